@@ -1,0 +1,1 @@
+"""The application: it reads `physics`, and writes only through its front door."""

@@ -1,0 +1,1 @@
+"""Vehicle simulation, with no window, scene graph, sound or input."""

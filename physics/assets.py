@@ -1,0 +1,33 @@
+"""Finds the shipped models, levels and shaders, in a checkout or an installed wheel."""
+
+from pathlib import Path
+from typing import Literal
+
+from physics.settings import SettingError, suggestion
+
+Kind = Literal["models", "levels", "shaders"]
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def folder(kind: Kind) -> Path:
+    installed = _PACKAGE / "data" / kind
+    return installed if installed.is_dir() else _PACKAGE.parent / kind
+
+
+def shipped_names(kind: Kind) -> list[str]:
+    return sorted(path.stem for path in folder(kind).glob("*.toml"))
+
+
+def find(kind: Kind, name_or_path: str | Path, beside: Path | None = None) -> Path:
+    """The file for a shipped name, or for a path, which is relative to the file `beside`."""
+    names = shipped_names(kind)
+    if isinstance(name_or_path, str) and name_or_path.lower() in names:
+        return folder(kind) / f"{name_or_path.lower()}.toml"
+    path = Path(name_or_path) if beside is None else beside.parent / name_or_path
+    if path.is_file():
+        return path
+    raise SettingError(
+        f"{path}: no such file.{suggestion(str(name_or_path), names)} "
+        f"Give the path of a file, or one of the shipped {kind}: {', '.join(names)}."
+    )
