@@ -1,0 +1,1 @@
+"""Draws the world. It only reads physics: nothing here changes how a vehicle moves."""

@@ -1,0 +1,119 @@
+"""Opens the window, or an offscreen buffer, with an OpenGL 3.3 core context."""
+
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+from direct.showbase.ShowBase import ShowBase
+from numpy.typing import NDArray
+from panda3d.core import (
+    GraphicsOutput,
+    GraphicsPipeSelection,
+    PNMImage,
+    StringStream,
+    load_prc_file_data,
+)
+
+from physics.settings import SettingError, write_atomically
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
+
+_CONFIG = """
+window-title Skidpad
+gl-version 3 3
+gl-forward-compatible 1
+framebuffer-multisample 0
+depth-bits 24
+textures-power-2 none
+model-cache-dir
+print-pipe-types 0
+audio-library-name null
+notify-level-device fatal
+notify-level-x11display fatal
+notify-level-glxdisplay fatal
+notify-level-egldisplay fatal
+default-directnotify-level error
+"""
+
+_NO_SCREEN = (
+    "No screen to open a window on. Run on a desktop, or add --offscreen to draw without one "
+    "(with --frames N and --screenshot FILE)."
+)
+_NO_OPENGL = (
+    "Skidpad needs OpenGL 3.3, and this machine does not offer it. Update the graphics driver, or "
+    "install Mesa (Debian and Ubuntu: libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)."
+)
+
+
+class DisplayError(RuntimeError):
+    """Nothing can be drawn on this machine. The message gives the cure."""
+
+
+def open_window(offscreen: bool, size: tuple[int, int]) -> ShowBase:
+    """The process's one `ShowBase`. Its camera is left for the caller to place."""
+    is_linux = sys.platform.startswith("linux")
+    if is_linux and not offscreen and not os.environ.get("DISPLAY"):
+        raise DisplayError(_NO_SCREEN)
+    module = "p3headlessgl" if is_linux and offscreen else "pandagl"
+    load_prc_file_data("skidpad", f"{_CONFIG}win-size {size[0]} {size[1]}\n")
+    # Panda3D's own account of a failure would bury the one message that helps.
+    load_prc_file_data("skidpad", "notify-level-display fatal\nnotify-level-glgsg fatal")
+
+    pipe = GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    if pipe is None:
+        raise DisplayError(_NO_OPENGL)
+    if not pipe.is_valid():
+        raise DisplayError(_NO_OPENGL if offscreen else _NO_SCREEN)
+
+    base = ShowBase(windowType="none")
+    base.windowType = "offscreen" if offscreen else "onscreen"
+    base.pipe = pipe
+    base.pipeList.append(pipe)
+    base.open_default_window(requireWindow=False)
+    if base.win is None or _opengl_version(base.win) < (3, 3):
+        base.destroy()
+        raise DisplayError(_NO_OPENGL)
+    load_prc_file_data("skidpad", "notify-level-glgsg error")  # shader errors must show
+    base.disable_mouse()
+    return base
+
+
+def is_software_renderer(base: ShowBase) -> bool:
+    renderer = output_of(base).get_gsg().get_driver_renderer().lower()
+    return any(name in renderer for name in ("llvmpipe", "softpipe", "software", "basic render"))
+
+
+def output_of(base: ShowBase) -> GraphicsOutput:
+    if base.win is None:
+        raise DisplayError("The window has been closed.")
+    return base.win
+
+
+def read_pixels(base: ShowBase) -> NDArray[np.uint8]:
+    """The last frame as (rows from the top, columns, RGB)."""
+    frame = output_of(base).get_screenshot()
+    pixels = np.frombuffer(bytes(frame.get_ram_image_as("RGB")), np.uint8)
+    return pixels.reshape(frame.get_y_size(), frame.get_x_size(), 3)[::-1]
+
+
+def save_screenshot(base: ShowBase, path: str | Path) -> None:
+    """Saves the last frame. The file is replaced in one step, or left as it was."""
+    path = Path(path)
+    if path.suffix.lower() not in IMAGE_SUFFIXES:
+        raise SettingError(f"{path}: not an image name. End it in {', '.join(IMAGE_SUFFIXES)}.")
+    image = PNMImage()
+    if not output_of(base).get_screenshot(image):
+        raise DisplayError("The picture could not be read back from the graphics driver.")
+    image.remove_alpha()
+    encoded = StringStream()
+    image.write(encoded, f"frame{path.suffix.lower()}")
+    try:
+        write_atomically(path, encoded.get_data())
+    except OSError as error:
+        raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def _opengl_version(output: GraphicsOutput) -> tuple[int, int]:
+    driver = output.get_gsg()
+    return driver.get_driver_version_major(), driver.get_driver_version_minor()
