@@ -1,0 +1,157 @@
+"""Runs commands, from whatever source, and keeps what they print."""
+
+import codecs
+import sys
+from collections import deque
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from game.console import basics, syntax, values
+from game.console.registry import Registry
+from game.console.syntax import Statement
+from physics.settings import SettingError
+
+SCRIPT_VERSION = 1
+MAX_SCRIPT_BYTES = 4_000_000
+MAX_NESTING = 16
+LOG_LINES = 2000
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    is_error: bool = False
+    is_input: bool = False
+
+
+@dataclass
+class _Script:
+    """Statements that run in order. Scripts wait independently, so keys work while one waits."""
+
+    # Each with the script files that led to it, outermost first.
+    statements: deque[tuple[Statement, tuple[Path, ...]]]
+    files: tuple[Path, ...] = field(default=())  # of the statement that is running
+    waiting: float = 0.0  # s
+
+
+class Console:
+    def __init__(self) -> None:
+        self.registry = Registry()
+        self.log: deque[Line] = deque(maxlen=LOG_LINES)
+        self.lines_printed = 0
+        self.failures = 0
+        self._scripts: list[_Script] = []
+        self._running = _Script(deque())
+        basics.declare(self.registry)
+        command = self.registry.command
+        command("run", "FILE", "Run a script file of commands", self._run_file)
+        command("wait", "[SECONDS]", "Hold this script for simulated time, or one tick", self._wait)
+        command("stop", "", "End every script that is running or waiting", self.stop)
+        command("version", "NUMBER", "State the format of a script file: 1", _check_version)
+        command("clear", "", "Empty the console", self.log.clear)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._scripts)
+
+    def submit(self, text: str, source: str = "") -> None:
+        """Queues commands, to run between ticks. A failure ends them, and is printed."""
+        try:
+            statements = syntax.split(text, source)
+        except SettingError as error:
+            self.fail(str(error))
+        else:
+            self._scripts.append(_Script(deque((each, ()) for each in statements)))
+
+    def execute(self, text: str, source: str = "") -> None:
+        """Runs commands now, as far as their first `wait`."""
+        self.submit(text, source)
+        self.run_due()
+
+    def advance(self, tick_length: float) -> None:
+        """Counts a tick against every `wait`, and goes on with the scripts whose wait is over."""
+        for script in self._scripts:
+            script.waiting -= tick_length
+            if script.waiting < tick_length / 2:  # the nearest tick, whatever the rounding
+                script.waiting = 0.0
+        self.run_due()
+
+    def run_due(self) -> None:
+        while script := next((each for each in self._scripts if not each.waiting), None):
+            if script.statements:
+                self._run_next(script)
+            else:
+                self._scripts = [each for each in self._scripts if each is not script]
+
+    def stop(self) -> None:
+        self._scripts.clear()
+
+    def print(self, text: str) -> None:
+        self._record(text, is_error=False)
+        print(text, flush=True)
+
+    def warn(self, text: str) -> None:
+        self._record(text, is_error=True)
+        print(f"skidpad: {text}", file=sys.stderr, flush=True)
+
+    def fail(self, text: str) -> None:
+        self.failures += 1
+        self.warn(text)
+
+    def _record(self, text: str, is_error: bool) -> None:
+        for line in text.split("\n"):
+            self.log.append(Line(line, is_error))
+            self.lines_printed += 1
+
+    def _run_next(self, script: _Script) -> None:
+        statement, script.files = script.statements.popleft()
+        self._running = script
+        name, *arguments = statement.words
+        try:
+            output = self.registry.find(name)(arguments)
+        except (SettingError, OSError) as error:
+            script.statements.clear()
+            self.fail(": ".join(filter(None, (statement.origin, name, _explain(error)))))
+        else:
+            if output is not None:
+                self.print(output)
+
+    def _wait(self, seconds: str = "0") -> None:
+        self._running.waiting = max(values.number(seconds, "SECONDS", 0, 86400, "s"), 1e-9)
+
+    def _run_file(self, name: str) -> None:
+        outer = self._running.files
+        path = outer[-1].parent / name if outer else Path(name)
+        if len(outer) >= MAX_NESTING or path.resolve() in map(Path.resolve, outer):
+            raise SettingError(f"{path}: scripts run each other in a circle. Remove this line.")
+        statements = syntax.split(_read_script(path) + "\n", str(path))
+        self._running.statements.extendleft((each, (*outer, path)) for each in reversed(statements))
+
+
+def _explain(error: SettingError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+def _check_version(number: str) -> None:
+    if values.count(number, "NUMBER", 1, 10**6) > SCRIPT_VERSION:
+        raise SettingError(
+            f"this Skidpad reads scripts of version {SCRIPT_VERSION}, not {number}. Upgrade it."
+        )
+
+
+def _read_script(path: Path) -> str:
+    if not path.is_file():
+        raise SettingError(f"{path}: no such file. Give the path of a script.")
+    if path.stat().st_size > MAX_SCRIPT_BYTES:
+        raise SettingError(f"{path}: too large. The limit is {MAX_SCRIPT_BYTES // 10**6} MB.")
+    content = path.read_bytes()
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise SettingError(f"{path}: not UTF-8 text. Save it as UTF-8.")
+    return text
