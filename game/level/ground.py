@@ -1,0 +1,138 @@
+"""Pieces to drive on: terrain, pads and roads, and the markings painted on them."""
+# ruff: noqa: RUF009
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from game.level.parts import REACH, WHITE, Part, Piece, Role, Surface, Triple, paint
+from game.level.paths import Path, Points
+from game.mesh import Floats, about_z, merged, polygon, sheet
+from physics.settings import REQUIRED, SettingError, setting
+
+# A pad or road slopes away at its edge, to meet terrain that lies a little lower.
+SHOULDER_WIDTH = 0.8  # m
+SHOULDER_DROP = 0.06  # m
+
+
+@dataclass(frozen=True)
+class Terrain(Piece):
+    """A level plain, centred on its position, in a ring of hills."""
+
+    size: float = setting(4000.0, "Side of the whole square", "m", 10, REACH)
+    plain: tuple[float, float] = setting((800.0, 500.0), "Size of the level part", "m", 0, REACH)
+    hill_height: float = setting(120.0, "Height of the highest hills", "m", 0, 2000)
+    hill_spacing: float = setting(700.0, "Distance between hills", "m", 1, REACH)
+    cells: int = setting(64, "Grid squares along a side", "", 2, 512)
+    seed: int = setting(1, "Picks the hills", "", 0, 2**31)
+    material: str = setting("grass", "Ground material")
+
+    def shape(self) -> Iterator[Part]:
+        yield Surface(sheet(self._grid), self.material, Role.GROUND)
+
+    def height_at(self, points: Floats) -> Floats:
+        """The height of the triangles under (n, 2) world points; NaN beyond the edge."""
+        local = (points - self.position[:2]) @ about_z(self.heading)[:2, :2]
+        lines, heights = self._grid[:, 0, 0], self._grid[..., 2]
+        index = np.interp(local, lines, np.arange(len(lines)), left=np.nan, right=np.nan)
+        cell = np.minimum(np.nan_to_num(index).astype(int), self.cells - 1)
+        (i, j), (u, v) = cell.T, (index - cell).T
+        corner = np.where(u > v, heights[i + 1, j], heights[i, j + 1])
+        along, across = np.maximum(u, v), np.minimum(u, v)
+        height = heights[i, j] * (1 - along) + corner * (along - across)
+        return np.asarray(height + heights[i + 1, j + 1] * across + self.position[2])
+
+    @cached_property
+    def _grid(self) -> Floats:
+        even = np.linspace(-1, 1, self.cells + 1)
+        lines = self.size / 2 * (0.55 * even + 0.45 * even**3)  # finer where it is seen closer
+        x, y = np.meshgrid(lines, lines, indexing="ij")
+        random = np.random.default_rng(self.seed)
+        relief = np.zeros_like(x)
+        for frequency in np.geomspace(0.6, 4.0, 14):
+            direction, phase = random.uniform(0, 2 * np.pi, 2)
+            along = x * np.cos(direction) + y * np.sin(direction)
+            relief += np.sin(2 * np.pi * frequency * along / self.hill_spacing + phase) / frequency
+        relief = (relief - relief.min()) / np.ptp(relief)
+        # Hills start one grid line outside the plain, so that no triangle on it is tilted.
+        edges = lines[np.minimum(np.searchsorted(lines, np.array(self.plain) / 2), self.cells)]
+        outside = np.hypot(np.maximum(abs(x) - edges[0], 0), np.maximum(abs(y) - edges[1], 0))
+        rise = 1 - np.exp(-((outside / self.hill_spacing) ** 1.4))
+        return np.stack([x, y, self.hill_height * relief * rise], axis=-1)
+
+
+@dataclass(frozen=True)
+class Pad(Piece):
+    """A level rectangle, centred on its position."""
+
+    size: tuple[float, float] = setting(REQUIRED, "Length and width", "m", 0.1, REACH)
+    material: str = setting("asphalt", "Ground material")
+
+    def shape(self) -> Iterator[Part]:
+        signs = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+        top = signs * (*self.size, 0) / 2
+        foot = top + signs * SHOULDER_WIDTH - (0, 0, SHOULDER_DROP)
+        shoulder = sheet(np.stack([foot, top], axis=1), rounded=False, closed=True)
+        yield Surface(merged([polygon(top), shoulder]), self.material, Role.GROUND)
+
+
+@dataclass(frozen=True)
+class PathPiece(Piece):
+    """A piece that follows a line. Its points are relative to its position and heading."""
+
+    position: Triple = setting((0.0, 0.0, 0.0), "Origin of its points", "m", -REACH, REACH)
+    points: Points = setting(REQUIRED, "The [x, y] corners, which are rounded", "m", -REACH, REACH)
+    closed: bool = setting(False, "Joins the last point to the first")
+
+    @property
+    def path(self) -> Path:
+        return Path(self.points, self.closed)
+
+
+@dataclass(frozen=True)
+class Road(PathPiece):
+    """A level road along a line."""
+
+    width: float = setting(9.0, "Width", "m", 1, 100)
+    markings: bool = setting(True, "Paints edge lines and a dashed centre line")
+    material: str = setting("asphalt", "Ground material")
+
+    def shape(self) -> Iterator[Part]:
+        path, edge = self.path, self.width / 2
+        foot = edge + SHOULDER_WIDTH
+        profile = [(-foot, -SHOULDER_DROP), (-edge, 0), (edge, 0), (foot, -SHOULDER_DROP)]
+        yield Surface(path.swept(profile), self.material, Role.GROUND)
+        if self.markings:
+            lines = [path.stripe(side * (edge - 0.3), 0.15) for side in (-1, 1)]
+            yield paint(merged([*lines, path.stripe(0, 0.15, dash=3, gap=6)]), WHITE)
+
+
+@dataclass(frozen=True)
+class Line(PathPiece):
+    """A painted line."""
+
+    width: float = setting(0.15, "Width", "m", 0.01, 100)
+    dash: float = setting(0.0, "Length of a dash; 0: unbroken", "m", 0, 1000)
+    gap: float = setting(6.0, "Length between dashes", "m", 0, 1000)
+    colour: Triple = setting(WHITE, "Red, green and blue", "", 0, 1)
+
+    def shape(self) -> Iterator[Part]:
+        yield paint(self.path.stripe(0, self.width, self.dash, self.gap), self.colour)
+
+
+@dataclass(frozen=True)
+class Circle(Piece):
+    """A painted circle, centred on its position."""
+
+    radius: float = setting(REQUIRED, "Radius of the middle of the line", "m", 0.1, 2000)
+    width: float = setting(0.2, "Width of the line", "m", 0.01, 100)
+    colour: Triple = setting(WHITE, "Red, green and blue", "", 0, 1)
+
+    def shape(self) -> Iterator[Part]:
+        if self.width > 2 * self.radius:
+            raise SettingError(f"width: give at most twice the radius, {2 * self.radius:g} m.")
+        angles = np.linspace(0, 2 * np.pi, 128, endpoint=False)
+        ring = self.radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+        yield paint(Path(ring, closed=True, rounding=0).stripe(0, self.width), self.colour)

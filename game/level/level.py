@@ -1,0 +1,59 @@
+"""A loaded level: what is in it, and where a vehicle can start."""
+# ruff: noqa: RUF009
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from game.level.parts import REACH, Lettering, LooseBox, Surface, Triple
+from game.mesh import about_z, merged
+from physics.settings import REQUIRED, setting
+
+if TYPE_CHECKING:
+    import physics
+
+
+@dataclass(frozen=True)
+class Place:
+    position: Triple = setting((0.0, 0.0, 0.0), "On or above the ground", "m", -REACH, REACH)
+    heading: float = setting(0.0, "The way it faces: 0 is +x, positive is left", "deg", -360, 360)
+
+
+@dataclass(frozen=True)
+class Station(Place):
+    name: str = setting(REQUIRED, "One word to call it by")
+
+
+@dataclass(frozen=True)
+class Sun:
+    bearing: float = setting(125.0, "Towards the sun: 0 is +x, positive is left", "deg", -360, 360)
+    elevation: float = setting(36.0, "Height above the horizon", "deg", 10, 89)
+
+
+@dataclass(frozen=True)
+class Level:
+    path: Path
+    spawn: Place
+    stations: dict[str, Station]
+    sun: Sun
+    surfaces: tuple[Surface, ...]
+    lettering: tuple[Lettering, ...]
+    boxes: tuple[LooseBox, ...]
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def add_to(self, world: physics.World) -> None:
+        """Gives the world the solid triangles that are drawn, and the loose boxes."""
+        solid = [surface for surface in self.surfaces if surface.solid]
+        for material in dict.fromkeys(surface.material for surface in solid):
+            mesh = merged(surface.mesh for surface in solid if surface.material == material)
+            world.add_mesh(mesh.vertices, mesh.triangles, material=material)
+        for box in self.boxes:
+            body = world.add_box(
+                size=box.size, position=box.position, mass=box.mass, material=box.material
+            )
+            body.rotation = about_z(box.heading)

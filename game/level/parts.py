@@ -1,0 +1,89 @@
+"""What pieces are built into: surfaces, lettering and loose boxes."""
+# ruff: noqa: RUF009
+
+import enum
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from game.mesh import Floats, Mesh, about_z
+from physics.settings import REQUIRED, setting
+
+Triple = tuple[float, float, float]
+GroundHeight = Callable[[Floats], Floats]  # (n, 2) points to their heights
+
+REACH = 20_000.0  # m from the origin
+WHITE: Triple = (0.92, 0.92, 0.9)
+BLACK: Triple = (0.13, 0.13, 0.14)
+YELLOW: Triple = (0.95, 0.74, 0.12)
+RED: Triple = (0.76, 0.13, 0.11)
+
+
+class Role(enum.Enum):
+    GROUND = enum.auto()  # solid, and too flat to cast a shadow
+    OBSTACLE = enum.auto()  # solid
+    PAINT = enum.auto()  # lies on another surface
+    LEAVES = enum.auto()  # driven through
+
+
+@dataclass(frozen=True)
+class Surface:
+    mesh: Mesh
+    material: str  # the tag that physics gets
+    role: Role = Role.OBSTACLE
+    colour: Triple | None = None  # sRGB; none: that of its look
+    look: str = ""  # how it is drawn, if not as its material
+
+    @property
+    def solid(self) -> bool:
+        return self.role in (Role.GROUND, Role.OBSTACLE)
+
+
+@dataclass(frozen=True)
+class Lettering:
+    """Upright text, centred on `position` and read by someone who faces `heading`."""
+
+    text: str
+    position: Triple
+    heading: float
+    size: tuple[float, float]  # m, the width and height that it must fit
+    colour: Triple
+
+
+@dataclass(frozen=True)
+class LooseBox:
+    position: Triple  # of its centre
+    heading: float
+    size: Triple
+    mass: float
+    material: str
+
+
+Part = Surface | Lettering | LooseBox
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One table of a level file. A subclass declares its settings and gives its `shape`."""
+
+    position: Triple = setting(REQUIRED, "Where it stands: x, y, z", "m", -REACH, REACH)
+    heading: float = setting(0.0, "Its direction: 0 is +x, positive is left", "deg", -360, 360)
+
+    def shape(self) -> Iterator[Part]:
+        """Its parts in its own frame: x along its heading, z up from `position`."""
+        raise NotImplementedError
+
+    def parts(self, ground: GroundHeight) -> Iterator[Part]:
+        """Its parts in the world."""
+        turn = about_z(self.heading)
+        for part in self.shape():
+            if isinstance(part, Surface):
+                yield replace(part, mesh=part.mesh.transformed(turn, self.position))
+            else:
+                x, y, z = (turn @ part.position + np.array(self.position)).tolist()
+                yield replace(part, position=(x, y, z), heading=part.heading + self.heading)
+
+
+def paint(mesh: Mesh, colour: Triple) -> Surface:
+    return Surface(mesh, "", Role.PAINT, colour, look="paint")
