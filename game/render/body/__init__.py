@@ -1,0 +1,1 @@
+"""Vehicle bodies, generated from the files in models/bodies/ and fitted to each vehicle."""

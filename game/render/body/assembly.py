@@ -1,0 +1,59 @@
+"""Puts a body together from its shells and patches."""
+
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from panda3d.core import GeomNode
+
+from game.mesh import Mesh, merged
+from game.render.body.cutting import as_mesh, cut_arch, cut_patch
+from game.render.body.shell import Fit, ShellSurface
+from game.render.body.style import Finish, Style
+from game.render.geometry import geom_node, linear
+
+FINE_CELL, COARSE_CELL = 0.05, 0.11  # m
+
+
+class Finished(NamedTuple):
+    mesh: Mesh
+    finish: Finish
+    layer: int = 0  # a higher one covers a lower one at the same place
+
+
+def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
+    """The whole body, in the vehicle's frame."""
+    left = [part for part in _left_half(style, fit, cell) if len(part.mesh.triangles)]
+    return left + [part._replace(mesh=part.mesh.mirrored()) for part in left]
+
+
+@functools.lru_cache(maxsize=32)
+def body_node(style: Style, fit: Fit, fine: bool) -> GeomNode:
+    return finished_node("body", body_parts(style, fit, FINE_CELL if fine else COARSE_CELL))
+
+
+def finished_node(name: str, parts: list[Finished]) -> GeomNode:
+    """One batch for shaders/vehicle.vert."""
+    rows = np.array([(*linear(f.value[:3]), layer, *f.value[3:]) for _, f, layer in parts])
+    rows = rows.repeat([len(part.mesh.vertices) for part in parts], axis=0)
+    return geom_node(
+        name, merged(part.mesh for part in parts), tint=rows[:, :4], finish=rows[:, 4:]
+    )
+
+
+def _left_half(style: Style, fit: Fit, cell: float) -> Iterator[Finished]:
+    for shell in style.shells:
+        soup = ShellSurface(shell, style.drawing, style.wheels, fit).left_half(cell)
+        for arch in fit.arches if shell.arches else ():
+            soup, lip, well = cut_arch(soup, arch, arch.radius * (1 + style.wheels.arch_gap))
+            yield Finished(lip, Finish.PLASTIC)
+            yield Finished(well, Finish.SHADOW)
+        if not len(soup):
+            continue
+        is_floor = (soup[..., 5].max(axis=1) < -0.85) & shell.arches
+        yield Finished(as_mesh(soup[is_floor]), Finish.SHADOW)
+        yield Finished(as_mesh(soup[~is_floor]), shell.finish)
+        patches = [patch for patch in style.patches if patch.shell == shell.name]
+        for layer, patch in enumerate(patches, start=1):
+            yield Finished(as_mesh(cut_patch(soup, patch)), patch.finish, layer)

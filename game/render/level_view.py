@@ -1,0 +1,94 @@
+"""The level's static geometry, batched by look and by place."""
+
+import functools
+from collections import defaultdict
+
+import numpy as np
+from panda3d.core import DynamicTextFont, NodePath, SamplerState, TextFont, TextNode
+
+from game.level import Level
+from game.level.parts import Lettering, Role, Surface
+from game.mesh import about_z, merged
+from game.render.geometry import Order, draw_in_order, geom_node, linear, matrix
+from game.render.looks import look_of
+from game.render.programs import program
+from game.render.quality import Preset
+from game.render.shadows import CASTERS
+
+BATCH_SIDE = 100.0  # m; a batch out of view is culled whole
+TERRAIN_SIDE = 1000.0  # m; ground wider than this is taken to lie under the rest
+
+_ORDERS = {
+    Role.GROUND: Order.PAVING,
+    Role.OBSTACLE: Order.OBSTACLES,
+    Role.PAINT: Order.PAINT,
+    Role.LEAVES: Order.LEAVES,
+}
+
+
+def level_node(level: Level, preset: Preset) -> NodePath:
+    root = NodePath("level")
+    batches: dict[tuple[object, ...], list[Surface]] = defaultdict(list)
+    for surface in level.surfaces:
+        cell = (surface.mesh.vertices[0, :2] // BATCH_SIDE).tolist()
+        batches[surface.look or surface.material, surface.role, *cell].append(surface)
+    for surfaces in batches.values():
+        surfaces_node(surfaces, preset).reparent_to(root)
+    for lettering in level.lettering:
+        _lettering_node(lettering).reparent_to(root)
+    return root
+
+
+def surfaces_node(surfaces: list[Surface], preset: Preset) -> NodePath:
+    """One batch of surfaces that share a look and a role."""
+    name, role = surfaces[0].look or surfaces[0].material, surfaces[0].role
+    look = look_of(name)
+    mesh = merged(surface.mesh for surface in surfaces)
+    colours = linear([(*(surface.colour or look.colour), 1) for surface in surfaces])
+    tints = colours.repeat([len(surface.mesh.vertices) for surface in surfaces], axis=0)
+    node = NodePath(geom_node(name, mesh, tint=tints))
+    node.set_shader(
+        program("surface", "leaves" if role is Role.LEAVES else "surface", preset.level)
+    )
+    look.apply_to(node)
+    is_terrain = role is Role.GROUND and np.ptp(mesh.vertices) > TERRAIN_SIDE
+    draw_in_order(node, Order.TERRAIN if is_terrain else _ORDERS[role])
+    if role in (Role.GROUND, Role.PAINT):
+        node.hide(CASTERS)
+    if role is Role.PAINT:
+        node.set_depth_offset(1)
+        node.set_depth_write(False)
+    return node
+
+
+def _lettering_node(lettering: Lettering) -> NodePath:
+    text = TextNode("lettering")
+    text.set_font(_font())
+    text.set_text(lettering.text)
+    text.set_align(TextNode.A_center)
+    holder = NodePath("lettering")
+    glyphs = holder.attach_new_node(text.generate())
+    if bounds := glyphs.get_tight_bounds():
+        low, high = bounds
+        scale = min(lettering.size[0] / (high.x - low.x), lettering.size[1] / (high.z - low.z))
+        glyphs.set_scale(scale)
+        glyphs.set_pos((low + high) * (-scale / 2))
+    holder.set_mat(matrix(about_z(lettering.heading - np.pi / 2), lettering.position))
+    holder.set_shader(program("lettering", "lettering"))
+    holder.set_shader_input("ink", lettering.colour)
+    holder.set_depth_offset(1)
+    holder.set_depth_write(False)
+    holder.hide(CASTERS)
+    return holder
+
+
+@functools.cache
+def _font() -> TextFont:
+    font = TextNode.get_default_font().make_copy()
+    if isinstance(font, DynamicTextFont):
+        font.clear()
+        font.set_pixels_per_unit(96)
+        font.set_page_size(1024, 512)
+        font.set_texture_margin(6)
+        font.set_minfilter(SamplerState.FT_linear_mipmap_linear)
+    return font

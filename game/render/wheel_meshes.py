@@ -1,0 +1,77 @@
+"""The tyre and the rim. Their axle is y, and a rim shows its face to +y."""
+
+import functools
+
+import numpy as np
+from panda3d.core import BoundingSphere, GeomNode
+
+from game.mesh import Mesh, about_y, corners_cut, merged, sheet, turned
+from game.render.body.assembly import Finished, finished_node
+from game.render.body.style import Finish, Wheels
+from game.render.geometry import geom_node
+
+UNKNOWN_RIM = 0.62  # in tyre radii: what is drawn when a wheel does not give its rim
+
+# Half a section from the bead to the middle of the tread: (share of the wall, share of the width).
+_FINE_SECTION = (
+    *((0.0, 0.86), (0.1, 0.9), (0.21, 0.945), (0.33, 0.98), (0.45, 0.998), (0.56, 1.0)),
+    *((0.67, 0.99), (0.77, 0.968), (0.86, 0.935), (0.925, 0.89), (0.967, 0.82), (0.988, 0.7)),
+    *((0.996, 0.48), (0.999, 0.24), (1.0, 0.0)),
+)
+_COARSE_SECTION = tuple(_FINE_SECTION[index] for index in (0, 3, 6, 9, 11, 14))
+
+
+def tyre_mesh(radius: float, rim_radius: float, width: float, fine: bool) -> Mesh:
+    half = np.array(_FINE_SECTION if fine else _COARSE_SECTION)
+    section = np.vstack([half * (1, -1), half[-2::-1]])
+    profile = section * (radius - rim_radius, width / 2) + (rim_radius, 0)
+    return turned(profile, 144 if fine else 48)
+
+
+@functools.lru_cache(maxsize=32)
+def tyre_node(radius: float, rim_radius: float, width: float, fine: bool) -> GeomNode:
+    node = geom_node("tyre", tyre_mesh(radius, rim_radius, width, fine))
+    node.set_bounds(BoundingSphere((0, 0, 0), radius + width))  # room to bulge
+    return node
+
+
+@functools.lru_cache(maxsize=32)
+def rim_node(style: Wheels, radius: float, width: float, left: bool, fine: bool) -> GeomNode:
+    face, segments = 0.86 * width / 2 / radius, 64 if fine else 24  # lengths are in rim radii
+    lip = [(0.99, face - 0.02), (1.025, face), (1.015, face + 0.03), (0.97, face + 0.03)]
+    lip += [(0.94, face), (0.92, face - 0.08)]
+    barrel = [(0.92, face - 0.08), (0.86, -face)]
+    back = [(0, -face), (1.02, -face), (1.02, -face), (1.02, -face + 0.05)]
+    disc_face = max(face - 0.3, -face + 0.03)
+    disc = [(0.72, disc_face - 0.1), (0.72, disc_face), (0.72, disc_face), (0.0, disc_face)]
+    hub = [(0.3, disc_face), (0.27, face - 0.06), (0.23, face - 0.035), (0.13, face - 0.05)]
+    cap = [(0.13, face - 0.05), (0.11, face - 0.03), (0, face - 0.025)]
+    parts = [
+        Finished(turned(lip, segments), style.finish),
+        Finished(turned(barrel, segments), Finish.PLASTIC),
+        Finished(turned(back, segments), Finish.PLASTIC),
+        Finished(turned([(0.9, -face + 0.01), (0, -face + 0.01)], segments), Finish.SHADOW),
+        Finished(turned(disc, segments // 2), Finish.STEEL),
+        Finished(turned(hub, segments // 2), style.finish),
+        Finished(turned(cap, segments // 2), Finish.GLOSS_BLACK),
+        Finished(_spokes(style, face, fine), style.finish),
+    ]
+    scale = np.diag([radius, radius if left else -radius, radius])
+    return finished_node(
+        "rim", [part._replace(mesh=part.mesh.transformed(scale)) for part in parts]
+    )
+
+
+def _spokes(style: Wheels, face: float, fine: bool) -> Mesh:
+    """Each spoke is two arms that part in a V."""
+    line = np.array([(0.18, face - 0.05), (0.62, face + 0.035), (0.96, face)])
+    reach, y = corners_cut(line, 2 if fine else 0, closed=False).T[..., None]
+    half = style.spoke_width / 2 * (1.25 - 0.45 * reach)
+    across = np.array([-1.35, -1.0, -0.75, 0.75, 1.0, 1.35])
+    depth = np.array([-0.13, -0.015, 0.0, 0.0, -0.015, -0.13])
+    parting = reach**1.3 * 0.75 / style.spokes
+    points = np.broadcast_arrays(parting + across * half, y + depth, reach)
+    arm = sheet(np.stack(points, axis=-1))
+    spoke = merged([arm, arm.transformed(np.diag([-1.0, 1.0, 1.0]))])
+    turns = np.arange(style.spokes) * 2 * np.pi / style.spokes
+    return merged(spoke.transformed(about_y(turn)) for turn in turns)

@@ -1,0 +1,59 @@
+#version 330
+
+#pragma include "include/light.glsl"
+
+uniform vec4 tyre_size;     // radius, rim radius, half the width
+uniform vec4 wheel_motion;  // x: the angle turned in this frame
+uniform sampler2D sidewall_lettering;
+
+in vec3 position;
+in vec3 normal;
+in vec3 moulded;
+in vec3 outwards;
+in float height;
+out vec4 screen;
+
+const float TURN = 6.2831853;
+const float BLOCKS = 64.0;
+
+// 1 within `half_width` of each whole number, and its mean where that is finer than `blur`.
+float lines(float x, float half_width, float blur) {
+    float sharp = clamp((half_width - abs(fract(x + 0.5) - 0.5)) / blur + 0.5, 0.0, 1.0);
+    return mix(sharp, 2.0 * half_width, smoothstep(0.3, 0.8, blur));
+}
+
+void main() {
+    float radius = length(moulded.xz);
+    float up_wall = (radius - tyre_size.y) / (tyre_size.x - tyre_size.y);
+    float across = moulded.y / tyre_size.z;
+    float around = atan(moulded.x, moulded.z) / TURN;
+    float pixel = length(fwidth(moulded));
+    float smear = (pixel / radius + 0.5 * wheel_motion.x) / TURN;
+
+    float on_tread = smoothstep(0.8, 0.84, up_wall);
+    float grooves = lines(across * 2.6 + 0.5, 0.11, 2.6 * pixel / tyre_size.z)
+                  * step(abs(across), 0.7);
+    float slant = abs(across) < 0.58 ? across * 2.0 : 0.0;
+    float sipes = lines(around * BLOCKS + slant, abs(across) < 0.58 ? 0.05 : 0.1, smear * BLOCKS);
+    float cut = max(grooves, sipes) * on_tread;
+
+    vec2 place = vec2(fract(around * 2.0 * -sign(across)) * 3.0, (up_wall - 0.36) / 0.3);
+    float level = log2(max(smear * 6.0 * float(textureSize(sidewall_lettering, 0).x), 1.0));
+    float letters = textureLod(sidewall_lettering, place, level).r;
+    float ribs = lines(up_wall * 2.0 - 0.48, 0.02, 2.0 * pixel / (tyre_size.x - tyre_size.y));
+    float shade = mix(0.024 + 0.02 * ribs + 0.3 * letters, 0.042, on_tread) * (1.0 - 0.85 * cut);
+
+    vec3 to_eye = eye - position;
+    float range = length(to_eye);
+    to_eye /= range;
+    vec3 n = normalize(normal);
+    float sun = sunlit(position, n);
+    float in_arch = smoothstep(-0.3, 0.7, height) * max(dot(n, normalize(outwards)), 0.0);
+    float sky = 1.0 - 0.85 * in_arch;
+    float roughness = mix(0.48, 0.7, on_tread);
+    vec3 light = vec3(shade) * diffuse_light(n, sun, sky);
+    light += surroundings(reflect(-to_eye, n), roughness) * (0.018 + 0.08 * grazing(n, to_eye))
+           * sky * (1.0 - cut);
+    light += SUNLIGHT * sun * 0.022 * glint(n, to_eye, roughness) * (1.0 - cut);
+    screen = to_screen(hazed(light, range));
+}

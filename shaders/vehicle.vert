@@ -1,0 +1,25 @@
+#version 330
+
+uniform mat4 p3d_ModelViewProjectionMatrix;
+uniform mat4 p3d_ModelMatrix;
+uniform vec3 paint;  // linear
+uniform vec4 lamps;  // brightness of: running, tail and brake, reversing
+
+in vec4 p3d_Vertex;
+in vec3 p3d_Normal;
+in vec4 tint;    // linear colour, and the layer of a patch
+in vec4 finish;  // share of paint, metal, roughness, lamp (0: none)
+
+out vec3 position;
+out vec3 normal;
+flat out vec3 colour;
+flat out vec4 surface;  // share of paint, metal, roughness, glow
+
+void main() {
+    gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
+    gl_Position.z -= tint.a * 6e-7 * gl_Position.w;  // a patch lies exactly on what it covers
+    position = (p3d_ModelMatrix * p3d_Vertex).xyz;
+    normal = mat3(p3d_ModelMatrix) * p3d_Normal;
+    colour = mix(tint.rgb, paint, finish.x);
+    surface = vec4(finish.xyz, dot(lamps.xyz, vec3(equal(vec3(finish.w), vec3(1, 2, 3)))));
+}
