@@ -1,1 +1,56 @@
-"""Vehicle simulation, with no window, scene graph, sound or input."""
+"""Vehicle simulation, with no window, scene graph, sound or input. Start with `World`."""
+
+from physics.body import Body, Box, Mesh
+from physics.collision.rays import RayHits
+from physics.controls import Assists, Controls
+from physics.ground.lookup import GroundHit, Resolver
+from physics.ground.material_state import Rumble, Waveform
+from physics.ground.materials import Material, Surface, load_materials
+from physics.group import WheelGroup
+from physics.hitch import Hitch
+from physics.kernel import is_compiled
+from physics.settings import SettingError
+from physics.spec.vehicle_file import load_vehicle
+from physics.spec.vehicle_spec import VehicleSpec
+from physics.stepping import substep_count
+from physics.trigger import Trigger
+from physics.tyre.presets import PresetWarning, load_preset
+from physics.vehicle import Vehicle
+from physics.wheel import Wheel
+from physics.world import SimulationWarning, World
+
+__all__ = [
+    "Assists",
+    "Body",
+    "Box",
+    "Controls",
+    "GroundHit",
+    "Hitch",
+    "Material",
+    "Mesh",
+    "PresetWarning",
+    "RayHits",
+    "Resolver",
+    "Rumble",
+    "SettingError",
+    "SimulationWarning",
+    "Surface",
+    "Trigger",
+    "Vehicle",
+    "VehicleSpec",
+    "Waveform",
+    "Wheel",
+    "WheelGroup",
+    "World",
+    "compile_kernels",
+    "is_compiled",
+    "load_materials",
+    "load_preset",
+    "load_vehicle",
+    "substep_count",
+]
+
+
+def compile_kernels() -> None:
+    """Compiles all that a tick can run, or loads it from the cache. A first `step` does too."""
+    World().step()

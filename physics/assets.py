@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from physics.settings import SettingError, suggestion
+from physics.settings import SettingError, normal_name, suggestion
 
-Kind = Literal["models", "levels", "shaders"]
+Kind = Literal["models", "models/tyres", "models/ground", "levels", "shaders"]
 
 _PACKAGE = Path(__file__).resolve().parent
 
@@ -22,8 +22,8 @@ def shipped_names(kind: Kind) -> list[str]:
 def find(kind: Kind, name_or_path: str | Path, beside: Path | None = None) -> Path:
     """The file for a shipped name, or for a path, which is relative to the file `beside`."""
     names = shipped_names(kind)
-    if isinstance(name_or_path, str) and name_or_path.lower() in names:
-        return folder(kind) / f"{name_or_path.lower()}.toml"
+    if isinstance(name_or_path, str) and normal_name(name_or_path) in names:
+        return folder(kind) / f"{normal_name(name_or_path)}.toml"
     path = Path(name_or_path) if beside is None else beside.parent / name_or_path
     if path.is_file():
         return path
@@ -31,3 +31,10 @@ def find(kind: Kind, name_or_path: str | Path, beside: Path | None = None) -> Pa
         f"{path}: no such file.{suggestion(str(name_or_path), names)} "
         f"Give the path of a file, or one of the shipped {kind}: {', '.join(names)}."
     )
+
+
+def anchored(value: object, file: Path) -> object:
+    """A path found in a file, made independent of that file. A bare name stays as it is."""
+    if isinstance(value, str) and (Path(value).suffix or "/" in value or "\\" in value):
+        return str(file.resolve().parent / value.replace("\\", "/"))
+    return value

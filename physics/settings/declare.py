@@ -14,12 +14,13 @@ import functools
 import math
 import numbers
 import typing
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 REQUIRED: Any = dataclasses.MISSING
+_TABLE = tuple[tuple[str, str], ...]
 
 # Units that are not SI: the suffix of the key, and the factor to SI.
 _FILE_UNITS = {
@@ -73,6 +74,8 @@ class Setting:
 
     def _checked(self, kind: Any, value: Any) -> Any:
         if typing.get_origin(kind) is tuple:
+            if isinstance(value, Mapping) and kind == _TABLE:
+                value = list(value.items())
             if not isinstance(value, list | tuple | np.ndarray):
                 raise TypeError
             kinds = typing.get_args(kind)
@@ -99,6 +102,8 @@ class Setting:
         raise TypeError
 
     def _describe(self, kind: Any) -> str:
+        if kind == _TABLE:
+            return 'a table of text, as in { sand = "tracks" }'
         if typing.get_origin(kind) is tuple:
             kinds = typing.get_args(kind)
             count = "" if kinds[-1] is Ellipsis else f" of {len(kinds)}"

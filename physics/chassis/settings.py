@@ -1,0 +1,122 @@
+"""The settings of the body, and of what joins each wheel to it."""
+
+import enum
+from dataclasses import dataclass
+
+from physics.settings import REQUIRED, setting
+
+
+class HitchKind(enum.IntEnum):
+    NONE = 0
+    BALL = 1
+    FIFTH_WHEEL = 2
+
+
+@dataclass(frozen=True)
+class BodySettings:
+    """In the vehicle frame: x forward, z up, from the ground under the middle of the body."""
+
+    mass: float = setting(1500.0, "The whole vehicle, wheels included", "kg", 20, 200_000)
+    centre_of_mass: tuple[float, float, float] = setting(
+        (0.0, 0.0, 0.55), "At ride height", "m", -20, 20
+    )
+    inertia: tuple[float, float, float] = setting(
+        (0.0, 0.0, 0.0), "Roll, pitch and yaw; 0 estimates it from the size", "kg m2", 0, 1e8
+    )
+    size: tuple[float, float, float] = setting(
+        (4.6, 1.8, 1.44), "Length, width, and height of the roof above the ground", "m", 0.2, 40
+    )
+    clearance: float = setting(0.16, "Height of the floor between the axles", "m", 0.01, 3)
+    end_clearance: float = setting(0.1, "How much higher the bumpers are than that", "m", 0, 2)
+    waist: float = setting(0.6, "Height of nose and tail, as a share of the roof's", "", 0.2, 1)
+    roof: tuple[float, float] = setting(
+        (0.4, 0.78),
+        "Where the roof starts and ends, as shares of the length from the nose",
+        "",
+        0,
+        1,
+    )
+    scrape_friction: float = setting(0.4, "Friction of the body on the ground", "", 0, 2)
+
+
+@dataclass(frozen=True)
+class LookSettings:
+    body: str = setting("sedan", "The drawn body: a shipped name, or a file")
+    colour: tuple[float, float, float] = setting((0.75, 0.1, 0.08), "Paint, in sRGB", "", 0, 1)
+
+
+@dataclass(frozen=True)
+class AxleSettings:
+    position: float = setting(REQUIRED, "Distance ahead of the middle of the body", "m", -20, 20)
+    track: float = setting(REQUIRED, "Between tyre centres; 0 is one central wheel", "m", 0, 10)
+
+
+@dataclass(frozen=True)
+class WheelSettings:
+    mass: float = setting(0.0, "Unsprung mass; 0 estimates it from the body's", "kg", 0, 5000)
+    inertia: float = setting(0.0, "About the axle; 0 estimates it from the mass", "kg m2", 0, 5000)
+
+
+@dataclass(frozen=True)
+class SuspensionSettings:
+    frequency: float = setting(1.4, "Of the corner's sprung mass on its spring", "Hz", 0.3, 10)
+    bump_damping: float = setting(0.3, "Damping ratio in compression", "", 0, 3)
+    rebound_damping: float = setting(0.4, "Damping ratio in extension", "", 0, 3)
+    bump_travel: float = setting(0.11, "From ride height up to the hard stop", "m", 0, 1)
+    droop_travel: float = setting(0.11, "From ride height down to the hard stop", "m", 0, 1)
+    bump_stop_length: float = setting(0.04, "Travel taken by the progressive stop", "m", 0, 0.5)
+    bump_stop_load: float = setting(
+        3.0, "Force of the crushed stop, in static loads of the corner", "", 0, 50
+    )
+    anti_roll: float = setting(
+        0.0, "Force per metre of travel beyond the opposite wheel's", "N/m", 0, 5e6
+    )
+    camber: float = setting(0.0, "At ride height; negative leans the top in", "deg", -20, 20)
+    toe: float = setting(0.0, "At ride height; positive points in", "deg", -10, 10)
+    camber_gain: float = setting(0.0, "Camber added by 0.1 m of bump", "deg", -15, 15)
+    roll_steer: float = setting(0.0, "Toe added by 0.1 m of bump", "deg", -10, 10)
+    compliance_steer: float = setting(
+        0.0, "Steer away from a side force equal to the nominal load", "deg", -3, 3
+    )
+    roll_centre_height: float = setting(0.0, "Above the ground", "m", -0.3, 1)
+    anti_dive: float = setting(0.0, "Share of braking load transfer carried by links", "", -1, 1.5)
+    anti_squat: float = setting(0.0, "The same, under power", "", -1, 1.5)
+
+
+@dataclass(frozen=True)
+class SteeringSettings:
+    lock: float = setting(35.0, "Road-wheel angle at full steer", "deg", 0, 75)
+    share: float = setting(0.0, "Share of that angle here; negative for rear steer", "", -1, 1)
+    ackermann: float = setting(1.0, "0 is parallel; 1 turns all wheels about one point", "", -1, 2)
+
+
+@dataclass(frozen=True)
+class AeroSettings:
+    drag_area: float = setting(0.0, "Drag coefficient times frontal area", "m2", 0, 30)
+    downforce_area: float = setting(0.0, "The same for downforce; negative lifts", "m2", -10, 30)
+    downforce_position: float = setting(0.0, "Ahead of the centre of mass", "m", -10, 10)
+
+
+@dataclass(frozen=True)
+class SlideStabilitySettings:
+    enabled: bool = setting(False, "Raise the body's inertia while it slides sideways")
+    lateral_speed_range: float = setting(10.0, "Sideways speed of full effect", "m/s", 0.1, 100)
+    multiplier: tuple[float, float, float] = setting(
+        (1.5, 1.5, 4.0), "Of the roll, pitch and yaw inertia at full effect", "", 1, 20
+    )
+
+
+@dataclass(frozen=True)
+class HitchSettings:
+    kind: HitchKind = setting(HitchKind.NONE, "The kind of joint")
+    position: tuple[float, float, float] = setting(
+        (0.0, 0.0, 0.45), "In the vehicle frame", "m", -20, 20
+    )
+
+
+@dataclass(frozen=True)
+class CargoSettings:
+    mass: float = setting(0.0, "Carried on top of the body's mass", "kg", 0, 200_000)
+    position: tuple[float, float, float] = setting(
+        (0.0, 0.0, 0.7), "In the vehicle frame", "m", -20, 20
+    )

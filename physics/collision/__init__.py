@@ -1,0 +1,1 @@
+"""Bullet's bodies, batched rays, and the triangles that wheels and skid points touch."""

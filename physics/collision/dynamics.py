@@ -1,0 +1,210 @@
+"""Bullet's rigid bodies, and the exchange with them that ends a tick.
+
+Bullet moves loose bodies. A body that the substeps moved is handed over at its start pose with its
+mean velocity, which takes it to the same end pose; if Bullet's solver changes that velocity, the
+change is added to the float64 state and Bullet's pose is taken. A vehicle with nothing near its
+hull is not in Bullet at all.
+"""
+
+import numpy as np
+from panda3d.bullet import (
+    BulletBoxShape,
+    BulletConvexHullShape,
+    BulletGenericConstraint,
+    BulletRigidBodyNode,
+    BulletShape,
+    BulletTriangleMeshShape,
+    BulletWorld,
+)
+from panda3d.core import ConfigVariableBool, ConfigVariableInt, LPoint3f, LVector3f, TransformState
+
+from physics.chassis.rigid_body import BodyKind, BodyState, is_moving, pose_at
+from physics.chassis.skid import SKIN
+from physics.collision.panda import pose_of, transform_of
+from physics.collision.shapes import Shape
+from physics.tables import Tables
+from physics.vector import ZERO, Vec3
+
+_HULL_MARGIN = 0.01  # m
+_SLEEP_SPEED = 0.02  # m/s and rad/s; Bullet's own, 0.8 and 1, freeze things that still move
+
+
+class Dynamics:
+    def __init__(self, tables: Tables) -> None:
+        # Without split impulses, pushing two hulls apart leaves them the speed that it took.
+        ConfigVariableBool("bullet-split-impulse").set_value(True)
+        ConfigVariableInt("bullet-solver-iterations").set_value(20)
+        self._tables = tables
+        self._world = BulletWorld()
+        self._world.set_gravity(LVector3f.zero())
+        self._world.force_update_all_aabbs = False
+        self._meshes: dict[str, BulletRigidBodyNode] = {}
+        self._nodes: dict[int, BulletRigidBodyNode] = {}
+        self._loose: dict[int, BulletRigidBodyNode] = {}
+        self._kinematic: dict[int, BulletRigidBodyNode] = {}
+        self._hull_sources: dict[int, tuple[Shape, float]] = {}
+        self._hulls_in: dict[int, BulletRigidBodyNode] = {}
+        self._hitches: dict[tuple[int, int], BulletGenericConstraint] = {}
+
+    def add_mesh(self, name: str, shape: BulletTriangleMeshShape, friction: float) -> None:
+        node = self._meshes[name] = BulletRigidBodyNode(name)
+        node.add_shape(shape)
+        node.friction = friction
+        self._world.attach(node)
+
+    def remove_mesh(self, name: str) -> None:
+        self._world.remove(self._meshes.pop(name))
+
+    def set_body(self, row: int, shape: Shape, is_box: bool, friction: float) -> None:
+        """Makes Bullet's body afresh from the row: after any change that a user made to it."""
+        self.remove_body(row)
+        body = self._tables.state.bodies[row]
+        if body.kind == BodyKind.WHEELED:
+            self._hull_sources[row] = shape, friction
+            return
+        node = self._nodes[row] = BulletRigidBodyNode(str(row))
+        half = LVector3f(*body.box_half)
+        node.add_shape(BulletBoxShape(half) if is_box else _hull(shape, _HULL_MARGIN))
+        node.friction = friction
+        node.set_transform(transform_of(body.position, body.axes))
+        if body.kind == BodyKind.DYNAMIC:
+            node.mass, node.inertia = body.mass, LVector3f(*body.inertia)
+            node.linear_sleep_threshold = node.angular_sleep_threshold = _SLEEP_SPEED
+            node.deactivation_enabled = bool(self._tables.clock.may_sleep)
+            body.velocity_changed = True
+            self._loose[row] = node
+        elif body.kind == BodyKind.KINEMATIC:
+            node.kinematic, node.deactivation_enabled = True, False
+            self._kinematic[row] = node
+        self._world.attach(node)
+
+    def remove_body(self, row: int) -> None:
+        self._take_out(row)
+        node = self._nodes.pop(row, None)
+        if node is not None and row not in self._hull_sources:
+            self._world.remove(node)
+        for rows in (self._loose, self._kinematic, self._hull_sources):
+            rows.pop(row, None)
+
+    def step(self) -> None:
+        clock, bodies = self._tables.clock, self._tables.state.bodies
+        pieces, tick = int(clock.bullet_pieces), float(clock.tick)
+        self._choose_hulls()
+        handed = dict(self._hulls_in)
+        for row, node in self._loose.items():
+            body = bodies[row]
+            if body.island:
+                handed[row] = node
+            elif body.velocity_changed:
+                body.velocity_changed = False
+                _write(node, body.velocity, body.angular_velocity, clock.gravity)
+        given = {row: _hand_over(node, bodies[row]) for row, node in handed.items()}
+
+        moving = [(node, bodies[row]) for row, node in self._kinematic.items()]
+        for node, body in moving:
+            _jump(node, body, -tick - tick / pieces)
+        for piece in range(pieces):
+            for node, body in moving:  # Bullet works out their velocities from these poses
+                if is_moving(body):
+                    node.set_transform(transform_of(*pose_at(body, (piece / pieces - 1) * tick)))
+            self._world.do_physics(tick / pieces, 0)
+
+        for row, node in handed.items():
+            _take_back(node, bodies[row], given[row])
+        for row, node in self._loose.items():
+            if row not in handed:
+                _read(node, bodies[row])
+
+    def _choose_hulls(self) -> None:
+        state = self._tables.state
+        is_near = state.bodies["hull_near"] & (state.bodies["kind"] == BodyKind.WHEELED)
+        near = np.flatnonzero(is_near).tolist()
+        for row in sorted(self._hulls_in.keys() - near):
+            self._take_out(row)
+        for row in near:
+            if row not in self._hulls_in:
+                self._put_in(row)
+
+        # A joint with every axis free does nothing but keep its two bodies from colliding.
+        tractors = state.groups["coupling"]["tractor"]
+        pairs = [(row, int(tractors[row])) for row in near if tractors[row] in self._hulls_in]
+        for pair in sorted(self._hitches.keys() - pairs):
+            self._world.remove(self._hitches.pop(pair))
+        for pair in pairs:
+            if pair not in self._hitches:
+                frame = TransformState.make_identity()
+                joint = BulletGenericConstraint(
+                    *map(self._nodes.__getitem__, pair), frame, frame, True
+                )
+                joint.enabled = False
+                self._world.attach_constraint(joint, True)
+                self._hitches[pair] = joint
+
+    def _put_in(self, row: int) -> None:
+        body = self._tables.state.bodies[row]
+        if row not in self._nodes:
+            shape, friction = self._hull_sources[row]
+            node = self._nodes[row] = BulletRigidBodyNode(str(row))
+            node.add_shape(_hull(shape, SKIN))
+            node.friction, node.mass, node.deactivation_enabled = friction, body.mass, False
+            node.contact_processing_threshold = 0.0
+        self._nodes[row].set_transform(transform_of(body.start_position, body.start_axes))
+        self._world.attach(self._nodes[row])
+        self._hulls_in[row] = self._nodes[row]
+
+    def _take_out(self, row: int) -> None:
+        if row in self._hulls_in:
+            for pair in [pair for pair in self._hitches if row in pair]:
+                self._world.remove(self._hitches.pop(pair))
+            self._world.remove(self._hulls_in.pop(row))
+
+
+def _hull(shape: Shape, inset: float) -> BulletShape:
+    hull = BulletConvexHullShape()
+    hull.set_margin(_HULL_MARGIN)
+    for vertex in shape.inset(inset).tolist():
+        hull.add_point(LPoint3f(*vertex))
+    return hull
+
+
+def _write(node: BulletRigidBodyNode, linear: Vec3, angular: Vec3, gravity: Vec3) -> None:
+    node.linear_velocity, node.angular_velocity = LVector3f(*linear), LVector3f(*angular)
+    node.gravity = LVector3f(*gravity)
+    if not node.active:
+        node.set_active(True, True)
+        node.deactivation_time = 0.0
+
+
+def _jump(node: BulletRigidBodyNode, body: BodyState, time: float) -> None:
+    """Moves a kinematic body without Bullet taking the move for a velocity."""
+    node.kinematic = False
+    node.set_transform(transform_of(*pose_at(body, time)))
+    node.kinematic = True
+
+
+def _hand_over(node: BulletRigidBodyNode, body: BodyState) -> LVector3f:
+    node.set_transform(transform_of(body.start_position, body.start_axes))
+    node.inertia = LVector3f(*body.inertia)
+    _write(node, body.mean_velocity, body.mean_angular_velocity, ZERO)
+    body.velocity_changed = True
+    return node.linear_velocity
+
+
+def _take_back(node: BulletRigidBodyNode, body: BodyState, given: LVector3f) -> None:
+    """Only the linear velocity is compared: Bullet adds a gyroscopic term to the angular one."""
+    if tuple(node.linear_velocity) != tuple(given):
+        body.velocity += Vec3(*node.linear_velocity) - body.mean_velocity
+        body.angular_velocity += Vec3(*node.angular_velocity) - body.mean_angular_velocity
+        body.position, body.axes = pose_of(node.get_transform())
+        body.asleep = False
+
+
+def _read(node: BulletRigidBodyNode, body: BodyState) -> None:
+    if node.active:
+        body.position, body.axes = pose_of(node.get_transform())
+        body.velocity = Vec3(*node.linear_velocity)
+        body.angular_velocity = Vec3(*node.angular_velocity)
+        body.asleep = False
+    elif not body.asleep:
+        body.velocity = body.angular_velocity = ZERO
+        body.asleep = True

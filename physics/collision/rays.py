@@ -1,0 +1,127 @@
+"""The one ray interface. Bullet finds the triangle, and the hit on it is refined in float64.
+
+Rays have a Bullet world of their own, in which every shape is triangles and a body stands only
+while rays pass near it. So they are exact, and casting them never changes how anything moves.
+"""
+
+import weakref
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from panda3d.bullet import BulletRigidBodyNode, BulletTriangleMeshShape, BulletWorld
+from panda3d.core import LPoint3f
+
+from physics.collision.panda import transform_of, triangle_mesh
+from physics.collision.shapes import Shape
+from physics.collision.triangles import Triangle
+from physics.records import Floats, Ints, Rows
+from physics.tables import Tables
+
+
+class RayHits(NamedTuple):
+    """A row for each ray. One that misses has fraction 1, its end as point, and no normal."""
+
+    hit: NDArray[np.bool_]
+    fraction: Floats
+    point: Floats
+    normal: Floats  # unit, facing the ray's start
+    is_back: NDArray[np.bool_]  # it met the triangle from behind: from inside, on a body
+    body_row: Ints  # 0 for the static ground
+    tag: Ints  # `world.ground.surface(tag)` gives the collider and the tag's name
+
+
+@dataclass
+class _Proxy:
+    node: BulletRigidBodyNode
+    shape: Shape
+    pose: bytes
+
+
+class RayCaster:
+    def __init__(self, tables: Tables, shapes: Mapping[int, Shape]) -> None:
+        self._tables, self._shapes = tables, shapes
+        self._world = BulletWorld()
+        self._meshes: dict[str, Rows[Triangle]] = {}
+        self._proxies: dict[int, _Proxy] = {}
+        self._bullet_shapes: weakref.WeakKeyDictionary[Shape, BulletTriangleMeshShape]
+        self._bullet_shapes = weakref.WeakKeyDictionary()
+
+    def add_mesh(self, name: str, shape: BulletTriangleMeshShape, rows: Rows[Triangle]) -> None:
+        node = BulletRigidBodyNode(name)
+        node.add_shape(shape)
+        self._world.attach(node)
+        self._meshes[name] = rows
+
+    def remove_mesh(self, name: str) -> None:
+        self._world.remove(next(each for each in self._world.rigid_bodies if each.name == name))
+        del self._meshes[name]
+
+    def cast(self, starts: Floats, ends: Floats, ignored_rows: Collection[int] = ()) -> RayHits:
+        count = len(starts)
+        hits = RayHits(
+            np.zeros(count, np.bool_),
+            np.ones(count),
+            ends.copy(),
+            np.zeros((count, 3)),
+            np.zeros(count, np.bool_),
+            np.zeros(count, np.int64),
+            np.zeros(count, np.int64),
+        )
+        if count == 0:
+            return hits
+        self._stand_bodies_near(starts, ends, ignored_rows)
+        found: dict[str, list[tuple[int, int]]] = {}
+        closest = self._world.ray_test_closest
+        for ray, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
+            result = closest(LPoint3f(*start), LPoint3f(*end))
+            if result.has_hit():
+                found.setdefault(result.node.name, []).append((ray, result.triangle_index))
+        for name, pairs in found.items():
+            rays, indices = np.array(pairs).T
+            self._refine(hits, name, rays, indices, starts[rays], ends[rays])
+        return hits
+
+    def _refine(
+        self, hits: RayHits, name: str, rays: Ints, indices: Ints, starts: Floats, ends: Floats
+    ) -> None:
+        row = 0 if name in self._meshes else int(name)
+        rows = self._tables.block("body_triangles", row) if row else self._meshes[name]
+        corner, normal = rows["a"][indices], rows["normal"][indices]
+        if row:
+            bodies = self._tables.state.bodies
+            axes = bodies["axes"][row]
+            corner, normal = corner @ axes + bodies["position"][row], normal @ axes
+        path = ends - starts
+        along = (path * normal).sum(axis=1)
+        height = ((corner - starts) * normal).sum(axis=1)
+        fraction = (height / np.where(along == 0, 1.0, along)).clip(0, 1)
+        hits.hit[rays], hits.fraction[rays], hits.body_row[rays] = True, fraction, row
+        hits.point[rays] = starts + path * fraction[:, None]
+        hits.normal[rays] = np.where(along[:, None] > 0, -normal, normal)
+        hits.is_back[rays], hits.tag[rays] = along > 0, rows["tag"][indices]
+
+    def _stand_bodies_near(self, starts: Floats, ends: Floats, ignored: Collection[int]) -> None:
+        bodies = self._tables.state.bodies[: self._tables.clock.body_count]
+        low, high = np.minimum(starts, ends).min(axis=0), np.maximum(starts, ends).max(axis=0)
+        position = bodies["position"]
+        is_near = np.maximum(low - position, position - high).max(axis=1) < bodies["reach"]
+        wanted = {
+            row: position[row].tobytes() + bodies["axes"][row].tobytes()
+            for row in np.flatnonzero(is_near).tolist()
+            if row not in ignored and row in self._shapes
+        }
+        for row, proxy in list(self._proxies.items()):
+            if wanted.get(row) != proxy.pose or self._shapes[row] is not proxy.shape:
+                self._world.remove(self._proxies.pop(row).node)
+        for row in wanted.keys() - self._proxies.keys():
+            shape = self._shapes[row]
+            if shape not in self._bullet_shapes:
+                self._bullet_shapes[shape] = triangle_mesh(shape)
+            node = BulletRigidBodyNode(str(row))
+            node.add_shape(self._bullet_shapes[shape])
+            node.set_transform(transform_of(bodies[row].position, bodies[row].axes))
+            self._world.attach(node)
+            self._proxies[row] = _Proxy(node, shape, wanted[row])

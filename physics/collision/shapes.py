@@ -1,0 +1,122 @@
+"""The shapes of bodies and of the static ground, as triangles."""
+
+import functools
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics import checks
+from physics.chassis.settings import BodySettings
+from physics.collision.triangles import Triangle
+from physics.records import Floats, Ints, Rows, new_rows
+
+MAX_TRIANGLES = 10_000_000
+
+# Corner 4x + 2y + z of a box, where each of x, y and z is 0 or 1; anticlockwise from outside.
+_BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    vertices: Floats
+    triangles: Ints
+
+    @property
+    def corners(self) -> Floats:
+        return self.vertices[self.triangles]
+
+    def inset(self, distance: float) -> Floats:
+        """The vertices of the shape shrunk by that distance on each side."""
+        low, high = self.vertices.min(axis=0), self.vertices.max(axis=0)
+        middle, half = (low + high) / 2, (high - low) / 2
+        shrunk: Floats = middle + (self.vertices - middle) * np.maximum(1 - distance / half, 0.2)
+        return shrunk
+
+
+def checked_shape(vertices: ArrayLike, triangles: ArrayLike) -> tuple[Shape, np.ndarray]:
+    """A shape without the triangles that have no area, and which of those given it kept."""
+    points = checks.points("vertices", vertices).copy()
+    indices = np.asarray(triangles)
+    if indices.size == 0:
+        indices = np.zeros((0, 3), np.int64)
+    if indices.ndim != 2 or indices.shape[1] != 3 or np.any(indices % 1 != 0):
+        raise ValueError("triangles must be an (m, 3) array of whole numbers")
+    if len(indices) > MAX_TRIANGLES:
+        raise ValueError(f"a mesh holds at most {MAX_TRIANGLES} triangles, not {len(indices)}")
+    if indices.size and (indices.min() < 0 or indices.max() >= len(points)):
+        raise ValueError(f"triangles must index the vertices, from 0 to {len(points) - 1}")
+    indices = indices.astype(np.int64)
+    a, b, c = (points[indices[:, corner]] for corner in range(3))
+    kept = np.linalg.norm(np.cross(b - a, c - a), axis=1) > 1e-12
+    return Shape(points, indices[kept]), kept
+
+
+def triangle_rows(
+    shape: Shape, tags: Ints | int, distances: Floats | None = None
+) -> Rows[Triangle]:
+    """`distances` gives each vertex's place along its piece, for ribs that follow bends."""
+    rows = new_rows(Triangle, len(shape.triangles))
+    a, b, c = (shape.vertices[shape.triangles[:, corner]] for corner in range(3))
+    normals = np.cross(b - a, c - a)
+    doubled_area = np.linalg.norm(normals, axis=1, keepdims=True)
+    normals /= doubled_area
+    rows["a"][:], rows["b"][:], rows["c"][:], rows["normal"][:] = a, b, c, normals
+    rows["tag"][:] = tags
+    if distances is not None:
+        at = distances[shape.triangles]
+        rise = (a - c) * (at[:, 1:2] - at[:, :1]) + (b - a) * (at[:, 2:] - at[:, :1])
+        rows["run"][:] = np.cross(normals, rise) / doubled_area
+        rows["run_offset"][:] = at[:, 0] - np.einsum("ij,ij->i", rows["run"], a)
+    return rows
+
+
+def box_shape(size: Floats) -> Shape:
+    vertices = np.array(list(itertools.product((-0.5, 0.5), repeat=3))) * size
+    triangles = [(a, b, c) for a, *rest in _BOX_FACES for b, c in itertools.pairwise(rest)]
+    return Shape(vertices, np.array(triangles))
+
+
+@functools.lru_cache(maxsize=64)
+def vehicle_shape(
+    body: BodySettings, axles: tuple[float, float], centre: tuple[float, float, float]
+) -> Shape:
+    """A side profile given width, about `centre`. `axles` are the rearmost and the foremost."""
+    length, width, height = body.size
+    nose, floor = length / 2, body.clearance
+    waist = max(body.waist * height, floor + 0.5 * (height - floor) * body.waist)
+    bumper = min(floor + body.end_clearance, (floor + waist) / 2)
+    rear, front = np.clip(axles, -0.95 * nose, 0.95 * nose) + np.array([-0.01, 0.01]) * nose
+    roof_front, roof_rear = nose - length * np.sort(body.roof)
+    roof_width = width * (0.75 + 0.25 * body.waist**2)
+    profile = [  # x, z and width, anticlockwise as seen from the right
+        (rear, floor, width),
+        ((rear + front) / 2, floor, width),
+        (front, floor, width),
+        (nose, bumper, width),
+        (nose, waist, width),
+        (roof_front, height, roof_width),
+        (roof_rear, height, roof_width),
+        (-nose, waist, width),
+        (-nose, bumper, width),
+    ]
+    vertices = [(x, side * across / 2, z) for side in (-1, 1) for x, z, across in profile]
+    count = len(profile)
+    triangles = []
+    for this in range(count):
+        ahead = (this + 1) % count
+        triangles += [(this, this + count, ahead), (ahead, this + count, ahead + count)]
+    for this in range(count - 2):
+        triangles += [(count - 1, this, this + 1), (2 * count - 1, this + 1 + count, this + count)]
+    return checked_shape(np.array(vertices) - centre, triangles)[0]
+
+
+def solid_inertia(shape: Shape, mass: float) -> Floats:
+    """Of the closed shape as a uniform solid, about its own axes through its origin."""
+    corners = shape.corners
+    volumes = np.abs(np.linalg.det(corners))
+    squares = (corners**2).sum(axis=1) + corners.sum(axis=1) ** 2
+    mean_squares = volumes @ squares / (20 * volumes.sum())
+    inertia: Floats = mass * (mean_squares.sum() - mean_squares)
+    return inertia

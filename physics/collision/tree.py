@@ -1,0 +1,104 @@
+"""A balanced tree of bounding boxes over the static triangles.
+
+Node 1 is the root and node n has children 2n and 2n + 1, so the tree needs no links and a walk
+needs no stack. Every leaf owns the same number of rows; spare rows have a negative tag.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.collision.triangles import (
+    NearTriangle,
+    OrientedBox,
+    Triangle,
+    box_touches,
+    world_extent,
+)
+from physics.kernel import kernel
+from physics.records import Rows, new_rows
+from physics.vector import Vec3
+
+_LEAF_SIZE = 4
+
+
+class Bounds:
+    low: Vec3
+    high: Vec3
+
+
+class Tree(NamedTuple):
+    nodes: Rows[Bounds]
+    triangles: Rows[Triangle]
+
+
+def build_tree(triangles: Rows[Triangle]) -> Tree:
+    """Splits each node at the median of its longest side, a whole level at a time."""
+    count = len(triangles)
+    if count == 0:
+        spare = new_rows(Triangle, 1)
+        spare["tag"][:] = -1
+        return Tree(new_rows(Bounds, 2), spare)
+    depth = max(0, int(np.ceil(np.log2(count / _LEAF_SIZE))))
+    leaves = 2**depth
+    slots = np.arange(leaves * -(-count // leaves))  # those from `count` on repeat a triangle
+    tripled = triangles["a"] + triangles["b"] + triangles["c"]
+    centres = np.ascontiguousarray(tripled[slots % count].T, dtype=np.float32)
+    for level in range(depth):
+        by_node = centres.reshape(3, 2**level, -1)
+        longest = np.ptp(by_node, axis=2).argmax(axis=0)
+        keys = by_node[longest, np.arange(2**level)]
+        halves = np.argpartition(keys, keys.shape[1] // 2, axis=1)
+        order = (halves + np.arange(2**level)[:, None] * keys.shape[1]).ravel()
+        slots, centres = slots[order], centres.take(order, axis=1)
+
+    ordered = triangles[slots % count]
+    ordered["tag"][slots >= count] = -1
+    nodes = new_rows(Bounds, 2 * leaves)
+    for side, pick in (("low", np.minimum), ("high", np.maximum)):
+        bound = nodes[side]
+        of_triangles = pick(pick(ordered["a"], ordered["b"]), ordered["c"])
+        bound[leaves:] = pick.reduce(of_triangles.reshape(leaves, -1, 3), axis=1)
+        for first in 2 ** np.arange(depth)[::-1]:
+            children = bound[2 * first : 4 * first]
+            bound[first : 2 * first] = pick(children[0::2], children[1::2])
+    return Tree(nodes, ordered)
+
+
+@kernel
+def overlaps(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
+    return (
+        (bounds.low.x <= high.x)
+        & (bounds.high.x >= low.x)
+        & (bounds.low.y <= high.y)
+        & (bounds.high.y >= low.y)
+        & (bounds.low.z <= high.z)
+        & (bounds.high.z >= low.z)
+    )
+
+
+@kernel
+def gather_static(tree: Tree, box: OrientedBox, found: Rows[NearTriangle], count: int) -> int:
+    """Adds the triangles that touch the box. The new count can exceed the room in `found`."""
+    extent = world_extent(box)
+    low, high = box.centre - extent, box.centre + extent
+    leaves = len(tree.nodes) // 2
+    leaf_size = len(tree.triangles) // leaves
+    node = 1
+    while node:
+        if overlaps(tree.nodes[node], low, high):
+            if node < leaves:
+                node *= 2
+                continue
+            first = (node - leaves) * leaf_size
+            for triangle in tree.triangles[first : first + leaf_size]:
+                if triangle.tag >= 0 and box_touches(box, triangle):
+                    if count < len(found):
+                        found[count].world = triangle
+                        found[count].owner = 0
+                    count += 1
+        while node & 1:  # climb out of right children; leaving the root gives 0
+            node //= 2
+        if node:
+            node += 1
+    return count

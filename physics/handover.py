@@ -1,0 +1,92 @@
+"""Decides, after the substeps, what Bullet must see and in how many pieces it must step."""
+
+import math
+
+from physics.chassis.rigid_body import (
+    BodyKind,
+    BodyState,
+    pose_at,
+    push,
+    swept_shape,
+    update_mobility,
+)
+from physics.collision.neighbours import touches_body
+from physics.collision.triangles import OrientedBox, box_touches
+from physics.group_state import GroupState
+from physics.kernel import kernel
+from physics.state import State
+from physics.vector import length, squared_up
+
+_HULL_MARGIN = 0.015  # m, a little more than Bullet's own round the hull
+_MOST_CLOSING = 0.2  # m in one of Bullet's steps; deeper overlaps throw cars into the air
+_MOST_PIECES = 32
+_WAKING_CHANGE = 0.02  # of a sleeping body's weight, in what wheels press on it
+
+
+@kernel
+def hull_path(body: BodyState, tick: float) -> OrientedBox:
+    shift, turn = body.mean_velocity * tick, body.mean_angular_velocity * tick
+    return swept_shape(body, shift, turn, _HULL_MARGIN)
+
+
+@kernel
+def check_hull_on_ground(body: BodyState, group: GroupState, state: State) -> None:
+    """Uses the triangles gathered for the skid points, so it must run before they are replaced."""
+    if group.near_count:
+        box = hull_path(body, state.clock[0].tick)
+        for near in state.near[group.first_near : group.first_near + group.near_count]:
+            if near.owner == 0 and box_touches(box, near.world):
+                body.hull_near = True
+                return
+
+
+@kernel
+def take_reaction(body: BodyState, state: State) -> None:
+    """Gives a body that was treated as immovable what the wheels did to it."""
+    clock = state.clock[0]
+    if body.asleep:
+        change = length(body.reaction - body.resting_reaction)
+        change += length(body.reaction_moment - body.resting_moment) / body.reach
+        if change <= _WAKING_CHANGE * body.mass * length(clock.gravity) * clock.tick:
+            return
+        body.asleep = False
+    body.resting_reaction, body.resting_moment = body.reaction, body.reaction_moment
+    update_mobility(body)
+    push(body, body.reaction, body.reaction_moment)
+    body.velocity_changed = True
+
+
+@kernel
+def closing_speed(row: int, state: State) -> float:
+    """Marks hulls that may meet a neighbour in this tick, and returns how fast they close."""
+    body, tick = state.bodies[row], state.clock[0].tick
+    speed = length(body.mean_velocity) if body.hull_near else 0.0
+    for other_row in body.neighbours[: body.neighbour_count]:
+        other = state.bodies[other_row]
+        is_hitched = state.groups[row].coupling.tractor == other_row
+        is_hitched |= state.groups[other_row].coupling.tractor == row
+        if is_hitched or (body.asleep and (other.asleep or other.kind == BodyKind.STATIC)):
+            continue
+        if touches_body(hull_path(body, tick), other, state):
+            body.hull_near = other.hull_near = True
+            speed = max(speed, length(body.mean_velocity - other.velocity))
+    return speed
+
+
+@kernel
+def hand_over(state: State) -> None:
+    clock = state.clock[0]
+    is_needed, speed = False, 0.0
+    for row in range(1, clock.body_count):
+        if state.bodies[row].kind == BodyKind.WHEELED:
+            speed = max(speed, closing_speed(row, state))
+    for body in state.bodies[1 : clock.body_count]:
+        if body.kind == BodyKind.KINEMATIC:
+            position, axes = pose_at(body, clock.tick)
+            body.position, body.axes = position, squared_up(axes)
+        elif body.kind >= BodyKind.DYNAMIC:
+            if length(body.reaction) > 0.0:
+                take_reaction(body, state)
+            is_needed |= body.hull_near if body.kind == BodyKind.WHEELED else not body.asleep
+    pieces = min(max(math.ceil(speed * clock.tick / _MOST_CLOSING), 1), _MOST_PIECES)
+    clock.bullet_pieces = pieces if is_needed else 0

@@ -1,0 +1,1 @@
+"""Engine, clutch, gearbox, differentials, brakes and driver assists."""

@@ -1,0 +1,140 @@
+"""The dotted keys of a vehicle file.
+
+    body.mass                       a section of the whole vehicle
+    tyre.radius                     a corner section, for every wheel
+    axle.front.position             where an axle is
+    axle.front.tyre.radius          a corner section, for one axle
+    axle.front.left.tyre.radius     the same, for one wheel
+
+The narrowest key that applies to a wheel wins. A later change to a wider key, by `set` or in a
+file that extends another, replaces the narrower ones.
+"""
+
+import dataclasses
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from physics.chassis.settings import (
+    AxleSettings,
+    BodySettings,
+    CargoSettings,
+    HitchSettings,
+    LookSettings,
+)
+from physics.group_state import GroupSettings
+from physics.settings import Setting, SettingError, declared, suggestion
+from physics.wheel_state import CornerSettings
+
+Section = TypeVar("Section")
+SIDES = ("left", "right")
+
+
+@dataclass(frozen=True)
+class ChassisSettings:
+    """The sections of a vehicle file that shape its body."""
+
+    body: BodySettings
+    look: LookSettings
+    hitch: HitchSettings  # where it tows
+    coupling: HitchSettings  # where it is towed
+    cargo: CargoSettings
+
+
+def _keys_of(sections: type) -> dict[str, Setting]:
+    return {
+        f"{name}.{key}": each
+        for name, section in typing.get_type_hints(sections).items()
+        for key, each in declared(section).items()
+    }
+
+
+CORNER_KEYS = _keys_of(CornerSettings)
+GROUP_KEYS = _keys_of(GroupSettings)
+VEHICLE_KEYS = _keys_of(ChassisSettings) | GROUP_KEYS
+_SECTIONS = {
+    sections: typing.get_type_hints(sections)
+    for sections in (CornerSettings, GroupSettings, ChassisSettings)
+}
+
+
+def split(key: str) -> tuple[str, str]:
+    """The scope, such as "", "axle.front." or "axle.front.left.", and the rest."""
+    parts = key.split(".")
+    if parts[0] != "axle" or len(parts) < 3:
+        return "", key
+    depth = 3 if parts[2] in SIDES else 2
+    return ".".join(parts[:depth]) + ".", ".".join(parts[depth:])
+
+
+def settings_in(scope: str) -> Mapping[str, Setting]:
+    if not scope:
+        return VEHICLE_KEYS | CORNER_KEYS
+    return declared(AxleSettings) | CORNER_KEYS if scope.count(".") == 2 else CORNER_KEYS
+
+
+def find_setting(key: str, known: Mapping[str, Setting], scope: str = "") -> Setting:
+    if key in known:
+        return known[key]
+    section = key.partition(".")[0]
+    beside = [each.partition(".")[2] for each in known if each.startswith(f"{section}.")]
+    sections = dict.fromkeys(each.partition(".")[0] for each in known)
+    listing = (
+        f"[{section}] has: {', '.join(beside)}" if beside else f"There are: {', '.join(sections)}"
+    )
+    cure = suggestion(scope + key, (scope + each for each in known)) or f" {listing}."
+    raise SettingError(f"no such setting.{cure}")
+
+
+def setting_of(key: str) -> Setting:
+    scope, rest = split(key)
+    return find_setting(rest, settings_in(scope), scope)
+
+
+def frozen(value: Any) -> Any:
+    """A checked value in a form that nobody can change behind its spec's back."""
+    if isinstance(value, Mapping):
+        return tuple(value.items())
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return tuple(map(frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    changed = [split(key) for key in changes]
+
+    def is_replaced(key: str) -> bool:
+        scope, rest = split(key)
+        return any(rest == other and scope.startswith(wider) for wider, other in changed)
+
+    return {key: value for key, value in values.items() if not is_replaced(key)} | dict(changes)
+
+
+def values_in(values: Mapping[str, Any], scope: str) -> dict[str, Any]:
+    """The values that apply in a scope, by their keys without it."""
+    scoped = sorted(
+        ((split(key), value) for key, value in values.items()), key=lambda x: len(x[0][0])
+    )
+    return {rest: value for (wider, rest), value in scoped if scope.startswith(wider)}
+
+
+def assemble(sections: type[Section], values: Mapping[str, Any]) -> Section:
+    """A dataclass of sections, from values that have been checked."""
+    built = {}
+    for name, section in _SECTIONS[sections].items():
+        built[name] = section(
+            **{
+                each.name: each.parse(values[f"{name}.{key}"])
+                for key, each in declared(section).items()
+                if f"{name}.{key}" in values
+            }
+        )
+    return sections(**built)
+
+
+def default_of(setting: Setting) -> Any:
+    """In the form that a file has it."""
+    default = setting.default
+    if default is dataclasses.MISSING:
+        return None
+    return default.name.lower() if hasattr(default, "name") else default

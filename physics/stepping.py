@@ -1,0 +1,166 @@
+"""The second half of a tick: the substeps of every awake island, in one compiled call."""
+
+import math
+
+from physics.chassis.hitch import pull, solve_hitch
+from physics.chassis.rigid_body import BodyKind, BodyState, integrate, update_mobility
+from physics.chassis.skid import solve_skid_points
+from physics.collision.nearby import gather_group, place_moving
+from physics.handover import check_hull_on_ground, hand_over
+from physics.kernel import entry_kernel, kernel
+from physics.sleep import SLEEP_DELAY, is_still
+from physics.state import State, wheels_of
+from physics.substep import (
+    find_contacts,
+    move_wheels,
+    repeat_forces,
+    set_torques,
+    solve_corners,
+    solve_friction,
+)
+from physics.vector import ZERO, dot, length, squared_up
+
+MAX_SUBSTEPS = 8
+LONGEST_SUBSTEP = 0.05  # s
+
+
+@kernel
+def substep_count(rate: float, tick: float) -> int:
+    """Substeps in a tick of `tick` seconds, for a wheel rate in Hz."""
+    wanted = math.ceil(rate * tick - 0.001)
+    safe = math.ceil(tick / LONGEST_SUBSTEP)
+    return max(1, min(max(wanted, safe), MAX_SUBSTEPS))
+
+
+@kernel
+def list_island(first: int, state: State) -> int:
+    """Puts the island's wheeled bodies first in `members`, and returns how many those are."""
+    clock = state.clock[0]
+    clock.member_count = wheeled = 0
+    for wants_wheels in (True, False):
+        wheeled, row = clock.member_count, first
+        while row:
+            if (state.bodies[row].kind == BodyKind.WHEELED) == wants_wheels:
+                state.members[clock.member_count] = row
+                clock.member_count += 1
+            row = state.bodies[row].next_in_island
+    return wheeled
+
+
+@kernel
+def begin_island(first: int, state: State) -> None:
+    clock = state.clock[0]
+    clock.wheeled_count = list_island(first, state)
+    rate, count = 0.0, 0
+    for row in state.members[: clock.wheeled_count]:
+        group = state.groups[row]
+        rate = max(rate, group.settings.simulation.wheel_rate or clock.wheel_rate)
+        count = gather_group(state.bodies[row], group, state, count)
+        if group.scraping:
+            group.scraping = False
+            for point in state.skid_points[group.first_skid : group.first_skid + group.skid_count]:
+                point.impulse = point.impact_speed = point.slide_speed = 0.0
+    clock.near_needed = max(clock.near_needed, count)
+    clock.near_count = min(count, len(state.near))
+    clock.substeps = substep_count(rate, clock.tick)
+
+
+@kernel
+def step_island(state: State) -> None:
+    """Each stage runs for all the island's groups before the next, as they push on each other."""
+    clock, bodies, groups = state.clock[0], state.bodies, state.groups
+    step = clock.tick / clock.substeps
+    members, wheeled = state.members[: clock.member_count], state.members[: clock.wheeled_count]
+
+    place_moving(state.near[: clock.near_count], bodies, (clock.substep + 1) * step)
+    for row in members[clock.wheeled_count :]:
+        update_mobility(bodies[row])
+    for row in wheeled:
+        find_contacts(bodies[row], groups[row], state, step)
+
+    for row in members:
+        body = bodies[row]
+        body.velocity += clock.gravity * step
+        for wheel in wheels_of(groups[row], state.wheels):
+            wheel.now.lift_speed += dot(clock.gravity, body.axes.up) * step
+    for row in wheeled:
+        repeat_forces(bodies[row], groups[row], state, step)
+        coupling = groups[row].coupling
+        if coupling.tractor:
+            impulse, twist = coupling.force * step, coupling.roll_torque * step
+            pull(coupling, bodies[row], bodies[coupling.tractor], impulse, twist)
+
+    for row in wheeled:
+        body, group = bodies[row], groups[row]
+        solve_corners(body, group, state, step)
+        set_torques(body, group, state, step)
+        solve_friction(body, group, state, step)
+    for row in wheeled:
+        coupling = groups[row].coupling
+        if coupling.tractor:
+            solve_hitch(coupling, bodies[row], bodies[coupling.tractor], step)
+    for row in members:
+        body, group = bodies[row], groups[row]
+        if body.kind == BodyKind.WHEELED:
+            if group.near_count:
+                solve_skid_points(body, group, state, step)
+            move_wheels(body, group, state, step)
+        integrate(body, step)
+
+
+@kernel
+def is_finite(body: BodyState) -> bool:
+    return length(body.velocity) + length(body.angular_velocity) < 1e5
+
+
+@kernel
+def end_island(state: State) -> None:
+    clock = state.clock[0]
+    members = state.members[: clock.member_count]
+    may_sleep = clock.may_sleep
+    for row in members:
+        body, group = state.bodies[row], state.groups[row]
+        if not is_finite(body):
+            body.position, body.axes = body.start_position, body.start_axes
+            body.velocity = body.angular_velocity = body.mean_angular_velocity = ZERO
+            group.diverged = clock.diverged = True
+        body.axes = squared_up(body.axes)
+        body.mean_velocity = (body.position - body.start_position) * (1.0 / clock.tick)
+        body.mean_angular_velocity *= 1.0 / clock.tick
+        if body.kind == BodyKind.WHEELED:
+            check_hull_on_ground(body, group, state)
+        group.still_time = group.still_time + clock.tick if is_still(body, group, state) else 0.0
+        may_sleep &= group.still_time >= SLEEP_DELAY
+    if may_sleep:
+        for row in members:
+            body = state.bodies[row]
+            body.asleep, state.groups[row].still_time = True, 0.0
+            body.velocity = body.angular_velocity = ZERO
+
+
+@entry_kernel
+def advance(state: State) -> bool:
+    """Runs the tick on from where it stands.
+
+    Returns False when it stops before a substep of an island with a hook. Python runs the hooks
+    of the island's members and calls again, so only those groups pay for Python.
+    """
+    clock = state.clock[0]
+    while clock.row < clock.body_count:
+        if state.bodies[clock.row].island == clock.row:
+            if not clock.paused:
+                clock.substep = 0
+                begin_island(clock.row, state)
+            while clock.substep < clock.substeps:
+                if not clock.paused:
+                    for row in state.members[: clock.wheeled_count]:
+                        clock.paused |= state.groups[row].hooked
+                    if clock.paused:
+                        return False
+                clock.paused = False
+                step_island(state)
+                clock.substep += 1
+            end_island(state)
+        clock.row += 1
+    hand_over(state)
+    return True

@@ -1,0 +1,154 @@
+"""One substep of a group, as a table of contents."""
+
+from physics.chassis.aero import apply_aero
+from physics.chassis.links import aim_spring, apply_link, mount_speed
+from physics.chassis.rigid_body import BodyState, push, update_mobility
+from physics.chassis.slide_stability import steady_slide
+from physics.chassis.steering import point_wheel
+from physics.chassis.suspension import solve_corner
+from physics.group_state import GroupState
+from physics.kernel import kernel
+from physics.powertrain.assists import control_stability, control_traction
+from physics.powertrain.brakes import apply_brake
+from physics.powertrain.driveline import couple, restate_torques
+from physics.powertrain.engine import open_throttle
+from physics.powertrain.gearbox import choose_gear, work_clutch
+from physics.records import Rows
+from physics.state import State, wheels_of
+from physics.tyre.anchor import relax_anchors, settle_breaks, update_anchor
+from physics.tyre.friction import commit_friction, measure_grip, tune_carcass
+from physics.tyre.patch import touch_ground
+from physics.tyre.spin import solve_spin
+from physics.vector import ZERO, clamp, to_world, turned
+from physics.wheel_state import WheelState
+
+_MAX_DRIVELINE_ROUNDS = 12
+
+
+@kernel
+def find_contacts(body: BodyState, group: GroupState, state: State, step: float) -> None:
+    steady_slide(body, group)
+    update_mobility(body)
+    end_axes = turned(body.axes, body.angular_velocity * step)
+    for wheel in wheels_of(group, state.wheels):
+        point_wheel(wheel, group.steer)
+        aim_spring(body, wheel, group.wheel_count)
+        touch_ground(wheel, body, end_axes, group.wheel_count, state, step)
+        wheel.now.lift_speed = wheel.now.travel_speed + mount_speed(body, wheel)
+
+
+@kernel
+def repeat_forces(body: BodyState, group: GroupState, state: State, step: float) -> None:
+    """Applies the last substep's forces along the new directions; the solves correct them."""
+    apply_aero(body, group.settings.aero, step)
+    for wheel in wheels_of(group, state.wheels):
+        now = wheel.now
+        now.spring.force = 0.0
+        apply_link(now.spring, body, wheel, state.bodies[0], step)
+        for link in (now.normal, now.rolling, now.sideways):
+            link.force = 0.0
+            if now.touching:
+                apply_link(link, body, wheel, state.bodies[now.ground], step)
+            else:
+                link.next_force = 0.0
+
+
+@kernel
+def solve_corners(body: BodyState, group: GroupState, state: State, step: float) -> None:
+    wheels, still = wheels_of(group, state.wheels), state.bodies[0]
+    for wheel in wheels:
+        ground = state.bodies[wheel.now.ground]
+        solve_corner(wheel, wheels[wheel.fit.partner], body, ground, still, len(wheels), step)
+    for wheel in wheels:
+        apply_link(wheel.now.spring, body, wheel, still, step)
+        if wheel.now.touching:
+            apply_link(wheel.now.normal, body, wheel, state.bodies[wheel.now.ground], step)
+
+
+@kernel
+def run_powertrain(group: GroupState, wheels: Rows[WheelState], step: float) -> None:
+    powertrain = group.powertrain
+    wheel_spin, road_spin = 0.0, 0.0
+    for wheel in wheels:
+        wheel_spin += wheel.fit.drive_share * wheel.now.spin
+        on_road = wheel.now.along.speed / wheel.settings.tyre.radius
+        road_spin += wheel.fit.drive_share * (on_road if wheel.now.touching else wheel.now.spin)
+    choose_gear(group, wheel_spin, road_spin, step)
+    throttle = work_clutch(group, wheel_spin)
+    if group.settings.assists.tcs and throttle > 0.0 and powertrain.gear:
+        control_traction(group, wheels, step)
+    open_throttle(group, throttle, step)
+    restate_torques(group, wheels)
+
+
+@kernel
+def set_torques(body: BodyState, group: GroupState, state: State, step: float) -> None:
+    wheels, powertrain = wheels_of(group, state.wheels), group.powertrain
+    powertrain.tcs_active = powertrain.esc_active = False
+    powertrain.torque_cap = 1e9
+    for wheel in wheels:
+        material = state.materials[wheel.now.material]
+        measure_grip(wheel, body, state.bodies[wheel.now.ground], material, step)
+        wheel.now.stability_torque = 0.0
+    if group.settings.assists.esc:
+        control_stability(group, body, wheels)
+
+    pedal, tractor = group.brake, group.coupling.tractor
+    while tractor:
+        pedal = max(pedal, state.groups[tractor].brake)
+        tractor = state.groups[tractor].coupling.tractor
+    for wheel in wheels:
+        apply_brake(wheel, pedal, group.handbrake, group.settings.assists.abs, step)
+    if powertrain.present:
+        run_powertrain(group, wheels, step)
+
+
+@kernel
+def solve_friction(body: BodyState, group: GroupState, state: State, step: float) -> None:
+    wheels, gravity = wheels_of(group, state.wheels), state.clock[0].gravity
+    drive, brake, tolerance = 0.0, 0.0, 1e9
+    for wheel in wheels:
+        now = wheel.now
+        drive += abs(wheel.motor_torque + (now.driveline_torque if group.throttle > 0.0 else 0.0))
+        brake += now.brake_torque
+        threshold = wheel.settings.spin.convergence_threshold
+        tolerance = min(tolerance, threshold * wheel.fit.inertia / step)
+    for wheel in wheels:
+        if wheel.now.normal.force > 0.0:
+            update_anchor(wheel, drive, brake, gravity)
+        tune_carcass(wheel, state.materials[wheel.now.material], gravity, step)
+        wheel.now.next_spin = wheel.now.spin + wheel.now.spin_change
+
+    for attempt in range(_MAX_DRIVELINE_ROUNDS + 1):
+        for wheel in wheels:
+            if attempt == 0 or wheel.fit.drive_share > 0.0:
+                solve_spin(wheel, step)
+        is_last = attempt == _MAX_DRIVELINE_ROUNDS or not group.powertrain.present
+        if is_last or couple(group, wheels, tolerance, step):
+            break
+    group.powertrain.engine_speed = group.powertrain.next_engine_speed
+
+    spin_up = ZERO
+    for wheel in wheels:
+        now, ground = wheel.now, state.bodies[wheel.now.ground]
+        commit_friction(wheel, state.materials[now.material], step)
+        spin_up += now.axle * (wheel.fit.inertia * now.spin_change)
+        if now.touching:
+            for link in (now.normal, now.rolling, now.sideways):
+                apply_link(link, body, wheel, ground, step)
+                if now.ground and ground.island != body.island:
+                    share = link.force * step * min(1.0, ground.mass / body.mass)
+                    ground.reaction -= link.direction * share
+                    ground.reaction_moment -= link.ground_angular * share
+    push(body, ZERO, -to_world(body.axes, spin_up))
+    settle_breaks(wheels)
+    relax_anchors(wheels, body, gravity, step)
+
+
+@kernel
+def move_wheels(body: BodyState, group: GroupState, state: State, step: float) -> None:
+    for wheel in wheels_of(group, state.wheels):
+        now, suspension = wheel.now, wheel.settings.suspension
+        now.travel_speed = now.lift_speed - mount_speed(body, wheel)
+        travel = now.travel + now.travel_speed * step
+        now.travel = clamp(travel, -suspension.droop_travel, suspension.bump_travel)

@@ -1,0 +1,122 @@
+"""The first half of a tick: what is near what, which bodies step together, and which rays are due."""
+
+from physics.chassis.links import hub_arm
+from physics.chassis.rigid_body import BodyKind, BodyState, swept_shape
+from physics.collision.neighbours import find_neighbours, touches_body
+from physics.collision.tree import gather_static
+from physics.collision.triangles import OrientedBox
+from physics.kernel import entry_kernel, kernel
+from physics.records import Rows
+from physics.state import State, wheels_of
+from physics.tyre.settings import Contact
+from physics.vector import ZERO, Vec3
+
+_RESTING_GAP = 0.05  # m
+
+
+@kernel
+def island_of(bodies: Rows[BodyState], row: int) -> int:
+    while bodies[row].island != row:
+        row = bodies[row].island
+    return row
+
+
+@kernel
+def join(bodies: Rows[BodyState], one: int, two: int) -> None:
+    one, two = island_of(bodies, one), island_of(bodies, two)
+    bodies[max(one, two)].island = min(one, two)
+
+
+@kernel
+def is_resting(body: BodyState, state: State) -> bool:
+    """Whether anything but wheels may be holding a loose body up."""
+    tick = state.clock[0].tick
+    box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, _RESTING_GAP)
+    if body.asleep or gather_static(state.tree, box, state.near, len(state.near)) > len(state.near):
+        return True
+    for row in body.neighbours[: body.neighbour_count]:
+        other = state.bodies[row]
+        if other.kind != BodyKind.WHEELED and touches_body(box, other, state):
+            return True
+    return False
+
+
+@kernel
+def wake_hitched(state: State, count: int) -> None:
+    woke = True
+    while woke:
+        woke = False
+        for row in range(1, count):
+            tractor = state.groups[row].coupling.tractor
+            if tractor and state.bodies[row].asleep != state.bodies[tractor].asleep:
+                state.bodies[row].asleep = state.bodies[tractor].asleep = False
+                woke = True
+
+
+@kernel
+def form_islands(state: State, count: int) -> None:
+    """Hitched vehicles step together, and so does a free body with the vehicles near it."""
+    bodies = state.bodies
+    for row in range(1, count):
+        if bodies[row].kind == BodyKind.WHEELED and not bodies[row].asleep:
+            bodies[row].island = row
+    for row in range(1, count):
+        body = bodies[row]
+        if body.kind != BodyKind.WHEELED or body.asleep:
+            continue
+        if state.groups[row].coupling.tractor:
+            join(bodies, row, state.groups[row].coupling.tractor)
+        for other_row in body.neighbours[: body.neighbour_count]:
+            other = bodies[other_row]
+            if other.kind == BodyKind.DYNAMIC and (other.island or not is_resting(other, state)):
+                other.island = other.island or other_row
+                join(bodies, row, other_row)
+    for row in range(count - 1, 0, -1):  # backward, so that each list ends up in row order
+        if bodies[row].island:
+            first = island_of(bodies, row)
+            bodies[row].island = first
+            if first != row:
+                bodies[row].next_in_island = bodies[first].next_in_island
+                bodies[first].next_in_island = row
+
+
+@kernel
+def request_rays(row: int, state: State) -> int:
+    """A wheel needs Bullet's ray if its tyre says so, or if it may be over another vehicle."""
+    body, group = state.bodies[row], state.groups[row]
+    requests = 0
+    for wheel in wheels_of(group, state.wheels):
+        radius = wheel.settings.tyre.radius
+        reach = 1.5 * radius + wheel.settings.suspension.droop_travel + wheel.now.travel
+        wheel.ray_start = body.position + hub_arm(body, wheel)
+        wheel.ray_end = wheel.ray_start - body.axes.up * reach
+        wheel.wants_ray = wheel.settings.tyre.contact == Contact.RAY
+        for other_row in body.neighbours[: body.neighbour_count]:
+            other = state.bodies[other_row]
+            if other.kind == BodyKind.WHEELED and not wheel.wants_ray:
+                middle = (wheel.ray_start + wheel.ray_end) * 0.5
+                ray = OrientedBox(middle, body.axes, Vec3(0.0, 0.0, 0.5 * reach))
+                wheel.wants_ray = touches_body(ray, other, state)
+        requests += wheel.wants_ray
+    return requests
+
+
+@entry_kernel
+def survey(state: State) -> int:
+    """Returns the number of wheels that want a ray."""
+    clock = state.clock[0]
+    clock.row, clock.substep, clock.paused = 1, 0, False
+    for body in state.bodies[1 : clock.body_count]:
+        body.clock, body.start_position, body.start_axes = 0.0, body.position, body.axes
+        body.neighbour_count = body.island = body.next_in_island = 0
+        body.hull_near = False
+        body.mean_velocity = body.mean_angular_velocity = ZERO
+        body.reaction = body.reaction_moment = ZERO
+    find_neighbours(state.sweep[: clock.sweep_count], state.bodies, clock.tick)
+    wake_hitched(state, clock.body_count)
+    form_islands(state, clock.body_count)
+    requests = 0
+    for row in range(1, clock.body_count):
+        if state.bodies[row].kind == BodyKind.WHEELED and not state.bodies[row].asleep:
+            requests += request_rays(row, state)
+    return requests

@@ -1,0 +1,124 @@
+"""Owns a world's tables: it finds rows for bodies, and keeps each body's blocks of rows packed."""
+
+import heapq
+from typing import Any, Literal
+
+import numpy as np
+
+from physics.chassis.rigid_body import BodyState
+from physics.collision.tree import build_tree
+from physics.collision.triangles import NearTriangle, Triangle
+from physics.ground.material_state import MaterialState
+from physics.group_state import GroupState, SkidPoint
+from physics.records import Ints, Rows, grown, new_rows
+from physics.state import Clock, SkidContact, State, SweepEntry
+from physics.tyre.curve import Friction
+from physics.wheel_state import WheelState
+
+MAX_BODIES = 50_000
+Pool = Literal["wheels", "skid_points", "body_triangles"]
+
+# For each pool: the table that says where a body's block is, and its two columns.
+_BLOCKS = {
+    "wheels": ("groups", "first_wheel", "wheel_count"),
+    "skid_points": ("groups", "first_skid", "skid_count"),
+    "body_triangles": ("bodies", "first_triangle", "triangle_count"),
+}
+
+
+class Tables:
+    def __init__(self) -> None:
+        self.state = State(
+            clock=new_rows(Clock, 1),
+            bodies=new_rows(BodyState, 4),
+            groups=new_rows(GroupState, 4),
+            wheels=new_rows(WheelState, 4),
+            skid_points=new_rows(SkidPoint, 32),
+            body_triangles=new_rows(Triangle, 32),
+            tree=build_tree(new_rows(Triangle, 0)),
+            materials=new_rows(MaterialState, 1),
+            tag_materials=np.zeros(1, np.int64),
+            frictions=new_rows(Friction, 1),
+            sweep=new_rows(SweepEntry, 4),
+            members=np.zeros(4, np.int64),
+            near=new_rows(NearTriangle, 8192),
+            skid_contacts=new_rows(SkidContact, 256),
+        )
+        self.clock = self.state.clock[0]
+        self.clock.body_count = 1
+        self._outcome = np.asarray(self.state.clock)[["bullet_pieces", "diverged", "near_needed"]]
+        self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
+        self._spare_rows: list[int] = []
+        self._used = dict.fromkeys(_BLOCKS, 0)
+
+    def replace(self, **tables: Any) -> None:
+        self.state = self.state._replace(**tables)
+
+    def outcome(self) -> tuple[int, int, int]:
+        """Of the last tick: Bullet's pieces, whether anything diverged, and `near` rows needed."""
+        outcome: tuple[int, int, int] = self._outcome.item(0)
+        return outcome
+
+    def wake(self, rows: slice | Ints) -> None:
+        self.state.bodies["asleep"][rows] = False
+        self.state.bodies["velocity_changed"][rows] = True
+        self.state.groups["still_time"][rows] = 0.0
+
+    def add_body(self) -> int:
+        if self._spare_rows:
+            row = heapq.heappop(self._spare_rows)
+        elif self.clock.body_count > MAX_BODIES:
+            raise ValueError(f"a world holds at most {MAX_BODIES} bodies; remove some first")
+        else:
+            row = int(self.clock.body_count)
+            self.clock.body_count = row + 1
+        if row >= len(self.state.bodies):
+            bodies = grown(self.state.bodies, row + 1)
+            self.replace(
+                bodies=bodies,
+                groups=grown(self.state.groups, row + 1),
+                sweep=grown(self.state.sweep, row + 1),
+                members=np.zeros(len(bodies), np.int64),
+            )
+        self.state.sweep["body"][self.clock.sweep_count] = row
+        self.clock.sweep_count += 1
+        return row
+
+    def remove_body(self, row: int) -> None:
+        for pool in ("wheels", "skid_points", "body_triangles"):
+            self.set_block(pool, row, getattr(self.state, pool)[:0])
+        self.state.bodies[row] = new_rows(BodyState, 1)[0]
+        self.state.groups[row] = new_rows(GroupState, 1)[0]
+        swept = self.state.sweep["body"][: self.clock.sweep_count]
+        swept[:-1] = swept[swept != row]
+        self.clock.sweep_count -= 1
+        heapq.heappush(self._spare_rows, row)
+
+    def sort_sweep(self) -> None:
+        """A full sort, after many bodies have come or jumped: a tick's own suits small changes."""
+        swept = self.state.sweep["body"][: self.clock.sweep_count]
+        low = self.state.bodies["position"][swept, 0] - self.state.bodies["reach"][swept]
+        swept[:] = swept[np.argsort(low, kind="stable")]
+
+    def block(self, pool: Pool, row: int) -> Rows[Any]:
+        owners, first, count = _BLOCKS[pool]
+        owner = getattr(self.state, owners)[row]
+        block: Rows[Any] = getattr(self.state, pool)[owner[first] : owner[first] + owner[count]]
+        return block
+
+    def set_block(self, pool: Pool, row: int, rows: Rows[Any]) -> None:
+        """Replaces a body's rows in a pool. A block that changes size moves to the end."""
+        owners, first_name, count_name = _BLOCKS[pool]
+        firsts = getattr(self.state, owners)[first_name]
+        counts = getattr(self.state, owners)[count_name]
+        table, first, count = getattr(self.state, pool), int(firsts[row]), int(counts[row])
+        if count != len(rows):
+            used = self._used[pool] - count
+            if count:
+                table[first:used] = table[first + count : used + count]
+                firsts[firsts > first] -= count
+            table = grown(table, used + len(rows))
+            self.replace(**{pool: table})
+            first, self._used[pool] = used, used + len(rows)
+            firsts[row], counts[row] = first if len(rows) else 0, len(rows)
+        table[first : first + len(rows)] = rows

@@ -1,0 +1,1 @@
+"""The tyre: its curves, contact, friction, anchor and spin."""

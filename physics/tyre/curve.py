@@ -1,0 +1,37 @@
+"""The Magic Formula."""
+
+import math
+from dataclasses import dataclass
+
+from physics.kernel import kernel
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Friction against slip from 0 to 1. Make one with `presets.make_curve`."""
+
+    b: float  # how early the peak comes
+    c: float  # how sharp the knee is
+    d: float  # the height
+    e: float  # how little is lost past the peak
+    capacity: float  # the highest friction, which can be less than d
+    peak_slip: float  # where that is reached
+
+
+@dataclass(frozen=True)
+class Friction:
+    longitudinal: Curve
+    lateral: Curve
+
+
+@kernel
+def friction_and_slope(curve: Curve, slip: float) -> tuple[float, float]:
+    """Friction at a slip of 0 or more, and its derivative. It holds its end value beyond 1."""
+    scaled = curve.b * min(slip, 1.0)
+    bent = scaled - curve.e * (scaled - math.atan(scaled))
+    angle = curve.c * math.atan(bent)
+    friction = curve.d * math.sin(angle)
+    if friction < 0.0 or slip >= 1.0:
+        return max(friction, 0.0), 0.0
+    bent_slope = curve.b * (1.0 - curve.e + curve.e / (1.0 + scaled * scaled))
+    return friction, curve.d * math.cos(angle) * curve.c * bent_slope / (1.0 + bent * bent)

@@ -1,0 +1,111 @@
+"""The settings of one tyre."""
+
+import enum
+from dataclasses import dataclass
+
+from physics.settings import setting
+
+
+class Contact(enum.IntEnum):
+    SHAPE = 0
+    RAY = 1
+
+
+class DriveBreakMode(enum.IntEnum):
+    DEMAND_GATED = 0
+    INPUT_GATED = 1
+
+
+@dataclass(frozen=True)
+class TyreSettings:
+    radius: float = setting(0.33, "Outer radius, unloaded", "m", 0.05, 2.5)
+    width: float = setting(0.215, "Section width", "m", 0.02, 2)
+    rim_radius: float = setting(0.0, "Radius of the rim; 0 is 65% of the tyre's", "m", 0, 2.4)
+    contact: Contact = setting(Contact.SHAPE, "Touch with the whole shape, or by one ray")
+    nominal_load: float = setting(0.0, "Rated load; 0 is the wheels' mean at rest", "N", 0, 1e6)
+    pressure: float = setting(230.0, "Inflation; scales the radial stiffness", "kPa", 20, 1500)
+    nominal_pressure: float = setting(230.0, "Rated inflation", "kPa", 20, 1500)
+    resting_deflection: float = setting(
+        0.05, "Squash at nominal load and pressure, as a share of the radius", "", 0.005, 0.2
+    )
+    radial_damping: float = setting(0.03, "Damping ratio of the wheel on its tyre", "", 0, 1)
+    envelopment: float = setting(0.4, "Share of radial stiffness lost on a thin bar", "", 0, 0.8)
+
+    preset: str = setting("asphalt", "Friction curves: a shipped name, or a preset file")
+    longitudinal_curve: tuple[float, ...] = setting(
+        (), "B, C, D and E in place of the preset's", "", -100, 100
+    )
+    lateral_curve: tuple[float, ...] = setting(
+        (), "B, C, D and E in place of the preset's", "", -100, 100
+    )
+    surface_presets: tuple[tuple[str, str], ...] = setting(
+        (), "A table from material names to the presets that this tyre has on them"
+    )
+    longitudinal_grip: float = setting(1.0, "Multiplies the force along the wheel", "", 0, 10)
+    lateral_grip: float = setting(1.0, "Multiplies the force across the wheel", "", 0, 10)
+    longitudinal_stiffness: float = setting(1.0, "Multiplies the slip ratio", "", 0.05, 20)
+    lateral_stiffness: float = setting(0.8, "Multiplies the slip angle", "", 0.05, 20)
+    longitudinal_load_sensitivity: float = setting(
+        0.85, "Power of the load in the force; 1 is linear", "", 0.3, 1.2
+    )
+    lateral_load_sensitivity: float = setting(
+        0.8, "Power of the load in the force; 1 is linear", "", 0.3, 1.2
+    )
+    longitudinal_relaxation: float = setting(0.1, "Distance over which force builds", "m", 0.005, 2)
+    lateral_relaxation: float = setting(0.3, "Distance over which force builds", "m", 0.005, 2)
+    camber_thrust: float = setting(0.06, "Slip angle that a unit of camber is worth", "", 0, 0.5)
+    rolling_resistance: float = setting(0.012, "Resisting force per unit of load", "", 0, 0.3)
+    pneumatic_trail: float = setting(0.08, "As a share of the radius; fades with grip", "", 0, 0.5)
+    mechanical_trail: float = setting(0.08, "As a share of the radius", "", -0.5, 0.5)
+
+
+@dataclass(frozen=True)
+class AnchorSettings:
+    enabled: bool = setting(True, "Hold a slow tyre by a spring to the ground")
+    strength: float = setting(1.0, "Scales the holding force; 0 is off", "", 0, 1)
+    entry_speed: float = setting(0.4, "The anchor is set below this", "m/s", 0, 5)
+    exit_multiplier: float = setting(1.5, "Released above entry_speed times this", "", 1, 10)
+    damping: float = setting(1.0, "Damping ratio; 1 is critical", "", 0, 5)
+    anchor_relax_rate: float = setting(
+        0.02, "Share of the stress between anchors drained per 5 ms on flat ground", "", 0, 1
+    )
+    break_threshold: float = setting(1.15, "Released above capacity times this", "", 0.1, 3)
+    unpowered_break_threshold: float = setting(
+        0.8, "The same, sideways, with no drive or brake torque", "", 0.1, 3
+    )
+    drive_break_mode: DriveBreakMode = setting(
+        DriveBreakMode.DEMAND_GATED, "Released by drive above the brake torque, or by any drive"
+    )
+    cooldown: float = setting(2.0, "Wait before a new anchor, in units of 5 ms", "", 0, 1000)
+    longitudinal_stiffness: float = setting(160.0, "Spring per nominal load", "N/m/N", 10, 2000)
+    lateral_stiffness_multiplier: float = setting(1.0, "Sideways spring, relative", "", 0.1, 10)
+
+
+@dataclass(frozen=True)
+class LowSpeedSettings:
+    surface_lock_speed: float = setting(
+        1.5, "Below this a wheel that its brake can hold counts as not turning", "m/s", 0, 20
+    )
+    full_force_speed: float = setting(1.0, "Slip force reaches full scale here", "m/s", 0, 20)
+    min_force_scale: float = setting(0.95, "Scale of longitudinal slip force at rest", "", 0, 1)
+    lateral_min_scale: float = setting(1.0, "Scale of lateral slip force at rest", "", 0, 1)
+    lateral_grip_floor: float = setting(
+        0.9, "Share of capacity that meets a side slope at once in a slow slide", "", 0, 1
+    )
+    lateral_slip_at_peak: bool = setting(True, "Below entry_speed, limit slip angle to the peak's")
+
+
+@dataclass(frozen=True)
+class SpinSettings:
+    convergence_threshold: float = setting(
+        0.01, "Spin residual at which iteration stops", "rad/s", 1e-9, 10
+    )
+    max_iterations: int = setting(20, "Cap on iterations; reaching it is counted", "", 1, 200)
+    slip_denominator_floor: float = setting(0.3, "Least speed that divides slip", "m/s", 0.01, 10)
+    brake_blend_threshold: float = setting(
+        0.5, "Below this spin a light brake fades, so that it does not chatter", "rad/s", 0, 50
+    )
+    brake_lock_threshold: float = setting(
+        50.0, "A brake under this torque is light: it locks only an anchored wheel", "N m", 0, 1e5
+    )
+    abs_pulse_interval: float = setting(0.05, "ABS holds each torque limit this long", "s", 0, 1)

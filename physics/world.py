@@ -1,0 +1,480 @@
+"""The front door, and the order of a tick."""
+
+import itertools
+import math
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from panda3d.core import TransformState
+
+from physics import checks
+from physics.body import Body, Box, Mesh
+from physics.chassis.rigid_body import BodyKind
+from physics.collision.dynamics import Dynamics
+from physics.collision.rays import RayCaster, RayHits
+from physics.collision.shapes import Shape, box_shape, checked_shape
+from physics.collision.static_ground import StaticGround
+from physics.ground.lookup import Ground, Resolver
+from physics.ground.resolving import resolve_materials
+from physics.group import WheelGroup
+from physics.hitch import Hitch
+from physics.records import Floats, grown
+from physics.spec.vehicle_spec import VehicleSpec
+from physics.stepping import LONGEST_SUBSTEP, MAX_SUBSTEPS, advance
+from physics.survey import survey
+from physics.tables import Tables
+from physics.trigger import Trigger
+from physics.vector import Vec3
+from physics.vehicle import Vehicle
+from physics.wheel import Wheel
+
+AnyBody = TypeVar("AnyBody", bound=Body)
+_LEVEL = np.eye(3)
+_COUPLING_REACH = 0.5  # m; a trailer farther than this from the hitch is brought to it
+
+
+class SimulationWarning(UserWarning):
+    """The simulation goes on, but not quite as it was asked to."""
+
+
+class World:
+    def __init__(
+        self,
+        tick_rate: float = 60,
+        wheel_rate: float = 200,
+        gravity: ArrayLike = (0, 0, -9.81),
+        sleep: bool = True,
+    ) -> None:
+        self._tables = Tables()
+        self._clock = self._tables.clock
+        self._bodies: dict[int, Body] = {}
+        self._shapes: dict[int, Shape] = {}
+        self._groups: dict[int, WheelGroup] = {}
+        self._hitches: dict[int, Hitch] = {}  # by the trailer's row
+        self._triggers: list[Trigger] = []
+        self._resolver: Resolver | None = None
+        self._resolving: list[WheelGroup] | None = []  # None: to be listed again
+        self._is_stepping, self._jumps = False, 0
+        self.ground = Ground(self._tables)
+        self._dynamics = Dynamics(self._tables)
+        self._rays = RayCaster(self._tables, self._shapes)
+        self._static = StaticGround(self._tables, self.ground, self._dynamics, self._rays)
+
+        self._tick_count, self._epoch = 0, (0, 0.0)  # the tick and time of the last change of rate
+        self._tick_rate, self._clock.may_sleep = 1.0, bool(sleep)
+        self.tick_rate = tick_rate
+        self.wheel_rate, self.gravity = wheel_rate, gravity
+
+    # Time
+
+    def step(self) -> None:
+        """One tick. If a hook raises, the tick is finished first."""
+        self._refuse_inside_step("step the world")
+        self._static.build_tree()
+        if self._jumps > 16:
+            self._tables.sort_sweep()
+        self._jumps = 0
+        if self._resolving != []:
+            self._resolve_materials()
+        if survey(self._tables.state):
+            self._cast_wheel_rays()
+        failure = None if advance(self._tables.state) else self._advance_with_hooks()
+        pieces, diverged, near_needed = self._tables.outcome()
+        if diverged:
+            self._recover()
+        if pieces:
+            self._dynamics.step()
+        if near_needed > len(self._tables.state.near):
+            self._tables.replace(near=grown(self._tables.state.near, 2 * near_needed))
+        self._tick_count += 1
+        if self._tick_count % 256 == 0:
+            TransformState.garbage_collect()  # with no window, nothing else frees Bullet's poses
+        if failure:
+            raise failure
+
+    @property
+    def tick_count(self) -> int:
+        return self._tick_count
+
+    @property
+    def time(self) -> float:
+        return self._epoch[1] + (self._tick_count - self._epoch[0]) / self._tick_rate
+
+    @property
+    def tick_length(self) -> float:
+        return 1 / self._tick_rate
+
+    @property
+    def tick_rate(self) -> float:
+        return self._tick_rate
+
+    @tick_rate.setter
+    def tick_rate(self, rate: float) -> None:
+        self._refuse_inside_step("change the tick rate")
+        rate = checks.finite("tick_rate", rate, 1 / (MAX_SUBSTEPS * LONGEST_SUBSTEP), 10_000)
+        self._epoch = self._tick_count, self.time
+        self._tick_rate, self._clock.tick = rate, 1 / rate
+        own_rates = self._tables.state.groups["settings"]["simulation"]["wheel_rate"]
+        self._check_rate(max(self.wheel_rate, own_rates.max()))
+
+    @property
+    def wheel_rate(self) -> float:
+        """Substeps a second, for groups with no rate of their own."""
+        return float(self._clock.wheel_rate)
+
+    @wheel_rate.setter
+    def wheel_rate(self, rate: float) -> None:
+        self._clock.wheel_rate = checks.finite("wheel_rate", rate, 1e-3)
+        self._check_rate(rate)
+
+    @property
+    def gravity(self) -> Floats:
+        return np.array(self._clock.gravity)
+
+    @gravity.setter
+    def gravity(self, gravity: ArrayLike) -> None:
+        self._clock.gravity = Vec3(*checks.vector("gravity", gravity))
+        self._wake_all()
+
+    # Contents
+
+    @property
+    def bodies(self) -> list[Body]:
+        """Vehicles among them, in the order of their adding."""
+        return list(self._bodies.values())
+
+    @property
+    def vehicles(self) -> list[Vehicle]:
+        return [body for body in self._bodies.values() if isinstance(body, Vehicle)]
+
+    @property
+    def meshes(self) -> list[Mesh]:
+        return self._static.meshes
+
+    @property
+    def hitches(self) -> list[Hitch]:
+        return list(self._hitches.values())
+
+    def add_mesh(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        material: str | Sequence[str | None] | None = None,
+        distances: ArrayLike | None = None,
+    ) -> Mesh:
+        """Static ground, solid from both sides, with a tag for it all or one for each triangle.
+
+        `distances` gives each vertex's place along the piece, so that ribs follow its bends.
+        """
+        self._refuse_inside_step("add a mesh")
+        mesh = self._static.add(vertices, triangles, material, distances)
+        self._wake_all()
+        return mesh
+
+    def add_box(
+        self,
+        size: ArrayLike,
+        position: ArrayLike = (0, 0, 0),
+        mass: float = 0.0,
+        kinematic: bool = False,
+        material: str | None = None,
+        rotation: ArrayLike = _LEVEL,
+    ) -> Box:
+        """With a mass it is free; a kinematic one moves as it is told; otherwise it is static."""
+        return self._add_body(
+            Box, box_shape(_size(size)), position, rotation, mass, kinematic, material
+        )
+
+    def add_hull(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        position: ArrayLike = (0, 0, 0),
+        mass: float = 0.0,
+        kinematic: bool = False,
+        material: str | None = None,
+        rotation: ArrayLike = _LEVEL,
+    ) -> Body:
+        """As `add_box`, for a closed convex mesh about its centre of mass, wound anticlockwise."""
+        shape, _ = checked_shape(vertices, triangles)
+        if len(shape.triangles) < 4 or np.abs(np.linalg.det(shape.corners)).sum() < 1e-9:
+            raise ValueError("a hull must be a closed mesh with some volume")
+        return self._add_body(Body, shape, position, rotation, mass, kinematic, material)
+
+    def add_vehicle(
+        self,
+        spec: VehicleSpec,
+        position: ArrayLike = (0, 0, 0),
+        heading: float = 0.0,
+        speed: float = 0.0,
+    ) -> Vehicle:
+        """On the ground at or below `position`, at ride height, rolling at `speed`."""
+        self._refuse_inside_step("add a vehicle")
+        if not isinstance(spec, VehicleSpec):
+            raise TypeError(f"give a spec from physics.load_vehicle, not {spec!r}")
+        vehicle = Vehicle(self, spec)
+        self._bodies[vehicle._row], self._resolving = vehicle, None
+        try:
+            vehicle.teleport(position, heading, speed)
+        except (ValueError, TypeError):
+            self.remove(vehicle)
+            raise
+        return vehicle
+
+    def add_wheel(
+        self,
+        body: Body,
+        position: Sequence[float],
+        powered: bool = False,
+        steered: bool = False,
+        handbraked: bool = False,
+        settings: Mapping[str, Any] | None = None,
+    ) -> Wheel:
+        """Gives a free body a wheel, with its hub at `position` in the body frame at ride height.
+
+        `settings` has dotted keys, such as "tyre.radius". The body's mass includes its wheels.
+        """
+        self._check_own(body)._require(BodyKind.DYNAMIC, "wheels")
+        group = body.group if isinstance(body, Vehicle) else self.group_of(body) or WheelGroup(body)
+        marks = {"drive.share": powered, "steering.share": steered, "brakes.handbrake": handbraked}
+        self._resolving = None
+        return group._add_wheel(
+            position, {key: 1.0 for key in marks if marks[key]} | dict(settings or {})
+        )
+
+    def add_trigger(
+        self, size: ArrayLike, position: ArrayLike = (0, 0, 0), rotation: ArrayLike = _LEVEL
+    ) -> Trigger:
+        position, rotation = (
+            checks.vector("position", position),
+            checks.rotation_matrix("rotation", rotation),
+        )
+        self._triggers.append(Trigger(self, _size(size), position, rotation))
+        return self._triggers[-1]
+
+    def hitch(self, tractor: Vehicle, trailer: Vehicle) -> Hitch:
+        """Couples a trailer. One that is not at the hitch is first put in line behind."""
+        self._refuse_inside_step("hitch a trailer")
+        hitch = Hitch(self._check_own(tractor), self._check_own(trailer))
+        if not hitch.fits or not (tractor.wheels and trailer.wheels):
+            raise ValueError(
+                f"{tractor.spec.name} cannot tow {trailer.spec.name}: both need wheels, and its "
+                f'hitch.kind, "{tractor.get("hitch.kind")}", must be "ball" or "fifth_wheel" '
+                f'and the same as the trailer\'s coupling.kind, "{trailer.get("coupling.kind")}"'
+            )
+        is_taken = any(each.tractor is tractor or each.trailer is trailer for each in self.hitches)
+        if is_taken or trailer.group in self._rig_of(tractor.group):
+            raise ValueError("that hitch or that coupling is in use: remove its hitch first")
+        self._hitches[trailer._row] = hitch
+        hitch._couple()
+        if hitch.gap > _COUPLING_REACH:
+            self._bring_trailers(tractor, tractor.heading, tractor.speed)
+        return hitch
+
+    def remove(self, thing: Body | Mesh | Wheel | Hitch | Trigger) -> None:
+        self._refuse_inside_step("remove anything")
+        self._resolving = None
+        if isinstance(thing, Wheel) and thing in thing.group.wheels:
+            self._check_own(thing.group.body)
+            thing.group._remove_wheel(thing)
+        elif isinstance(thing, Hitch) and thing in self.hitches:
+            self._hitches.pop(thing.trailer._row)._uncouple()
+        elif isinstance(thing, Trigger) and thing in self._triggers:
+            self._triggers.remove(thing)
+        elif isinstance(thing, Mesh) and thing in self.meshes:
+            self._static.remove(thing)
+            self._wake_all()
+        elif isinstance(thing, Body):
+            self._remove_body(self._check_own(thing))
+        else:
+            raise ValueError(f"{thing!r} is not in this world")
+
+    # Questions
+
+    def group_of(self, body: Body) -> WheelGroup | None:
+        """The wheels on a body; None if it has none."""
+        return self._groups.get(body._row) if body.world is self else None
+
+    def rig_of(self, vehicle: Vehicle) -> list[Body]:
+        """The vehicle and all that is hitched to it."""
+        return [group.body for group in self._rig_of(vehicle.group)]
+
+    def body_at(self, row: int) -> Body | None:
+        """The body behind a `body_row` of `RayHits`; None for the static ground."""
+        return self._bodies.get(row)
+
+    def cast_rays(
+        self, starts: ArrayLike, ends: ArrayLike, ignore: Body | Iterable[Body] | None = None
+    ) -> RayHits:
+        """The first hit of each ray, on meshes, bodies and vehicles. Both arrays are (n, 3)."""
+        starts, ends = checks.points("starts", starts), checks.points("ends", ends)
+        if len(starts) != len(ends):
+            raise ValueError("starts and ends must have a row each for every ray")
+        ignored = [ignore] if isinstance(ignore, Body) else ignore or ()
+        return self._rays.cast(starts, ends, [body._row for body in ignored])
+
+    @property
+    def resolver(self) -> Resolver | None:
+        """Chooses materials in place of `ground`'s table, for groups with none of their own."""
+        return self._resolver
+
+    @resolver.setter
+    def resolver(self, resolver: Resolver | None) -> None:
+        self._resolver = resolver
+        self._resolvers_changed()
+
+    # The rest serves the views.
+
+    def _add_body(
+        self,
+        kind: type[AnyBody],
+        shape: Shape,
+        position: ArrayLike,
+        rotation: ArrayLike,
+        mass: float,
+        kinematic: bool,
+        material: str | None,
+    ) -> AnyBody:
+        self._refuse_inside_step("add a body")
+        pose = checks.vector("position", position), checks.rotation_matrix("rotation", rotation)
+        is_free = checks.finite("mass", mass, 0, 1e9) > 0 and not kinematic
+        fixed = BodyKind.KINEMATIC if kinematic else BodyKind.STATIC
+        body = kind(self, shape, material, BodyKind.DYNAMIC if is_free else fixed)
+        self._bodies[body._row] = body
+        if is_free:
+            body._set_mass(mass)
+        body._move(*pose)
+        return body
+
+    def _remove_body(self, body: Body) -> None:
+        row = body._row
+        self._unhitch_all(body)
+        self._wake_near(body)
+        self._dynamics.remove_body(row)
+        self._tables.remove_body(row)
+        self.ground.remove_surface(body._surface)
+        for by_row in (self._bodies, self._shapes, self._groups):
+            by_row.pop(row, None)
+        body._row = 0
+
+    def _check_own(self, body: AnyBody) -> AnyBody:
+        if self._bodies.get(getattr(body, "_row", 0)) is not body:
+            raise ValueError(f"{body!r} is not in this world")
+        return body
+
+    def _check_rate(self, rate: float) -> None:
+        if math.ceil(rate * self.tick_length - 0.001) > MAX_SUBSTEPS:
+            warnings.warn(
+                f"a wheel rate of {rate:g} Hz needs more than {MAX_SUBSTEPS} substeps a tick, so "
+                f"wheels run at {MAX_SUBSTEPS * self._tick_rate:g} Hz. Raise the tick rate.",
+                SimulationWarning,
+                stacklevel=3,
+            )
+
+    def _refuse_inside_step(self, action: str) -> None:
+        if self._is_stepping:
+            raise RuntimeError(f"a substep hook cannot {action}: do that between steps")
+
+    def _wake_all(self) -> None:
+        self._tables.wake(slice(None))
+
+    def _wake_near(self, body: Body) -> None:
+        bodies, state = self._tables.state.bodies, body._state
+        asleep = np.flatnonzero(bodies["asleep"])
+        distance = np.linalg.norm(bodies["position"][asleep] - state.position, axis=1)
+        self._tables.wake(asleep[distance < bodies["reach"][asleep] + state.reach])
+        self._jumps += 1
+
+    def _rig_of(self, group: WheelGroup) -> list[WheelGroup]:
+        rig = [group]
+        for member in rig:
+            for hitch in self._hitches.values():
+                ends = hitch.tractor.group, hitch.trailer.group
+                rig += [end for end in ends if member in ends and end not in rig]
+        return rig
+
+    def _hitches_of(self, body: Body) -> list[Hitch]:
+        return [each for each in self._hitches.values() if body in (each.tractor, each.trailer)]
+
+    def _unhitch_all(self, body: Body) -> None:
+        for hitch in self._hitches_of(body):
+            self.remove(hitch)
+
+    def _refit_hitches(self, vehicle: Vehicle) -> None:
+        for hitch in self._hitches_of(vehicle):
+            if hitch.fits:
+                hitch._couple()
+            else:
+                self.remove(hitch)
+
+    def _bring_trailers(self, vehicle: Vehicle, heading: float, speed: float) -> None:
+        for hitch in self._hitches_of(vehicle):
+            if hitch.tractor is vehicle:
+                hitch._bring_trailer(heading, speed)
+                self._bring_trailers(hitch.trailer, heading, speed)
+            elif hitch.gap > _COUPLING_REACH:  # a trailer sent away alone leaves its tractor
+                self.remove(hitch)
+
+    def _resolvers_changed(self) -> None:
+        self._resolving = None
+        self._tables.state.wheels["resolved_material"][:] = -1
+        for wheel in itertools.chain(*(group.wheels for group in self._groups.values())):
+            wheel._resolved_for = None
+        self._wake_all()
+
+    def _resolve_materials(self) -> None:
+        if self._resolving is None:
+            groups = self._groups.values()
+            self._resolving = [group for group in groups if group.resolver or self._resolver]
+        for group in self._resolving:
+            resolver = group.resolver or self._resolver
+            if resolver is not None and not group.body.sleeping:
+                resolve_materials(group, resolver)
+
+    def _cast_wheel_rays(self) -> None:
+        for row, group in self._groups.items():
+            wheels = self._tables.block("wheels", row)
+            if wheels["wants_ray"].any():
+                rig = [each.body._row for each in self._rig_of(group)]
+                hits = self._rays.cast(wheels["ray_start"], wheels["ray_end"], rig)
+                wheels["ray_hit"][:] = hits.hit & ~(hits.is_back & (hits.body_row > 0))
+                wheels["ray_point"][:], wheels["ray_normal"][:] = hits.point, hits.normal
+                wheels["ray_body"][:], wheels["ray_tag"][:] = hits.body_row, hits.tag
+
+    def _advance_with_hooks(self) -> BaseException | None:
+        failure, self._is_stepping = None, True
+        while True:
+            try:
+                members = self._tables.state.members[: self._clock.wheeled_count]
+                for group in [] if failure else [self._groups[row] for row in members.tolist()]:
+                    for hook in group._hooks:
+                        hook(group)
+            except BaseException as error:
+                failure = error
+            if advance(self._tables.state):
+                self._is_stepping = False
+                return failure
+
+    def _recover(self) -> None:
+        self._clock.diverged = False
+        for row in np.flatnonzero(self._tables.state.groups["diverged"]).tolist():
+            self._tables.state.groups[row].diverged = False
+            if row in self._groups:
+                self._groups[row].reset()
+                self._groups[row]._wheel_rows()["spin_angle"][:] = 0.0
+            warnings.warn(
+                f"the state of the body at {self._bodies[row].position.round(2)} stopped being "
+                f"finite at {self.time:.2f} s, so it was stopped and reset",
+                SimulationWarning,
+                stacklevel=3,
+            )
+
+
+def _size(size: ArrayLike) -> Floats:
+    lengths = checks.vector("size", size)
+    if lengths.min() < 1e-3:
+        raise ValueError(f"size must be three lengths of at least 0.001 m, not {size!r}")
+    return lengths
