@@ -172,4 +172,4 @@ class Box(Body):
 
     @property
     def size(self) -> Floats:
-        return 2 * np.array(self._state.box_half)
+        return np.array(self._state.box_half * 2.0)

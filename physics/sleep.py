@@ -4,7 +4,7 @@ from physics.chassis.rigid_body import BodyKind, BodyState, is_moving
 from physics.group_state import GroupState
 from physics.kernel import kernel
 from physics.powertrain.settings import EngineKind
-from physics.state import State, wheels_of
+from physics.state import State, wheel_rows
 from physics.vector import length
 
 SLEEP_DELAY = 0.5  # s of stillness
@@ -21,7 +21,7 @@ def is_still(body: BodyState, group: GroupState, state: State) -> bool:
     is_running = group.powertrain.present and engine.kind == EngineKind.COMBUSTION
     if is_running and group.powertrain.engine_speed > 1.01 * engine.idle:
         return False
-    for wheel in wheels_of(group, state.wheels):
+    for wheel in state.wheels[wheel_rows(group)]:
         now, ground = wheel.now, state.bodies[wheel.now.ground]
         tread_speed = abs(now.spin) * wheel.settings.tyre.radius
         if wheel.motor_torque != 0.0 or tread_speed + abs(now.travel_speed) > _STILL_SPEED:

@@ -72,5 +72,5 @@ class State(NamedTuple):
 
 
 @kernel
-def wheels_of(group: GroupState, wheels: Rows[WheelState]) -> Rows[WheelState]:
-    return wheels[group.first_wheel : group.first_wheel + group.wheel_count]
+def wheel_rows(group: GroupState) -> slice:
+    return slice(group.first_wheel, group.first_wheel + group.wheel_count)

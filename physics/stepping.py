@@ -9,7 +9,7 @@ from physics.collision.nearby import gather_group, place_moving
 from physics.handover import check_hull_on_ground, hand_over
 from physics.kernel import entry_kernel, kernel
 from physics.sleep import SLEEP_DELAY, is_still
-from physics.state import State, wheels_of
+from physics.state import State, wheel_rows
 from physics.substep import (
     find_contacts,
     move_wheels,
@@ -81,7 +81,7 @@ def step_island(state: State) -> None:
     for row in members:
         body = bodies[row]
         body.velocity += clock.gravity * step
-        for wheel in wheels_of(groups[row], state.wheels):
+        for wheel in state.wheels[wheel_rows(groups[row])]:
             wheel.now.lift_speed += dot(clock.gravity, body.axes.up) * step
     for row in wheeled:
         repeat_forces(bodies[row], groups[row], state, step)

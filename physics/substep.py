@@ -14,7 +14,7 @@ from physics.powertrain.driveline import couple, restate_torques
 from physics.powertrain.engine import open_throttle
 from physics.powertrain.gearbox import choose_gear, work_clutch
 from physics.records import Rows
-from physics.state import State, wheels_of
+from physics.state import State, wheel_rows
 from physics.tyre.anchor import relax_anchors, settle_breaks, update_anchor
 from physics.tyre.friction import commit_friction, measure_grip, tune_carcass
 from physics.tyre.patch import touch_ground
@@ -30,7 +30,7 @@ def find_contacts(body: BodyState, group: GroupState, state: State, step: float)
     steady_slide(body, group)
     update_mobility(body)
     end_axes = turned(body.axes, body.angular_velocity * step)
-    for wheel in wheels_of(group, state.wheels):
+    for wheel in state.wheels[wheel_rows(group)]:
         point_wheel(wheel, group.steer)
         aim_spring(body, wheel, group.wheel_count)
         touch_ground(wheel, body, end_axes, group.wheel_count, state, step)
@@ -41,7 +41,7 @@ def find_contacts(body: BodyState, group: GroupState, state: State, step: float)
 def repeat_forces(body: BodyState, group: GroupState, state: State, step: float) -> None:
     """Applies the last substep's forces along the new directions; the solves correct them."""
     apply_aero(body, group.settings.aero, step)
-    for wheel in wheels_of(group, state.wheels):
+    for wheel in state.wheels[wheel_rows(group)]:
         now = wheel.now
         now.spring.force = 0.0
         apply_link(now.spring, body, wheel, state.bodies[0], step)
@@ -55,7 +55,7 @@ def repeat_forces(body: BodyState, group: GroupState, state: State, step: float)
 
 @kernel
 def solve_corners(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    wheels, still = wheels_of(group, state.wheels), state.bodies[0]
+    wheels, still = state.wheels[wheel_rows(group)], state.bodies[0]
     for wheel in wheels:
         ground = state.bodies[wheel.now.ground]
         solve_corner(wheel, wheels[wheel.fit.partner], body, ground, still, len(wheels), step)
@@ -83,7 +83,7 @@ def run_powertrain(group: GroupState, wheels: Rows[WheelState], step: float) -> 
 
 @kernel
 def set_torques(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    wheels, powertrain = wheels_of(group, state.wheels), group.powertrain
+    wheels, powertrain = state.wheels[wheel_rows(group)], group.powertrain
     powertrain.tcs_active = powertrain.esc_active = False
     powertrain.torque_cap = 1e9
     for wheel in wheels:
@@ -105,7 +105,7 @@ def set_torques(body: BodyState, group: GroupState, state: State, step: float) -
 
 @kernel
 def solve_friction(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    wheels, gravity = wheels_of(group, state.wheels), state.clock[0].gravity
+    wheels, gravity = state.wheels[wheel_rows(group)], state.clock[0].gravity
     drive, brake, tolerance = 0.0, 0.0, 1e9
     for wheel in wheels:
         now = wheel.now
@@ -147,7 +147,7 @@ def solve_friction(body: BodyState, group: GroupState, state: State, step: float
 
 @kernel
 def move_wheels(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    for wheel in wheels_of(group, state.wheels):
+    for wheel in state.wheels[wheel_rows(group)]:
         now, suspension = wheel.now, wheel.settings.suspension
         now.travel_speed = now.lift_speed - mount_speed(body, wheel)
         travel = now.travel + now.travel_speed * step

@@ -1,4 +1,4 @@
-"""The first half of a tick: what is near what, which bodies step together, and which rays are due."""
+"""The first half of a tick: what is near what, what steps together, and which rays are due."""
 
 from physics.chassis.links import hub_arm
 from physics.chassis.rigid_body import BodyKind, BodyState, swept_shape
@@ -7,7 +7,7 @@ from physics.collision.tree import gather_static
 from physics.collision.triangles import OrientedBox
 from physics.kernel import entry_kernel, kernel
 from physics.records import Rows
-from physics.state import State, wheels_of
+from physics.state import State, wheel_rows
 from physics.tyre.settings import Contact
 from physics.vector import ZERO, Vec3
 
@@ -85,7 +85,7 @@ def request_rays(row: int, state: State) -> int:
     """A wheel needs Bullet's ray if its tyre says so, or if it may be over another vehicle."""
     body, group = state.bodies[row], state.groups[row]
     requests = 0
-    for wheel in wheels_of(group, state.wheels):
+    for wheel in state.wheels[wheel_rows(group)]:
         radius = wheel.settings.tyre.radius
         reach = 1.5 * radius + wheel.settings.suspension.droop_travel + wheel.now.travel
         wheel.ray_start = body.position + hub_arm(body, wheel)

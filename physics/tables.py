@@ -1,7 +1,7 @@
 """Owns a world's tables: it finds rows for bodies, and keeps each body's blocks of rows packed."""
 
 import heapq
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -56,8 +56,7 @@ class Tables:
 
     def outcome(self) -> tuple[int, int, int]:
         """Of the last tick: Bullet's pieces, whether anything diverged, and `near` rows needed."""
-        outcome: tuple[int, int, int] = self._outcome.item(0)
-        return outcome
+        return cast(tuple[int, int, int], self._outcome.item(0))
 
     def wake(self, rows: slice | Ints) -> None:
         self.state.bodies["asleep"][rows] = False

@@ -11,6 +11,7 @@ from physics.records import Floats
 from physics.spec.wheel_spec import WheelSpec
 from physics.tyre.anchor import SETTING_INTERVAL
 from physics.tyre.curve import Curve, Friction
+from physics.vector import ZERO
 from physics.wheel_state import Corner, CornerSettings, Release, WheelState
 
 if TYPE_CHECKING:
@@ -209,7 +210,7 @@ class Wheel:
         """N from the ground on the tyre: load, friction and drag."""
         now = self._now
         links = now.normal, now.rolling, now.sideways
-        return np.array([link.force for link in links]) @ [link.direction for link in links]
+        return np.array(sum((link.direction * link.force for link in links), ZERO))
 
     @property
     def longitudinal_force(self) -> float:
@@ -223,7 +224,7 @@ class Wheel:
 
     @property
     def capacity(self) -> tuple[float, float]:
-        """N: the semi-axes of the friction ellipse, along and across; the anchor's while it holds."""
+        """N: the friction ellipse, along and across; the anchor's while it holds."""
         return float(self._now.along.limit), float(self._now.across.limit)
 
     @property

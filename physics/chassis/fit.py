@@ -82,7 +82,7 @@ def fit_group(
         torque_unit = tyre.radius * nominal
         corners.append(
             CornerFit(
-                mount=Vec3(*arms[index].tolist(), height - laden.centre[2]),
+                mount=Vec3(float(arms[index, 0]), float(arms[index, 1]), height - laden.centre[2]),
                 side=side,
                 partner=partners[index],
                 mass=mass,

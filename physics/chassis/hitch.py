@@ -14,7 +14,7 @@ _MOST_RECOVERY_SPEED = 0.5  # m/s, so that coupling from a distance does not thr
 def pull(
     coupling: CouplingState, trailer: BodyState, tractor: BodyState, impulse: Vec3, twist: float
 ) -> None:
-    """An impulse on the trailer at the joint, with a twist about the roll axis, and the reaction."""
+    """An impulse on the trailer at the joint, a twist about the roll axis, and the reaction."""
     roll = cross(tractor.axes.left, trailer.axes.up) * twist
     push(trailer, impulse, cross(to_world(trailer.axes, coupling.point), impulse) + roll)
     push(tractor, -impulse, cross(impulse, to_world(tractor.axes, coupling.tractor_point)) - roll)

@@ -133,9 +133,8 @@ class Dynamics:
         for pair in pairs:
             if pair not in self._hitches:
                 frame = TransformState.make_identity()
-                joint = BulletGenericConstraint(
-                    *map(self._nodes.__getitem__, pair), frame, frame, True
-                )
+                trailer, tractor = self._nodes[pair[0]], self._nodes[pair[1]]
+                joint = BulletGenericConstraint(trailer, tractor, frame, frame, True)
                 joint.enabled = False
                 self._world.attach_constraint(joint, True)
                 self._hitches[pair] = joint

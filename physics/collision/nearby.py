@@ -15,7 +15,7 @@ from physics.collision.triangles import NearTriangle, OrientedBox, box_touches
 from physics.group_state import GroupState
 from physics.kernel import kernel
 from physics.records import Rows
-from physics.state import State, wheels_of
+from physics.state import State, wheel_rows
 from physics.tyre.settings import Contact
 from physics.vector import ZERO, Axes, Vec3, cross, length, to_local, to_world, unit
 from physics.wheel_state import WheelState
@@ -78,7 +78,7 @@ def add_ray_plane(near: NearTriangle, wheel: WheelState, owner: BodyState, size:
 def gather_group(body: BodyState, group: GroupState, state: State, count: int) -> int:
     tick, room = state.clock[0].tick, len(state.near)
     slack = 0.5 * _SURPRISE * tick * tick
-    for wheel in wheels_of(group, state.wheels):
+    for wheel in state.wheels[wheel_rows(group)]:
         first, tyre, suspension = count, wheel.settings.tyre, wheel.settings.suspension
         arm = hub_arm(body, wheel)
         shift = point_velocity(body, arm) * tick

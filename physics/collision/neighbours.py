@@ -84,7 +84,7 @@ def touches_body(box: OrientedBox, other: BodyState, state: State) -> bool:
     if length(local_box.centre) > other.reach + length(local_box.half):
         return False
     first = other.first_triangle
-    for triangle in state.body_triangles[first : first + other.triangle_count]:  # noqa: SIM110
+    for triangle in state.body_triangles[first : first + other.triangle_count]:
         if box_touches(local_box, triangle):
             return True
     return False

@@ -38,7 +38,7 @@ class StaticGround:
     ) -> Mesh:
         shape, kept = checked_shape(vertices, triangles)
         is_one = material is None or isinstance(material, str)
-        tags = [material] if is_one else list(np.asarray(material, dtype=object).ravel())
+        tags = np.asarray(material, dtype=object).ravel().tolist()
         if not is_one and len(tags) != len(kept):
             raise ValueError(f"material must be one tag, or {len(kept)}: one for each triangle")
         along = None if distances is None else np.asarray(distances, dtype=np.float64)

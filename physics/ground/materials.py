@@ -75,7 +75,7 @@ class MaterialLibrary:
             cure = suggestion(key, known) or f" The keys are: {', '.join(known)}."
             raise SettingError(f"{source}: {key}: no such table.{cure}")
         tables = {kind: _merged(self.tables, table, kind, source) for kind in known[:4]}
-        shared = {
+        shared: dict[str, dict[str, Any]] = {
             kind: {
                 name: build(layout, values, source, f"{kind}.{name}.")
                 for name, values in tables[kind].items()

@@ -53,7 +53,7 @@ def _keys_of(sections: type) -> dict[str, Setting]:
 CORNER_KEYS = _keys_of(CornerSettings)
 GROUP_KEYS = _keys_of(GroupSettings)
 VEHICLE_KEYS = _keys_of(ChassisSettings) | GROUP_KEYS
-_SECTIONS = {
+_SECTIONS: dict[type, dict[str, Any]] = {
     sections: typing.get_type_hints(sections)
     for sections in (CornerSettings, GroupSettings, ChassisSettings)
 }
