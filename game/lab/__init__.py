@@ -1,0 +1,1 @@
+"""Measurements that need no window: manoeuvres, telemetry and the benchmark."""
