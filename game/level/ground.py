@@ -1,5 +1,4 @@
 """Pieces to drive on: terrain, pads and roads, and the markings painted on them."""
-# ruff: noqa: RUF009
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,5 +1,4 @@
 """A loaded level: what is in it, and where a vehicle can start."""
-# ruff: noqa: RUF009
 
 from __future__ import annotations
 

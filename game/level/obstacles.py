@@ -1,5 +1,4 @@
 """Pieces to drive over. Each starts at its position and runs along its heading."""
-# ruff: noqa: RUF009
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,5 +1,4 @@
 """What pieces are built into: surfaces, lettering and loose boxes."""
-# ruff: noqa: RUF009
 
 import enum
 from collections.abc import Callable, Iterator

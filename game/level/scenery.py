@@ -1,5 +1,4 @@
 """Pieces that give a sense of place and of speed: barriers, lamps, signs and buildings."""
-# ruff: noqa: RUF009
 
 from collections.abc import Iterator
 from dataclasses import dataclass
