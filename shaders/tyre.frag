@@ -41,7 +41,7 @@ void main() {
     float level = log2(max(smear * 6.0 * float(textureSize(sidewall_lettering, 0).x), 1.0));
     float letters = textureLod(sidewall_lettering, place, level).r;
     float ribs = lines(up_wall * 2.0 - 0.48, 0.02, 2.0 * pixel / (tyre_size.x - tyre_size.y));
-    float shade = mix(0.024 + 0.02 * ribs + 0.3 * letters, 0.042, on_tread) * (1.0 - 0.85 * cut);
+    float shade = mix(0.018 + 0.014 * ribs + 0.3 * letters, 0.04, on_tread) * (1.0 - 0.85 * cut);
 
     vec3 to_eye = eye - position;
     float range = length(to_eye);
@@ -51,9 +51,9 @@ void main() {
     float in_arch = smoothstep(-0.3, 0.7, height) * max(dot(n, normalize(outwards)), 0.0);
     float sky = 1.0 - 0.85 * in_arch;
     float roughness = mix(0.48, 0.7, on_tread);
-    vec3 light = vec3(shade) * diffuse_light(n, sun, sky);
+    vec3 light = shade * vec3(0.95, 1.0, 1.1) * diffuse_light(n, sun, sky);
     light += surroundings(reflect(-to_eye, n), roughness) * (0.018 + 0.08 * grazing(n, to_eye))
            * sky * (1.0 - cut);
-    light += SUNLIGHT * sun * 0.022 * glint(n, to_eye, roughness) * (1.0 - cut);
+    light += sun * 0.026 * glint(n, to_eye, roughness) * (1.0 - cut);
     screen = to_screen(hazed(light, range));
 }

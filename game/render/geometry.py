@@ -2,6 +2,7 @@
 
 import enum
 import functools
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,6 +34,21 @@ class Order(enum.IntEnum):
     TERRAIN = enum.auto()
     PAINT = enum.auto()
     SKY = enum.auto()
+
+
+class Detailed:
+    """A coarse mesh and a fine one, of which one is shown."""
+
+    def __init__(self, parent: NodePath, make: Callable[[bool], GeomNode]) -> None:
+        self.node = parent.attach_new_node("detailed")
+        self._coarse, self._fine = (
+            NodePath(make(fine)).copy_to(self.node) for fine in (False, True)
+        )
+        self.show(fine=False)
+
+    def show(self, fine: bool) -> None:
+        (self._coarse if fine else self._fine).stash()
+        (self._fine if fine else self._coarse).unstash()
 
 
 def draw_in_order(node: NodePath, order: Order) -> None:

@@ -6,99 +6,90 @@ import numpy as np
 
 import physics
 from game.mesh import Floats, unit
+from physics.readout import Readout
 
 
 @dataclass(frozen=True)
 class Pose:
-    """All bodies and wheels at one moment, in the world."""
+    """All bodies and wheels at one moment, in the world. Axes are rows: forward, left, up."""
 
     positions: Floats  # (bodies, 3)
-    rotations: Floats  # (bodies, 3, 3)
+    axes: Floats  # (bodies, 3, 3)
     hubs: Floats  # (wheels, 3)
-    wheel_rotations: Floats  # (wheels, 3, 3): steered and cambered, but not spun
+    wheel_axes: Floats  # (wheels, 3, 3): steered and cambered, but not spun
     spins: Floats  # (wheels,) rad
 
 
 @dataclass(frozen=True)
 class _Tick:
     positions: Floats
-    rotations: Floats
+    axes: Floats
     hubs: Floats  # in the body's frame, where a wheel moves in a straight line
     axles: Floats  # likewise
     spins: Floats
+    jumps: list[int]
 
 
 class Poses:
     def __init__(self, world: physics.World) -> None:
-        self._world = world
-        self.bodies: list[physics.Body] = []
-        self.wheels: list[physics.Wheel] = []
-        self.body_rows: dict[physics.Body, int] = {}
-        self.wheel_rows: dict[physics.Vehicle, range] = {}
-        self._list_bodies()
+        self.readout = Readout(world)
         self._now: _Tick = self._read()
         self._before = self._now
 
     def capture(self) -> None:
-        """Call after every tick. When a body has come or gone, this tick is not blended."""
-        if not self.catch_up():
-            self._before, self._now = self._now, self._read()
+        """Call after every tick. A body that was placed is not blended from where it was."""
+        if self.catch_up():
+            return
+        before, now = self._before, self._now = self._now, self._read()
+        if before.jumps != now.jumps:
+            jumped = np.not_equal(before.jumps, now.jumps)
+            before.positions[jumped], before.axes[jumped] = now.positions[jumped], now.axes[jumped]
 
     def catch_up(self) -> bool:
-        """Takes in bodies added or removed since the last tick, and says whether there were any."""
-        changed = list(self._world.bodies) != self.bodies
-        if changed:
-            self.snap()
-        return changed
+        """Takes in bodies and wheels that were added or removed, and says whether any were."""
+        if self.readout.is_current():
+            return False
+        self.readout = Readout(self.readout.world)
+        self._before = self._now = self._read()
+        return True
 
     def snap(self) -> None:
-        """Forgets the earlier pose, after something has jumped."""
-        if list(self._world.bodies) != self.bodies:
-            self._list_bodies()
-        self._before = self._now = self._read()
+        """Forgets the earlier pose."""
+        if not self.catch_up():
+            self._before = self._now = self._read()
 
     def body_at(self, body: physics.Body, blend: float) -> tuple[Floats, Floats]:
-        row = self.body_rows[body]
+        """Its position, and its rotation from body to world."""
+        index = self.readout.body_indices[body]
         before, now = self._before, self._now
-        rotation = _squared_up(_mix(before.rotations[row], now.rotations[row], blend))
-        return _mix(before.positions[row], now.positions[row], blend), rotation
+        axes = _squared_up(_mix(before.axes[index], now.axes[index], blend))
+        return _mix(before.positions[index], now.positions[index], blend), axes.T
 
     def at(self, blend: float) -> Pose:
         """`blend` of the way from the tick before to the latest."""
-        before, now = self._before, self._now
+        before, now, owners = self._before, self._now, self.readout.owners
         positions = _mix(before.positions, now.positions, blend)
-        rotations = _squared_up(_mix(before.rotations, now.rotations, blend))
-        carriers = rotations[self._owners]
-        hubs = np.einsum("wij,wj->wi", carriers, _mix(before.hubs, now.hubs, blend))
-        left = unit(np.einsum("wij,wj->wi", carriers, _mix(before.axles, now.axles, blend)))
-        forward = unit(_cross(left, carriers[:, :, 2]))
-        wheel_rotations = np.stack([forward, left, _cross(forward, left)], axis=-1)
+        axes = _squared_up(_mix(before.axes, now.axes, blend))
+        carriers = axes[owners]
+        hubs = np.einsum("wi,wij->wj", _mix(before.hubs, now.hubs, blend), carriers)
+        left = unit(np.einsum("wi,wij->wj", _mix(before.axles, now.axles, blend), carriers))
+        forward = unit(_cross(left, carriers[:, 2]))
+        wheel_axes = np.stack([forward, left, _cross(forward, left)], axis=1)
         spins = _mix(before.spins, now.spins, blend)
-        return Pose(positions, rotations, hubs + positions[self._owners], wheel_rotations, spins)
-
-    def _list_bodies(self) -> None:
-        self.bodies = list(self._world.bodies)
-        self.body_rows = {body: row for row, body in enumerate(self.bodies)}
-        self.wheels, self.wheel_rows = [], {}
-        owners: list[int] = []
-        for vehicle in self._world.vehicles:
-            self.wheel_rows[vehicle] = range(len(owners), len(owners) + len(vehicle.wheels))
-            self.wheels += vehicle.wheels
-            owners += [self.body_rows[vehicle]] * len(vehicle.wheels)
-        self._owners = np.array(owners, int)
+        return Pose(positions, axes, hubs + positions[owners], wheel_axes, spins)
 
     def _read(self) -> _Tick:
-        positions = np.array([body.position for body in self.bodies]).reshape(-1, 3)
-        rotations = np.array([body.rotation for body in self.bodies]).reshape(-1, 3, 3)
-        hubs = np.array([wheel.hub_position for wheel in self.wheels]).reshape(-1, 3)
-        axles = np.array([wheel.axle for wheel in self.wheels]).reshape(-1, 3)
-        carriers = rotations[self._owners]
+        readout = self.readout
+        bodies, wheels, rows = readout.body_table, readout.wheel_table, readout.wheel_rows
+        hubs = wheels["fit"]["mount"][rows]
+        hubs[:, 2] += wheels["now"]["travel"][rows]
         return _Tick(
-            positions,
-            rotations,
-            np.einsum("wji,wj->wi", carriers, hubs - positions[self._owners]),
-            np.einsum("wji,wj->wi", carriers, axles),
-            np.array([wheel.spin_angle for wheel in self.wheels]),
+            bodies["position"][readout.body_rows],
+            bodies["axes"][readout.body_rows],
+            hubs,
+            wheels["now"]["axle"][rows],
+            wheels["spin_angle"][rows],
+            [body.jumps for body in readout.bodies],
         )
 
 
@@ -108,11 +99,11 @@ def _mix(before: Floats, now: Floats, blend: float) -> Floats:
 
 def _cross(a: Floats, b: Floats) -> Floats:
     """Several times faster than `np.cross` on a few rows."""
-    after, last = [1, 2, 0], [2, 0, 1]
-    return a[..., after] * b[..., last] - a[..., last] * b[..., after]
+    after, last = (1, 2, 0), (2, 0, 1)
+    return a.take(after, -1) * b.take(last, -1) - a.take(last, -1) * b.take(after, -1)
 
 
-def _squared_up(rotations: Floats) -> Floats:
-    forward = unit(rotations[..., 0])
-    up = unit(_cross(forward, rotations[..., 1]))
-    return np.stack([forward, _cross(up, forward), up], axis=-1)
+def _squared_up(axes: Floats) -> Floats:
+    forward = unit(axes[..., 0, :])
+    up = unit(_cross(forward, axes[..., 1, :]))
+    return np.stack([forward, _cross(up, forward), up], axis=-2)

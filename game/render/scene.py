@@ -8,17 +8,20 @@ from panda3d.core import DepthTestAttrib, NodePath, PandaNode
 
 import physics
 from game.level import Level
-from game.level.parts import Surface
-from game.mesh import Floats, box
+from game.mesh import Floats
 from game.render import textures
+from game.render.body_view import BodyView, view_of
 from game.render.buffers import AntiAliasing
-from game.render.geometry import Order, draw_in_order, matrix, screen_triangle, shared_uniform
-from game.render.level_view import level_node, surfaces_node
+from game.render.deformation.budget import BudgetSettings
+from game.render.deformation.tyres import Tyres, Viewpoint, compile_kernels
+from game.render.geometry import Order, draw_in_order, screen_triangle, shared_uniform
+from game.render.level_view import level_node
 from game.render.poses import Pose, Poses
 from game.render.programs import program
 from game.render.quality import Quality, preset_for
-from game.render.shadows import CASTERS, LEVEL_TILE, Shadows
-from game.render.vehicle_view import VehicleView
+from game.render.shadows import CASTERS, Shadows
+from game.render.wheel_view import WheelView
+from physics.readout import Readout
 
 SHADED_WHEELS = 6  # the length of `viewer_shape` in light.glsl, less one
 
@@ -30,9 +33,11 @@ class Scene:
         self._base = base
         self._preset = preset = preset_for(quality, base)
         self._poses = Poses(world)
-        self._listed: list[physics.Body] = []
-        self._boxes: dict[physics.Body, NodePath] = {}
-        self.vehicles: dict[physics.Vehicle, VehicleView] = {}
+        self._matched: Readout | None = None
+        self._wheels: list[WheelView] = []
+        self.views: dict[physics.Body, BodyView] = {}
+        self.tyres = Tyres(self._poses.readout)
+        self.tyre_budget = BudgetSettings()
 
         self.root = root = base.render.attach_new_node("scene")
         root.set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_less_equal))
@@ -58,6 +63,7 @@ class Scene:
     def snap(self) -> None:
         """Forgets the previous poses, after a teleport."""
         self._poses.snap()
+        self.tyres.snap()
 
     def pose(self, body: physics.Body, blend: float) -> tuple[Floats, Floats]:
         """A body's position and rotation, `blend` of the way from the last tick but one."""
@@ -66,26 +72,30 @@ class Scene:
 
     def warm_up(self) -> None:
         """Compiles now whatever would otherwise compile in the middle of a drive."""
+        compile_kernels()
 
     def draw(self, blend: float, dt: float, viewer: physics.Vehicle) -> None:
         """Poses everything for the next frame. The camera must be in its place already."""
         self._poses.catch_up()
         self._match_bodies()
-        pose, rows = self._poses.at(blend), self._poses.body_rows
-        camera = self._base.cam.get_mat(self.root)
-        eye, ahead = np.array(camera.get_row3(3)), np.array(camera.get_row3(1))
-        self._eye[:3] = eye
+        pose, view = self._poses.at(blend), self._viewpoint()
+        self._eye[:3] = view.eye
+        for body_view, position, axes in zip(
+            self.views.values(), pose.positions, pose.axes, strict=True
+        ):
+            body_view.place(position, axes, view.eye)
 
-        for body, node in self._boxes.items():
-            node.set_mat(matrix(pose.rotations[rows[body]], pose.positions[rows[body]]))
-        for vehicle, view in self.vehicles.items():
-            view.place(pose.positions[rows[vehicle]], pose.rotations[rows[vehicle]], eye)
-            for row, wheel in zip(self._poses.wheel_rows[vehicle], view.wheels, strict=True):
-                wheel.place(pose.hubs[row], pose.wheel_rotations[row], pose.spins[row])
+        tyres = self.tyres
+        tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
+        for index in np.flatnonzero(tyres.changed).tolist():
+            self._wheels[index].deform(tyres.buffers[index], tyres.strain(index))
+        placings = pose.hubs + tyres.pushes, pose.wheel_axes, pose.spins.tolist()
+        for wheel, *placing in zip(self._wheels, *placings, strict=True):
+            wheel.place(*placing)
 
         self._shade_under(viewer, pose)
-        size = math.hypot(*viewer.spec.body.size)
-        self._shadows.follow(pose.positions[rows[viewer]], size, eye, ahead)
+        centre = pose.positions[self._poses.readout.body_indices[viewer]]
+        self._shadows.follow(centre, math.hypot(*viewer.spec.body.size), view.eye, view.axes[0])
 
     def destroy(self) -> None:
         self._shadows.destroy()
@@ -101,38 +111,39 @@ class Scene:
         draw_in_order(sky, Order.SKY)
         return sky
 
+    def _viewpoint(self) -> Viewpoint:
+        right, forward, up, eye = np.array(self._base.cam.get_mat(self.root))[:, :3].astype(float)
+        across, upwards = (math.tan(math.radians(fov) / 2) for fov in self._base.camLens.get_fov())
+        return Viewpoint(eye, np.array([forward, -right, up]), (across, upwards))
+
     def _match_bodies(self) -> None:
         """Gives each body a picture, and drops those of bodies that have gone or changed."""
-        present = self._poses.body_rows
-        stale = [
-            car for car, view in self.vehicles.items() if car not in present or view.is_stale()
+        readout, views = self._poses.readout, self.views
+        gone = [
+            body for body in views if body not in readout.body_indices or views[body].is_stale()
         ]
-        if self._listed is self._poses.bodies and not stale:
+        if readout is self._matched and not gone:
             return
-        for vehicle in stale:
-            self.vehicles.pop(vehicle).node.remove_node()
-        for body in self._boxes.keys() - present.keys():
-            self._boxes.pop(body).remove_node()
-        for body in present:
-            if isinstance(body, physics.Vehicle) and body not in self.vehicles:
-                self.vehicles[body] = VehicleView(self.root, body, self._preset)
-            elif isinstance(body, physics.Box) and body not in self._boxes:
-                node = surfaces_node([Surface(box(body.size), body.material or "")], self._preset)
-                node.reparent_to(self.root)
-                node.hide(LEVEL_TILE)
-                self._boxes[body] = node
-        self._listed = self._poses.bodies
+        for body in gone:
+            views.pop(body).node.remove_node()
+        self.views = {
+            body: views.get(body) or view_of(self.root, body, self._preset)
+            for body in readout.bodies
+        }
+        self._wheels = [wheel for view in self.views.values() for wheel in view.wheels]
+        self.tyres, self._matched = Tyres(readout), readout
 
     def _shade_under(self, viewer: physics.Vehicle, pose: Pose) -> None:
-        row = self._poses.body_rows[viewer]
-        rotation = pose.rotations[row]
-        floor = self.vehicles[viewer].floor(pose.positions[row], rotation)
-        self._to_viewer[:, :3], self._to_viewer[:, 3] = rotation.T, -floor @ rotation
-        length, width, _ = viewer.spec.body.size
-        wheels = self._poses.wheel_rows[viewer][:SHADED_WHEELS]
+        readout, body = self._poses.readout, viewer.spec.body
+        index = readout.body_indices[viewer]
+        axes = pose.axes[index]
+        floor = pose.positions[index] + ((0, 0, body.clearance) - viewer.centre_of_mass) @ axes
+        self._to_viewer[:, :3], self._to_viewer[:, 3] = axes, -axes @ floor
+        wheels = readout.wheel_indices[viewer][:SHADED_WHEELS]
         self._viewer_shape[:] = 0
-        self._viewer_shape[0, :2] = length / 2, width / 2
-        self._viewer_shape[1 : 1 + len(wheels), :3] = (pose.hubs[wheels] - floor) @ rotation
-        self._viewer_shape[1 : 1 + len(wheels), 3] = [
-            w.radius for w in viewer.wheels[: len(wheels)]
-        ]
+        self._viewer_shape[0, :2] = body.size[0] / 2, body.size[1] / 2
+        hubs = self._viewer_shape[1 : 1 + len(wheels)]
+        hubs[:, :3], hubs[:, 3] = (
+            (pose.hubs[wheels] - floor) @ axes.T,
+            self.tyres.rows["radius"][wheels],
+        )

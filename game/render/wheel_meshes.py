@@ -10,8 +10,6 @@ from game.render.body.assembly import Finished, finished_node
 from game.render.body.style import Finish, Wheels
 from game.render.geometry import geom_node
 
-UNKNOWN_RIM = 0.62  # in tyre radii: what is drawn when a wheel does not give its rim
-
 # Half a section from the bead to the middle of the tread: (share of the wall, share of the width).
 _FINE_SECTION = (
     *((0.0, 0.86), (0.1, 0.9), (0.21, 0.945), (0.33, 0.98), (0.45, 0.998), (0.56, 1.0)),
@@ -45,7 +43,7 @@ def rim_node(style: Wheels, radius: float, width: float, left: bool, fine: bool)
     disc_face = max(face - 0.3, -face + 0.03)
     disc = [(0.72, disc_face - 0.1), (0.72, disc_face), (0.72, disc_face), (0.0, disc_face)]
     hub = [(0.3, disc_face), (0.27, face - 0.06), (0.23, face - 0.035), (0.13, face - 0.05)]
-    cap = [(0.13, face - 0.05), (0.11, face - 0.03), (0, face - 0.025)]
+    cap = [(0.13, face - 0.05), (0.11, face - 0.035), (0.11, face - 0.035), (0, face - 0.033)]
     parts = [
         Finished(turned(lip, segments), style.finish),
         Finished(turned(barrel, segments), Finish.PLASTIC),
@@ -56,10 +54,18 @@ def rim_node(style: Wheels, radius: float, width: float, left: bool, fine: bool)
         Finished(turned(cap, segments // 2), Finish.GLOSS_BLACK),
         Finished(_spokes(style, face, fine), style.finish),
     ]
+    if fine:
+        parts.append(Finished(_nuts(style, face), Finish.GLOSS_BLACK))
     scale = np.diag([radius, radius if left else -radius, radius])
     return finished_node(
         "rim", [part._replace(mesh=part.mesh.transformed(scale)) for part in parts]
     )
+
+
+def _nuts(style: Wheels, face: float) -> Mesh:
+    nut = turned([(0.036, face - 0.07), (0.033, face - 0.025), (0, face - 0.02)], 8)
+    turns = (np.arange(style.spokes) + 0.5) * 2 * np.pi / style.spokes
+    return merged(nut.moved((0, 0, 0.19)).transformed(about_y(turn)) for turn in turns)
 
 
 def _spokes(style: Wheels, face: float, fine: bool) -> Mesh:

@@ -7,14 +7,15 @@ uniform vec4 tyre_contacts[8];
 uniform vec4 tyre_size;    // radius, rim radius, half the width
 uniform vec4 tyre_strain;  // load factor, sideways drag in m, wind-up in rad, spin in rad
 
+// An obstacle: a wedge with a round nose. A plane, a log and a sharp edge are all one.
 struct TyreContact {
-    float angle;   // rad from straight down to the deepest point, positive forwards
-    float depth;   // m; 0 or less only where `tilt` makes it so, or the slot is empty
-    float radius;  // m, of the obstacle's nose
+    float angle;   // rad from straight down to the nose, positive forwards
+    float depth;   // m, the dent in the middle of the tread
+    float radius;  // m, of the nose
     float wrap;    // rad by which each flank falls away from the nose; 0 is a plane
-    float tilt;    // depth gained per metre to the left
-    float skew;    // forward shift of the nose per metre to the left
-    float right;   // m, the y at which the obstacle ends
+    float tilt;    // rad from the wheel's plane to the nose, positive to the left
+    float skew;    // rad by which the obstacle's length is turned from the axle
+    float right;   // m, the y at which the obstacle ends; equal to `left` in an empty slot
     float left;
 };
 
@@ -33,21 +34,30 @@ float tyre_ramp(float x, float width) {
     return max(x, 0.0) + near * near / (4.0 * width + 1e-9);
 }
 
-vec2 tyre_towards(TyreContact contact) {
-    return vec2(sin(contact.angle), -cos(contact.angle));
+// From the hub to the nose.
+vec3 tyre_towards(TyreContact contact) {
+    float level = cos(contact.tilt);
+    return vec3(sin(contact.angle) * level, sin(contact.tilt), -cos(contact.angle) * level);
+}
+
+// The dent at a place across the tread. It fades over `drape` beyond the obstacle's end.
+float tyre_dent(TyreContact contact, float y, float drape) {
+    float within = clamp(y, contact.right, contact.left);
+    float dent = contact.depth + sin(contact.tilt) * within;
+    return dent - max(dent, 0.0) * smoothstep(0.0, drape, abs(y - within));
 }
 
 // How far a point lies inside an obstacle, measured towards the hub.
 float tyre_overlap(TyreContact contact, vec3 point) {
-    vec2 towards = tyre_towards(contact);
-    float aside = abs(dot(point.xz, vec2(-towards.y, towards.x)) - contact.skew * point.y);
+    vec3 towards = tyre_towards(contact);
+    vec3 ahead = vec3(cos(contact.angle), 0.0, sin(contact.angle));
+    vec3 sideways = ahead * cos(contact.skew) + cross(ahead, towards) * sin(contact.skew);
+    float aside = abs(dot(point, sideways));
     float on_nose = min(aside, contact.radius * sin(contact.wrap));
     float fall = contact.radius - sqrt(max(contact.radius * contact.radius - on_nose * on_nose, 0.0))
                + (aside - on_nose) * tan(contact.wrap);
-    float y = clamp(point.y, contact.right, contact.left);
-    float dent = contact.depth + contact.tilt * y;
-    dent *= 1.0 - smoothstep(0.0, TYRE_DRAPE, abs(point.y - y));
-    return dot(point.xz, towards) - (tyre_size.x - dent + fall);
+    float clear = tyre_size.x * cos(contact.tilt) - tyre_dent(contact, point.y, TYRE_DRAPE);
+    return dot(point.xz, towards.xz) - clear - fall;
 }
 
 vec3 tyre_spun(vec3 v, float angle) {
@@ -66,11 +76,9 @@ vec3 tyre_deformed(vec3 point) {
     float swell = 0.0, held = 0.0;
     for (int slot = 0; slot < 4; slot++) {
         TyreContact contact = tyre_contact(slot);
-        float y = clamp(0.5 * point.y, contact.right, contact.left);
-        float dent = max(contact.depth + contact.tilt * y, 0.0);
-        dent *= 1.0 - 0.7 * smoothstep(0.0, tyre_size.z, abs(0.5 * point.y - y));
+        float dent = max(tyre_dent(contact, 0.6 * point.y, 1.5 * tyre_size.z), 0.0);
         float arc = (0.04 + 1.3 * dent / tyre_size.x) * (1.0 - 0.45 * sin(contact.wrap));
-        float apart = 1.0 - dot(outwards, tyre_towards(contact));
+        float apart = 1.0 - dot(outwards, vec2(sin(contact.angle), -cos(contact.angle)));
         swell = max(swell, dent * exp(-apart / arc));
         held = max(held, min(dent / TYRE_EDGE, 1.0) * exp(-apart / (3.0 * arc)));
     }
@@ -86,13 +94,13 @@ vec3 tyre_deformed(vec3 point) {
     float room = radius - tyre_size.y;
     for (int slot = 0; slot < 4; slot++) {
         TyreContact contact = tyre_contact(slot);
-        float edge = clamp(contact.depth + abs(contact.tilt) * tyre_size.z, 0.0, TYRE_EDGE);
-        if (edge <= 0.0) continue;
+        if (contact.left <= contact.right) continue;
+        float edge = clamp(tyre_dent(contact, point.y, TYRE_DRAPE), 0.0, TYRE_EDGE);
         float squash = tyre_ramp(tyre_overlap(contact, tread), edge);
         float shared_out = height * max(0.4 * squash, squash - 0.12 * wall);
         float shift = min(max(tyre_ramp(tyre_overlap(contact, point), edge), shared_out), room);
-        point.xz -= tyre_towards(contact) * shift;
-        tread.xz -= tyre_towards(contact) * squash;
+        point -= tyre_towards(contact) * shift;
+        tread -= tyre_towards(contact) * squash;
     }
     return point;
 }

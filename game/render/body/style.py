@@ -1,5 +1,4 @@
 """A body file: shells that give the form, and patches on them for glass, lamps and trim."""
-# ruff: noqa: RUF009
 
 import enum
 import functools
@@ -35,8 +34,8 @@ class Finish(enum.Enum):
     PLASTIC = (0.13, 0.13, 0.135, 0, 0, 0.6, 0)
     SHADOW = (0.035, 0.035, 0.035, 0, 0, 1.0, 0)
     CHROME = (0.85, 0.86, 0.88, 0, 1, 0.15, 0)
-    ALLOY = (0.76, 0.77, 0.79, 0, 0.75, 0.42, 0)
-    STEEL = (0.36, 0.36, 0.37, 0, 0.7, 0.5, 0)
+    ALLOY = (0.68, 0.69, 0.71, 0, 0.9, 0.36, 0)
+    STEEL = (0.33, 0.33, 0.34, 0, 0.85, 0.45, 0)
     PLATE = (0.85, 0.85, 0.8, 0, 0, 0.5, 0)
     RED_LENS = (0.17, 0.02, 0.03, 0, 0, 0.1, 0)
     AMBER_LENS = (0.85, 0.45, 0.05, 0, 0, 0.1, 0)

@@ -18,7 +18,7 @@ class Sample:
     lock: float = setting(30.0, "Steering lock", "deg", 0, 80)
     rays: int = setting(3, "Rays in the fan", "", 1, 99)
     enable: bool = setting(True, "Whether it is on")
-    scope: Scope = setting(Scope.NEAR, "How far it reaches")  # noqa: RUF009
+    scope: Scope = setting(Scope.NEAR, "How far it reaches")
     offset: tuple[float, float] = setting((0.0, 0.0), "Offset", "m")
     curve: tuple[tuple[float, float], ...] = setting(((0.0, 1.0),), "Points")
     label: str = setting("plain", "A name")

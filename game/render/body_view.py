@@ -1,0 +1,113 @@
+"""The picture of one body: a vehicle's bodywork or a plain body's triangles, and its wheels."""
+
+import math
+
+import numpy as np
+from panda3d.core import NodePath
+
+import physics
+from game.level.parts import Surface
+from game.mesh import Floats, faceted
+from game.render.body.assembly import body_node
+from game.render.body.shell import Arch, Fit
+from game.render.body.style import Wheels, find_style, load_style
+from game.render.geometry import Detailed, Order, draw_in_order, linear, matrix, shared_uniform
+from game.render.level_view import surfaces_node
+from game.render.programs import program
+from game.render.quality import Preset
+from game.render.shadows import LEVEL_TILE
+from game.render.wheel_view import WheelShape, WheelView
+
+RUNNING_GLOW, TAIL_GLOW, BRAKE_GLOW, REVERSE_GLOW = 3.0, 1.0, 14.0, 12.0
+
+
+class BodyView:
+    def __init__(self, parent: NodePath, body: physics.Body, preset: Preset) -> None:
+        self._body, self._preset = body, preset
+        self._specs, self._form = self._present_specs(), self._present_form()
+        self.node = NodePath("body")
+        self.node.set_shader(program("vehicle", "vehicle", preset.level))
+        self.node.set_shader_input("paint", (0.0, 0.0, 0.0))
+        self.node.hide(LEVEL_TILE)
+        draw_in_order(self.node, Order.VEHICLES)
+        self._lamps = shared_uniform(self.node, "lamps", 1)[0]
+        self._frame = self.node.attach_new_node("centre of mass")
+        self._detailed: list[Detailed] = []
+        style = self._build()
+        shapes = map(WheelShape.of, self._wheels())
+        self.wheels = [WheelView(self.node, shape, style, preset) for shape in shapes]
+        self._detailed += [part for wheel in self.wheels for part in (wheel.rim, wheel.tyre)]
+        self._is_fine = False
+        self.node.reparent_to(parent)
+
+    def is_stale(self) -> bool:
+        """Whether a setting that shapes or colours it has been changed."""
+        specs = self._present_specs()
+        if list(map(id, specs)) == list(map(id, self._specs)):
+            return False
+        self._specs = specs
+        return self._present_form() != self._form
+
+    def place(self, position: Floats, axes: Floats, eye: Floats) -> None:
+        self._frame.set_mat(matrix(axes.T, position))
+        is_fine = math.dist(position.tolist(), eye.tolist()) < self._preset.fine_range
+        if is_fine != self._is_fine:
+            self._is_fine = is_fine
+            for part in self._detailed:
+                part.show(is_fine)
+
+    def _build(self) -> Wheels:
+        shape = self._body.shape
+        surface = Surface(faceted(shape.vertices, shape.triangles), self._body.material or "")
+        surfaces_node([surface], self._preset).reparent_to(self._frame)
+        return Wheels()
+
+    def _wheels(self) -> tuple[physics.Wheel, ...]:
+        group = self._body.world.group_of(self._body)
+        return group.wheels if group else ()
+
+    def _present_specs(self) -> list[object]:
+        """Immutable objects, one of which is replaced when any setting changes."""
+        return [wheel.spec for wheel in self._wheels()]
+
+    def _present_form(self) -> object:
+        return [WheelShape.of(wheel) for wheel in self._wheels()]
+
+
+class VehicleView(BodyView):
+    _body: physics.Vehicle
+
+    def place(self, position: Floats, axes: Floats, eye: Floats) -> None:
+        super().place(position, axes, eye)
+        controls = self._body.controls
+        tail = BRAKE_GLOW if controls.brake > 0.02 else TAIL_GLOW
+        self._lamps[:3] = RUNNING_GLOW, tail, REVERSE_GLOW * (controls.selector == "R")
+
+    def _build(self) -> Wheels:
+        spec, fit = self._body.spec, self._fit()
+        style = load_style(find_style(spec.look.body, spec.path))
+        self.node.set_shader_input("paint", tuple(linear(spec.look.colour).tolist()))
+        bodywork = Detailed(self._frame, lambda fine: body_node(style, fit, fine))
+        bodywork.node.set_pos(*(-self._body.centre_of_mass).tolist())
+        self._detailed.append(bodywork)
+        return style.wheels
+
+    def _fit(self) -> Fit:
+        arches = (
+            Arch(x, abs(y), z, wheel.radius, wheel.width)
+            for wheel in self._wheels()
+            for x, y, z in [np.round(wheel.rest_position, 3).tolist()]
+        )
+        body = self._body.spec.body
+        return Fit(body.size, body.clearance, tuple(dict.fromkeys(arches)))
+
+    def _present_specs(self) -> list[object]:
+        return [self._body.spec, *super()._present_specs()]
+
+    def _present_form(self) -> object:
+        spec = self._body.spec
+        return super()._present_form(), self._fit(), spec.look, spec.laden.centre
+
+
+def view_of(parent: NodePath, body: physics.Body, preset: Preset) -> BodyView:
+    return (VehicleView if isinstance(body, physics.Vehicle) else BodyView)(parent, body, preset)

@@ -1,0 +1,157 @@
+"""Merges one tyre's hits into contacts."""
+
+import math
+
+from game.render.deformation.fan import fan_shape, row_offset
+from game.render.deformation.fitting import fit_contact, meets_at_edge
+from game.render.deformation.state import SLOTS, Contact, Ray, Tyre
+from game.render.deformation.wedge import edge_gain, nose_distance, overlap, sideways, towards
+from physics.kernel import kernel
+from physics.records import Rows
+from physics.vector import dot
+
+ON_SURFACE = 0.003  # m
+MOST_SIDEWAYS = 0.92  # a normal nearer than this to the axle is a wall beside the tread
+
+
+@kernel
+def sort_into(rays: Rows[Ray], ordered: Rows[Ray], count: int) -> int:
+    """Inserts rays among the first `count`, by row and then angle. Returns the new count."""
+    for index in range(len(rays)):
+        ray, place = rays[index], count + index
+        while place > 0 and (ordered[place - 1].row, ordered[place - 1].angle) > (
+            ray.row,
+            ray.angle,
+        ):
+            ordered[place] = ordered[place - 1]
+            place -= 1
+        ordered[place] = rays[index]
+    return count + len(rays)
+
+
+@kernel
+def merge_hits(tyre: Tyre, rays: Rows[Ray], found: Rows[Contact]) -> int:
+    """Fills `found`, deepest first, and returns how many of them count: four at most."""
+    mark_runs(tyre, rays)
+    count = 0
+    while count < len(found):
+        first, last = longest_run(rays)
+        if first < 0:
+            break
+        rays[first].run = -1
+        low, high = row_span(rays, first)
+        contact = found[count]
+        fit_contact(contact, tyre, rays[low:high], first - low, last - low)
+        if contact.depth + edge_gain(contact, tyre) <= 0.0:
+            continue
+        if not is_accounted_for(contact, tyre, rays[first : last + 1], found[:count]):
+            find_ends(contact, tyre, rays, first, last)
+            contact.dent = min(
+                contact.depth + edge_gain(contact, tyre), tyre.profile.max_deflection
+            )
+            count += contact.dent > 0.0
+    return keep_deepest(found, count)
+
+
+@kernel
+def mark_runs(tyre: Tyre, rays: Rows[Ray]) -> None:
+    """Neighbours merge when their normals are within the merge angle and no step parts them."""
+    least = math.cos(tyre.profile.merge_angle)
+    for index in range(len(rays)):
+        ray = rays[index]
+        ray.run = index if ray.hit and abs(ray.normal.y) < MOST_SIDEWAYS else -1
+        if ray.run > 0:
+            before = rays[index - 1]
+            is_near = before.row == ray.row and dot(before.normal, ray.normal) >= least
+            if before.run >= 0 and is_near and meets_at_edge(before, ray):
+                ray.run = before.run
+
+
+@kernel
+def longest_run(rays: Rows[Ray]) -> tuple[int, int]:
+    """Of those not yet dealt with, since it says most about its obstacle; then the nearest."""
+    best, best_score = (-1, -1), -math.inf
+    for first in range(len(rays)):
+        if rays[first].run == first:
+            last = first
+            while last + 1 < len(rays) and rays[last + 1].run == first:
+                last += 1
+            middle = rays[(first + last) // 2].point
+            score = last - first - 0.1 * (middle.x**2 + middle.z**2)
+            if score > best_score:
+                best, best_score = (first, last), score
+    return best
+
+
+@kernel
+def row_span(rays: Rows[Ray], index: int) -> tuple[int, int]:
+    low, high = index, index + 1
+    while low > 0 and rays[low - 1].row == rays[index].row:
+        low -= 1
+    while high < len(rays) and rays[high].row == rays[index].row:
+        high += 1
+    return low, high
+
+
+@kernel
+def is_accounted_for(contact: Contact, tyre: Tyre, hits: Rows[Ray], others: Rows[Contact]) -> bool:
+    """Whether a contact in much the same direction already holds the tyre off all these hits."""
+    for other in others:
+        covers = dot(towards(contact), towards(other)) >= math.cos(tyre.profile.merge_angle)
+        covers = covers and other.right <= hits[0].point.y <= other.left
+        for ray in hits:
+            covers = covers and overlap(other, tyre, ray.point) > -ON_SURFACE
+        if covers:
+            return True
+    return False
+
+
+@kernel
+def find_ends(contact: Contact, tyre: Tyre, rays: Rows[Ray], first: int, last: int) -> None:
+    """Ends the obstacle before the nearest row, on each side, whose rays went through it."""
+    own, rows = rays[first].row, fan_shape(tyre)[1]
+    for side in (-1, 1):
+        row = own + side
+        while 0 <= row < rows and not passes_through(contact, tyre, rays, row, first, last):
+            row += side
+        if 0 <= row < rows:
+            end = 0.6 * row_offset(tyre, row) + 0.4 * row_offset(tyre, row - side)
+            if side < 0:
+                contact.right = end
+            else:
+                contact.left = end
+
+
+@kernel
+def passes_through(
+    contact: Contact, tyre: Tyre, rays: Rows[Ray], row: int, first: int, last: int
+) -> bool:
+    """Whether a row's rays that were aimed at what the run saw all went deeper."""
+    aside, inwards = sideways(contact), towards(contact)
+    low = dot(rays[first].point, aside) / max(dot(rays[first].point, inwards), 1e-6) - 1e-3
+    high = dot(rays[last].point, aside) / max(dot(rays[last].point, inwards), 1e-6) + 1e-3
+    went_deeper = False
+    for ray in rays:
+        onwards = dot(ray.point, inwards)
+        if ray.row != row or onwards < 0.5 * nose_distance(contact, tyre):
+            continue
+        if low <= dot(ray.point, aside) / onwards <= high:
+            if overlap(contact, tyre, ray.point) > ON_SURFACE * (2.0 + 5.0 * contact.wrap):
+                went_deeper = True
+            elif ray.hit:
+                return False
+    return went_deeper
+
+
+@kernel
+def keep_deepest(found: Rows[Contact], count: int) -> int:
+    """The last row of `found` is spare, for swapping."""
+    spare = len(found) - 1
+    count = min(count, spare)
+    for place in range(min(count, SLOTS)):
+        for index in range(place + 1, count):
+            if found[index].dent > found[place].dent:
+                found[spare] = found[place]
+                found[place] = found[index]
+                found[index] = found[spare]
+    return min(count, SLOTS)

@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from panda3d.core import LPoint3
+
+import physics
+from game.level import load_level
+from game.render.quality import Quality
+from game.render.scene import Scene
+from game.render.window import read_pixels
+
+YARD = "[sun]\nbearing_deg = 90\nelevation_deg = 45\n[[pad]]\nposition = [0, 0, 0]\nsize = [90, 90]"
+
+
+class Stage:
+    def __init__(self, base, level, quality=Quality.LOW):
+        self.base, self.world = base, physics.World()
+        level.add_to(self.world)
+        self.car = self.world.add_vehicle(physics.load_vehicle("sedan"))
+        self.scene = Scene(base, self.world, level, quality)
+        base.camLens.set_near_far(0.1, 5000)
+        base.camLens.set_fov(60, 36)
+
+    def shoot(self, eye, target, blend=1.0):
+        self.base.camera.set_pos(*eye)
+        self.base.camera.look_at(LPoint3(*target))
+        self.scene.draw(blend, 1 / 60, self.car)
+        self.base.graphics_engine.render_frame()
+        self.pixels = read_pixels(self.base).astype(int)
+        return self.pixels
+
+    def colour_at(self, point):
+        """In the last picture, round the place where a point of the world is seen."""
+        place = LPoint3()
+        seen = self.base.cam.get_relative_point(self.base.render, LPoint3(*point))
+        assert self.base.camLens.project(seen, place)
+        row, column = round((1 - place.y) * 180), round((1 + place.x) * 320)
+        return self.pixels[row - 2 : row + 3, column - 2 : column + 3].mean(axis=(0, 1))
+
+    def step(self, ticks=1):
+        for _ in range(ticks):
+            self.world.step()
+            self.scene.capture()
+
+
+@pytest.fixture
+def stage(base, tmp_path, request):
+    (tmp_path / "yard.toml").write_text(YARD)
+    made = Stage(base, load_level(tmp_path / "yard.toml"), getattr(request, "param", Quality.LOW))
+    yield made
+    made.scene.destroy()
+
+
+@pytest.mark.parametrize("stage", [Quality.LOW, Quality.MEDIUM, Quality.HIGH], indirect=True)
+def test_the_car_is_painted_under_a_blue_sky_and_shades_the_side_away_from_the_sun(stage):
+    stage.car.set("look.colour", (0.1, 0.7, 0.1))
+    pixels = stage.shoot((9, 0, 3), (0, 0, 1.5))
+    red, green, blue = stage.colour_at((1.7, 0, 0.9))
+    assert green > 1.15 * max(red, blue)
+    assert pixels[0, :, 2].mean() > pixels[0, :, 0].mean() + 15
+    assert stage.colour_at((0, -1.6, 0)).sum() < 0.7 * stage.colour_at((0, 1.6, 0)).sum()
+
+
+def test_braking_lights_the_lamps(stage):
+    before = stage.shoot((-6, 0, 1.2), (0, 0, 0.8))
+    stage.car.controls.brake = 1
+    brighter = (stage.shoot((-6, 0, 1.2), (0, 0, 0.8)) - before)[..., 0] > 30
+    assert 200 < brighter.sum() < 5000
+
+
+def test_bodies_appear_and_vanish_by_themselves(stage):
+    view = (0, 9, 1.5), (0, 4, 0.5)
+    empty = stage.shoot(*view)
+    box = stage.world.add_box((1, 1, 1), (0, 4, 0.5), mass=10, material="snow")
+    stage.shoot(*view)
+    assert stage.colour_at((0, 4.5, 0.5)).min() > 170
+    stage.world.remove(box)
+    assert abs(stage.shoot(*view) - empty).mean() < 0.05
+
+
+def test_a_pose_is_blended_between_ticks_but_not_across_a_jump(stage):
+    stage.car.teleport((0, 0, 0), speed=20)
+    stage.step()
+    before = stage.car.position
+    stage.step()
+    position, rotation = stage.scene.pose(stage.car, 0.25)
+    assert position == pytest.approx(0.75 * before + 0.25 * stage.car.position)
+    assert rotation @ rotation.T == pytest.approx(np.eye(3))
+    stage.car.teleport((-20, 20, 0))
+    stage.step()
+    assert stage.scene.pose(stage.car, 0.25)[0] == pytest.approx(stage.car.position)
+
+
+def test_wheels_are_drawn_where_physics_has_them(stage):
+    stage.car.teleport((-10, 0, 0), heading=0.5, speed=8)
+    stage.car.controls.steer = 0.5
+    stage.step(30)
+    stage.shoot((0, 9, 1.5), (0, 0, 0))
+    for wheel, view in zip(stage.car.wheels, stage.scene.views[stage.car].wheels, strict=True):
+        rim = np.array(view.rim.node.get_mat(stage.base.render))[:, :3]
+        assert rim[3] == pytest.approx(wheel.hub_position, abs=1e-4)
+        assert rim[1] == pytest.approx(wheel.axle, abs=1e-4)
+        forward, _, up = np.array(view.node.get_mat(stage.base.render))[:3, :3]
+        top = forward * np.sin(wheel.spin_angle) + up * np.cos(wheel.spin_angle)
+        assert rim[2] == pytest.approx(top, abs=1e-4)
+
+
+def test_a_changed_size_is_drawn_at_once(stage):
+    def length():
+        stage.shoot((0, 12, 1), (0, 0, 0.5))
+        low, high = stage.scene.views[stage.car].node.get_tight_bounds()
+        return high.x - low.x
+
+    assert length() == pytest.approx(4.6, abs=0.05)
+    stage.car.set("body.size", (5.4, 1.8, 1.44))
+    assert length() == pytest.approx(5.4, abs=0.05)
+
+
+def test_a_wheel_added_to_a_box_is_drawn(stage):
+    box = stage.world.add_box((1, 1, 0.3), (0, 5, 0.5), mass=200)
+    stage.shoot((0, 9, 1), (0, 5, 0.3))
+    lit = stage.colour_at((0.0, 5.75, 0.1)).sum()
+    stage.world.add_wheel(box, (0, 0.65, -0.15))
+    stage.shoot((0, 9, 1), (0, 5, 0.3))
+    assert stage.colour_at((0.0, 5.75, 0.1)).sum() < 0.75 * lit
+
+
+def test_the_proving_ground_draws_and_leaves_nothing_behind(base):
+    windows, nodes = base.graphics_engine.get_num_windows(), base.render.get_num_children()
+    stage = Stage(base, load_level("proving_ground"))
+    pixels = stage.shoot((-7, 0, 2.2), (5, 0, 1))
+    stage.scene.destroy()
+    assert (pixels.sum(axis=2) == 0).mean() < 0.002
+    assert len(np.unique(pixels // 16 @ (1, 16, 256))) > 150
+    assert base.graphics_engine.get_num_windows() == windows
+    assert base.render.get_num_children() == nodes

@@ -1,0 +1,24 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from game.render.programs import source
+from physics import assets
+
+FOLDER = assets.folder("shaders")
+
+
+@pytest.mark.parametrize("quality", [0, 1, 2])
+def test_every_shader_is_valid_glsl_330(quality, tmp_path):
+    if not shutil.which("glslangValidator") and not os.environ.get("CI"):
+        pytest.skip("needs glslangValidator (Debian: glslang-tools)")
+    files = []
+    for path in [*FOLDER.glob("*.vert"), *FOLDER.glob("*.frag")]:
+        text = source(path, quality)
+        assert text.startswith("#version 330"), path
+        files.append(tmp_path / path.name)
+        files[-1].write_text(text)
+    result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
