@@ -1,0 +1,229 @@
+"""How a driver steers and works the pedals, compiled so that traffic is cheap."""
+
+import math
+
+from game.lab.route import Waypoint
+from physics.kernel import entry_kernel, kernel
+from physics.records import Floats, Ints, Rows
+from physics.vector import clamp, lerp, ramp
+
+_LEAD_TIME = 0.15  # s by which steering anticipates a bend: about a car's yaw lag
+_STEEPEST_RETURN = 0.7  # rad to the route, from far off it
+_UNDERSTEER = 0.003  # rad per m/s2 that is expected; the trim learns the rest
+_YAW_DAMPING = 0.15  # rad of steer per rad/s of yaw-rate error
+_TRIM_RATE = 0.35  # of the offset's own gain, per preview length driven
+_TRIM_BAND = 2.0  # m; farther off than this, the error says nothing about the vehicle
+_MOST_SLIP = 0.2  # rad between a steered wheel and its path; more only loses grip
+_STEER_RATE = 1.5  # rad/s at the road wheels
+_SKID_GAIN = 2.0  # tracks must slip to turn, so they need more than geometry says
+
+_SPEED_GAIN = 0.5  # pedal per m/s
+_SPEED_TRIM_RATE = 0.3  # pedal per m
+_BRAKE_SHARE = 0.4  # brakes are that much stronger than engines
+_STOP_SPEED = 0.3  # m/s; asked for less, the driver holds the brake
+_HEADWAY = 1.0  # s behind the vehicle ahead
+_STANDING_GAP = 2.0  # m
+_JUMP = 3.0  # m in one tick beyond its speed: the vehicle was moved
+
+
+class DriverState:
+    speed: float  # m/s wanted
+    grip: float  # m/s2 used in bends and in slowing for them
+    preview: float  # s
+
+    steer_base: float  # m from the pivot to the steered axle, signed by the way that it steers
+    steer_lock: float  # rad
+    skid_yaw_rate: float  # rad/s at full steer, for a vehicle that steers by its tracks
+    pivot: float  # m ahead of the centre of mass, where the body does not move sideways
+    steered_axle: float  # m ahead of the centre of mass
+    nose: float  # m ahead of the centre of mass
+    tail: float  # m behind it, trailers included
+
+    located: bool
+    x: float
+    y: float
+    segment: int
+    distance: float  # m along the route
+    offset: float  # m to the left of it
+    forward_speed: float  # m/s
+    trim: float  # 1/m
+    pedal_trim: float
+    steer: float
+
+
+@kernel
+def share_along(route: Rows[Waypoint], segment: int, x: float, y: float) -> float:
+    start, end = route[segment], route[segment + 1]
+    along = (x - start.x) * (end.x - start.x) + (y - start.y) * (end.y - start.y)
+    return along / (end.distance - start.distance) ** 2
+
+
+@kernel
+def nearest_segment(route: Rows[Waypoint], x: float, y: float, heading: float) -> int:
+    """Where a route crosses itself, the branch that the vehicle faces along is nearer."""
+    best, least = 0, math.inf
+    for segment in range(len(route) - 1):
+        start, end = route[segment], route[segment + 1]
+        share = clamp(share_along(route, segment, x, y), 0.0, 1.0)
+        miss = math.hypot(lerp(start.x, end.x, share) - x, lerp(start.y, end.y, share) - y)
+        miss -= math.cos(heading - start.heading)
+        if miss < least:
+            best, least = segment, miss
+    return best
+
+
+@kernel
+def locate(driver: DriverState, route: Rows[Waypoint], closed: bool) -> float:
+    """Moves the driver's place on along the route, and returns the route's heading there."""
+    count = len(route) - 1
+    for _ in range(count):
+        is_last = driver.segment == count - 1 and not closed
+        if is_last or share_along(route, driver.segment, driver.x, driver.y) <= 1.0:
+            break
+        driver.segment = (driver.segment + 1) % count
+    start, end = route[driver.segment], route[driver.segment + 1]
+    share, span = (
+        share_along(route, driver.segment, driver.x, driver.y),
+        end.distance - start.distance,
+    )
+    driver.distance = start.distance + share * span
+    across = (end.x - start.x) * (driver.y - start.y) - (end.y - start.y) * (driver.x - start.x)
+    driver.offset = across / span
+    return lerp(start.heading, end.heading, clamp(share, 0.0, 1.0))
+
+
+@kernel
+def look_ahead(
+    driver: DriverState, route: Rows[Waypoint], closed: bool, reach: float
+) -> tuple[float, float]:
+    """The curvature and the room, `reach` metres on."""
+    segment, distance, count = driver.segment, driver.distance + reach, len(route) - 1
+    for _ in range(count):
+        if distance <= route[segment + 1].distance or (segment == count - 1 and not closed):
+            break
+        segment += 1
+        if segment == count:
+            segment, distance = 0, distance - route[count].distance
+    start, end = route[segment], route[segment + 1]
+    share = clamp((distance - start.distance) / (end.distance - start.distance), 0.0, 1.0)
+    return lerp(start.curvature, end.curvature, share), lerp(start.room, end.room, share)
+
+
+@kernel
+def steer(
+    driver: DriverState, bend: float, skew: float, sideways: float, yaw_rate: float, tick: float
+) -> float:
+    """Asks for the curvature that closes the offset like a critically damped spring.
+
+    `skew` is the body's heading less the route's.
+    """
+    speed = max(driver.forward_speed, 1.0)
+    reach = max(speed * driver.preview, 1.6 * abs(driver.steer_base), 3.0)
+    # The slip at the centre of mass follows the steering at once, and would feed back on itself.
+    # At a crawl, even the pivot's is mostly the sway of the tyres' carcasses.
+    pace = ramp(speed, 4.0, 15.0)
+    slip = pace * math.atan((sideways + yaw_rate * driver.pivot) / speed)
+    course = skew + slip - math.asin(clamp(bend * driver.pivot, -0.9, 0.9))
+    course += clamp(0.5 * driver.offset / reach, -_STEEPEST_RETURN, _STEEPEST_RETURN)
+    course = math.atan2(math.sin(course), math.cos(course))
+    curvature = bend + driver.trim - 2.0 * course / reach
+    yaw_error = curvature * driver.forward_speed - yaw_rate
+
+    if driver.steer_lock > 0.0:
+        angle = math.atan(curvature * abs(driver.steer_base))
+        angle += _UNDERSTEER * curvature * speed**2
+        angle += _YAW_DAMPING * yaw_error * pace
+        path = math.atan((sideways + yaw_rate * driver.steered_axle) / speed)
+        path *= math.copysign(1.0, driver.steer_base)
+        allowed = _MOST_SLIP + 4.0 / speed**2
+        wanted = angle / driver.steer_lock
+        control = clamp(angle, path - allowed, path + allowed) / driver.steer_lock
+        change = _STEER_RATE * tick / driver.steer_lock
+        control = clamp(control, driver.steer - change, driver.steer + change)
+    else:
+        wanted = control = _SKID_GAIN * (curvature * speed + yaw_error) / driver.skid_yaw_rate
+    driver.steer = clamp(control, -1.0, 1.0)
+
+    is_free = driver.steer == wanted and abs(driver.offset) < _TRIM_BAND
+    if is_free or driver.offset * driver.trim > 0.0:
+        offset = clamp(driver.offset, -0.25, 0.25)
+        driver.trim -= _TRIM_RATE * offset * max(driver.forward_speed, 0.0) * tick / reach**3
+    return driver.steer
+
+
+@kernel
+def pedal(driver: DriverState, wanted: float, tick: float) -> float:
+    """Throttle if positive, brake if negative."""
+    if wanted < _STOP_SPEED:
+        driver.pedal_trim = 0.0
+        return -1.0 if abs(driver.forward_speed) < 1.0 else -0.6
+    error = wanted - driver.forward_speed
+    demand = _SPEED_GAIN * error + driver.pedal_trim
+    if -1.0 / _BRAKE_SHARE < demand < 1.0:
+        driver.pedal_trim += _SPEED_TRIM_RATE * clamp(error, -1.0, 1.0) * tick
+    return demand if demand > 0.0 else demand * _BRAKE_SHARE
+
+
+@kernel
+def following_speed(driver: DriverState, leader: DriverState, ahead: float) -> float:
+    """The speed from which it could still stop behind its leader, if that one braked."""
+    braking = min(driver.grip, 4.0)
+    gap = ahead - driver.nose - leader.tail - _STANDING_GAP
+    spare, delay = 2.0 * braking * gap + max(leader.forward_speed, 0.0) ** 2, braking * _HEADWAY
+    return math.sqrt(delay**2 + max(spare, 0.0)) - delay
+
+
+@kernel
+def sort_by_distance(order: Ints, drivers: Rows[DriverState]) -> None:
+    """By insertion: the order seldom changes."""
+    for end in range(1, len(order)):
+        index, place = order[end], end
+        while place and drivers[order[place - 1]].distance > drivers[index].distance:
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = index
+
+
+@entry_kernel
+def drive(
+    drivers: Rows[DriverState],
+    order: Ints,
+    route: Rows[Waypoint],
+    closed: bool,
+    motion: tuple[Floats, Floats, Floats, Floats],
+    tick: float,
+    controls: Floats,
+) -> None:
+    """Fills a row of throttle, brake and steer for each driver."""
+    position, rotation, velocity, angular_velocity = motion
+    for index in range(len(drivers)):
+        driver, x, y = drivers[index], position[index, 0], position[index, 1]
+        heading = math.atan2(rotation[index, 1, 0], rotation[index, 0, 0])
+        east, north = velocity[index, 0], velocity[index, 1]
+        moved = math.hypot(x - driver.x, y - driver.y) - math.hypot(east, north) * tick
+        if not driver.located or moved > _JUMP:
+            driver.segment, driver.located = nearest_segment(route, x, y, heading), True
+            driver.trim = driver.pedal_trim = driver.steer = 0.0
+        driver.x, driver.y, driver.forward_speed = x, y, 0.0
+        for axis in range(3):
+            driver.forward_speed += velocity[index, axis] * rotation[index, axis, 0]
+        skew = heading - locate(driver, route, closed)
+        sideways = north * math.cos(heading) - east * math.sin(heading)
+        bend, _ = look_ahead(driver, route, closed, max(driver.forward_speed, 0.0) * _LEAD_TIME)
+        controls[index, 2] = steer(driver, bend, skew, sideways, angular_velocity[index, 2], tick)
+
+    sort_by_distance(order, drivers)
+    for place, index in enumerate(order):
+        driver, leader = drivers[index], drivers[order[(place + 1) % len(order)]]
+        wanted, ahead = driver.speed, leader.distance - driver.distance
+        if place + 1 < len(order):
+            wanted = min(wanted, following_speed(driver, leader, ahead))
+        elif closed and place:
+            ahead += route[len(route) - 1].distance
+            wanted = min(wanted, following_speed(driver, leader, ahead))
+        if driver.grip < math.inf:
+            _, here = look_ahead(driver, route, closed, 0.0)
+            _, soon = look_ahead(driver, route, closed, 0.5 * max(driver.forward_speed, 0.0))
+            wanted = min(wanted, math.sqrt(driver.grip * min(here, soon)))
+        demand = pedal(driver, wanted, tick)
+        controls[index, 0], controls[index, 1] = max(demand, 0.0), max(-demand, 0.0)

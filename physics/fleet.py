@@ -1,0 +1,48 @@
+"""Many vehicles read and driven at once, as arrays with a row for each."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.records import Floats, Ints
+from physics.vehicle import Vehicle
+
+
+class Fleet:
+    """Costs about as much for 200 vehicles as their own properties do for five."""
+
+    def __init__(self, vehicles: Iterable[Vehicle]) -> None:
+        self.vehicles = tuple(vehicles)
+        if len({vehicle.world for vehicle in self.vehicles}) != 1:
+            raise ValueError("a fleet needs at least one vehicle, and all in the same world")
+        self.world = self.vehicles[0].world
+
+    def motion(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """Copies of `position`, `rotation`, `velocity` and `angular_velocity`."""
+        rows, bodies = self._rows(), np.asarray(self.world._tables.state.bodies)
+        return (
+            bodies["position"][rows],
+            bodies["axes"][rows].transpose(0, 2, 1),
+            bodies["velocity"][rows],
+            bodies["angular_velocity"][rows],
+        )
+
+    def control(self, controls: ArrayLike) -> None:
+        """Rows of throttle, brake and steer. They are clamped, and NaN raises `ValueError`."""
+        values = np.asarray(controls, float)
+        if values.shape != (len(self.vehicles), 3) or np.isnan(values).any():
+            raise ValueError("give a throttle, a brake and a steer for each vehicle, and no NaN")
+        values = np.minimum(np.maximum(values, (0.0, 0.0, -1.0)), 1.0)
+        rows, tables = self._rows(), self.world._tables
+        groups, changed = np.asarray(tables.state.groups), np.zeros(len(rows), bool)
+        for name, column in zip(("throttle", "brake", "steer"), values.T, strict=True):
+            changed |= groups[name][rows] != column
+            groups[name][rows] = column
+        tables.wake(rows[changed])
+
+    def _rows(self) -> Ints:
+        rows = [vehicle._row for vehicle in self.vehicles]
+        if not all(rows):
+            raise RuntimeError("a vehicle of this fleet has been removed from its world")
+        return np.array(rows)
