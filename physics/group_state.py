@@ -1,18 +1,15 @@
 """The row of a group: the wheels on one body, with what drives and steers them."""
 
 from dataclasses import dataclass, field
-from typing import Annotated
 
 from physics.chassis.settings import AeroSettings, HitchKind, SlideStabilitySettings
 from physics.powertrain.settings import (
-    MAX_CURVE_POINTS,
-    MAX_GEARS,
     AssistSettings,
     DrivelineSettings,
     EngineSettings,
     GearboxSettings,
 )
-from physics.records import Floats
+from physics.powertrain.state import PowertrainState
 from physics.settings import setting
 from physics.vector import Vec3
 
@@ -33,30 +30,6 @@ class GroupSettings:
     assists: AssistSettings = field(default_factory=AssistSettings)
     aero: AeroSettings = field(default_factory=AeroSettings)
     slide_stability: SlideStabilitySettings = field(default_factory=SlideStabilitySettings)
-
-
-class PowertrainState:
-    present: bool
-    curve_count: int
-    curve_speeds: Annotated[Floats, MAX_CURVE_POINTS]  # rad/s
-    curve_torques: Annotated[Floats, MAX_CURVE_POINTS]  # N m
-    gear_count: int
-    ratios: Annotated[Floats, MAX_GEARS]
-
-    engine_speed: float  # rad/s
-    next_engine_speed: float
-    engine_torque: float  # N m, net of its own drag
-    most_torque: float  # N m that the throttle allows in this substep
-    least_torque: float  # N m with the fuel cut
-    gear: int  # -1 is reverse, 0 neutral
-    ratio: float  # engine turns per wheel turn; negative in reverse
-    since_shift: float  # s
-    shift_request: int  # gears up, asked by the driver
-    clutch_limit: float  # N m
-    clutch_torque: float  # N m, from the engine into the gearbox
-    torque_cap: float  # N m, from the assists
-    tcs_active: bool
-    esc_active: bool
 
 
 class CouplingState:

@@ -51,7 +51,7 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
     now = rows["now"]
     now["spin"] = [speed / wheel.radius for wheel in group.wheels]
     if is_over_ground:
-        _load_corners(group, loads, soles, rotation[:, 2])
+        _load_corners(group, loads, soles + np.outer(rises, up), rotation[:, 2])
         now["tag"], now["ground"] = hits.tag, hits.body_row
         now["material"] = world._tables.state.tag_materials[hits.tag]
         now["friction"] = rows["own_friction"]

@@ -8,13 +8,14 @@ from physics.chassis.skid import solve_skid_points
 from physics.collision.nearby import gather_group, place_moving
 from physics.handover import check_hull_on_ground, hand_over
 from physics.kernel import entry_kernel, kernel
+from physics.powertrain.control import set_torques
 from physics.sleep import SLEEP_DELAY, is_still
 from physics.state import State, wheel_rows
 from physics.substep import (
     find_contacts,
+    measure_grips,
     move_wheels,
     repeat_forces,
-    set_torques,
     solve_corners,
     solve_friction,
 )
@@ -93,6 +94,7 @@ def step_island(state: State) -> None:
     for row in wheeled:
         body, group = bodies[row], groups[row]
         solve_corners(body, group, state, step)
+        measure_grips(body, group, state, step)
         set_torques(body, group, state, step)
         solve_friction(body, group, state, step)
     for row in wheeled:

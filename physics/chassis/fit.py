@@ -134,9 +134,10 @@ def _unsprung_masses(
     masses: Floats = np.where(given == 0, estimated, np.maximum(given, 1e-4 * body.mass))
     if share(masses) > _MOST_UNSPRUNG:
         raise SettingError(
-            f"wheel.mass: wheels of {masses.sum():g} kg in all, where axle position and track put "
-            "them, take up the whole of body.mass or body.inertia, which include them. Make them "
-            "lighter, give 0 to have them estimated, or raise those."
+            f"wheel.mass: wheels of {masses.sum():g} kg in all, at the distances from "
+            "body.centre_of_mass that axle position and track give, take up the whole of body.mass "
+            "or body.inertia, which include them. Make them lighter, give 0 to have them "
+            "estimated, or raise those."
         )
     return masses
 

@@ -60,8 +60,8 @@ class WheelSettings:
 @dataclass(frozen=True)
 class SuspensionSettings:
     frequency: float = setting(1.4, "Of the corner's sprung mass on its spring", "Hz", 0.3, 10)
-    bump_damping: float = setting(0.3, "Damping ratio in compression", "", 0, 3)
-    rebound_damping: float = setting(0.4, "Damping ratio in extension", "", 0, 3)
+    bump_damping: float = setting(0.35, "Damping ratio in compression", "", 0, 3)
+    rebound_damping: float = setting(0.45, "Damping ratio in extension", "", 0, 3)
     bump_travel: float = setting(0.11, "From ride height up to the hard stop", "m", 0, 1)
     droop_travel: float = setting(0.11, "From ride height down to the hard stop", "m", 0, 1)
     bump_stop_length: float = setting(0.04, "Travel taken by the progressive stop", "m", 0, 0.5)

@@ -1,8 +1,9 @@
 """The range of torque that an engine or motor can give in a substep."""
 
-from physics.group_state import GroupState, PowertrainState
+from physics.group_state import GroupState
 from physics.kernel import kernel
 from physics.powertrain.settings import EngineKind
+from physics.powertrain.state import PowertrainState
 from physics.vector import clamp, lerp, ramp
 
 _IDLE_RESPONSE = 0.05  # s

@@ -51,7 +51,8 @@ def touch_ground(
     deepest, normal, arm = find_contact(wheel, triangles, hub, axle)
 
     # A spring can push a wheel down at about 100 m/s2, so one this near may touch in time.
-    if now.depth < -0.02 - 100.0 * step * step or length(normal) < 0.5:
+    reach = 0.02 + 100.0 * step * step + state.materials[now.material].rumble.amplitude
+    if now.depth < -reach or length(normal) < 0.5:
         return
     now.touching = True
     now.point = start + arm

@@ -76,7 +76,11 @@ def test_seesaw_tips_as_the_car_crosses(sleep):
     world.add_box((0.2, 4, 0.5), (10, 0, 0.25))
     tilt = math.degrees(math.asin(0.5 / 6.2))
     plank = world.add_box(
-        (12, 3.5, 0.06), (9.7, 0, 0.52), 400, material="asphalt", rotation=rotation_about("y", -tilt)
+        (12, 3.5, 0.06),
+        (9.7, 0, 0.52),
+        400,
+        material="asphalt",
+        rotation=rotation_about("y", -tilt),
     )
     car = add_car(world, position=(-2, 0, 0))
     run(world, 3)
@@ -99,7 +103,9 @@ def total_energy(car):
     energy = 0.5 * car.mass * speed_of(car) ** 2 + 0.5 * spin @ (car.inertia * spin)
     energy += car.mass * G * car.position[2]
     for wheel, fit in zip(car.wheels, car.spec.fit.corners, strict=True):
-        carried = (car.velocity + np.cross(car.angular_velocity, wheel.hub_position - car.position)) @ up
+        carried = (
+            car.velocity + np.cross(car.angular_velocity, wheel.hub_position - car.position)
+        ) @ up
         energy += wheel.mass * wheel.travel_speed * (carried + 0.5 * wheel.travel_speed)
         energy += wheel.mass * G * wheel.travel * up[2] + 0.5 * wheel.inertia * wheel.spin**2
         energy += wheel.travel * (fit.preload + 0.5 * fit.spring_rate * wheel.travel)
@@ -226,10 +232,14 @@ def test_car_does_not_pass_through(obstacle, speed, heading):
     car.velocity = (speed, 0, 0)
 
     def depth_of_obstacle():  # inside the body's outline, seen from above
-        x, y, _ = np.abs(((7, 0, car.position[2]) - car.position) @ car.rotation + car.centre_of_mass)
+        x, y, _ = np.abs(
+            ((7, 0, car.position[2]) - car.position) @ car.rotation + car.centre_of_mass
+        )
         return min(2.3 - x, 0.9 - y)
 
-    depth, x, rise = run(world, 3, lambda: (depth_of_obstacle(), car.position[0], car.velocity[2])).T
+    depth, x, rise = run(
+        world, 3, lambda: (depth_of_obstacle(), car.position[0], car.velocity[2])
+    ).T
     assert depth.max() < 0.5
     assert x.max() < 7
     assert rise.max() < 5
@@ -258,7 +268,10 @@ def test_car_dropped_5_m_lands_and_drives_away(contact, wheel_rate):
 @pytest.mark.parametrize("offset", [0, 0.6])
 def test_head_on_crash_does_not_launch_the_cars(gap, offset):
     world = flat_world()
-    cars = add_car(world, speed=30), add_car(world, position=(gap, offset, 0), heading=math.pi, speed=30)
+    cars = (
+        add_car(world, speed=30),
+        add_car(world, position=(gap, offset, 0), heading=math.pi, speed=30),
+    )
     states = run(world, 2, lambda: [(car.position[0], *car.velocity) for car in cars])
     assert states[:, :, 3].max() < 5
     assert np.abs(states[30, :, 1]).max() < 15
@@ -339,12 +352,19 @@ def test_crawl_5_km_from_the_origin_covers_its_distance(contact):
 
 def test_wheels_stand_on_another_vehicle_and_press_it_down():
     world = flat_world()
-    deck = {"body.size": (7, 2.6, 1.0), "body.waist": 1, "body.mass": 6000, "body.inertia": (0, 0, 0)}
+    deck = {
+        "body.size": (7, 2.6, 1.0),
+        "body.waist": 1,
+        "body.mass": 6000,
+        "body.inertia": (0, 0, 0),
+    }
     carrier = add_car(world, deck)
     empty = sum(wheel.load for wheel in carrier.wheels)
     car = add_car(world, position=(0, 0, 1.5))
     car.controls.brake = carrier.controls.brake = 1
     run(world, 5)
     assert all(wheel.ground_body is carrier for wheel in car.wheels)
-    assert sum(wheel.load for wheel in carrier.wheels) - empty == pytest.approx(car.mass * G, rel=0.02)
+    assert sum(wheel.load for wheel in carrier.wheels) - empty == pytest.approx(
+        car.mass * G, rel=0.02
+    )
     assert speed_of(car) < 0.03

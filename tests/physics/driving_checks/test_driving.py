@@ -47,7 +47,9 @@ def extremes(setting):
     return [[(0, value), (1, value)] for value in numbers] if "curve" in setting.key else []
 
 
-@pytest.mark.parametrize("key", [*keys.VEHICLE_KEYS, *keys.CORNER_KEYS, "axle.front.position", "axle.rear.track"])
+@pytest.mark.parametrize(
+    "key", [*keys.VEHICLE_KEYS, *keys.CORNER_KEYS, "axle.front.position", "axle.rear.track"]
+)
 def test_a_setting_at_its_limits_is_refused_by_name_or_keeps_the_state_finite(key):
     random = np.random.default_rng(len(key))
     for value in extremes(keys.setting_of(key)):
@@ -62,7 +64,11 @@ def test_a_setting_at_its_limits_is_refused_by_name_or_keeps_the_state_finite(ke
             continue
         controls = car.controls
         for _ in range(8):
-            controls.throttle, controls.brake, controls.handbrake = random.uniform(-1, 1.5, 3) * (1, 0.7, 0.3)
+            controls.throttle, controls.brake, controls.handbrake = random.uniform(-1, 1.5, 3) * (
+                1,
+                0.7,
+                0.3,
+            )
             controls.steer, controls.selector = random.uniform(-1, 1), random.choice(list("DDDNR"))
             with warnings.catch_warnings():
                 warnings.simplefilter("error")  # a diverged body is reset, with a warning

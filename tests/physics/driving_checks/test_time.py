@@ -126,7 +126,9 @@ def crash_history():
 def test_a_crash_repeats_in_this_process_and_in_a_new_one():
     program = f"import runpy; print(runpy.run_path({__file__!r})['crash_history']())"
     root = Path(__file__).parents[3]
-    other = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=root)
+    other = subprocess.run(
+        [sys.executable, "-c", program], capture_output=True, text=True, cwd=root
+    )
     assert crash_history() == crash_history() == other.stdout.strip(), other.stderr
 
 
