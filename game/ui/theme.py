@@ -1,0 +1,81 @@
+"""The fonts, colours and sizes that every panel and overlay shares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import imgui_bundle
+from imgui_bundle import imgui
+
+FONT_SIZE = 16.0  # pixels, in a 1280 x 720 window
+
+
+def rgb(code: int, alpha: float = 1.0) -> int:
+    """ImGui's packed colour, from 0xRRGGBB."""
+    return round(alpha * 255) << 24 | (code & 0xFF) << 16 | code & 0xFF00 | code >> 16
+
+
+def faded(colour: int, alpha: float) -> int:
+    return round((colour >> 24) * alpha) << 24 | colour & 0xFFFFFF
+
+
+def floats(colour: int) -> imgui.ImVec4:
+    return imgui.color_convert_u32_to_float4(colour)
+
+
+TEXT = rgb(0xF2F4F7)
+DIM = rgb(0xA5AFBD)
+FAINT = rgb(0xFFFFFF, 0.16)
+CARD = rgb(0x10141A, 0.82)
+OUTLINE = rgb(0x000000, 0.65)
+AMBER = rgb(0xFFB02E)
+RED = rgb(0xFF5A4F)
+GREEN = rgb(0x4FDB7A)
+BLUE = rgb(0x4DB2FF)
+VIOLET = rgb(0xC58BFF)
+
+
+@dataclass(frozen=True)
+class Fonts:
+    regular: imgui.ImFont
+    bold: imgui.ImFont
+    mono: imgui.ImFont
+
+
+def scale_for(width: int, height: int) -> float:
+    """Text grows with the window, and stays readable in a small one."""
+    return max(min(width / 1280, height / 720), 0.75)
+
+
+def install() -> Fonts:
+    """Styles the current ImGui context."""
+    style = imgui.get_style()
+    style.font_size_base = FONT_SIZE
+    style.window_rounding = 6
+    style.frame_rounding = style.grab_rounding = style.popup_rounding = 3
+    style.window_border_size = 0
+    style.window_padding = imgui.ImVec2(12, 10)
+    part = imgui.Col_
+    resting, hovered, active = rgb(0x2A323E), rgb(0x3A4556), rgb(0x4A586E)
+    for colour, parts in {
+        TEXT: [part.text],
+        DIM: [part.text_disabled],
+        rgb(0x10141A, 0.95): [part.window_bg, part.popup_bg],
+        rgb(0x1B212A): [part.title_bg, part.title_bg_collapsed, part.tab],
+        resting: [part.frame_bg, part.button, part.header, part.title_bg_active],
+        hovered: [
+            part.frame_bg_hovered,
+            part.button_hovered,
+            part.header_hovered,
+            part.tab_selected,
+        ],
+        active: [part.frame_bg_active, part.button_active, part.header_active, part.tab_hovered],
+        AMBER: [part.check_mark, part.slider_grab_active, part.plot_histogram],
+        faded(AMBER, 0.55): [part.slider_grab],
+    }.items():
+        for each in parts:
+            style.set_color_(each, floats(colour))
+
+    folder = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
+    names = ("Roboto/Roboto-Regular.ttf", "Roboto/Roboto-Bold.ttf", "Inconsolata-Medium.ttf")
+    atlas = imgui.get_io().fonts
+    return Fonts(*(atlas.add_font_from_file_ttf(str(folder / name), FONT_SIZE) for name in names))
