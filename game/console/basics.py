@@ -2,7 +2,7 @@
 
 from game.console import values
 from game.console.registry import Command, Entry, Registry, Variable
-from physics.settings import REQUIRED, SettingError, normal_name
+from physics.settings import SettingError, normal_name
 
 
 def declare(registry: Registry) -> None:
@@ -37,8 +37,7 @@ def declare(registry: Registry) -> None:
         variable.set(cycle[(cycle.index(now) + 1) % len(cycle)] if now in cycle else cycle[0])
 
     def default(name: str) -> None:
-        variable = registry.variable(name)
-        variable.set(variable.default)
+        registry.variable(name).restore()
 
     command = registry.command
     command("help", "[NAME]", "List the commands, or explain a name or a group", explain, names)
@@ -66,5 +65,5 @@ def _summary(entry: Entry) -> str:
 def _details(entry: Entry) -> str:
     if not isinstance(entry, Variable):
         return _summary(entry)
-    default = "" if entry.default is REQUIRED else f" The default is {values.show(entry.default)}."
+    default = f" The default is {values.show(entry.default)}."
     return f"{_summary(entry)}\n    Give {entry.setting.allowed}.{default}"

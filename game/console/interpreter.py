@@ -48,7 +48,7 @@ class Console:
         command("wait", "[SECONDS]", "Hold this script for simulated time, or one tick", self._wait)
         command("stop", "", "End every script that is running or waiting", self.stop)
         command("version", "NUMBER", "State the format of a script file: 1", _check_version)
-        command("clear", "", "Empty the console", self.log.clear)
+        command("clear", "", "Empty the console", lambda: self.log.clear())
 
     @property
     def busy(self) -> bool:
@@ -109,9 +109,10 @@ class Console:
         name, *arguments = statement.words
         try:
             output = self.registry.find(name)(arguments)
-        except (SettingError, OSError) as error:
+        except (ValueError, OSError) as error:  # how the physics refuses, too
             script.statements.clear()
-            self.fail(": ".join(filter(None, (statement.origin, name, _explain(error)))))
+            culprit = name if name in self.registry else ""  # else the message has it
+            self.fail(": ".join(filter(None, (statement.origin, culprit, _explain(error)))))
         else:
             if output is not None:
                 self.print(output)
@@ -128,7 +129,7 @@ class Console:
         self._running.statements.extendleft((each, (*outer, path)) for each in reversed(statements))
 
 
-def _explain(error: SettingError | OSError) -> str:
+def _explain(error: ValueError | OSError) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)

@@ -46,6 +46,13 @@ class Variable:
     def default(self) -> Any:
         return values.plain(self.setting.default)
 
+    @property
+    def is_changed(self) -> bool:
+        return bool(self.get() != self.default)
+
+    def restore(self) -> None:
+        self.set(self.default)
+
     def complete(self) -> list[str]:
         return values.choices(self.setting)
 
@@ -140,14 +147,13 @@ class Registry:
     def find(self, name: str) -> Entry:
         entry = self._entries.get(name) or self._entries.get(normal_name(name))
         if entry is None:
-            raise SettingError(f"no such command or variable.{self._cure(normal_name(name))}")
+            raise SettingError(
+                f"{name}: no such command or variable.{self._cure(normal_name(name))}"
+            )
         return entry
 
     def variable(self, name: str) -> Variable:
-        try:
-            entry = self.find(name)
-        except SettingError as error:
-            raise SettingError(f"{name}: {error}") from None
+        entry = self.find(name)
         if not isinstance(entry, Variable):
             raise SettingError(f"{name}: is a command. Name a variable.")
         return entry

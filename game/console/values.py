@@ -1,6 +1,7 @@
 """Converts between typed words and the values of settings, in the units of their files."""
 
 import enum
+import json
 import math
 import re
 import tomllib
@@ -24,7 +25,7 @@ def read(setting: Setting, words: Sequence[str]) -> Any:
     if typing.get_origin(setting.kind) is not tuple:
         return _read_word(setting.kind, " ".join(words))
     text = " ".join(words)
-    if text.startswith("["):
+    if text.startswith(("[", "{")):
         try:
             return tomllib.loads(f"list = {text}")["list"]
         except (tomllib.TOMLDecodeError, RecursionError):
@@ -90,7 +91,8 @@ def choices(setting: Setting) -> list[str]:
 def _show_list(items: list[Any]) -> str:
     if items and not isinstance(items[0], list):
         return " ".join(map(show, items))
-    return "[" + ", ".join(f"[{', '.join(map(show, row))}]" for row in items) + "]"
+    text = json.dumps(items, ensure_ascii=False)
+    return quote(text) if '"' in text else text
 
 
 def _is_enum(kind: Any) -> bool:
