@@ -1,8 +1,14 @@
 import os
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+import physics
+from game.app import App
+from game.level import load_level
 from game.render.window import DisplayError, open_window
+from game.session import Session
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +22,27 @@ def base():
         pytest.skip(str(error))
     yield window
     window.destroy()
+
+
+@pytest.fixture(autouse=True)
+def config_folder(tmp_path, monkeypatch):
+    """No test, nor any game that one starts, touches the user's own settings."""
+    monkeypatch.setenv("SKIDPAD_CONFIG_DIR", str(tmp_path / "config"))
+    return tmp_path / "config"
+
+
+@pytest.fixture(scope="session")
+def yard():
+    """A small level: flat asphalt, a kerb at x = 75, and a building behind the start."""
+    return load_level(Path(__file__).with_name("yard.toml"))
+
+
+@pytest.fixture
+def session(yard):
+    return Session(yard, physics.load_vehicle("sedan"))
+
+
+@pytest.fixture
+def app(base, session, config_folder):
+    with closing(App(base, session, config_folder, is_live=False)) as app:
+        yield app

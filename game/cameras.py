@@ -1,0 +1,212 @@
+"""Places the camera. Cameras only look: none changes how anything moves."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+import physics
+from game.console import Registry
+from physics.settings import SettingError, setting, suggestion
+
+Vector = NDArray[np.float64]
+
+UP = np.array([0.0, 0.0, 1.0])
+CLEARANCE = 0.35  # m from any surface; more than the corners of the near plane reach
+_PROBES = CLEARANCE * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    fov: float = setting(50.0, "Vertical field of view", "deg", 10, 110)
+    distance: float = setting(1.0, "Scales the distance from the car", "", 0.3, 20)
+    lag: float = setting(0.22, "How long the chase camera takes to swing behind", "s", 0, 2)
+    orbit_yaw: float = setting(
+        50.0, "Orbit camera: 0 is behind the car, 90 on its right", "deg", -180, 180
+    )
+    orbit_pitch: float = setting(22.0, "Orbit camera: angle above the horizon", "deg", -10, 89)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The driven car, at the pose in which it is drawn."""
+
+    world: physics.World
+    car: physics.Vehicle
+    position: Vector
+    rotation: Vector
+
+    @property
+    def size(self) -> Vector:
+        return np.array(self.car.spec.body.size)
+
+    @property
+    def rig(self) -> list[physics.Vehicle]:
+        return [body for body in self.world.rig_of(self.car) if isinstance(body, physics.Vehicle)]
+
+    @property
+    def heading(self) -> float:
+        return math.atan2(self.rotation[1, 0], self.rotation[0, 0])
+
+
+@dataclass(frozen=True)
+class Shot:
+    eye: Vector
+    target: Vector
+    up: Vector
+    fov: float  # rad, vertical
+
+
+# Called every frame with the subject and the frame's length. After a cut a new one is made.
+Camera = Callable[[Subject, CameraSettings, float], Shot]
+
+
+class Boom:
+    """Carries the camera out from over the car, and shortens so as to stay out of everything."""
+
+    def __init__(self) -> None:
+        self._reach = 1.0  # share of the wanted length
+
+    def extend(self, subject: Subject, wanted: Vector, dt: float) -> Vector:
+        above = subject.position + UP * (0.65 * subject.size[2] + CLEARANCE)
+        pivot = subject.position + (above - subject.position) * clear_share(
+            subject, subject.position, above
+        )
+        clear = clear_share(subject, pivot, wanted)
+        self._reach = min(clear, self._reach + (1 - self._reach) * _easing(dt, 0.4))
+        return np.asarray(pivot + (wanted - pivot) * self._reach)
+
+
+class Chase:
+    """Follows between the car's nose and its path, so that a slide is seen from the side."""
+
+    def __init__(self) -> None:
+        self._boom = Boom()
+        self._state: Vector | None = None  # heading, climb, height, pace
+
+    def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+        wanted = self._wanted(subject)
+        state = wanted if self._state is None else self._state
+        gap = wanted - state
+        gap[0] = math.remainder(gap[0], math.tau)
+        lags = (settings.lag, 0.5, 0.1, 0.8)  # s
+        self._state = state + gap * [_easing(dt, lag) for lag in lags]
+        heading, climb, height, pace = self._state
+
+        sizes = np.array([vehicle.spec.body.size for vehicle in subject.rig])
+        length, tall = subject.size[0], sizes[:, 2].max()
+        towed = sizes[:, 0].sum() - length
+        centre = np.array([*subject.position[:2], height])
+        ahead = _direction(heading, climb)
+        back, up = 0.95 * length + 2.6 + 1.3 * towed, 0.8 * tall + 0.65 + 0.3 * towed
+        eye = centre + (UP * up - ahead * back) * settings.distance
+        target = centre + ahead * length + UP * 0.2 * tall
+        return Shot(self._boom.extend(subject, eye, dt), target, UP, settings.fov * (1 + pace / 6))
+
+    def _wanted(self, subject: Subject) -> Vector:
+        velocity, nose = subject.car.velocity, subject.rotation[:, 0]
+        speed = float(np.linalg.norm(velocity))
+        is_upright = subject.rotation[2, 2] > 0.5
+        # A tumbling car's nose says nothing, and a reversing car is still watched from behind.
+        trust = min(speed / 10, 1.0) if velocity @ nose > 0 or not is_upright else 0.0
+        facing = nose if is_upright or self._state is None else _direction(self._state[0], 0)
+        look = facing + trust * velocity / max(speed, 1e-6)
+        climb = 0.6 * math.asin(np.clip(nose[2], -1, 1)) if is_upright else 0.0
+        heading = math.atan2(look[1], look[0])
+        return np.array([heading, climb, subject.position[2], min(speed / 55, 1.0)])
+
+
+class Orbit:
+    def __init__(self) -> None:
+        self._boom = Boom()
+
+    def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+        inward = _direction(subject.heading + settings.orbit_yaw, -settings.orbit_pitch)
+        eye = subject.position - inward * settings.distance * (1.2 * subject.size[0] + 1.5)
+        return Shot(self._boom.extend(subject, eye, dt), subject.position, UP, settings.fov)
+
+
+class Overhead:
+    def __init__(self) -> None:
+        self._boom = Boom()
+
+    def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+        eye = subject.position + UP * settings.distance * (2.5 * subject.size[0] + 3)
+        nose = _direction(subject.heading, 0)
+        return Shot(self._boom.extend(subject, eye, dt), subject.position, nose, settings.fov)
+
+
+def bonnet(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+    length, _, tall = subject.size
+    seat = subject.position + subject.rotation @ (0.27 * length, 0, 0.5 * tall)
+    eye = subject.position + (seat - subject.position) * clear_share(
+        subject, subject.position, seat
+    )
+    forward, up = subject.rotation[:, 0], subject.rotation[:, 2]
+    return Shot(eye, eye + forward - 0.06 * up, up, settings.fov * 1.1)
+
+
+class Cameras:
+    def __init__(self, registry: Registry) -> None:
+        self.makers: dict[str, Callable[[], Camera]] = {
+            "chase": Chase,
+            "bonnet": lambda: bonnet,
+            "orbit": Orbit,
+            "overhead": Overhead,
+        }
+        self.name = "chase"
+        self.settings = registry.declare("camera", CameraSettings)
+        self._camera: Camera = Chase()
+        registry.command(
+            "camera",
+            "[NAME]",
+            f"Choose the view: {', '.join(self.makers)} or next",
+            self._choose,
+            lambda: [*self.makers, "next"],
+        )
+
+    def cut(self) -> None:
+        """Forgets where the camera was, so that it does not fly after a teleport."""
+        self._camera = self.makers[self.name]()
+
+    def shoot(self, subject: Subject, dt: float) -> Shot:
+        return self._camera(subject, self.settings.value, dt)
+
+    def _choose(self, name: str = "") -> str | None:
+        names, name = list(self.makers), name.lower()
+        if not name:
+            return f"camera {self.name}"
+        if name == "next":
+            name = names[(names.index(self.name) + 1) % len(names)]
+        if name not in names:
+            raise SettingError(
+                f"{name}: no such camera.{suggestion(name, names)} Give one of: {', '.join(names)}."
+            )
+        self.name = name
+        self.cut()
+        return None
+
+
+def clear_share(subject: Subject, start: Vector, end: Vector) -> float:
+    """How much of the way a camera can go and keep its clearance."""
+    length = float(np.linalg.norm(end - start))
+    if length < 1e-6:
+        return 1.0
+    # Rays go past the end, and the camera stops short of a hit, so that the share has no jump.
+    beyond = end + (end - start) * CLEARANCE / length
+    starts = np.tile(start, (len(_PROBES), 1))
+    hits = subject.world.cast_rays(starts, beyond + _PROBES, ignore=subject.rig)
+    nearest = float(np.where(hits.hit, hits.fraction, 1.0).min()) * (length + CLEARANCE)
+    return max(nearest - CLEARANCE, 0.0) / length
+
+
+def _direction(heading: float, climb: float) -> Vector:
+    level = math.cos(climb)
+    return np.array([level * math.cos(heading), level * math.sin(heading), math.sin(climb)])
+
+
+def _easing(dt: float, lag: float) -> float:
+    """The share of a gap that closes in `dt`, the same at any frame rate."""
+    return 1 - math.exp(-dt / lag) if lag > 0 else 1.0

@@ -1,0 +1,117 @@
+"""The `skidpad` command."""
+
+import argparse
+import importlib
+import re
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+# The subcommands that need no window, as name: (module, help). A module is imported only when it
+# is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
+SUBCOMMANDS: dict[str, tuple[str, str]] = {}
+
+INTERRUPTED = 130  # the shell's code for Ctrl-C
+_SIZES = range(64, 8193)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        return _explaining_bad_input(list(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        print("skidpad: interrupted.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _explaining_bad_input(words: list[str]) -> int:
+    # Imported here, so that Ctrl-C is already caught while the slow imports run.
+    from physics.settings import SettingError
+
+    try:
+        if words and words[0] in SUBCOMMANDS:
+            return _run_subcommand(words[0], words[1:])
+        return _drive(words)
+    except SettingError as error:
+        return _refuse(error)
+
+
+def _refuse(error: Exception) -> int:
+    print(f"skidpad: {error}", file=sys.stderr)
+    return 1
+
+
+def _run_subcommand(name: str, words: list[str]) -> int:
+    module_name, summary = SUBCOMMANDS[name]
+    module = importlib.import_module(module_name)
+    parser = argparse.ArgumentParser(prog=f"skidpad {name}", description=summary)
+    module.add_arguments(parser)
+    return int(module.run(parser.parse_args(words)))
+
+
+def _drive(words: list[str]) -> int:
+    parser = _driving_parser()
+    if words and not words[0].startswith("-"):
+        parser.error(
+            f"no such command: {words[0]}. Give one of {', '.join(SUBCOMMANDS)}, or drive with "
+            "--level and --vehicle."
+        )
+    arguments = parser.parse_args(words)
+
+    from game.launch import Options, launch
+    from game.render.window import DisplayError
+
+    try:
+        return launch(Options(**vars(arguments)))
+    except DisplayError as error:
+        return _refuse(error)
+
+
+def _driving_parser() -> argparse.ArgumentParser:
+    rows = [f"  {name:<10}{summary}" for name, (_, summary) in SUBCOMMANDS.items()]
+    parser = argparse.ArgumentParser(
+        prog="skidpad",
+        description="Drive a vehicle round a level. F1 shows the keys, and ` opens the console.",
+        epilog="\n".join(["commands that need no window (skidpad COMMAND --help):", *rows]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--level", default="proving_ground", help="a shipped name or a file (%(default)s)")
+    add("--vehicle", default="sedan", help="a shipped name or a file (%(default)s)")
+    add(
+        "--exec",
+        dest="commands",
+        action="append",
+        default=[],
+        help="console commands, separated by ';'; 'run FILE' runs a script",
+    )
+    add("--offscreen", action="store_true", help="use no screen, and end when the commands do")
+    add("--frames", type=_frames, metavar="N", help="end after N frames, each of 1/60 s")
+    add("--screenshot", type=Path, metavar="FILE", help="save the last frame as an image")
+    add("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels (1280x720)")
+    add("--version", action="version", version=f"skidpad {_version()}")
+    return parser
+
+
+def _version() -> str:
+    try:
+        return metadata.version("skidpad")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def _frames(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not allowed. Give a whole number from 1.")
+    return int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)[xX](\d+)", text)
+    if not match or int(match[1]) not in _SIZES or int(match[2]) not in _SIZES:
+        raise argparse.ArgumentTypeError(
+            f"'{text}' is not allowed. Give WIDTHxHEIGHT, each from {_SIZES[0]} to {_SIZES[-1]}, "
+            "such as 1280x720."
+        )
+    return int(match[1]), int(match[2])

@@ -1,0 +1,133 @@
+"""Connects whatever is plugged in to the driver and the bindings, and sends the feel back."""
+
+from game.input.analogue import Demand
+from game.input.bindings import Bindings
+from game.input.calibration import STEPS, Calibration
+from game.input.devices import Device, Devices
+from game.input.force_feedback import ForceFeedback
+from game.input.gamepad import PadSettings, pad_buttons, read_pad
+from game.input.rumble import Rumble
+from game.input.wheel import WheelRig, wheel_buttons
+from game.session import Session
+from physics.settings import SettingError
+
+_CALIBRATE = ("start", "next", "skip", "cancel")
+
+
+class Controllers:
+    def __init__(self, session: Session, bindings: Bindings) -> None:
+        registry = session.console.registry
+        self.devices = Devices(session.console.print)
+        self.rig = WheelRig(registry)
+        self.feedback = ForceFeedback(registry)
+        self.calibration: Calibration | None = None
+        self._pad_settings = registry.declare("pad", PadSettings)
+        self._rumble = Rumble()
+        self._session = session
+        self._bindings = bindings
+        self._buttons: set[str] = set()
+        self._pad: Device | None = None  # the one that was used last
+        self._known: set[str] = set()
+        session.after_step.append(self._feel)
+        session.after_placing.append(self._rumble.reset)
+        registry.command("controllers", "", "List the controllers and their axes", self._list)
+        registry.command(
+            "calibrate",
+            f"[{'|'.join(_CALIBRATE)}]",
+            "Set up a steering wheel and pedals, step by step",
+            self._calibrate,
+            lambda: _CALIBRATE,
+        )
+
+    @property
+    def wheel(self) -> Device | None:
+        return self.devices.by_name.get(self.rig.settings.value.device)
+
+    def read(self, has_focus: bool) -> None:
+        """Call it every frame, before the ticks."""
+        self.devices.poll()
+        self._greet()
+        if self.calibration:
+            self.calibration.watch()
+        driver, devices = self._session.driver, self.devices.by_name
+        driver.pad = driver.wheel = Demand()
+        buttons: set[str] = set()
+        if has_focus and not self.calibration:
+            driver.wheel = self.rig.read(devices)
+            driver.pad, buttons = self._read_pads()
+            buttons |= wheel_buttons(self.wheel) if self.wheel else set()
+        for button in sorted(self._buttons - buttons):
+            self._bindings.release(button)
+        for button in sorted(buttons - self._buttons):
+            self._bindings.press(button)
+        self._buttons = buttons
+
+    def write(self, has_focus: bool, dt: float) -> None:
+        """Call it every frame, after the ticks."""
+        is_driving = has_focus and not self._session.paused and not self.calibration
+        if self._pad:
+            strength = self._pad_settings.value.rumble * is_driving
+            self._pad.rumble(strength * self._rumble.heavy, strength * self._rumble.light)
+        wheel = self.wheel
+        if wheel and is_driving:
+            self.feedback.update(self._session.car, self.rig.steer(self.devices.by_name), dt)
+        else:
+            self.feedback.release()
+        if wheel and wheel.motor:
+            wheel.motor.push(self.feedback.motor_force)
+
+    def close(self) -> None:
+        self.devices.close()
+
+    def _read_pads(self) -> tuple[Demand, set[str]]:
+        pads = [
+            device
+            for device in self.devices.by_name.values()
+            if device.is_pad and not self.rig.uses(device)
+        ]
+        demands = {pad: read_pad(pad, self._pad_settings.value) for pad in pads}
+        if self._pad not in demands or demands[self._pad] == Demand():
+            in_use = (pad for pad in pads if demands[pad] != Demand())
+            self._pad = next(in_use, self._pad if self._pad in demands else next(iter(pads), None))
+        buttons = {button for pad in pads for button in pad_buttons(pad)}
+        return (demands[self._pad] if self._pad else Demand()), buttons
+
+    def _feel(self) -> None:
+        if self._pad:
+            world = self._session.world
+            self._rumble.feel(self._session.car, world.time, world.tick_length)
+
+    def _greet(self) -> None:
+        for name, device in self.devices.by_name.items():
+            if name not in self._known and not device.is_pad and not self.rig.uses(device):
+                self._session.console.print(f"To drive with {name}, choose Controls in the menu.")
+        self._known = set(self.devices.by_name)
+
+    def _list(self) -> str:
+        rows = [
+            f"{name} ({'gamepad' if device.is_pad else 'wheel or pedals'}): "
+            + " ".join(f"{reading:+.2f}" for reading in device.axes())
+            for name, device in self.devices.by_name.items()
+        ]
+        return "\n".join(rows) or "No controller is plugged in."
+
+    def _calibrate(self, action: str = "start") -> str | None:
+        action = action.lower()
+        if action not in _CALIBRATE:
+            raise SettingError(f"'{action}' is not allowed. Give one of: {', '.join(_CALIBRATE)}.")
+        if action == "cancel":
+            self.calibration = None
+            return None
+        if action == "start":
+            self.calibration = Calibration(self.devices.by_name)
+        elif self.calibration is None:
+            raise SettingError("no calibration is under way. Begin with 'calibrate'.")
+        elif action == "next":
+            self.calibration.accept()
+        else:
+            self.calibration.skip()
+        if self.calibration.step:
+            return STEPS[self.calibration.step]
+        commands, self.calibration = self.calibration.commands, None
+        self._session.console.submit("\n".join([*commands, "save wheel pedal bindings"]))
+        return "Calibrated."

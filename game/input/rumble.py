@@ -1,0 +1,51 @@
+"""What a gamepad's two motors should do about kerbs, slip, ABS and impacts."""
+
+import math
+
+import numpy as np
+
+import physics
+from game.input.analogue import clamp
+
+# Each pair is where an effect starts and where it is at full strength.
+_BUMP = (0.25, 2.0)  # m/s of suspension travel
+_IMPACT = (40.0, 250.0)  # m/s² of the body; tyres alone stay under the first
+_SLIP = (2.5, 14.0)  # m/s of tread over ground
+_ABS_HZ = 12.0
+_FADE = 0.12  # s; a motor needs a moment to spin up, so a one-tick knock has to linger
+
+
+class Rumble:
+    def __init__(self) -> None:
+        self.heavy = 0.0  # the low-frequency motor, 0 to 1
+        self.light = 0.0
+        self._before: tuple[np.ndarray, list[float]] | None = None
+
+    def reset(self) -> None:
+        self.heavy = self.light = 0.0
+        self._before = None
+
+    def feel(self, car: physics.Vehicle, time: float, dt: float) -> None:
+        """Call it after every tick."""
+        velocity, travels = car.velocity, [wheel.travel for wheel in car.wheels]
+        old_velocity, old_travels = self._before or (velocity, travels)
+        self._before = velocity, travels
+        grounded = [wheel for wheel in car.wheels if wheel.grounded]
+        # Only compression is a knock: a wheel that drops in the air is not felt.
+        bump = max((new - old for new, old in zip(travels, old_travels, strict=False)), default=0.0)
+        impact = math.dist(velocity, old_velocity) / dt
+        slip = max((wheel.slip_speed for wheel in grounded), default=0.0)
+        pulsing = any(wheel.abs_active for wheel in grounded) and time * _ABS_HZ % 1 < 0.5
+
+        fade = math.exp(-dt / _FADE)
+        heavy = max(_ramp(bump / dt, _BUMP), _ramp(impact, _IMPACT), 0.5 * pulsing)
+        self.heavy = _noticeable(max(heavy, self.heavy * fade))
+        self.light = _noticeable(max(0.7 * _ramp(slip, _SLIP), self.light * fade))
+
+
+def _ramp(value: float, limits: tuple[float, float]) -> float:
+    return clamp((value - limits[0]) / (limits[1] - limits[0]), 0.0, 1.0)
+
+
+def _noticeable(strength: float) -> float:
+    return strength if strength > 0.01 else 0.0

@@ -1,0 +1,106 @@
+"""Starts the game: checks what was asked for, opens the window, compiles, and runs the frames."""
+
+import signal
+import sys
+import threading
+import time
+import warnings
+from concurrent.futures import Future
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from direct.showbase.ShowBase import ShowBase
+
+import physics
+from game import user_files
+from game.app import App, check_screenshot_path
+from game.level import load_level
+from game.render.window import open_window
+from game.session import Session
+from game.ui.backend import Backend
+from game.ui.splash import draw_splash
+
+FIXED_FRAME = 1 / 60  # s
+
+_COMPILING = "Compiling the physics. This takes about a minute, and happens only once."
+
+
+@dataclass(frozen=True)
+class Options:
+    level: str
+    vehicle: str
+    commands: list[str]
+    offscreen: bool
+    frames: int | None
+    screenshot: Path | None
+    size: tuple[int, int]
+
+
+def launch(options: Options) -> int:
+    spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
+    if options.screenshot:
+        check_screenshot_path(options.screenshot)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a wheel is let go
+    base = open_window(options.offscreen, options.size)
+    if not physics.is_compiled():
+        print(_COMPILING, file=sys.stderr, flush=True)
+        _compile_behind_a_message(base)
+    physics.compile_kernels()
+
+    is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
+    session = Session(level, spec)
+    app = App(base, session, user_files.config_folder(), is_live=not is_capture)
+    with closing(app), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: session.console.warn(str(message))
+        session.console.execute("\n".join(options.commands), "--exec")
+        if not is_capture:
+            _run_live(app)
+            return 0
+        _run_fixed(app, options)
+        if options.screenshot:
+            app.screenshot(options.screenshot)
+        return 1 if session.console.failures else 0
+
+
+def _run_live(app: App) -> None:
+    before = time.perf_counter()
+    while not app.wants_to_quit:
+        now = time.perf_counter()
+        app.frame(now - before)
+        before = now
+
+
+def _run_fixed(app: App, options: Options) -> None:
+    """Runs the frames asked for, or else until the commands end. A failing command ends it."""
+    console = app.session.console
+    frames = 0
+    while not app.wants_to_quit and not console.failures:
+        frames += 1
+        app.frame(FIXED_FRAME, render=not options.offscreen)
+        if frames == options.frames or (options.frames is None and not console.busy):
+            if not options.screenshot:
+                app.view.render()
+            return
+
+
+def _compile_behind_a_message(base: ShowBase) -> None:
+    """The window goes on answering, and Ctrl-C works, because the compiler has its own thread."""
+    outcome: Future[None] = Future()
+
+    def compile_kernels() -> None:
+        try:
+            physics.compile_kernels()
+            outcome.set_result(None)
+        except Exception as error:
+            outcome.set_exception(error)
+
+    compiler = threading.Thread(target=compile_kernels, daemon=True)
+    compiler.start()
+    started = time.perf_counter()
+    with closing(Backend(base)) as backend:
+        while compiler.is_alive():
+            draw_splash(backend, _COMPILING, time.perf_counter() - started)
+            base.taskMgr.step()
+            compiler.join(0.2)
+    outcome.result()

@@ -1,0 +1,151 @@
+"""A world, its level and the driven vehicle, with the clock and the console that run them.
+
+It needs no window. All that changes the simulation happens between ticks, so a script gives the
+same states at any frame rate.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+import physics
+from game.console import Console, world_commands
+from game.input.driver import Driver
+from game.level import Level, Place
+from game.loop import FixedStep
+from game.stopwatch import Stopwatch
+from game.tuning.ground import GroundTuning
+from game.tuning.vehicle import VehicleTuning
+from physics.settings import setting
+
+Listeners = list[Callable[[], None]]
+Triple = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Pace:
+    time_scale: float = setting(1.0, "Simulated seconds per real second", "", 0.01, 8)
+
+
+class Session:
+    def __init__(self, level: Level, spec: physics.VehicleSpec) -> None:
+        self.console = Console()
+        self.driver = Driver(self.console.registry)
+        self.stopwatch = Stopwatch()
+        self.paused = False
+        self.station = "start"  # the last one gone to
+        self.after_step: Listeners = []
+        self.after_level: Listeners = []  # there is a new `world`
+        self.after_vehicle: Listeners = []  # there is a new `car`
+        self.after_placing: Listeners = []  # something jumped, came or went
+        self.level = level
+        self.world, self.car = _populate(physics.World(), level, spec)
+        self._pace = self.console.registry.declare("", Pace, saved=False)
+        self._clock = FixedStep(self._tick, lambda: self.world.tick_length)
+        world_commands.declare(self)
+        self.tuning = VehicleTuning(self)
+        self._ground_tuning = GroundTuning(self)
+
+    @property
+    def time_scale(self) -> float:
+        return self._pace.value.time_scale
+
+    @property
+    def blend(self) -> float:
+        return 1.0 if self.paused else self._clock.blend
+
+    @property
+    def trailers(self) -> list[physics.Vehicle]:
+        """What the car tows, from front to back."""
+        towed = {hitch.tractor: hitch.trailer for hitch in self.world.hitches}
+        rig = [self.car]
+        while rig[-1] in towed:
+            rig.append(towed[rig[-1]])
+        return rig[1:]
+
+    def advance(self, seconds: float) -> None:
+        """Runs the commands and ticks that are due after a frame of this length."""
+        self.console.run_due()
+        self._clock.advance(seconds, self.time_scale)
+
+    def step(self) -> None:
+        with self.stopwatch.stage("physics"):
+            self.driver.drive(self.car, self.world.tick_length)
+            for trailer in self.trailers:
+                trailer.controls.brake = self.car.controls.brake
+                trailer.controls.handbrake = self.car.controls.handbrake
+            self.world.step()
+        with self.stopwatch.stage("recording"):
+            _tell(self.after_step)
+
+    def change_level(self, level: Level) -> None:
+        old = self.world
+        world = physics.World(
+            tick_rate=old.tick_rate, wheel_rate=old.wheel_rate, gravity=old.gravity
+        )
+        self.world, self.car = _populate(world, level, self.car.spec)
+        self.level, self.station = level, "start"
+        _tell(self.after_level + self.after_vehicle)
+        self._placed()
+
+    def change_vehicle(self, spec: physics.VehicleSpec) -> None:
+        position, heading = self.footing()
+        for vehicle in [self.car, *self.trailers]:
+            self.world.remove(vehicle)
+        self.car = self.world.add_vehicle(spec, position=position, heading=heading)
+        _tell(self.after_vehicle)
+        self._placed()
+
+    def spawn(self, spec: physics.VehicleSpec, position: Triple, heading: float) -> physics.Vehicle:
+        vehicle = self.world.add_vehicle(spec, position=position, heading=heading)
+        vehicle.controls.brake = 1.0
+        _tell(self.after_placing)
+        return vehicle
+
+    def hitch(self, trailer: physics.Vehicle) -> None:
+        self.world.hitch([self.car, *self.trailers][-1], trailer)
+        _tell(self.after_placing)
+
+    def teleport(self, position: Triple, heading: float, speed: float = 0.0) -> None:
+        self.car.teleport(position, heading, speed)
+        self._placed()
+
+    def footing(self) -> tuple[Triple, float]:
+        """Where the car can be stood: where it is, or at its last station if it left the level."""
+        position = self.car.position
+        above, below = position + np.array([0, 0, 0.3]), position - np.array([0, 0, 200.0])
+        if self.world.cast_rays(above[None], below[None], ignore=self.car).hit[0]:
+            x, y, z = above.tolist()
+            return (x, y, z), self.car.heading
+        place = self.places[self.station]
+        return place.position, place.heading
+
+    @property
+    def places(self) -> dict[str, Place]:
+        return {"start": self.level.spawn, **self.level.stations}
+
+    def _placed(self) -> None:
+        self.driver.reset(self.car)
+        _tell(self.after_placing)
+
+    def _tick(self) -> None:
+        # A paused world still counts ticks against `wait`, or a script that paused would never end.
+        length = self.world.tick_length
+        if not self.paused:
+            self.step()
+        self.console.advance(length)
+
+
+def _populate(
+    world: physics.World, level: Level, spec: physics.VehicleSpec
+) -> tuple[physics.World, physics.Vehicle]:
+    level.add_to(world)
+    return world, world.add_vehicle(
+        spec, position=level.spawn.position, heading=level.spawn.heading
+    )
+
+
+def _tell(listeners: Listeners) -> None:
+    for listener in listeners:
+        listener()

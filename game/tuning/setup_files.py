@@ -1,0 +1,115 @@
+"""The difference between two set-ups, and the small files that keep it."""
+
+import dataclasses
+import os
+from pathlib import Path
+from typing import Any
+
+import physics
+from game import user_files
+from physics import assets
+from physics.settings import SettingError, Table, read_toml
+from physics.spec import keys, vehicle_file
+from physics.tyre import presets
+from physics.tyre.curve import Friction
+
+
+def bare(key: str) -> str:
+    """The key without its axle and side."""
+    return keys.split(key)[1]
+
+
+def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
+    """The keys that a file which extends `base` needs in order to give `spec`."""
+    suspects = {key for key, _ in base.values.items() ^ spec.values.items()}
+    scopes = [wheel.scope for wheel in spec.wheels]
+
+    def differs(key: str) -> bool:
+        scope, rest = keys.split(key)
+        within = [each + rest for each in scopes if each.startswith(scope)]
+        return any(
+            base.get(k) != spec.get(k) for k in (within if rest in keys.CORNER_KEYS else [key])
+        )
+
+    differing = {bare(key) for key in suspects if differs(key)}
+    wanted = {key: value for key, value in spec.values.items() if bare(key) in differing}
+    # A wide key wipes the narrower ones of the file that it extends, so those are written again.
+    for key in sorted(wanted, key=len):
+        without = {other: value for other, value in wanted.items() if other != key}
+        if keys.overlaid(base.values, without) == keys.overlaid(base.values, wanted):
+            wanted = without
+    return wanted
+
+
+def extension_chain(path: Path) -> list[Path]:
+    """The file, then each that it extends, as far as they can be read."""
+    chain = [path.resolve()]
+    try:
+        while isinstance(parent := read_toml(chain[-1]).get("extends"), str):
+            found = assets.find("models", parent.replace("\\", "/"), chain[-1]).resolve()
+            if found in chain:
+                break
+            chain.append(found)
+    except SettingError:
+        pass
+    return chain
+
+
+def source_files(spec: physics.VehicleSpec) -> list[Path]:
+    named = [Path(value) for value in spec.values.values() if _is_file_name(value)]
+    return extension_chain(spec.path) + named
+
+
+def target_path(name: str) -> Path:
+    return Path(name if name.lower().endswith(".toml") else f"{name}.toml")
+
+
+def save_vehicle(spec: physics.VehicleSpec, path: Path, overwrite: bool) -> None:
+    _check_target(path, overwrite)
+    chain = extension_chain(spec.path)
+    is_own_file = path.resolve() == chain[0]
+    parents = chain[1:] if is_own_file else chain
+    if not parents or path.resolve() in parents:
+        raise SettingError(f"{path}: the set-up extends this file. Give another name.")
+    is_shipped = parents[0].parent == assets.folder("models").resolve()
+    table: Table = {
+        "version": vehicle_file.FORMAT_VERSION,
+        "name": spec.name if is_own_file else path.stem,
+        "extends": parents[0].stem if is_shipped else _relative(str(parents[0]), path),
+    }
+    for key, value in sorted(changes(physics.load_vehicle(parents[0]), spec).items()):
+        if key.endswith("surface_presets"):
+            value = {material: _relative(preset, path) for material, preset in value}
+        section, _, name = key.rpartition(".")
+        table.setdefault(section, {})[name] = _relative(value, path)
+    user_files.write_toml(path, table)
+
+
+def save_preset(friction: Friction, path: Path, overwrite: bool) -> None:
+    _check_target(path, overwrite)
+    curves = {
+        name: curve[:4]
+        for name, curve in zip(
+            ("longitudinal", "lateral"), dataclasses.astuple(friction), strict=True
+        )
+    }
+    user_files.write_toml(path, {"version": presets.FORMAT_VERSION, **curves}, "B, C, D and E")
+
+
+def _check_target(path: Path, overwrite: bool) -> None:
+    if path.exists() and not overwrite:
+        raise SettingError(f"{path} exists. Give another name, or add the word 'overwrite'.")
+
+
+def _is_file_name(value: object) -> bool:
+    return isinstance(value, str) and bool(Path(value).suffix)
+
+
+def _relative(value: Any, file: Path) -> Any:
+    """A path as seen from `file`, so that the two can be moved together. Other values stay."""
+    if not _is_file_name(value):
+        return value
+    try:
+        return Path(os.path.relpath(Path(value).resolve(), file.resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return Path(value).resolve().as_posix()

@@ -1,0 +1,219 @@
+"""The `car.` variables, two set-ups to compare, saving, and reloading of edited files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import physics
+from game.console import Variable, values
+from game.tuning import setup_files
+from game.tuning.setup_files import bare
+from physics import assets
+from physics.settings import SettingError
+from physics.spec import keys
+
+if TYPE_CHECKING:
+    from game.session import Session
+
+PREFIX = "car."
+_WATCH_INTERVAL = 0.3  # s
+
+
+@dataclass
+class _Setup:
+    label: str
+    original: physics.VehicleSpec  # as its file has it
+    spec: physics.VehicleSpec
+    stamps: dict[Path, tuple[int, int] | None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.stamp_files()
+
+    def stamp_files(self) -> None:
+        self.stamps = {path: _stamp(path) for path in setup_files.source_files(self.original)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class _CarVariable(Variable):
+    """Its default is what the vehicle's file says."""
+
+    tuning: VehicleTuning
+    key: str
+
+    @property
+    def default(self) -> Any:
+        return values.plain(self.tuning.lookup(self.tuning.original, self.key))
+
+    def restore(self) -> None:
+        self.tuning.restore(self.key)
+
+
+class VehicleTuning:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._since_watch = 0.0
+        self._looked_up: dict[tuple[int, str], tuple[physics.VehicleSpec, Any]] = {}
+        spec = session.car.spec
+        self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
+        self._declare_variables()
+        session.after_vehicle.append(self._follow_car)
+        command = session.console.registry.command
+        vehicles = partial(assets.shipped_names, "models")
+        command(
+            "swap_setup",
+            "[NAME|FILE]",
+            "Swap with the other set-up, or load a file as that",
+            self._swap,
+            vehicles,
+        )
+        command("revert_setup", "", "Drop every change to this set-up", self._revert)
+        command("changes", "", "List how this set-up differs from its file", self._list_changes)
+        command(
+            "save_vehicle",
+            "FILE [overwrite]",
+            "Save the changes as a file that extends the original",
+            self._save_vehicle,
+        )
+        command(
+            "save_preset",
+            "FILE [WHEEL] [overwrite]",
+            "Save a tyre's curves as a preset; wheels count from 1",
+            self._save_preset,
+        )
+
+    @property
+    def label(self) -> str:
+        return self._setup.label
+
+    @property
+    def original(self) -> physics.VehicleSpec:
+        return self._setup.original
+
+    def lookup(self, spec: physics.VehicleSpec, key: str) -> Any:
+        """`spec.get`, remembered: a panel asks for dozens in every frame."""
+        if (id(spec), key) not in self._looked_up:
+            self._looked_up[id(spec), key] = spec, spec.get(key)  # holding the spec keeps its id
+        return self._looked_up[id(spec), key][1]
+
+    def restore(self, key: str) -> None:
+        """Back to the file, with any values that the file gives to single axles and wheels."""
+        scope, rest = keys.split(key)
+        narrower = {
+            other: value
+            for other, value in self.original.values.items()
+            if bare(other) == rest and other.startswith(scope)
+        }
+        self._apply(self._session.car.spec.changed({key: self.original.get(key)} | narrower))
+
+    def watch_files(self, dt: float) -> None:
+        self._since_watch += dt
+        if self._since_watch < _WATCH_INTERVAL:
+            return
+        self._since_watch = 0.0
+        setup = self._setup
+        if any(_stamp(path) != stamp for path, stamp in setup.stamps.items()):
+            setup.stamp_files()
+            try:
+                self._reload()
+            except ValueError as error:
+                self._session.console.warn(f"{error}\nThe vehicle stays as it was.")
+
+    def _reload(self) -> None:
+        """Changes from the console stay, except to the settings that the edit touched."""
+        setup = self._setup
+        fresh = physics.load_vehicle(setup.original.path)
+        edited = {bare(key) for key, _ in fresh.values.items() ^ setup.original.values.items()}
+        own, known = setup_files.changes(setup.original, self._session.car.spec), fresh.settings()
+        kept = {
+            key: value for key, value in own.items() if bare(key) not in edited and key in known
+        }
+        self._apply(fresh.changed(kept))
+        setup.original = fresh
+        setup.stamp_files()
+        self._session.console.print(f"Reloaded {fresh.path}")
+
+    def _follow_car(self) -> None:
+        spec = self._session.car.spec
+        if spec is not self._setup.spec:  # a new level keeps both
+            self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
+        self._declare_variables()
+
+    def _declare_variables(self) -> None:
+        def get(key: str) -> Any:
+            return self.lookup(self._session.car.spec, key)
+
+        def assign(key: str, value: object) -> None:
+            self._apply(self._session.car.spec.changed({key: value}))
+
+        self._session.console.registry.replace_family(
+            PREFIX,
+            (
+                _CarVariable(
+                    PREFIX + key,
+                    setting,
+                    partial(get, key),
+                    partial(assign, key),
+                    tuning=self,
+                    key=key,
+                )
+                for key, setting in self._session.car.spec.settings().items()
+            ),
+        )
+
+    def _apply(self, spec: physics.VehicleSpec) -> None:
+        car = self._session.car
+        wheels = car.wheels
+        car.spec = self._setup.spec = spec
+        self._looked_up.clear()
+        if car.wheels != wheels:
+            self._session.change_vehicle(spec)  # stands it on its new wheels
+
+    def _swap(self, name: str = "") -> str:
+        if name:
+            spec = physics.load_vehicle(name)
+            self._other = _Setup(self._other.label, spec, spec)
+        self._setup.spec = self._session.car.spec
+        self._setup, self._other = self._other, self._setup
+        self._apply(self._setup.spec)
+        count = len(setup_files.changes(self.original, self._setup.spec))
+        return f"Set-up {self.label}: {self.original.name}" + (
+            f", {count} changed" if count else ""
+        )
+
+    def _revert(self) -> None:
+        self._apply(self.original)
+
+    def _list_changes(self) -> str:
+        changes = setup_files.changes(self.original, self._session.car.spec)
+        lines = [f"{PREFIX}{key} {values.show(value)}" for key, value in changes.items()]
+        return "\n".join(lines) or f"Set-up {self.label} is as its file has it."
+
+    def _save_vehicle(self, name: str, overwrite: str = "") -> str:
+        path = setup_files.target_path(name)
+        setup_files.save_vehicle(self._session.car.spec, path, _is_overwrite(overwrite))
+        return f"Saved {path.resolve()}"
+
+    def _save_preset(self, name: str, wheel: str = "1", overwrite: str = "") -> str:
+        if wheel == "overwrite" and not overwrite:
+            wheel, overwrite = "1", wheel
+        wheels, path = self._session.car.wheels, setup_files.target_path(name)
+        friction = wheels[values.count(wheel, "WHEEL", 1, len(wheels)) - 1].spec.friction
+        setup_files.save_preset(friction, path, _is_overwrite(overwrite))
+        return f"Saved {path.resolve()}"
+
+
+def _is_overwrite(word: str) -> bool:
+    if word and word.lower() != "overwrite":
+        raise SettingError(f"'{word}' is not allowed. Put a name with spaces in quotes.")
+    return bool(word)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

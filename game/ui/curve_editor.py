@@ -1,0 +1,115 @@
+"""Edits the Magic Formula curves of the driven car's tyres, by their peak or their coefficients."""
+
+import dataclasses
+
+import numpy as np
+from imgui_bundle import imgui, implot
+
+from game.console import values
+from game.input.analogue import clamp
+from game.session import Session
+from game.tuning.vehicle import PREFIX
+from game.ui import theme, widgets
+from game.ui.save_field import SaveField
+from game.ui.tuning_panel import ScopeChooser
+from physics.tyre import presets
+from physics.tyre.curve import Curve
+
+_SLIP = np.linspace(0, 1, 201) ** 2
+_DIRECTIONS = {"longitudinal": theme.AMBER, "lateral": theme.BLUE}
+# The useful range of each coefficient, and what it does.
+_COEFFICIENTS = {
+    "B": (0.05, 40.0, "How early the peak comes"),
+    "C": (0.5, 3.0, "How sharp the knee is"),
+    "D": (0.02, 2.5, "The height"),
+    "E": (-2.0, 1.0, "How little is lost past the peak"),
+}
+
+
+def with_peak_at(curve: Curve, slip: float, friction: float) -> list[float]:
+    """B, C, D and E of the curve stretched so that its peak moves there."""
+    b = curve.b * curve.peak_slip / clamp(slip, 0.01, 1.0)
+    d = curve.d * friction / max(curve.capacity, 1e-6)
+    return [clamp(b, *_COEFFICIENTS["B"][:2]), curve.c, clamp(d, *_COEFFICIENTS["D"][:2]), curve.e]
+
+
+class CurveEditor:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._console = session.console
+        self._scopes = ScopeChooser()
+        self._save = SaveField(session.console, "save_preset", "my_tyre.toml")
+
+    def draw(self) -> None:
+        with widgets.panel(
+            self._console, "Friction curves", "show.curves", (0.0, 0.0), (29, 31)
+        ) as is_visible:
+            if not is_visible:
+                return
+            car = self._session.car
+            scope = self._scopes.draw(car.spec)
+            index = next(
+                n for n, each in enumerate(car.wheels) if each.spec.scope.startswith(scope)
+            )
+            wheel, tyre = car.wheels[index], f"{PREFIX}{scope}tyre."
+            curves = {name: getattr(wheel.spec.friction, name) for name in _DIRECTIONS}
+            imgui.same_line()
+            self._draw_presets(tyre, wheel.settings.tyre.preset)
+            self._draw_plot(tyre, curves)
+            self._draw_coefficients(tyre, curves)
+            if imgui.button("Copy longitudinal to lateral"):
+                self._assign(tyre, "lateral", list(dataclasses.astuple(curves["longitudinal"])[:4]))
+            self._save.draw(str(index + 1))
+            if wheel.material and wheel.material.friction:
+                widgets.note(
+                    f"Here {wheel.material.name} has curves of its own, which apply instead."
+                )
+
+    def _assign(self, tyre: str, direction: str, coefficients: list[float]) -> None:
+        rounded = [round(each, 3) for each in coefficients]
+        self._console.submit(f"{tyre}{direction}_curve {values.show(rounded)}")
+
+    def _draw_presets(self, tyre: str, chosen: str) -> None:
+        imgui.set_next_item_width(-1)
+        if imgui.begin_combo("##preset", f"Preset: {chosen}", imgui.ComboFlags_.height_large):
+            for name in presets.names():
+                if imgui.selectable(name, name == chosen)[0]:
+                    clear = [f"{tyre}{direction}_curve []" for direction in _DIRECTIONS]
+                    self._console.submit("; ".join([f"{tyre}preset {name}", *clear]))
+            imgui.end_combo()
+
+    def _draw_plot(self, tyre: str, curves: dict[str, Curve]) -> None:
+        if not implot.begin_plot("##curves", (-1, -widgets.em(11.5)), implot.Flags_.no_menus):
+            return
+        implot.setup_axes("slip ratio, or angle in radians (drag a peak)", "friction")
+        top = max(1.5, *(1.1 * curve.capacity for curve in curves.values()))
+        implot.setup_axes_limits(0, 1, 0, top, implot.Cond_.always)
+        implot.setup_legend(implot.Location_.north_east, implot.LegendFlags_.horizontal)
+        for number, (direction, curve) in enumerate(curves.items()):
+            spec, colour = implot.Spec(), theme.floats(_DIRECTIONS[direction])
+            spec.line_color, spec.line_weight = colour, 2.0
+            implot.plot_line(direction, _SLIP, presets.sample(curve, _SLIP), spec)
+            moved, slip, friction, *_ = implot.drag_point(
+                number, curve.peak_slip, curve.capacity, colour, 6
+            )
+            if moved:
+                self._assign(tyre, direction, with_peak_at(curve, slip, friction))
+        implot.end_plot()
+
+    def _draw_coefficients(self, tyre: str, curves: dict[str, Curve]) -> None:
+        if not imgui.begin_table("coefficients", 2):
+            return
+        for direction, curve in curves.items():
+            imgui.table_next_column()
+            peak = f"{direction}: {curve.capacity:.2f} at {curve.peak_slip:.3f}"
+            imgui.text_colored(theme.floats(_DIRECTIONS[direction]), peak)
+            coefficients = list(dataclasses.astuple(curve)[:4])
+            for index, (letter, (low, high, meaning)) in enumerate(_COEFFICIENTS.items()):
+                imgui.set_next_item_width(-widgets.em(1.5))
+                changed, coefficients[index] = imgui.slider_float(
+                    f"{letter}##{direction}", coefficients[index], low, high, "%.2f"
+                )
+                widgets.tooltip(meaning)
+                if changed:
+                    self._assign(tyre, direction, coefficients)
+        imgui.end_table()

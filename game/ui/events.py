@@ -1,0 +1,112 @@
+"""Sends a window's keys and mouse to the panels or to the bindings, never to both."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from direct.showbase.DirectObject import DirectObject
+from direct.showbase.ShowBase import ShowBase
+from imgui_bundle import imgui
+from panda3d.core import GraphicsWindow, NodePath
+
+from game.input.bindings import FUNCTION_KEYS, PUNCTUATION, Bindings
+
+_Key = imgui.Key
+_EDITING_KEYS = {
+    "tab": _Key.tab, "enter": _Key.enter, "escape": _Key.escape, "backspace": _Key.backspace,
+    "delete": _Key.delete, "home": _Key.home, "end": _Key.end, "page_up": _Key.page_up,
+    "page_down": _Key.page_down, "arrow_left": _Key.left_arrow, "arrow_right": _Key.right_arrow,
+    "arrow_up": _Key.up_arrow, "arrow_down": _Key.down_arrow,
+}  # fmt: skip
+_MODIFIERS = {"control": _Key.mod_ctrl, "shift": _Key.mod_shift, "meta": _Key.mod_super}
+_SHORTCUTS = {"a": _Key.a, "c": _Key.c, "v": _Key.v, "x": _Key.x, "y": _Key.y, "z": _Key.z}
+_MOUSE_BUTTONS = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
+_SCROLL = {"wheel_up": 1.0, "wheel_down": -1.0}
+_BOUND_WHILE_TYPING = (*FUNCTION_KEYS, "backquote")
+
+
+class WindowEvents(DirectObject):
+    def __init__(
+        self, base: ShowBase, bindings: Bindings, console_is_open: Callable[[], bool]
+    ) -> None:
+        super().__init__()
+        self.has_focus = True
+        self._bindings = bindings
+        self._console_is_open = console_is_open
+        self._modifiers: set[str] = set()
+        # What is typed waits here until a text field is ready, which takes frames.
+        self._typed: deque[Callable[[], None]] = deque()
+        self._window = base.win if isinstance(base.win, GraphicsWindow) else None
+        if self._window is None or not base.buttonThrowers:
+            return
+        thrower = NodePath(base.buttonThrowers[0]).node()
+        thrower.set_button_down_event("button-down")
+        thrower.set_button_up_event("button-up")
+        thrower.set_keystroke_event("character")
+        # Raw keys are named by their place, so the driving keys work on any layout.
+        thrower.set_raw_button_down_event("key-down")
+        thrower.set_raw_button_up_event("key-up")
+        self.accept("button-down", self._button, [True])
+        self.accept("button-up", self._button, [False])
+        self.accept("character", self._character)
+        self.accept("key-down", self._key_down)
+        self.accept("key-up", lambda key: bindings.release(_binding_name(key)))
+        self.accept("window-event", self._window_changed)
+
+    @property
+    def is_typing(self) -> bool:
+        return self._console_is_open() or imgui.get_io().want_text_input
+
+    def feed(self) -> None:
+        """Call it before each ImGui frame."""
+        if self._window is None:
+            return
+        self._move_pointer()
+        if self.is_typing:
+            self._bindings.release_held_actions()
+        if imgui.get_io().want_text_input or not self._console_is_open():
+            while self._typed:
+                self._typed.popleft()()
+
+    def _move_pointer(self) -> None:
+        pointer = self._window.get_pointer(0) if self._window else None
+        if pointer and pointer.in_window:
+            imgui.get_io().add_mouse_pos_event(pointer.x, pointer.y)
+
+    def _button(self, is_down: bool, name: str) -> None:
+        io = imgui.get_io()
+        if name in _MOUSE_BUTTONS:
+            self._move_pointer()
+            io.add_mouse_button_event(_MOUSE_BUTTONS[name], is_down)
+        elif name in _SCROLL and is_down:
+            io.add_mouse_wheel_event(0, _SCROLL[name])
+        elif name in _MODIFIERS:
+            (self._modifiers.add if is_down else self._modifiers.discard)(name)
+            self._typed.append(partial(io.add_key_event, _MODIFIERS[name], is_down))
+        elif key := _EDITING_KEYS.get(name) or _SHORTCUTS.get(name):
+            is_shortcut = self.is_typing and self._modifiers - {"shift"}
+            is_wanted = name in _EDITING_KEYS or is_shortcut
+            if is_wanted or not is_down:
+                self._typed.append(partial(io.add_key_event, key, is_down))
+
+    def _character(self, character: str) -> None:
+        if self.is_typing and character.isprintable() and character != "`":
+            self._typed.append(partial(imgui.get_io().add_input_characters_utf8, character))
+
+    def _key_down(self, raw_name: str) -> None:
+        key = _binding_name(raw_name)
+        closes_console = key == "escape" and self._console_is_open()
+        if not self.is_typing or key in _BOUND_WHILE_TYPING or closes_console:
+            self._bindings.press(key)
+
+    def _window_changed(self, window: GraphicsWindow) -> None:
+        properties = window.get_properties()
+        self.has_focus = not properties.has_foreground() or properties.get_foreground()
+        if not self.has_focus:
+            self._bindings.release_keyboard()
+            self._modifiers.clear()
+            imgui.get_io().clear_input_keys()
+
+
+def _binding_name(raw_name: str) -> str:
+    return PUNCTUATION.get(raw_name, raw_name.removeprefix("arrow_"))

@@ -1,0 +1,61 @@
+"""The card that lists the keys, as they are bound now."""
+
+from game.input.bindings import KEYS, PUNCTUATION, Bindings
+from game.ui import theme
+from game.ui.canvas import Canvas
+
+# The commands that the card lists and the controls panel offers to rebind.
+ACTIONS = {
+    "+throttle": "Accelerate",
+    "+brake": "Brake; hold at rest to reverse",
+    "+left": "Steer left",
+    "+right": "Steer right",
+    "+handbrake": "Handbrake",
+    "shift up": "Shift up",
+    "shift down": "Shift down",
+    "reset": "Back on the wheels",
+    "goto start": "Back to the start",
+    "goto next": "Next station",
+    "camera next": "Next camera",
+    "pause": "Pause",
+    "step": "One tick",
+    "toggle time_scale 0.25 1": "Slow motion",
+    "swap_setup": "Swap between two set-ups",
+    "toggle show.debug": "Overlays",
+    "toggle show.tuning": "Tuning",
+    "toggle show.plots": "Plots",
+    "toggle show.console": "Console",
+    "screenshot": "Screenshot",
+    "back": "Menu",
+    "toggle show.keys": "Show or hide these keys",
+}
+_SIGNS = {name: sign for sign, name in PUNCTUATION.items()}
+_ROW = 22.0
+RIGHT_EDGE = 338.0
+
+
+def key_label(key: str) -> str:
+    return _SIGNS.get(key) or key.replace("_", " ").title()
+
+
+def keys_of(bindings: Bindings, commands: str) -> list[str]:
+    return [key_label(key) for key in bindings.keys_for(commands) if key in KEYS]
+
+
+def draw_key_help(canvas: Canvas, bindings: Bindings) -> None:
+    rows = [(keys, text) for each, text in ACTIONS.items() if (keys := keys_of(bindings, each))]
+    row = min(_ROW, (canvas.height - 52) / max(len(rows), 1))
+    canvas.box((16, 16), (RIGHT_EDGE - 16, len(rows) * row + 20), theme.CARD, rounding=8)
+    for number, (keys, meaning) in enumerate(rows):
+        x, y = 28.0, 26 + (number + 0.5) * row
+        for key in keys[:2]:
+            width = max(canvas.text_width(key, 13, bold=True) + 10, 20)
+            canvas.box((x, y - 9), (width, 18), theme.FAINT, rounding=4)
+            canvas.text((x + width / 2, y), key, theme.AMBER, 13, align=0.5, bold=True)
+            x += width + 4
+        canvas.text((max(x + 4, 118), y), meaning, size=15)
+
+
+def draw_key_hint(canvas: Canvas, bindings: Bindings) -> None:
+    if keys := keys_of(bindings, "toggle show.keys"):
+        canvas.tag((16, canvas.height - 24), f"{keys[0]}  keys", theme.DIM, 13, align=0)

@@ -1,0 +1,145 @@
+"""What an overlay draws on: marks at places in the world, and cards down the window's sides."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+import physics
+from game.cameras import Vector
+from game.session import Session
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.view import View
+
+CARD_WIDTH = 264.0
+_PADDING = 10.0
+_TITLE = 26.0
+_GAP = 8.0
+_DIAL = 220.0  # the height that the right edge leaves free
+_NEAR = 0.2  # m
+
+
+class Sheet:
+    def __init__(self, canvas: Canvas, session: Session, view: View, left: float = 0.0) -> None:
+        """Cards keep to the right of `left`."""
+        self.canvas = canvas
+        self.session = session
+        self.car = session.car
+        self.view = view
+        shot = view.shot
+        ahead = _unit(shot.target - shot.eye)
+        right = _unit(np.cross(ahead, shot.up))
+        self.eye = shot.eye
+        self._to_camera = np.array([right, np.cross(ahead, right), ahead])  # right, down, depth
+        self._focal = canvas.height / 2 / math.tan(shot.fov / 2)
+        self._left = left
+        self._filled = [_GAP] * 4  # of each column, alternately from the left and from the right
+        self._tags: list[Point] = []
+
+    def drawn(self, points: Vector, body: physics.Body | None = None) -> Vector:
+        """Points of the latest tick, moved with the body to where it is drawn between ticks."""
+        body = body or self.car
+        position, rotation = self.view.scene.pose(body, self.view.blend)
+        return np.asarray((points - body.position) @ body.rotation @ rotation.T + position)
+
+    def project(self, point: Vector) -> Point | None:
+        """None if it is behind the camera."""
+        seen = self._to_camera @ (point - self.eye)
+        return self._flat(seen) if seen[2] > _NEAR else None
+
+    def segment(self, start: Vector, end: Vector, colour: int, width: float = 2.0) -> list[Point]:
+        """Returns the ends on the canvas; none if it is behind the camera."""
+        near, far = self._to_camera @ (start - self.eye), self._to_camera @ (end - self.eye)
+        if max(near[2], far[2]) <= _NEAR:
+            return []
+        if min(near[2], far[2]) < _NEAR:
+            cut = near + (far - near) * (_NEAR - near[2]) / (far[2] - near[2])
+            near, far = (cut, far) if near[2] < _NEAR else (near, cut)
+        ends = [self._flat(near), self._flat(far)]
+        if width >= 2:
+            self.canvas.line(ends, theme.OUTLINE, width + 2)
+        self.canvas.line(ends, colour, width)
+        return ends
+
+    def segments(self, pairs: Iterable[NDArray[np.float64]], colour: int) -> None:
+        for start, end in pairs:
+            self.segment(start, end, colour, 1.5)
+
+    def arrow(self, start: Vector, vector: Vector, colour: int, width: float = 3.0) -> None:
+        ends = self.segment(start, start + vector, colour, width)
+        length = math.dist(*ends) if ends else 0.0
+        if length > 3:
+            (x0, y0), (x, y) = ends
+            size = min(3.5 * width, length) / length
+            dx, dy = (x - x0) * size, (y - y0) * size
+            wings = (x - dy * 0.6, y + dx * 0.6), (x + dy * 0.6, y - dx * 0.6)
+            self.canvas.triangle((x + dx, y + dy), *wings, colour)
+
+    def dot(self, point: Vector, colour: int, radius: float = 4.0) -> None:
+        if at := self.project(point):
+            self.canvas.disc(at, radius + 1.5, theme.OUTLINE)
+            self.canvas.disc(at, radius, colour)
+
+    def label(self, point: Vector, text: str, colour: int = theme.TEXT, side: float = 0.0) -> None:
+        """A tag above the point, or to its left (-1) or right (1). Tags avoid each other."""
+        if not (at := self.project(point)):
+            return
+        x, y = at[0] + side * (34 + self.canvas.text_width(text) / 2), at[1] - (0 if side else 22)
+        while any(abs(x - other[0]) < 90 and abs(y - other[1]) < 21 for other in self._tags):
+            y -= 7
+        self._tags.append((x, y))
+        if side:
+            self.canvas.line([at, (at[0] + side * 28, y)], colour, 1)
+        self.canvas.tag((x, y), text, colour)
+
+    def label_wheel(self, wheel: physics.Wheel, text: str, colour: int = theme.TEXT) -> None:
+        """A tag on the side of the wheel that is away from the body."""
+        hub = self.drawn(wheel.hub_position)
+        outward = self._to_camera[0] @ (hub - self.drawn(self.car.position))
+        self.label(hub, text, colour, math.copysign(1, outward))
+
+    def card(self, title: str, height: float, legend: str = "") -> Point:
+        """Draws an empty card, and returns the top left of the room in it."""
+        canvas, full_height = self.canvas, height + _TITLE + _PADDING
+        bottoms = [canvas.height - (_DIAL if column % 2 else 40) for column in range(4)]
+        room = [bottom - filled for bottom, filled in zip(bottoms, self._filled, strict=True)]
+        column = next((n for n in range(4) if room[n] >= full_height), room.index(max(room)))
+        inset = _GAP + column // 2 * (CARD_WIDTH + 2 * _PADDING + _GAP)
+        x = canvas.width - inset - CARD_WIDTH - 2 * _PADDING if column % 2 else self._left + inset
+        y = self._filled[column]
+        self._filled[column] += full_height + _GAP
+        canvas.box((x, y), (CARD_WIDTH + 2 * _PADDING, full_height), theme.CARD, rounding=6)
+        canvas.text((x + _PADDING, y + 14), title, bold=True)
+        canvas.text((x + _PADDING + CARD_WIDTH, y + 14), legend, theme.DIM, 13, align=1)
+        return x + _PADDING, y + _TITLE
+
+    def table(self, title: str, rows: list[tuple[str, str]], legend: str = "") -> None:
+        x, y = self.card(title, 17 * len(rows), legend)
+        for number, (name, value) in enumerate(rows):
+            self.canvas.text((x, y + 9 + 17 * number), name, theme.DIM)
+            self.canvas.text((x + CARD_WIDTH, y + 9 + 17 * number), value, align=1)
+
+    def key(self, title: str, colours: dict[str, int], legend: str = "") -> None:
+        """A card that says what each colour means."""
+        x, y = self.card(title, 17 * math.ceil(len(colours) / 3), legend)
+        for number, (name, colour) in enumerate(colours.items()):
+            left, middle = x + number % 3 * CARD_WIDTH / 3, y + 9 + number // 3 * 17
+            self.canvas.disc((left + 5, middle), 5, colour)
+            self.canvas.text((left + 14, middle), name, theme.DIM, 13)
+
+    def wheel_cells(self, title: str, height: float, legend: str = "") -> list[Point]:
+        """A card with a cell for each wheel, two to a row. Returns each cell's top left."""
+        count = len(self.car.wheels)
+        x, y = self.card(title, height * math.ceil(count / 2), legend)
+        return [(x + n % 2 * (CARD_WIDTH / 2 + 3), y + n // 2 * height) for n in range(count)]
+
+    def _flat(self, seen: Vector) -> Point:
+        right, down, depth = seen.tolist()
+        scale = self._focal / depth
+        return self.canvas.width / 2 + right * scale, self.canvas.height / 2 + down * scale
+
+
+def _unit(vector: Vector) -> Vector:
+    return np.asarray(vector / (np.linalg.norm(vector) or 1.0))

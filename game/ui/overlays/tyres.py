@@ -1,0 +1,118 @@
+"""What each tyre is pushing with, and how near its limit it is."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+import physics
+from game.channels import wheel_name
+from game.ui import theme
+from game.ui.canvas import Canvas, Point
+from game.ui.overlays.sheet import Sheet
+from physics.tyre import presets
+from physics.tyre.curve import Curve
+
+ALONG, ACROSS, LOAD = theme.AMBER, theme.BLUE, theme.GREEN
+_ARROW = 1.0  # m for a nominal load
+_TRAIL = 1.5  # s
+_CIRCLE = 29.0  # the radius drawn for a nominal load
+_ROUND = [(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, math.tau, 33)]
+_SLIP_SHARES = np.linspace(0, 1, 33)
+
+
+def draw_forces(sheet: Sheet) -> None:
+    for vehicle in [sheet.car, *sheet.session.trailers]:
+        for wheel in vehicle.wheels:
+            if not wheel.grounded:
+                continue
+            point, normal = sheet.drawn(wheel.contact_point, vehicle), wheel.contact_normal
+            forward = np.cross(wheel.axle, normal)
+            scale = _ARROW / wheel.nominal_load
+            sheet.arrow(point, normal * wheel.load * scale, LOAD)
+            sheet.arrow(point, forward * wheel.longitudinal_force * scale, ALONG)
+            sheet.arrow(point, np.cross(normal, forward) * wheel.lateral_force * scale, ACROSS)
+    nominal = sheet.car.wheels[0].nominal_load
+    sheet.key(
+        "Tyre forces",
+        {"load": LOAD, "along": ALONG, "across": ACROSS},
+        f"1 m = {nominal / _ARROW / 1000:.1f} kN",
+    )
+
+
+class FrictionCircles:
+    """Seen from above, nose up. The ellipse is the limit, so it grows with load."""
+
+    def __init__(self) -> None:
+        self._trail: deque[tuple[float, list[Point]]] = deque()  # time; across and along, by wheel
+
+    def __call__(self, sheet: Sheet) -> None:
+        canvas, wheels, time = sheet.canvas, sheet.car.wheels, sheet.session.world.time
+        forces = [
+            (
+                wheel.lateral_force / wheel.nominal_load,
+                wheel.longitudinal_force / wheel.nominal_load,
+            )
+            for wheel in wheels
+        ]
+        if not self._trail or self._trail[-1][0] != time:
+            self._trail.append((time, forces))
+        while self._trail[0][0] < time - _TRAIL:
+            self._trail.popleft()
+
+        cells = sheet.wheel_cells("Friction circles", 108, "share of the limit")
+        for index, (wheel, (left, top)) in enumerate(zip(wheels, cells, strict=True)):
+            x, y = left + 64, top + 61
+            along, across = (limit / wheel.nominal_load for limit in wheel.capacity)
+            canvas.line([(x - 44, y), (x + 44, y)], theme.FAINT, 1)
+            canvas.line([(x, y - 44), (x, y + 44)], theme.FAINT, 1)
+            trail = [_within(x, y, past[index]) for _, past in self._trail if index < len(past)]
+            canvas.line(trail, theme.faded(theme.AMBER, 0.55))
+            usage, colour = "air", theme.DIM
+            if wheel.grounded and along > 0 and across > 0:
+                limit = [_within(x, y, (across * cos, along * sin)) for cos, sin in _ROUND]
+                colour = theme.RED if wheel.mode == "sliding" else theme.TEXT
+                canvas.line(limit, colour)
+                usage = f"{math.hypot(forces[index][0] / across, forces[index][1] / along):.0%}"
+            canvas.line([(x, y), trail[-1]], theme.AMBER, 2)
+            canvas.disc(trail[-1], 3.5, theme.AMBER)
+            canvas.text((left, top + 8), wheel_name(wheel), theme.DIM, 13)
+            canvas.text((left + 124, top + 8), usage, colour, 13, align=1)
+
+
+def _within(x: float, y: float, force: Point) -> Point:
+    scale = _CIRCLE / max(math.hypot(*force) / 1.7, 1.0)  # a landing would leave the card
+    return x - force[0] * scale, y - force[1] * scale
+
+
+def draw_slip_curves(sheet: Sheet) -> None:
+    canvas, wheels = sheet.canvas, sheet.car.wheels
+    cells = sheet.wheel_cells("Slip curves", 88, "slip ratio, and angle")
+    for wheel, (left, top) in zip(wheels, cells, strict=True):
+        canvas.text((left, top + 8), wheel_name(wheel), theme.DIM, 13)
+        canvas.line([(left, top + 18), (left, top + 80), (left + 124, top + 80)], theme.FAINT, 1)
+        _draw_curves(canvas, (left, top + 80), wheel)
+        if wheel.grounded:
+            canvas.text((left + 72, top + 70), f"{wheel.slip_ratio:+.2f}", ALONG, 13, align=1)
+            angle = f"{math.degrees(wheel.slip_angle):+.1f}°"
+            canvas.text((left + 122, top + 70), angle, ACROSS, 13, align=1)
+
+
+def _draw_curves(canvas: Canvas, origin: Point, wheel: physics.Wheel) -> None:
+    """Slip is on a square-root scale, which leaves room before the peak and still reaches 1."""
+    friction, tyre = wheel.friction, wheel.settings.tyre
+    height = 56 / max(friction.longitudinal.capacity, friction.lateral.capacity, 1.15)
+
+    def points(curve: Curve, shares: np.ndarray) -> list[Point]:
+        xs, ys = origin[0] + 124 * shares, origin[1] - height * presets.sample(curve, shares**2)
+        return list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+    for curve, slip, colour in (
+        (friction.longitudinal, wheel.slip_ratio * tyre.longitudinal_stiffness, ALONG),
+        (friction.lateral, wheel.slip_angle * tyre.lateral_stiffness, ACROSS),
+    ):
+        canvas.line(points(curve, _SLIP_SHARES), theme.faded(colour, 0.7))
+        if wheel.grounded:
+            [live] = points(curve, np.array([math.sqrt(min(abs(slip), 1.0))]))
+            canvas.disc(live, 5, theme.TEXT)
+            canvas.disc(live, 3.8, colour)

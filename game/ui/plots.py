@@ -1,0 +1,116 @@
+"""Scrolling plots. While time is stopped they show each substep, and can be zoomed and dragged."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import imgui, implot
+from numpy.typing import NDArray
+
+from game.channels import CHANNELS, MAX_SAMPLES, Recorder, wheel_name
+from game.session import Session
+from game.ui import theme, widgets
+from physics.settings import SettingError, normal_name, setting, suggestion
+
+_MAX_CHANNELS = 8
+_MAX_POINTS = 1500  # of a scrolling line
+_MOST_MARKERS = 150
+_LINE_COLOURS = (theme.AMBER, theme.BLUE, theme.GREEN, theme.VIOLET, theme.RED, theme.TEXT)
+
+
+@dataclass(frozen=True)
+class PlotSettings:
+    span: float = setting(5.0, "Time shown while the plots scroll", "s", 0.05, 30)
+    paused_span: float = setting(0.25, "Time shown on a pause or a step", "s", 0.01, 30)
+
+
+class Plots:
+    def __init__(self, session: Session) -> None:
+        self.recorder = Recorder(session, ["load", "slip_angle_deg"])
+        self._session = session
+        registry = session.console.registry
+        self._settings = registry.declare("plots", PlotSettings)
+        registry.command(
+            "plot", "[CHANNEL...]", "Plot channels, or list them", self._plot, lambda: CHANNELS
+        )
+        self._framed: tuple[float, float] | None = None  # the range last set while paused
+
+    def draw(self) -> None:
+        console = self._session.console
+        with widgets.panel(console, "Plots", "show.plots", (0.0, 1.0), (40, 24)) as is_visible:
+            if is_visible:
+                self._draw_chooser()
+                self._draw_plots()
+
+    def _plot(self, *words: str) -> str | None:
+        if not words:
+            return f"The channels are: {', '.join(CHANNELS)}."
+        names = list(dict.fromkeys(map(normal_name, words)))
+        for name in names:
+            if name not in CHANNELS:
+                cure = suggestion(name, CHANNELS) or " 'plot' lists them."
+                raise SettingError(f"{name}: no such channel.{cure}")
+        if len(names) > _MAX_CHANNELS:
+            raise SettingError(f"give at most {_MAX_CHANNELS} channels.")
+        self.recorder.choose(names)
+        self._session.console.registry.variable("show.plots").set(True)
+        return None
+
+    def _draw_chooser(self) -> None:
+        chosen = self.recorder.names
+        imgui.set_next_item_width(widgets.em(12))
+        if imgui.begin_combo("##channels", "Channels", imgui.ComboFlags_.height_large):
+            for name in CHANNELS:
+                if imgui.checkbox(name, name in chosen)[0]:
+                    names = [each for each in CHANNELS if (each in chosen) != (each == name)]
+                    self._session.console.submit(f"plot {' '.join(names or chosen)}")
+            imgui.end_combo()
+        imgui.same_line()
+        paused = "A dot is a substep. Scroll to zoom; drag to pan."
+        widgets.note(paused if self._session.paused else "Pause to see single substeps.")
+
+    def _draw_plots(self) -> None:
+        session, settings = self._session, self._settings.value
+        span = settings.paused_span if session.paused else settings.span
+        times, channels = self.recorder.recent(MAX_SAMPLES if session.paused else span)
+        limits = session.world.time - span, session.world.time + 0.02 * span
+        is_free = session.paused and limits == self._framed
+        self._framed = limits if session.paused else None
+
+        flags = implot.SubplotFlags_
+        if not implot.begin_subplots(
+            "##plots",
+            len(channels),
+            1,
+            (-1, -1),
+            flags.link_all_x | flags.share_items | flags.no_title,
+        ):
+            return
+        for name, lines in channels.items():
+            if implot.begin_plot(f"##{name}", flags=implot.Flags_.no_menus):
+                fit = implot.AxisFlags_.auto_fit | implot.AxisFlags_.range_fit
+                implot.setup_axes("", "", 0, fit)
+                if not is_free:
+                    implot.setup_axis_limits(implot.ImAxis_.x1, *limits, implot.Cond_.always)
+                self._draw_lines(name, times, lines)
+                implot.end_plot()
+        implot.end_subplots()
+
+    def _draw_lines(
+        self, name: str, times: NDArray[np.float64], lines: NDArray[np.float64]
+    ) -> None:
+        view = implot.get_plot_limits().x
+        first, last = np.searchsorted(times, (view.min, view.max)).tolist()
+        shown = slice(max(first - 1, 0), last + 1, 1 + (last - first) // _MAX_POINTS)
+        wheels = self._session.car.wheels
+        for index, line in enumerate(lines):
+            spec = implot.Spec()
+            is_per_wheel = len(lines) > 1 and index < len(wheels)
+            colour = _LINE_COLOURS[index % len(_LINE_COLOURS)] if is_per_wheel else theme.TEXT
+            spec.line_color, spec.line_weight = theme.floats(colour), 1.5
+            if self._session.paused and last - first <= _MOST_MARKERS:
+                spec.marker, spec.marker_size = implot.Marker_.circle, 2.0
+            label = wheel_name(wheels[index]) if is_per_wheel else f"##{name}"
+            implot.plot_line(label, times[shown].copy(), line[shown].copy(), spec)
+        corner, unit = implot.get_plot_pos(), CHANNELS[name].unit
+        title = f"{name}, {unit}" if unit else name
+        implot.get_plot_draw_list().add_text((corner.x + 6, corner.y + 2), theme.TEXT, title)

@@ -1,0 +1,62 @@
+"""The picture of a session: its scene, seen through the chosen camera."""
+
+import math
+from dataclasses import dataclass
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import LPoint3, LVector3
+
+from game.cameras import Cameras, Subject
+from game.render.quality import Quality
+from game.render.scene import Scene
+from game.render.window import output_of
+from game.session import Session
+from physics.settings import setting
+
+
+@dataclass(frozen=True)
+class GraphicsSettings:
+    quality: Quality = setting(Quality.AUTO, "Detail; auto is low on a software renderer")
+
+
+class View:
+    def __init__(self, base: ShowBase, session: Session) -> None:
+        self.base = base
+        self.cameras = Cameras(session.console.registry)
+        self._graphics = session.console.registry.declare(
+            "graphics", GraphicsSettings, on_change=self._rebuild
+        )
+        self.scene = Scene(base, session.world, session.level)
+        self.blend = 1.0
+        self._session = session
+        session.after_step.append(lambda: self.scene.capture())
+        session.after_placing.append(self._cut)
+        session.after_level.append(lambda: self._rebuild(self._graphics.value))
+
+    def update(self, blend: float, dt: float) -> None:
+        """Poses everything `blend` of the way from the previous tick to the latest."""
+        self.blend = blend
+        car = self._session.car
+        subject = Subject(self._session.world, car, *self.scene.pose(car, blend))
+        self.shot = shot = self.cameras.shoot(subject, dt)
+        self.base.camera.set_pos(LPoint3(*shot.eye))
+        self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
+        output = output_of(self.base)
+        aspect = max(output.get_x_size(), 1) / max(output.get_y_size(), 1)
+        across = 2 * math.atan(aspect * math.tan(shot.fov / 2))
+        self.base.camLens.set_fov(math.degrees(across), math.degrees(shot.fov))
+        self.scene.draw(blend, dt, car)
+
+    def render(self) -> None:
+        self.base.graphicsEngine.render_frame()
+
+    def close(self) -> None:
+        self.scene.destroy()
+
+    def _cut(self) -> None:
+        self.scene.snap()
+        self.cameras.cut()
+
+    def _rebuild(self, graphics: GraphicsSettings) -> None:
+        self.scene.destroy()
+        self.scene = Scene(self.base, self._session.world, self._session.level, graphics.quality)

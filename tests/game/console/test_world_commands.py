@@ -1,0 +1,73 @@
+import math
+
+import numpy as np
+import pytest
+
+
+def run(session, commands):
+    session.console.execute(commands)
+    while session.console.busy:
+        session.advance(0.1)
+    assert session.console.failures == 0, session.console.log[-1].text
+
+
+def test_reset_stands_an_upturned_car_on_its_wheels_where_it_lay(session):
+    car = session.car
+    car.position, car.rotation = (20, 10, 1.5), np.diag([-1.0, 1.0, -1.0])
+    run(session, "wait 2")
+    lay_at = car.position
+    assert car.rotation[2, 2] < -0.9
+    run(session, "reset; wait 1")
+    assert car.rotation[2, 2] > 0.999
+    assert all(wheel.grounded for wheel in car.wheels)
+    assert math.dist(car.position[:2], lay_at[:2]) < 0.5
+
+
+def test_reset_brings_back_a_car_that_fell_off_the_level(session):
+    run(session, "goto kerb")
+    session.car.position = (5000, 0, -40)
+    run(session, "reset")
+    assert session.car.position[:2] == pytest.approx((70, 0), abs=0.5)
+
+
+def test_goto_and_teleport_take_degrees_and_km_h(session):
+    run(session, "goto WALL 36")
+    assert session.car.velocity == pytest.approx((-10, 0, 0), abs=0.01)
+    run(session, "teleport 5 6 1 90 72")
+    assert session.car.velocity == pytest.approx((0, 20, 0), abs=0.01)
+
+
+def test_gravity_and_rates_act_and_outlast_a_change_of_level(session):
+    run(session, f"gravity 0 0 -1.62; tick_rate 100; wheel_rate 300; level '{session.level.path}'")
+    session.car.position = (0, 0, 50)
+    run(session, "step 100")
+    assert session.car.velocity[2] == pytest.approx(-1.62, rel=0.02)
+    assert session.world.group_of(session.car).substeps == 3
+
+
+def test_spawned_vehicles_do_not_overlap_and_can_be_removed(session):
+    run(session, "spawn sedan; spawn sedan; spawn sedan 0 4; wait 1")
+    places = sorted(vehicle.position[:2].tolist() for vehicle in session.world.vehicles)
+    assert min(math.dist(a, b) for a in places for b in places if a is not b) > 3.9
+    run(session, "despawn")
+    assert list(session.world.vehicles) == [session.car]
+
+
+@pytest.mark.parametrize(
+    ("line", "cure"),
+    [
+        ("level nowhere", "proving_ground"),
+        ("vehicle sedn", "Did you mean 'sedan'?"),
+        ("goto krb", "Did you mean 'kerb'?"),
+        ("tick_rate 0", "a number from"),
+        ("teleport 1 2", "teleport X Y Z"),
+        ("teleport 1 2 up", "Z: 'up' is not allowed"),
+        ("shift left", "up or down"),
+    ],
+)
+def test_a_refused_command_leaves_the_drive_as_it_was(session, line, cure):
+    car, world = session.car, session.world
+    session.console.execute(line)
+    assert cure in session.console.log[-1].text
+    assert (session.car, session.world) == (car, world)
+    session.advance(0.1)

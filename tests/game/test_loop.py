@@ -1,0 +1,61 @@
+import itertools
+import random
+
+import pytest
+
+import physics
+from game.loop import MAX_CATCH_UP, FixedStep
+from game.session import Session
+
+DRIVE = """
++throttle; wait 1.03; +left; time_scale 0.5; wait 0.4; -left; tick_rate 90; spawn sedan 12; wait 0.7
+pause; wait 0.2; step 3; pause; goto kerb 30; steer -0.1; wait 1; +handbrake; wait 0.5
+"""
+
+
+def states(yard, frame_lengths):
+    session = Session(yard, physics.load_vehicle("sedan"))
+    trace = []
+    session.after_step.append(
+        lambda: trace.append([*session.car.position, *session.car.velocity, session.car.engine_rpm])
+    )
+    session.console.submit(DRIVE)
+    for seconds in frame_lengths:
+        session.advance(seconds)
+        if not session.console.busy:
+            assert session.console.failures == 0
+            return trace[:280]
+
+
+def test_a_script_gives_the_same_state_each_tick_at_any_frame_rate(yard):
+    rng = random.Random(3)
+    expected = states(yard, itertools.repeat(1 / 60))
+    assert len(expected) == 280
+    for rate in (13, 47, 144):
+        assert states(yard, itertools.repeat(1 / rate)) == expected
+    assert states(yard, iter(lambda: rng.uniform(0, 0.4), None)) == expected
+
+
+@pytest.mark.parametrize("rate", [47, 60, 75, 144])
+def test_drawn_time_keeps_pace_with_the_frames(rate):
+    ticks = []
+    clock = FixedStep(lambda: ticks.append(1), lambda: 1 / 60)
+    for frame in range(1, 200):
+        clock.advance(1 / rate)
+        assert (len(ticks) + clock.blend) / 60 == pytest.approx(frame / rate)
+
+
+def test_a_stall_is_not_made_up_in_full(session):
+    session.advance(30)
+    assert session.world.time == pytest.approx(MAX_CATCH_UP)
+
+
+def test_pause_single_step_and_slow_motion(session):
+    session.console.execute("pause")
+    session.advance(0.2)
+    assert session.world.tick_count == 0
+    session.console.execute("step; step 2")
+    assert session.world.tick_count == 3
+    session.console.execute("pause off; time_scale 0.25")
+    session.advance(0.2)
+    assert session.world.tick_count == 6
