@@ -71,10 +71,10 @@ class App:
     def redraw(self) -> None:
         """Renders the latest tick, without letting time pass."""
         self.view.update(1.0, 0.0)
-        # A panel takes two frames to find its size, and a window shows a frame one render late.
-        for _ in range(3):
+        for _ in range(3):  # a new panel takes some frames to find its size
             self.interface.draw(0.0)
-        self.view.render()
+        for _ in range(2):  # and a new buffer one frame to open
+            self.view.render()
         self._base.graphicsEngine.flip_frame()
 
     def screenshot(self, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The `skidpad` command."""
 
 import argparse
+import gc
 import importlib
 import re
 import sys
@@ -17,11 +18,14 @@ _SIZES = range(64, 8193)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.disable()  # until start-up is over, of which collecting would take a tenth
     try:
         return _explaining_bad_input(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         print("skidpad: interrupted.", file=sys.stderr)
         return INTERRUPTED
+    finally:
+        gc.enable()
 
 
 def _explaining_bad_input(words: list[str]) -> int:
@@ -46,6 +50,7 @@ def _run_subcommand(name: str, words: list[str]) -> int:
     module = importlib.import_module(module_name)
     parser = argparse.ArgumentParser(prog=f"skidpad {name}", description=summary)
     module.add_arguments(parser)
+    gc.enable()
     return int(module.run(parser.parse_args(words)))
 
 

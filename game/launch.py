@@ -1,5 +1,6 @@
 """Starts the game: checks what was asked for, opens the window, compiles, and runs the frames."""
 
+import gc
 import signal
 import sys
 import threading
@@ -45,12 +46,15 @@ def launch(options: Options) -> int:
     base = open_window(options.offscreen, options.size)
     if not physics.is_compiled():
         print(_COMPILING, file=sys.stderr, flush=True)
+        gc.enable()  # the compiler makes much garbage
         _compile_behind_a_message(base)
     physics.compile_kernels()
 
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
     session = Session(level, spec)
     app = App(base, session, user_files.config_folder(), is_live=not is_capture)
+    gc.freeze()  # what start-up made stays, and searching it for garbage would stall frames
+    gc.enable()
     with closing(app), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: session.console.warn(str(message))
         session.console.execute("\n".join(options.commands), "--exec")

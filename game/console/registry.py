@@ -50,6 +50,11 @@ class Variable:
     def is_changed(self) -> bool:
         return bool(self.get() != self.default)
 
+    @property
+    def remark(self) -> str:
+        """What a reader of the value needs to know besides."""
+        return ""
+
     def restore(self) -> None:
         self.set(self.default)
 
@@ -65,7 +70,8 @@ class Variable:
 
     def __call__(self, words: Sequence[str]) -> str | None:
         if not words:
-            return f"{self.name} {values.show(self.get())}"
+            comment = f"  # {self.remark}" if self.remark else ""
+            return f"{self.name} {values.show(self.get())}{comment}"
         self.set(values.read(self.setting, words))
         return None
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from game.session import Session
 
 Choices = Callable[[], Iterable[str]]
+_AT_REST = 1.0  # m/s
 _REACH = 100_000  # m
 
 
@@ -51,7 +52,12 @@ def declare(session: Session) -> None:
     command("goto [STATION [KMH]]", "Go to a station or the 'next', or list them", _goto, stations)
     command("teleport X Y Z [DEG [KMH]]", "Go to the ground at or below a point", _teleport)
     command("reset", "Stand the vehicle on its wheels, at rest, where it is", _reset)
-    command("shift up|down", "Change gear", _shift, lambda: ["up", "down"])
+    command(
+        "shift up|down",
+        "Change gear; at rest, neutral and reverse lie below first",
+        _shift,
+        lambda: ["up", "down"],
+    )
     command("pause [on|off]", "Stop or restart time", _pause, lambda: ["on", "off"])
     command("step [TICKS]", "Pause, and run one tick or several", _step)
     command("status", "Print the time and the vehicle's state", _status)
@@ -190,7 +196,13 @@ def _reset(session: Session) -> None:
 def _shift(session: Session, direction: str) -> None:
     if direction.lower() not in ("up", "down"):
         raise SettingError(f"'{direction}' is not allowed. Give up or down.")
-    session.car.shift(1 if direction.lower() == "up" else -1)
+    car, step = session.car, 1 if direction.lower() == "up" else -1
+    selector = car.controls.selector
+    is_at_rest = abs(car.speed) < _AT_REST
+    if selector == "D" and not (step < 0 and car.gear <= 1 and is_at_rest):
+        car.shift(step)
+    elif step > 0 or is_at_rest:
+        car.controls.selector = "RND"[max("RND".index(selector) + step, 0)]
 
 
 def _pause(session: Session, state: str = "") -> None:

@@ -1,17 +1,28 @@
 """Gamepads, wheels and pedals through SDL, which has the mappings and force that Panda3D lacks."""
 
 import ctypes
+import importlib
 import warnings
 from collections.abc import Callable
+from typing import Any
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # it announces which library it loaded
-    import sdl2
+
+class _Sdl:
+    """The `sdl2` module, imported at its first use: a capture never pays the 0.2 s."""
+
+    def __getattr__(self, name: str) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # it announces which library it loaded
+            value = getattr(importlib.import_module("sdl2"), name)
+        setattr(self, name, value)
+        return value
+
+
+sdl2 = _Sdl()
 
 # Every force and rumble lapses after this unless renewed, so a hung or killed program lets go.
 EFFECT_MS = 200
 
-_SUBSYSTEMS = sdl2.SDL_INIT_GAMECONTROLLER | sdl2.SDL_INIT_HAPTIC
 _AXIS_FULL = 32767
 
 
@@ -111,13 +122,19 @@ class Devices:
         self.by_name: dict[str, Device] = {}
         self._by_instance: dict[int, Device] = {}
         self._tell = tell
-        self._started = False
+        self._started: list[int] = []  # subsystems
 
     def start(self) -> None:
-        sdl2.SDL_SetHint(b"SDL_NO_SIGNAL_HANDLERS", b"1")
+        try:
+            sdl2.SDL_SetHint(b"SDL_NO_SIGNAL_HANDLERS", b"1")
+        except (ImportError, RuntimeError) as error:
+            self._tell(f"Controllers are unavailable: {error}")
+            return
         sdl2.SDL_SetHint(b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", b"1")  # SDL has no window
-        self._started = sdl2.SDL_InitSubSystem(_SUBSYSTEMS) == 0
-        if not self._started:
+        # Force feedback is optional: some systems have pads and no haptic driver.
+        wanted = sdl2.SDL_INIT_GAMECONTROLLER, sdl2.SDL_INIT_HAPTIC
+        self._started = [each for each in wanted if sdl2.SDL_InitSubSystem(each) == 0]
+        if sdl2.SDL_INIT_GAMECONTROLLER not in self._started:
             self._tell(f"Controllers are unavailable: {_text(sdl2.SDL_GetError())}")
 
     def poll(self) -> None:
@@ -135,9 +152,8 @@ class Devices:
     def close(self) -> None:
         for instance in list(self._by_instance):
             self._close(instance)
-        if self._started:
-            sdl2.SDL_QuitSubSystem(_SUBSYSTEMS)
-            self._started = False
+        while self._started:
+            sdl2.SDL_QuitSubSystem(self._started.pop())
 
     def _open(self, instance: int, index: int) -> None:
         model = name = _text(sdl2.SDL_JoystickNameForIndex(index)) or "Controller"

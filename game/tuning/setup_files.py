@@ -19,17 +19,21 @@ def bare(key: str) -> str:
     return keys.split(key)[1]
 
 
+def by_wheel(spec: physics.VehicleSpec, key: str) -> list[Any]:
+    """The value at each wheel that the key covers; none for a setting of the whole vehicle."""
+    scope, rest = keys.split(key)
+    scopes = [wheel.scope for wheel in spec.wheels] if rest in keys.CORNER_KEYS else []
+    return [spec.get(each + rest) for each in scopes if each.startswith(scope)]
+
+
 def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
     """The keys that a file which extends `base` needs in order to give `spec`."""
     suspects = {key for key, _ in base.values.items() ^ spec.values.items()}
-    scopes = [wheel.scope for wheel in spec.wheels]
 
     def differs(key: str) -> bool:
-        scope, rest = keys.split(key)
-        within = [each + rest for each in scopes if each.startswith(scope)]
-        return any(
-            base.get(k) != spec.get(k) for k in (within if rest in keys.CORNER_KEYS else [key])
-        )
+        if bare(key) in keys.CORNER_KEYS:
+            return by_wheel(base, key) != by_wheel(spec, key)
+        return bool(base.get(key) != spec.get(key))
 
     differing = {bare(key) for key in suspects if differs(key)}
     wanted = {key: value for key, value in spec.values.items() if bare(key) in differing}

@@ -45,7 +45,21 @@ class _CarVariable(Variable):
 
     @property
     def default(self) -> Any:
-        return values.plain(self.tuning.lookup(self.tuning.original, self.key))
+        return values.plain(self.tuning.lookup(self.tuning.original, self.key)[0])
+
+    @property
+    def is_changed(self) -> bool:
+        tuning = self.tuning
+        return tuning.lookup(tuning.spec, self.key) != tuning.lookup(tuning.original, self.key)
+
+    @property
+    def remark(self) -> str:
+        _, by_wheel = self.tuning.lookup(self.tuning.spec, self.key)
+        if len(set(by_wheel)) < 2:
+            return ""
+        return (
+            f"The wheels differ: {', '.join(map(values.show, by_wheel))}. A change sets them all."
+        )
 
     def restore(self) -> None:
         self.tuning.restore(self.key)
@@ -55,7 +69,7 @@ class VehicleTuning:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._since_watch = 0.0
-        self._looked_up: dict[tuple[int, str], tuple[physics.VehicleSpec, Any]] = {}
+        self._looked_up: dict[tuple[int, str], tuple[object, tuple[Any, list[Any]]]] = {}
         spec = session.car.spec
         self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
         self._declare_variables()
@@ -92,10 +106,15 @@ class VehicleTuning:
     def original(self) -> physics.VehicleSpec:
         return self._setup.original
 
-    def lookup(self, spec: physics.VehicleSpec, key: str) -> Any:
-        """`spec.get`, remembered: a panel asks for dozens in every frame."""
+    @property
+    def spec(self) -> physics.VehicleSpec:
+        return self._session.car.spec
+
+    def lookup(self, spec: physics.VehicleSpec, key: str) -> tuple[Any, list[Any]]:
+        """The key's value, and that of each wheel which it covers. A panel asks in every frame."""
         if (id(spec), key) not in self._looked_up:
-            self._looked_up[id(spec), key] = spec, spec.get(key)  # holding the spec keeps its id
+            found = spec.get(key), setup_files.by_wheel(spec, key)
+            self._looked_up[id(spec), key] = spec, found  # holding the spec keeps its id its own
         return self._looked_up[id(spec), key][1]
 
     def restore(self, key: str) -> None:
@@ -106,7 +125,7 @@ class VehicleTuning:
             for other, value in self.original.values.items()
             if bare(other) == rest and other.startswith(scope)
         }
-        self._apply(self._session.car.spec.changed({key: self.original.get(key)} | narrower))
+        self._apply(self.spec.changed({key: self.original.get(key)} | narrower))
 
     def watch_files(self, dt: float) -> None:
         self._since_watch += dt
@@ -126,7 +145,7 @@ class VehicleTuning:
         setup = self._setup
         fresh = physics.load_vehicle(setup.original.path)
         edited = {bare(key) for key, _ in fresh.values.items() ^ setup.original.values.items()}
-        own, known = setup_files.changes(setup.original, self._session.car.spec), fresh.settings()
+        own, known = setup_files.changes(setup.original, self.spec), fresh.settings()
         kept = {
             key: value for key, value in own.items() if bare(key) not in edited and key in known
         }
@@ -136,17 +155,17 @@ class VehicleTuning:
         self._session.console.print(f"Reloaded {fresh.path}")
 
     def _follow_car(self) -> None:
-        spec = self._session.car.spec
+        spec = self.spec
         if spec is not self._setup.spec:  # a new level keeps both
             self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
         self._declare_variables()
 
     def _declare_variables(self) -> None:
         def get(key: str) -> Any:
-            return self.lookup(self._session.car.spec, key)
+            return self.lookup(self.spec, key)[0]
 
         def assign(key: str, value: object) -> None:
-            self._apply(self._session.car.spec.changed({key: value}))
+            self._apply(self.spec.changed({key: value}))
 
         self._session.console.registry.replace_family(
             PREFIX,
@@ -159,7 +178,7 @@ class VehicleTuning:
                     tuning=self,
                     key=key,
                 )
-                for key, setting in self._session.car.spec.settings().items()
+                for key, setting in self.spec.settings().items()
             ),
         )
 
@@ -175,7 +194,7 @@ class VehicleTuning:
         if name:
             spec = physics.load_vehicle(name)
             self._other = _Setup(self._other.label, spec, spec)
-        self._setup.spec = self._session.car.spec
+        self._setup.spec = self.spec
         self._setup, self._other = self._other, self._setup
         self._apply(self._setup.spec)
         count = len(setup_files.changes(self.original, self._setup.spec))
@@ -187,13 +206,13 @@ class VehicleTuning:
         self._apply(self.original)
 
     def _list_changes(self) -> str:
-        changes = setup_files.changes(self.original, self._session.car.spec)
+        changes = setup_files.changes(self.original, self.spec)
         lines = [f"{PREFIX}{key} {values.show(value)}" for key, value in changes.items()]
         return "\n".join(lines) or f"Set-up {self.label} is as its file has it."
 
     def _save_vehicle(self, name: str, overwrite: str = "") -> str:
         path = setup_files.target_path(name)
-        setup_files.save_vehicle(self._session.car.spec, path, _is_overwrite(overwrite))
+        setup_files.save_vehicle(self.spec, path, _is_overwrite(overwrite))
         return f"Saved {path.resolve()}"
 
     def _save_preset(self, name: str, wheel: str = "1", overwrite: str = "") -> str:

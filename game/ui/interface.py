@@ -65,9 +65,9 @@ class Interface:
         self._shown = registry.declare("show", Shown, saved=False, on_change=self._show)
         self._settings = registry.declare("ui", InterfaceSettings)
         registry.command("back", "", "Close the console or a dialogue; else the menu", self._back)
-        self._backend = Backend(view.base)
+        self.backend = Backend(view.base)
         self.events = WindowEvents(view.base, bindings, lambda: self._shown.value.console)
-        self._console_window = ConsoleWindow(console, history, self._backend.fonts)
+        self._console_window = ConsoleWindow(console, history, self.backend.fonts)
         self._notices = Notices(console)
         self._overlays = Overlays(session, view)
         self._tuning_panel = TuningPanel(session)
@@ -84,16 +84,16 @@ class Interface:
         self._end_greeting(dt)
         self._notices.update(dt, self._shown.value.console)
         self.events.feed()
-        self._backend.begin(dt, self._settings.value.scale)
-        self._draw_over_scene(Canvas(self._backend.fonts))
+        self.backend.begin(dt, self._settings.value.scale)
+        self._draw_over_scene(Canvas(self.backend.fonts))
         self._draw_panels()
         self._drag_camera()
-        self._backend.end()
+        self.backend.end()
 
     def close(self) -> None:
         self.events.ignore_all()
         self._overlays.close()
-        self._backend.close()
+        self.backend.close()
 
     def _draw_over_scene(self, canvas: Canvas) -> None:
         session, shown = self._session, self._shown.value

@@ -12,7 +12,6 @@ from game.ui import theme, widgets
 from physics.settings import SettingError, normal_name, setting, suggestion
 
 _MAX_CHANNELS = 8
-_MAX_POINTS = 1500  # of a scrolling line
 _MOST_MARKERS = 150
 _LINE_COLOURS = (theme.AMBER, theme.BLUE, theme.GREEN, theme.VIOLET, theme.RED, theme.TEXT)
 
@@ -36,7 +35,7 @@ class Plots:
 
     def draw(self) -> None:
         console = self._session.console
-        with widgets.panel(console, "Plots", "show.plots", (0.0, 1.0), (40, 24)) as is_visible:
+        with widgets.panel(console, "Plots", "show.plots", (0.0, 1.0), (32, 24)) as is_visible:
             if is_visible:
                 self._draw_chooser()
                 self._draw_plots()
@@ -57,7 +56,7 @@ class Plots:
 
     def _draw_chooser(self) -> None:
         chosen = self.recorder.names
-        imgui.set_next_item_width(widgets.em(12))
+        imgui.set_next_item_width(widgets.em(7))
         if imgui.begin_combo("##channels", "Channels", imgui.ComboFlags_.height_large):
             for name in CHANNELS:
                 if imgui.checkbox(name, name in chosen)[0]:
@@ -76,6 +75,7 @@ class Plots:
         is_free = session.paused and limits == self._framed
         self._framed = limits if session.paused else None
 
+        implot.get_style().fit_padding = imgui.ImVec2(0, 0.3)
         flags = implot.SubplotFlags_
         if not implot.begin_subplots(
             "##plots",
@@ -100,7 +100,7 @@ class Plots:
     ) -> None:
         view = implot.get_plot_limits().x
         first, last = np.searchsorted(times, (view.min, view.max)).tolist()
-        shown = slice(max(first - 1, 0), last + 1, 1 + (last - first) // _MAX_POINTS)
+        shown = slice(max(first - 1, 0), last + 1)
         wheels = self._session.car.wheels
         for index, line in enumerate(lines):
             spec = implot.Spec()
@@ -112,5 +112,7 @@ class Plots:
             label = wheel_name(wheels[index]) if is_per_wheel else f"##{name}"
             implot.plot_line(label, times[shown].copy(), line[shown].copy(), spec)
         corner, unit = implot.get_plot_pos(), CHANNELS[name].unit
-        title = f"{name}, {unit}" if unit else name
-        implot.get_plot_draw_list().add_text((corner.x + 6, corner.y + 2), theme.TEXT, title)
+        title = f"{name} ({unit})" if unit else name
+        size, draw_list = imgui.calc_text_size(title), implot.get_plot_draw_list()
+        draw_list.add_rect_filled(corner, (corner.x + size.x + 8, corner.y + size.y), theme.CARD)
+        draw_list.add_text((corner.x + 4, corner.y), theme.TEXT, title)

@@ -12,6 +12,14 @@ from game.ui import widgets
 from game.ui.save_field import SaveField
 from physics.spec import keys
 
+# The sections that are tuned most come first.
+_FIRST = ("axle", "suspension", "tyre", "steering", "brakes", "body", "engine", "gearbox", "drive")
+
+
+def _rank(key: str) -> int:
+    section = key.partition(".")[0] if "." in key else "axle"
+    return _FIRST.index(section) if section in _FIRST else len(_FIRST)
+
 
 class ScopeChooser:
     """Chooses which wheels a change is for."""
@@ -71,7 +79,7 @@ class TuningPanel:
         self._save.draw()
         scope = self._scopes.draw(spec)
         imgui.same_line()
-        names = (PREFIX + scope + key for key in keys.settings_in(scope))
+        names = (PREFIX + scope + key for key in sorted(keys.settings_in(scope), key=_rank))
         self._draw_sections([console.registry.variable(name) for name in names], PREFIX + scope)
 
     def _draw_sections(self, variables: list[Variable], prefix: str) -> None:
@@ -88,7 +96,7 @@ class TuningPanel:
             title = section.removeprefix(prefix).rstrip(".").replace(".", ": ") or "axle"
             if wanted:
                 imgui.separator_text(title)
-            is_first = imgui.TreeNodeFlags_.default_open if title == "body" else 0
+            is_first = imgui.TreeNodeFlags_.default_open if title == "suspension" else 0
             if wanted or imgui.collapsing_header(title, is_first):
                 widgets.variable_rows(self._console, members, section)
         imgui.end_child()

@@ -1,6 +1,7 @@
 """Widgets made from declarations. Each change is a console command, as if it had been typed."""
 
 import math
+import typing
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -82,8 +83,12 @@ def _row(console: Console, variable: Variable, label: str) -> None:
     is_changed = variable.is_changed
     imgui.table_next_column()
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(theme.floats(theme.AMBER if is_changed else theme.TEXT), label)
-    tooltip(f"{variable.name}\n{variable.help}.\nGive {variable.setting.allowed}.")
+    remark = variable.remark
+    colour = theme.floats(theme.AMBER if is_changed else theme.TEXT)
+    imgui.text_colored(colour, f"{label} *" if remark else label)
+    tooltip(
+        f"{variable.name}\n{variable.help}.\nGive {variable.setting.allowed}.\n{remark}".strip()
+    )
     imgui.table_next_column()
     imgui.set_next_item_width(-1)
     if (words := _editor(variable, value)) is not None:
@@ -106,6 +111,8 @@ def _editor(variable: Variable, value: Any) -> str | None:
         value = choices[index]
     elif setting.kind in (int, float):
         changed, value = _number_editor(variable, value)
+    elif typing.get_args(setting.kind) in ((float,) * 2, (float,) * 3):
+        changed, value = _vector_editor(variable, value)
     else:
         flags = imgui.InputTextFlags_.enter_returns_true
         is_text = setting.kind is str
@@ -132,3 +139,11 @@ def _number_editor(variable: Variable, value: float) -> tuple[bool, float]:
         changed, value = imgui.slider_float("##value", value, low, high, f"{digits} {unit}", flags)
     value = round(value) if setting.kind is int else float(f"{value:.5g}")  # ImGui has float32
     return changed, min(max(value, low), high)
+
+
+def _vector_editor(variable: Variable, value: list[float]) -> tuple[bool, list[float]]:
+    setting = variable.setting
+    drag = imgui.drag_float2 if len(value) == 2 else imgui.drag_float3
+    speed = max(*map(abs, variable.default), 0.5) / 400
+    changed, dragged = drag("##value", value, speed, format="%.4g")
+    return changed, [min(max(float(f"{each:.6g}"), setting.low), setting.high) for each in dragged]

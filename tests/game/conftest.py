@@ -46,3 +46,11 @@ def session(yard):
 def app(base, session, config_folder):
     with closing(App(base, session, config_folder, is_live=False)) as app:
         yield app
+
+
+@pytest.fixture
+def towing(session):
+    """The session's car has a tow ball, and the cart is on it."""
+    cart = Path(__file__).with_name("cart.toml")
+    session.console.execute(f"car.hitch.kind ball; car.hitch.position -2.4 0 0.45; hitch '{cart}'")
+    assert len(session.trailers) == 1, session.console.log[-1].text

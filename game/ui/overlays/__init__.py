@@ -56,6 +56,7 @@ class Overlays:
             for name in OVERLAYS:
                 if name in self._active:
                     self._active[name](sheet)
+            sheet.finish()
 
     def close(self) -> None:
         for name in list(self._active):

@@ -18,6 +18,12 @@ from physics.collision.shapes import Shape
 
 _GOLDEN = 0.618034  # steps of this share of the hue circle keep any number of colours apart
 _NEAREST_BODIES = 24
+_FAMILIAR = {
+    "asphalt": 0x7C8DB5, "asphalt_wet": 0x2F62D9, "concrete": 0xE9E2CF, "kerb": 0xF0524A,
+    "pavement": 0xF29AC2, "cobbles": 0x9B6BD3, "gravel": 0xF29A3A, "grass": 0x4DC94D,
+    "sand": 0xF5DE55, "mud": 0x8A5528, "rock": 0xA8406E, "snow": 0xFFFFFF, "ice": 0x8FF0FF,
+    "metal": 0x1FB5A5,
+}  # fmt: skip
 
 
 class WithGround:
@@ -40,6 +46,7 @@ class WithGround:
         node.set_attrib(DepthTestAttrib.make(DepthTestAttrib.M_less_equal))
         node.set_transparency(TransparencyAttrib.M_alpha)
         node.set_bin("fixed", 0)
+        node.set_depth_write(False)
         node.set_two_sided(True)
         node.hide(CASTERS)
         return node
@@ -52,7 +59,10 @@ class GroundColours(WithGround):
             for surface in _solid(sheet):
                 material = sheet.session.world.ground.material_for(surface.material)
                 by_name.setdefault(material.name, []).append(surface)
-            self._colours = {name: _hue(number) for number, name in enumerate(sorted(by_name))}
+            self._colours = {
+                name: theme.rgb(_FAMILIAR.get(name) or _hue(number))
+                for number, name in enumerate(sorted(by_name))
+            }
             self._add_ground(sheet, {self._colours[name]: by_name[name] for name in by_name})
         sheet.key("Ground", self._colours)
 
@@ -60,7 +70,9 @@ class GroundColours(WithGround):
 class StaticWireframe(WithGround):
     def __call__(self, sheet: Sheet) -> None:
         if self._node is None and (solid := _solid(sheet)):
-            self._add_ground(sheet, {theme.BLUE: solid}).set_render_mode_wireframe()
+            wires = self._add_ground(sheet, {theme.BLUE: solid})
+            wires.set_render_mode_wireframe()
+            wires.set_bin("fixed", 1)  # over the ground's colours
         bodies = sorted(
             sheet.session.world.bodies, key=lambda each: np.linalg.norm(each.position - sheet.eye)
         )
@@ -84,7 +96,7 @@ def _hue(number: int) -> int:
     red, green, blue = (
         round(255 * x) for x in colorsys.hsv_to_rgb(0.6 + number * _GOLDEN % 1, 0.65, 0.95)
     )
-    return theme.rgb(red << 16 | green << 8 | blue)
+    return red << 16 | green << 8 | blue
 
 
 @functools.lru_cache(maxsize=2 * _NEAREST_BODIES)

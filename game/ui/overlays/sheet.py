@@ -18,6 +18,7 @@ _PADDING = 10.0
 _TITLE = 26.0
 _GAP = 8.0
 _DIAL = 220.0  # the height that the right edge leaves free
+_LEADER = 56.0
 _NEAR = 0.2  # m
 
 
@@ -36,7 +37,7 @@ class Sheet:
         self._focal = canvas.height / 2 / math.tan(shot.fov / 2)
         self._left = left
         self._filled = [_GAP] * 4  # of each column, alternately from the left and from the right
-        self._tags: list[Point] = []
+        self._labels: list[tuple[Point, float, str, int]] = []  # place, side, text, colour
 
     def drawn(self, points: Vector, body: physics.Body | None = None) -> Vector:
         """Points of the latest tick, moved with the body to where it is drawn between ticks."""
@@ -82,23 +83,25 @@ class Sheet:
             self.canvas.disc(at, radius + 1.5, theme.OUTLINE)
             self.canvas.disc(at, radius, colour)
 
-    def label(self, point: Vector, text: str, colour: int = theme.TEXT, side: float = 0.0) -> None:
-        """A tag above the point, or to its left (-1) or right (1). Tags avoid each other."""
-        if not (at := self.project(point)):
-            return
-        x, y = at[0] + side * (34 + self.canvas.text_width(text) / 2), at[1] - (0 if side else 22)
-        while any(abs(x - other[0]) < 90 and abs(y - other[1]) < 21 for other in self._tags):
-            y -= 7
-        self._tags.append((x, y))
-        if side:
-            self.canvas.line([at, (at[0] + side * 28, y)], colour, 1)
-        self.canvas.tag((x, y), text, colour)
-
     def label_wheel(self, wheel: physics.Wheel, text: str, colour: int = theme.TEXT) -> None:
         """A tag on the side of the wheel that is away from the body."""
         hub = self.drawn(wheel.hub_position)
-        outward = self._to_camera[0] @ (hub - self.drawn(self.car.position))
-        self.label(hub, text, colour, math.copysign(1, outward))
+        if at := self.project(hub):
+            outward = self._to_camera[0] @ (hub - self.drawn(self.car.position))
+            self._labels.append((at, math.copysign(1, outward), text, colour))
+
+    def finish(self) -> None:
+        """Draws the tags: over all the marks, and clear of each other."""
+        placed: list[tuple[float, float, float]] = []
+        for at, side, text, colour in self._labels:
+            half = self.canvas.text_width(text) / 2 + 8
+            x, y = at[0] + side * (_LEADER + half), at[1]
+            while any(abs(x - a) < half + other and abs(y - b) < 21 for a, b, other in placed):
+                y -= 7
+            placed.append((x, y, half))
+            self.canvas.line([at, (at[0] + side * _LEADER, y)], colour, 1)
+        for (x, y, _), (_, _, text, colour) in zip(placed, self._labels, strict=True):
+            self.canvas.tag((x, y), text, colour)
 
     def card(self, title: str, height: float, legend: str = "") -> Point:
         """Draws an empty card, and returns the top left of the room in it."""

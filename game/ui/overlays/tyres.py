@@ -16,7 +16,7 @@ from physics.tyre.curve import Curve
 ALONG, ACROSS, LOAD = theme.AMBER, theme.BLUE, theme.GREEN
 _ARROW = 1.0  # m for a nominal load
 _TRAIL = 1.5  # s
-_CIRCLE = 29.0  # the radius drawn for a nominal load
+_CIRCLE = 26.0  # the radius drawn for a nominal load
 _ROUND = [(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, math.tau, 33)]
 _SLIP_SHARES = np.linspace(0, 1, 33)
 

@@ -71,3 +71,31 @@ def test_a_refused_command_leaves_the_drive_as_it_was(session, line, cure):
     assert cure in session.console.log[-1].text
     assert (session.car, session.world) == (car, world)
     session.advance(0.1)
+
+
+@pytest.mark.usefixtures("towing")
+def test_a_trailer_follows_brakes_with_the_car_and_can_be_left_and_fetched(session):
+    [cart] = session.trailers
+    run(session, "throttle 1; wait 2; throttle 0; brake 0.5; wait 0.1")
+    assert cart.speed == pytest.approx(session.car.speed, abs=0.1)
+    assert cart.speed > 3
+    assert cart.controls.brake == 0.5
+    run(session, "reset; unhitch; brake 0; throttle 1; wait 2")
+    assert abs(cart.speed) < 0.1
+    run(session, "reset; hitch")
+    assert session.trailers == [cart]
+
+
+def test_what_cannot_be_towed_is_refused_and_not_left_in_the_way(session):
+    session.console.execute("hitch sedan")
+    assert "cannot tow" in session.console.log[-1].text
+    assert session.world.vehicles == [session.car]
+
+
+def test_shifting_down_at_rest_reaches_reverse_but_not_while_moving(session):
+    run(session, "goto start 10; shift down; shift down; wait 0.1")
+    assert session.car.controls.selector == "D"
+    run(session, "reset; wait 0.1; shift down; shift down; throttle 0.5; wait 1")
+    assert session.car.speed < -0.5
+    run(session, "shift up; shift up")
+    assert session.car.controls.selector == "D"

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from game import cli, launch
 from game.input.devices import EFFECT_MS, sdl2
 
 
@@ -174,3 +175,21 @@ def test_the_force_goes_to_zero(desk, motor, event):
 def test_every_force_lapses_by_itself_if_the_program_dies(motor):
     assert motor.lengths == {EFFECT_MS}
     assert EFFECT_MS <= 250
+
+
+def test_a_crash_of_the_game_zeroes_the_force_on_its_way_out(
+    motor, desk, rig, base, yard, monkeypatch
+):
+    def crash_once_there_is_force(app):
+        for _ in range(30):
+            app.frame(1 / 30, render=False)
+        assert motor.levels[-1] < -0.05
+        raise ZeroDivisionError
+
+    monkeypatch.setenv("SKIDPAD_CONFIG_DIR", str(desk.saved.path.parent))
+    monkeypatch.setattr(launch, "open_window", lambda *_: base)
+    monkeypatch.setattr(launch, "_run_live", crash_once_there_is_force)
+    rig.wheel.move(0, -0.1)
+    with pytest.raises(ZeroDivisionError):
+        cli.main(["--level", str(yard.path), "--exec", "goto start 50"])
+    assert motor.levels[-1] == 0

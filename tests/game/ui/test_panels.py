@@ -1,0 +1,149 @@
+"""Works the panels with the mouse, as a user does."""
+
+import numpy as np
+import pytest
+from imgui_bundle import imgui, implot
+
+from game.channels import CHANNELS, Recorder
+from game.render.window import read_pixels
+
+
+class Hand:
+    """Finds widgets by watching ImGui make them, and clicks through ImGui's own input queue."""
+
+    def __init__(self, app, monkeypatch):
+        self.app = app
+        self.boxes = {}
+        for kind in ("button", "small_button", "checkbox", "slider_float"):
+            monkeypatch.setattr(imgui, kind, self._watching(getattr(imgui, kind)))
+
+    def _watching(self, make):
+        def watched(label, *arguments, **options):
+            result = make(label, *arguments, **options)
+            self.boxes.setdefault(label, (imgui.get_item_rect_min(), imgui.get_item_rect_max()))
+            return result
+
+        return watched
+
+    def frames(self, count=2):
+        for _ in range(count):
+            self.boxes.clear()
+            self.app.frame(1 / 60, render=False)
+
+    def open(self, commands):
+        self.app.session.console.execute(commands)
+        self.frames(3)
+
+    def drag(self, start, end):
+        io = imgui.get_io()
+        for place, is_down in [(start, False), (start, True), (end, True), (end, False)]:
+            io.add_mouse_pos_event(*place)
+            io.add_mouse_button_event(0, is_down)
+            self.frames()
+
+    def click(self, label, across=0.5):
+        low, high = self.boxes[label]
+        place = low.x + across * (high.x - low.x), (low.y + high.y) / 2
+        self.drag(place, place)
+
+
+@pytest.fixture
+def hand(app, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    return Hand(app, monkeypatch)
+
+
+def test_a_slider_tunes_the_car_and_reset_undoes_it(hand, session):
+    def frequencies():
+        return [wheel.settings.suspension.frequency for wheel in session.car.wheels]
+
+    original = frequencies()
+    hand.open("show.tuning on")
+    assert "reset" not in hand.boxes
+    hand.click("##value", across=0.6)
+    assert min(frequencies()) > 2
+    hand.click("reset")
+    assert frequencies() == original
+
+
+def test_the_save_button_asks_before_it_replaces_a_file(hand, tmp_path):
+    path = tmp_path / "my_car.toml"
+    path.write_text("precious")
+    hand.open("show.tuning on")
+    hand.click("Save")
+    hand.click("Keep it")
+    assert path.read_text() == "precious"
+    hand.click("Save")
+    hand.click("Replace it")
+    assert 'extends = "sedan"' in path.read_text()
+
+
+def test_dragging_a_peak_moves_the_tyres_curve_there(hand, session, monkeypatch):
+    pixels, drag_point = {}, implot.drag_point
+
+    def watched(number, x, y, *rest):
+        pixels[number] = [tuple(implot.plot_to_pixels(*each)) for each in ((x, y), (0.4, 0.6))]
+        return drag_point(number, x, y, *rest)
+
+    monkeypatch.setattr(implot, "drag_point", watched)
+    hand.open("car.tyre.lateral_curve 5 1.8 0.8 0.75; show.curves on")
+    hand.drag(*pixels[1])
+    lateral = session.car.wheels[3].friction.lateral
+    assert (lateral.peak_slip, lateral.capacity) == pytest.approx((0.4, 0.6), abs=0.03)
+    hand.click("Copy longitudinal to lateral")
+    assert session.car.wheels[3].friction.lateral.capacity == pytest.approx(1.15, abs=0.001)
+
+
+def test_a_row_of_the_debug_panel_is_its_variable(hand, session):
+    hand.open("show.debug on")
+    hand.click("Friction circles")
+    assert session.console.registry.variable("overlay.friction_circles").get() is True
+
+
+def test_the_controls_panel_binds_the_next_key(hand, app):
+    hand.open("show.controls on")
+    hand.click("+")
+    app.bindings.press("i")
+    assert app.bindings.table["i"] == "+throttle"
+
+
+def test_the_menu_stops_time_until_it_is_closed(hand, session):
+    hand.open("back")
+    assert session.world.tick_count == 0
+    hand.click("Drive")
+    assert session.world.tick_count > 0
+
+
+def test_dragging_the_scene_orbits_the_camera(hand, app):
+    hand.open("")
+    hand.drag((400, 100), (100, 100))
+    car = app.session.car
+    ahead, left, _ = (app.view.shot.eye - car.position) @ car.rotation
+    assert left < -5
+    assert abs(ahead) < 1
+
+
+def test_the_dial_and_the_key_help_are_drawn(app, base):
+    def picture(commands):
+        app.session.console.execute(commands)
+        app.redraw()
+        return read_pixels(base)
+
+    bare = picture("show.hud off")
+    assert (picture("show.hud on") != bare).any(axis=-1)[200:, 480:].mean() > 0.5
+    assert (picture("show.keys on") != bare).any(axis=-1)[20:300, 20:240].mean() > 0.9
+
+
+def test_every_substep_of_every_channel_is_recorded_and_only_while_on(session):
+    recorder = Recorder(session, list(CHANNELS))
+    session.console.execute("gravity 0 0 -10; wheel_rate 240; car.aero.drag_area 0")
+    session.car.position = (0, 0, 100)
+    recorder.switch(True)
+    session.console.execute("step 6")
+    recorder.switch(False)
+    session.console.execute("step 6")
+    times, channels = recorder.recent(10)
+    assert times == pytest.approx(np.arange(1, 25) / 240)
+    assert channels["load"].shape == (4, 24)
+    assert np.all(np.diff(channels["height"][0][8:]) < 0)
+    assert channels["height"][0] == pytest.approx(100 - 5 * times**2, abs=0.012)
