@@ -39,7 +39,8 @@ def near(pixels, colour):
 def test_each_overlay_is_in_the_pixels_when_on_and_leaves_none_when_off(app, base):
     assert MARKS.keys() == overlays.OVERLAYS.keys()
     drive = "show.hud off; camera orbit; goto start 40; steer 0.2; throttle 0.6; step 40"
-    plain = picture(app, base, drive)
+    picture(app, base, drive)  # the drawn tyres take up their load in this one
+    plain = picture(app, base)
     for name, (colour, is_round_the_car) in MARKS.items():
         shown = picture(app, base, f"overlay.{name} on")
         marked = near(shown, colour) & (np.abs(shown - plain).max(axis=-1) > 10)
