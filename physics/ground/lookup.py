@@ -1,19 +1,22 @@
 """Which material a collider's tag means, kept in step with the tables that the substeps read."""
 
 import fnmatch
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from physics import checks
 from physics.ground.material_state import Rumble
 from physics.ground.materials import Material, MaterialLibrary, shipped_materials
 from physics.records import Floats, grown, packed
 from physics.settings import SettingError, normal_name, suggestion
 from physics.tables import Tables
 from physics.tyre.curve import Friction
+
+if TYPE_CHECKING:
+    from physics.wheel import Wheel
 
 
 class GroundHit(NamedTuple):
@@ -32,6 +35,10 @@ class Resolver:
     choose: Callable[[Any, GroundHit], Material | str]
     each_tick: bool = False
 
+    def __post_init__(self) -> None:
+        if not callable(self.choose):
+            raise TypeError(f"a resolver needs a function of vehicle and hit, not {self.choose!r}")
+
 
 class Ground:
     def __init__(self, tables: Tables) -> None:
@@ -40,6 +47,8 @@ class Ground:
         self._spare_surfaces: list[int] = []
         self._materials: list[Material] = []
         self._material_rows: dict[str, int] = {}
+        self._wheel_rows: weakref.WeakKeyDictionary[Wheel, int] = weakref.WeakKeyDictionary()
+        self._spare_rows: list[int] = []
         self._friction_rows: dict[Friction, int] = {}
         self.library = shipped_materials()
 
@@ -50,11 +59,13 @@ class Ground:
 
     @library.setter
     def library(self, library: MaterialLibrary) -> None:
+        if not isinstance(library, MaterialLibrary):
+            raise TypeError(f"give a library from physics.load_materials, not {library!r}")
         self._library = library
         for material in library.materials.values():
-            self.material_row(material)
+            self._write(self.name_row(material.name), material, material.friction)
         for index, (_, tag) in enumerate(self._surfaces):
-            self._tables.state.tag_materials[index] = self.material_row(self.material_for(tag))
+            self._tables.state.tag_materials[index] = self.name_row(self.material_for(tag).name)
         self._tables.wake(slice(None))
 
     def material_for(self, tag: str | None) -> Material:
@@ -81,6 +92,10 @@ class Ground:
     def material_at(self, row: int) -> Material:
         return self._materials[row]
 
+    @property
+    def materials_by_row(self) -> list[Material]:
+        return list(self._materials)
+
     def sliding_friction(self, tag: str | None) -> float:
         """For Bullet, which multiplies two: 0.6 between dry surfaces."""
         material = self.material_for(tag)
@@ -99,7 +114,7 @@ class Ground:
             self._tables.replace(
                 tag_materials=np.resize(self._tables.state.tag_materials, 2 * index)
             )
-        self._tables.state.tag_materials[index] = self.material_row(self.material_for(tag))
+        self._tables.state.tag_materials[index] = self.name_row(self.material_for(tag).name)
         return index
 
     def remove_surface(self, index: int) -> None:
@@ -109,22 +124,25 @@ class Ground:
     def name_row(self, name: str) -> int:
         """The row kept for a material's name, whether or not it is defined yet."""
         if name not in self._material_rows:
-            self._material_rows[name] = len(self._materials)
-            self._materials.append(Material(""))
-            self._tables.replace(
-                materials=grown(self._tables.state.materials, len(self._materials))
-            )
+            self._material_rows[name] = self._new_row()
         return self._material_rows[name]
 
-    def material_row(self, material: Material) -> int:
-        row = self.name_row(material.name)
-        if self._materials[row] is not material:
-            friction = self.friction_row(material.friction) if material.friction else -1
-            grip = checks.finite("a material's grip", material.grip, 0)
-            drag = checks.finite("a material's drag", material.drag, 0)
-            self._materials[row] = material
-            state = self._tables.state
-            state.materials[row] = friction, grip, drag, packed(material.rumble or Rumble())
+    def resolved_row(self, wheel: "Wheel", material: Material) -> int:
+        """The library's row, or else one of the wheel's own.
+
+        So a resolver's variation on "asphalt" changes it for no other wheel, and one that makes
+        a new material in every tick does not grow the table.
+        """
+        if self._library.materials.get(material.name) is material:
+            return self.name_row(material.name)
+        if wheel not in self._wheel_rows:
+            self._wheel_rows[wheel] = (
+                self._spare_rows.pop() if self._spare_rows else self._new_row()
+            )
+            weakref.finalize(wheel, self._spare_rows.append, self._wheel_rows[wheel])
+        row = self._wheel_rows[wheel]
+        presets = dict(wheel.spec.surface_frictions)
+        self._write(row, material, presets.get(normal_name(material.name), material.friction))
         return row
 
     def friction_row(self, friction: Friction) -> int:
@@ -133,3 +151,14 @@ class Ground:
             self._tables.replace(frictions=grown(self._tables.state.frictions, row + 1))
             self._tables.state.frictions[row] = packed(friction)
         return self._friction_rows[friction]
+
+    def _new_row(self) -> int:
+        self._materials.append(Material(""))
+        self._tables.replace(materials=grown(self._tables.state.materials, len(self._materials)))
+        return len(self._materials) - 1
+
+    def _write(self, row: int, material: Material, friction: Friction | None) -> None:
+        preset = self.friction_row(friction) if friction else -1
+        rumble = packed(material.rumble or Rumble())
+        self._materials[row] = material
+        self._tables.state.materials[row] = preset, material.grip, material.drag, rumble

@@ -18,7 +18,7 @@ class Rumble:
     """Bumps that need no collision geometry: a height for each place on the ground."""
 
     waveform: Waveform = setting(Waveform.PERLIN, "The shape of the bumps")
-    amplitude: float = setting(0.0, "From lowest to highest", "m", 0, 0.5)
+    amplitude: float = setting(0.0, "From lowest to highest", "m", 0, 0.12)
     mid_point: float = setting(0.5, "Share of that which lies below the surface", "", 0, 1)
     period: float = setting(0.5, "Length of a cycle, or of a unit of noise", "m", 0.01, 1000)
     seed: int = setting(0, "Chooses the noise", "", 0, 1_000_000)

@@ -6,6 +6,8 @@ from physics.group import WheelGroup
 
 
 def resolve_materials(group: WheelGroup, resolver: Resolver) -> None:
+    if not isinstance(resolver, Resolver):
+        raise TypeError(f"a resolver must be physics.Resolver(function), not {resolver!r}")
     ground = group.body.world.ground
     for wheel in group.wheels:
         collider, tag = ground.surface(wheel._now.tag)
@@ -15,5 +17,5 @@ def resolve_materials(group: WheelGroup, resolver: Resolver) -> None:
                 material = ground.named(material)
             if not isinstance(material, Material):
                 raise TypeError(f"a resolver must return a material or its name, not {material!r}")
-            row = ground.material_row(material)
+            row = ground.resolved_row(wheel, material)
             wheel._state.resolved_material, wheel._resolved_for = row, (tag,)
