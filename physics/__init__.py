@@ -10,6 +10,7 @@ from physics.group import WheelGroup
 from physics.hitch import Hitch
 from physics.kernel import is_compiled
 from physics.settings import SettingError
+from physics.snapshot import Snapshot
 from physics.spec.vehicle_file import load_vehicle
 from physics.spec.vehicle_spec import VehicleSpec
 from physics.stepping import substep_count
@@ -34,6 +35,7 @@ __all__ = [
     "Rumble",
     "SettingError",
     "SimulationWarning",
+    "Snapshot",
     "Surface",
     "Trigger",
     "Vehicle",

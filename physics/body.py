@@ -96,7 +96,7 @@ class Body:
 
     @property
     def sleeping(self) -> bool:
-        return bool(self._state.asleep)
+        return bool(self._state.asleep and self._tables.clock.may_sleep)
 
     def apply_impulse(self, impulse: ArrayLike, point: ArrayLike | None = None) -> None:
         """N s at a point in the world, by default the centre of mass. Static and kinematic
@@ -146,7 +146,7 @@ class Body:
         bodies = self._tables.state.bodies
         bodies["box_centre"][self._row] = (low + high) / 2
         bodies["box_half"][self._row] = (high - low) / 2
-        self._state.reach = self._shape_reach()
+        self._state.reach = max(self._state.reach, self._shape_reach())
         self._tables.set_block("body_triangles", self._row, triangle_rows(shape, self._surface))
 
     def _shape_reach(self) -> float:
@@ -162,9 +162,12 @@ class Body:
         self._tell_bullet()
 
     def _tell_bullet(self) -> None:
+        self._enter_bullet()
+        self.wake()
+
+    def _enter_bullet(self) -> None:
         friction = self.world.ground.sliding_friction(self._material)
         self.world._dynamics.set_body(self._row, self._shape, self._is_box, friction)
-        self.wake()
 
 
 class Box(Body):

@@ -6,21 +6,19 @@ from physics.chassis.rigid_body import (
     BodyKind,
     BodyState,
     pose_at,
-    push,
     swept_shape,
-    update_mobility,
 )
 from physics.collision.neighbours import touches_body
 from physics.collision.triangles import OrientedBox, box_touches
 from physics.group_state import GroupState
 from physics.kernel import kernel
+from physics.reaction import take_reaction
 from physics.state import State
 from physics.vector import length, squared_up
 
 _HULL_MARGIN = 0.015  # m, a little more than Bullet's own round the hull
 _MOST_CLOSING = 0.2  # m in one of Bullet's steps; deeper overlaps throw cars into the air
 _MOST_PIECES = 32
-_WAKING_CHANGE = 0.02  # of a sleeping body's weight, in what wheels press on it
 
 
 @kernel
@@ -38,22 +36,6 @@ def check_hull_on_ground(body: BodyState, group: GroupState, state: State) -> No
             if near.owner == 0 and box_touches(box, near.world):
                 body.hull_near = True
                 return
-
-
-@kernel
-def take_reaction(body: BodyState, state: State) -> None:
-    """Gives a body that was treated as immovable what the wheels did to it."""
-    clock = state.clock[0]
-    if body.asleep:
-        change = length(body.reaction - body.resting_reaction)
-        change += length(body.reaction_moment - body.resting_moment) / body.reach
-        if change <= _WAKING_CHANGE * body.mass * length(clock.gravity) * clock.tick:
-            return
-        body.asleep = False
-    body.resting_reaction, body.resting_moment = body.reaction, body.reaction_moment
-    update_mobility(body)
-    push(body, body.reaction, body.reaction_moment)
-    body.velocity_changed = True
 
 
 @kernel
@@ -86,7 +68,7 @@ def hand_over(state: State) -> None:
             body.position, body.axes = position, squared_up(axes)
         elif body.kind >= BodyKind.DYNAMIC:
             if length(body.reaction) > 0.0:
-                take_reaction(body, state)
+                take_reaction(body, clock.gravity, clock.tick)
             is_needed |= body.hull_near if body.kind == BodyKind.WHEELED else not body.asleep
     pieces = min(max(math.ceil(speed * clock.tick / _MOST_CLOSING), 1), _MOST_PIECES)
     clock.bullet_pieces = pieces if is_needed else 0

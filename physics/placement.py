@@ -17,7 +17,7 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
     group.reset()
     rows = group._wheel_rows()
     feet = rows["fit"]["mount"] - np.outer([wheel.radius for wheel in group.wheels], _UP)
-    rates = 1 / (1 / rows["fit"]["spring_rate"] + 1 / rows["fit"]["tyre_rate"])
+    rates = np.linalg.inv(_spring_give(group) + np.diag(1 / rows["fit"]["tyre_rate"]))
     feet[:, 2] += rows["fit"]["static_load"] / rows["fit"]["tyre_rate"]
     height = -float(feet[:, 2].mean())  # of the centre of mass, at ride height
 
@@ -65,6 +65,14 @@ def _facing(heading: float, up: Floats) -> Floats:
     return np.column_stack([forward, np.cross(up, forward), up])
 
 
+def _spring_give(group: WheelGroup) -> Floats:
+    """Travel of each wheel per newton on each: the springs, joined by the anti-roll bars."""
+    rows = group._wheel_rows()
+    bars = np.diag(rows["settings"]["suspension"]["anti_roll"])
+    twist = np.eye(len(rows)) - np.eye(len(rows))[rows["fit"]["partner"]]
+    return np.linalg.inv(np.diag(rows["fit"]["spring_rate"]) + bars @ twist).astype(np.float64)
+
+
 def _balance(
     group: WheelGroup, feet: Floats, rates: Floats, rises: Floats, rotation: Floats, height: float
 ) -> tuple[Floats, Floats]:
@@ -76,12 +84,13 @@ def _balance(
         arms = np.vstack([arms, stand[:2]])
         stand_load = max(group.body.mass * 9.81 - static.sum(), 0.0)
         static, rises = np.append(static, stand_load), np.append(rises, 0.0)
-        rates = np.append(rates, 1e3 * rates.max())
+        rates = np.pad(rates, (0, 1))
+        rates[-1, -1] = 1e3 * rates.max()
     levers = np.column_stack([np.ones(len(arms)), arms[:, 1], -arms[:, 0]])
     weight = group.body.mass * (group.body.world.gravity @ rotation)
     needed = np.array([-weight[2], height * weight[1], -height * weight[0]])
-    pressed = static + rates * rises
-    move = np.linalg.lstsq((levers.T * rates) @ levers, levers.T @ pressed - needed, rcond=1e-9)[0]
+    pressed = static + rates @ rises
+    move = np.linalg.lstsq(levers.T @ rates @ levers, levers.T @ pressed - needed, rcond=1e-9)[0]
 
     # The springs are linear only within their travel.
     settings = [wheel.settings.suspension for wheel in group.wheels]
@@ -89,13 +98,13 @@ def _balance(
     flat = np.linalg.lstsq(levers, rises, rcond=1e-9)[0]
     sag = np.abs(levers @ (move - flat))[: len(room)]
     move = flat + (move - flat) * min(1.0, float((room / np.maximum(sag, 1e-12)).min()))
-    return move, np.maximum(pressed - rates * (levers @ move), 0.0)[: len(room)]
+    return move, np.maximum(pressed - rates @ levers @ move, 0.0)[: len(room)]
 
 
 def _load_corners(group: WheelGroup, loads: Floats, soles: Floats, up: Floats) -> None:
     rows, body = group._wheel_rows(), group.body
     fit, now, suspension = rows["fit"], rows["now"], rows["settings"]["suspension"]
-    travel = (loads - fit["static_load"]) / fit["spring_rate"]
+    travel = _spring_give(group) @ (loads - fit["static_load"])
     now["travel"] = np.clip(travel, -suspension["droop_travel"], suspension["bump_travel"])
     now["deflection"] = loads / fit["tyre_rate"]
     now["local_point"] = (soles - body.position) @ body.rotation

@@ -30,7 +30,6 @@ class Clock:
     wheeled_count: int
     near_count: int
 
-    near_needed: int  # rows of `near` that a tick has wanted
     bullet_pieces: int  # steps that Bullet must take for this tick; 0 if it has nothing to do
     diverged: bool
 

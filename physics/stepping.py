@@ -23,6 +23,7 @@ from physics.vector import ZERO, dot, length, squared_up
 
 MAX_SUBSTEPS = 8
 LONGEST_SUBSTEP = 0.05  # s
+DONE, WANTS_HOOKS, WANTS_ROOM = range(3)
 
 
 @kernel
@@ -61,8 +62,7 @@ def begin_island(first: int, state: State) -> None:
             group.scraping = False
             for point in state.skid_points[group.first_skid : group.first_skid + group.skid_count]:
                 point.impulse = point.impact_speed = point.slide_speed = 0.0
-    clock.near_needed = max(clock.near_needed, count)
-    clock.near_count = min(count, len(state.near))
+    clock.near_count = count
     clock.substeps = substep_count(rate, clock.tick)
 
 
@@ -141,11 +141,11 @@ def end_island(state: State) -> None:
 
 
 @entry_kernel
-def advance(state: State) -> bool:
+def advance(state: State) -> int:
     """Runs the tick on from where it stands.
 
-    Returns False when it stops before a substep of an island with a hook. Python runs the hooks
-    of the island's members and calls again, so only those groups pay for Python.
+    It stops for what only Python can do, and says which: Python does that and calls again.
+    So only groups with a hook pay for Python.
     """
     clock = state.clock[0]
     while clock.row < clock.body_count:
@@ -153,16 +153,18 @@ def advance(state: State) -> bool:
             if not clock.paused:
                 clock.substep = 0
                 begin_island(clock.row, state)
+                if clock.near_count > len(state.near):
+                    return WANTS_ROOM
             while clock.substep < clock.substeps:
                 if not clock.paused:
                     for row in state.members[: clock.wheeled_count]:
                         clock.paused |= state.groups[row].hooked
                     if clock.paused:
-                        return False
+                        return WANTS_HOOKS
                 clock.paused = False
                 step_island(state)
                 clock.substep += 1
             end_island(state)
         clock.row += 1
     hand_over(state)
-    return True
+    return DONE

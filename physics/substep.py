@@ -1,5 +1,7 @@
 """One substep of a group, as a table of contents."""
 
+import math
+
 from physics.chassis.aero import apply_aero
 from physics.chassis.links import aim_spring, apply_link, mount_speed
 from physics.chassis.rigid_body import BodyState, push, update_mobility
@@ -17,6 +19,7 @@ from physics.tyre.spin import solve_spin
 from physics.vector import ZERO, clamp, to_world, turned
 
 _MAX_DRIVELINE_ROUNDS = 12
+_STEP_PER_SWEEP = 0.009  # s; one sweep of a longer substep lags, which takes away damping
 
 
 @kernel
@@ -50,13 +53,14 @@ def repeat_forces(body: BodyState, group: GroupState, state: State, step: float)
 @kernel
 def solve_corners(body: BodyState, group: GroupState, state: State, step: float) -> None:
     wheels, still = state.wheels[wheel_rows(group)], state.bodies[0]
-    for wheel in wheels:
-        ground = state.bodies[wheel.now.ground]
-        solve_corner(wheel, wheels[wheel.fit.partner], body, ground, still, len(wheels), step)
-    for wheel in wheels:
-        apply_link(wheel.now.spring, body, wheel, still, step)
-        if wheel.now.touching:
-            apply_link(wheel.now.normal, body, wheel, state.bodies[wheel.now.ground], step)
+    for _ in range(math.ceil(step / _STEP_PER_SWEEP)):
+        for wheel in wheels:
+            ground = state.bodies[wheel.now.ground]
+            solve_corner(wheel, wheels[wheel.fit.partner], body, ground, still, len(wheels), step)
+        for wheel in wheels:
+            apply_link(wheel.now.spring, body, wheel, still, step)
+            if wheel.now.touching:
+                apply_link(wheel.now.normal, body, wheel, state.bodies[wheel.now.ground], step)
 
 
 @kernel

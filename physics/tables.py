@@ -1,7 +1,7 @@
 """Owns a world's tables: it finds rows for bodies, and keeps each body's blocks of rows packed."""
 
 import heapq
-from typing import Any, Literal, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -26,6 +26,11 @@ _BLOCKS = {
 }
 
 
+class SavedTables(NamedTuple):
+    rows: dict[str, Any]
+    spare_rows: tuple[int, ...]
+
+
 class Tables:
     def __init__(self) -> None:
         self.state = State(
@@ -46,7 +51,7 @@ class Tables:
         )
         self.clock = self.state.clock[0]
         self.clock.body_count = 1
-        self._outcome = np.asarray(self.state.clock)[["bullet_pieces", "diverged", "near_needed"]]
+        self._outcome = np.asarray(self.state.clock)[["bullet_pieces", "diverged"]]
         self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
         self._spare_rows: list[int] = []
         self._used = dict.fromkeys(_BLOCKS, 0)
@@ -54,14 +59,32 @@ class Tables:
     def replace(self, **tables: Any) -> None:
         self.state = self.state._replace(**tables)
 
-    def outcome(self) -> tuple[int, int, int]:
-        """Of the last tick: Bullet's pieces, whether anything diverged, and `near` rows needed."""
-        return cast(tuple[int, int, int], self._outcome.item(0))
+    def outcome(self) -> tuple[int, bool]:
+        """Of the last tick: Bullet's pieces, and whether anything diverged."""
+        return cast(tuple[int, bool], self._outcome.item(0))
 
     def wake(self, rows: slice | Ints) -> None:
         self.state.bodies["asleep"][rows] = False
         self.state.bodies["velocity_changed"][rows] = True
         self.state.groups["still_time"][rows] = 0.0
+
+    def save(self) -> "SavedTables":
+        """Copies all that moves. Shapes and materials are left to their owners."""
+        counts = dict.fromkeys(("bodies", "groups", "sweep"), int(self.clock.body_count))
+        counts |= {"clock": 1, "wheels": self._used["wheels"]}
+        counts["skid_points"] = self._used["skid_points"]
+        rows = {name: getattr(self.state, name)[:count].copy() for name, count in counts.items()}
+        return SavedTables(rows, tuple(self._spare_rows))
+
+    def load(self, saved: "SavedTables") -> None:
+        """Leaves every body without triangles. Tables never shrink, so the rows fit."""
+        for name, rows in saved.rows.items():
+            table = getattr(self.state, name)
+            table[: len(rows)] = rows
+            table[len(rows) :] = np.zeros(1, table.dtype)
+        self._spare_rows = list(saved.spare_rows)
+        self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
+        self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
 
     def add_body(self) -> int:
         if self._spare_rows:

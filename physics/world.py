@@ -22,8 +22,9 @@ from physics.ground.resolving import resolve_materials
 from physics.group import WheelGroup
 from physics.hitch import Hitch
 from physics.records import Floats, grown
+from physics.snapshot import Snapshot
 from physics.spec.vehicle_spec import VehicleSpec
-from physics.stepping import LONGEST_SUBSTEP, MAX_SUBSTEPS, advance
+from physics.stepping import DONE, LONGEST_SUBSTEP, MAX_SUBSTEPS, WANTS_ROOM, advance
 from physics.survey import survey
 from physics.tables import Tables
 from physics.trigger import Trigger
@@ -81,14 +82,13 @@ class World:
             self._resolve_materials()
         if survey(self._tables.state):
             self._cast_wheel_rays()
-        failure = None if advance(self._tables.state) else self._advance_with_hooks()
-        pieces, diverged, near_needed = self._tables.outcome()
+        request = advance(self._tables.state)
+        failure = None if request == DONE else self._serve(request)
+        pieces, diverged = self._tables.outcome()
         if diverged:
             self._recover()
         if pieces:
             self._dynamics.step()
-        if near_needed > len(self._tables.state.near):
-            self._tables.replace(near=grown(self._tables.state.near, 2 * near_needed))
         self._tick_count += 1
         if self._tick_count % 256 == 0:
             TransformState.garbage_collect()  # with no window, nothing else frees Bullet's poses
@@ -138,6 +138,21 @@ class World:
     def gravity(self, gravity: ArrayLike) -> None:
         self._clock.gravity = Vec3(*checks.vector("gravity", gravity))
         self._wake_all()
+
+    def snapshot(self) -> Snapshot:
+        """Time, bodies, settings, controls and hitches; not meshes, materials or hooks."""
+        self._refuse_inside_step("take a snapshot")
+        return Snapshot(self)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back, or forward, to a snapshot of this world. Views stay valid.
+
+        A vehicle that touches only static ground goes on bit-identically. Bullet's contacts start
+        afresh, so bodies that it has in contact go on alike after each restore, but not exactly
+        as they did the first time.
+        """
+        self._refuse_inside_step("restore a snapshot")
+        snapshot._restore(self)
 
     # Contents
 
@@ -444,19 +459,23 @@ class World:
                 wheels["ray_point"][:], wheels["ray_normal"][:] = hits.point, hits.normal
                 wheels["ray_body"][:], wheels["ray_tag"][:] = hits.body_row, hits.tag
 
-    def _advance_with_hooks(self) -> BaseException | None:
+    def _serve(self, request: int) -> BaseException | None:
+        """Does what the substeps stop for until the tick is done. Returns what a hook raised."""
         failure, self._is_stepping = None, True
-        while True:
-            try:
-                members = self._tables.state.members[: self._clock.wheeled_count]
-                for group in [] if failure else [self._groups[row] for row in members.tolist()]:
-                    for hook in group._hooks:
-                        hook(group)
-            except BaseException as error:
-                failure = error
-            if advance(self._tables.state):
-                self._is_stepping = False
-                return failure
+        while request != DONE:
+            state = self._tables.state
+            if request == WANTS_ROOM:
+                self._tables.replace(near=grown(state.near, int(self._clock.near_count)))
+            elif failure is None:
+                try:
+                    for row in state.members[: self._clock.wheeled_count].tolist():
+                        for hook in self._groups[row]._hooks:
+                            hook(self._groups[row])
+                except BaseException as error:
+                    failure = error
+            request = advance(self._tables.state)
+        self._is_stepping = False
+        return failure
 
     def _recover(self) -> None:
         self._clock.diverged = False

@@ -32,6 +32,18 @@ class BodyKind(enum.IntEnum):
     WHEELED = 4  # the substeps move it
 
 
+class Seat:
+    """How a loose body has lain, and what it has borne, while wheels stand on it."""
+
+    position: Vec3
+    axes: Axes
+    time: float  # s that it has kept near that pose
+    reaction: Vec3  # N s a tick, smoothed
+    moment: Vec3
+    held_reaction: Vec3  # the same when it was last awake
+    held_moment: Vec3
+
+
 class BodyState:
     kind: BodyKind
     asleep: bool
@@ -53,6 +65,9 @@ class BodyState:
     first_triangle: int
     triangle_count: int
 
+    velocity_changed: bool  # Bullet must be told
+    seat: Seat
+
     # The rest lasts one tick.
     clock: float  # s into the tick at which the pose holds
     start_position: Vec3
@@ -66,9 +81,6 @@ class BodyState:
     hull_near: bool  # Bullet must see it
     reaction: Vec3  # N s, from wheels on it while it is treated as immovable
     reaction_moment: Vec3
-    resting_reaction: Vec3  # what it bore when last awake
-    resting_moment: Vec3
-    velocity_changed: bool  # Bullet must be told
 
 
 @kernel

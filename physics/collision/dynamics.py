@@ -20,12 +20,13 @@ from panda3d.core import ConfigVariableBool, ConfigVariableInt, LPoint3f, LVecto
 
 from physics.chassis.rigid_body import BodyKind, BodyState, is_moving, pose_at
 from physics.chassis.skid import SKIN
-from physics.collision.panda import pose_of, transform_of
-from physics.collision.shapes import Shape
+from physics.collision.panda import pose_of, transform_of, triangle_mesh
+from physics.collision.shapes import Shape, subdivided
 from physics.tables import Tables
 from physics.vector import ZERO, Vec3
 
 _HULL_MARGIN = 0.01  # m
+_LONGEST_EDGE = 100.0  # m; on longer triangles, Bullet's float32 contacts make a crate dance
 _SLEEP_SPEED = 0.02  # m/s and rad/s; Bullet's own, 0.8 and 1, freeze things that still move
 
 
@@ -35,10 +36,24 @@ class Dynamics:
         ConfigVariableBool("bullet-split-impulse").set_value(True)
         ConfigVariableInt("bullet-solver-iterations").set_value(20)
         self._tables = tables
+        self._meshes: dict[str, BulletRigidBodyNode] = {}
+        self._new_meshes: dict[str, tuple[Shape, BulletTriangleMeshShape, float]] = {}
+        self._start()
+
+    def clear(self) -> None:
+        """Forgets all bodies and contacts, and keeps the meshes."""
+        for row in list(self._nodes):
+            self.remove_body(row)
+        for node in self._meshes.values():
+            self._world.remove(node)
+        self._start()
+        for node in self._meshes.values():
+            self._world.attach(node)
+
+    def _start(self) -> None:
         self._world = BulletWorld()
         self._world.set_gravity(LVector3f.zero())
         self._world.force_update_all_aabbs = False
-        self._meshes: dict[str, BulletRigidBodyNode] = {}
         self._nodes: dict[int, BulletRigidBodyNode] = {}
         self._loose: dict[int, BulletRigidBodyNode] = {}
         self._kinematic: dict[int, BulletRigidBodyNode] = {}
@@ -46,14 +61,23 @@ class Dynamics:
         self._hulls_in: dict[int, BulletRigidBodyNode] = {}
         self._hitches: dict[tuple[int, int], BulletGenericConstraint] = {}
 
-    def add_mesh(self, name: str, shape: BulletTriangleMeshShape, friction: float) -> None:
-        node = self._meshes[name] = BulletRigidBodyNode(name)
-        node.add_shape(shape)
-        node.friction = friction
-        self._world.attach(node)
+    def add_mesh(
+        self, name: str, shape: Shape, bullet_shape: BulletTriangleMeshShape, friction: float
+    ) -> None:
+        self._new_meshes[name] = shape, bullet_shape, friction
 
     def remove_mesh(self, name: str) -> None:
-        self._world.remove(self._meshes.pop(name))
+        if self._new_meshes.pop(name, None) is None:
+            self._world.remove(self._meshes.pop(name))
+
+    def _attach_new_meshes(self) -> None:
+        for name, (shape, bullet_shape, friction) in self._new_meshes.items():
+            node = self._meshes[name] = BulletRigidBodyNode(name)
+            finer = subdivided(shape, _LONGEST_EDGE)
+            node.add_shape(bullet_shape if finer is shape else triangle_mesh(finer))
+            node.friction = friction
+            self._world.attach(node)
+        self._new_meshes.clear()
 
     def set_body(self, row: int, shape: Shape, is_box: bool, friction: float) -> None:
         """Makes Bullet's body afresh from the row: after any change that a user made to it."""
@@ -69,8 +93,8 @@ class Dynamics:
         node.set_transform(transform_of(body.position, body.axes))
         if body.kind == BodyKind.DYNAMIC:
             node.mass, node.inertia = body.mass, LVector3f(*body.inertia)
-            node.linear_sleep_threshold = node.angular_sleep_threshold = _SLEEP_SPEED
-            node.deactivation_enabled = bool(self._tables.clock.may_sleep)
+            sleep_speed = _SLEEP_SPEED if self._tables.clock.may_sleep else 0.0
+            node.linear_sleep_threshold = node.angular_sleep_threshold = sleep_speed
             body.velocity_changed = True
             self._loose[row] = node
         elif body.kind == BodyKind.KINEMATIC:
@@ -89,12 +113,15 @@ class Dynamics:
     def step(self) -> None:
         clock, bodies = self._tables.clock, self._tables.state.bodies
         pieces, tick = int(clock.bullet_pieces), float(clock.tick)
+        self._attach_new_meshes()
         self._choose_hulls()
         handed = dict(self._hulls_in)
         for row, node in self._loose.items():
             body = bodies[row]
             if body.island:
                 handed[row] = node
+            elif body.asleep:
+                node.set_active(False, True)
             elif body.velocity_changed:
                 body.velocity_changed = False
                 _write(node, body.velocity, body.angular_velocity, clock.gravity)

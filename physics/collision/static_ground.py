@@ -57,7 +57,7 @@ class StaticGround:
             bullet_shape = triangle_mesh(shape)
             commonest = self._ground.surface(int(np.bincount(indices).argmax()))[1]
             self._dynamics.add_mesh(
-                mesh._name, bullet_shape, self._ground.sliding_friction(commonest)
+                mesh._name, shape, bullet_shape, self._ground.sliding_friction(commonest)
             )
             self._rays.add_mesh(mesh._name, bullet_shape, self._rows[mesh])
         return mesh

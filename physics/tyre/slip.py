@@ -75,6 +75,9 @@ def ellipse_usage(wheel: WheelState, along: float, across: float) -> float:
 def force_at(wheel: WheelState, spin: float) -> float:
     """Sets both next forces for an end-of-substep spin, and returns dF/dspin along the wheel."""
     now, radius = wheel.now, wheel.settings.tyre.radius
+    if now.normal.force <= 0.0:
+        now.along.next_force, now.across.next_force, now.overloaded = 0.0, 0.0, False
+        return 0.0
     tread = spin * radius
     side_tread = camber_slip(wheel) * now.spin * radius
     long_fluidity, side_fluidity, curvature = 0.0, 0.0, 0.0

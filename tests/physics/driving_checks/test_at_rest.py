@@ -31,11 +31,15 @@ def test_braked_car_holds_on_a_grade_at_any_heading(grade):
 @pytest.mark.parametrize("heading", [0, math.pi / 2, 2.5])
 def test_car_placed_on_a_grade_does_not_sag(heading):
     world = flat_world(grade=0.3)
-    car = add_car(world, position=(0, 0, 1), heading=heading)
+    soft = 20  # N/m per N: unaided, the anchors would stretch by 14 mm
+    car = add_car(
+        world, {"anchor.longitudinal_stiffness": soft}, position=(0, 0, 1), heading=heading
+    )
     car.controls.brake = 1
     start = car.wheels[0].contact_point
     run(world, 3)
-    assert np.linalg.norm(car.wheels[0].contact_point - start) < 0.003
+    unaided = math.sin(math.atan(0.3)) / soft
+    assert np.linalg.norm(car.wheels[0].contact_point - start) < unaided / 4
 
 
 def test_handbrake_alone_holds_on_a_20_percent_grade():
