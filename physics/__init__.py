@@ -3,6 +3,7 @@
 from physics.body import Body, Box, Mesh
 from physics.collision.rays import RayHits
 from physics.controls import Assists, Controls
+from physics.fleet import Fleet
 from physics.ground.lookup import GroundHit, Resolver
 from physics.ground.material_state import Rumble, Waveform
 from physics.ground.materials import Material, Surface, load_materials
@@ -25,6 +26,7 @@ __all__ = [
     "Body",
     "Box",
     "Controls",
+    "Fleet",
     "GroundHit",
     "Hitch",
     "Material",

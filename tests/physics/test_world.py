@@ -91,7 +91,8 @@ def test_pose_and_velocity_are_assignable_and_read_as_copies(kind):
     body.velocity, body.angular_velocity = (0.5, 0, 0), (0, 0, 0.1)
     body.position[0] = body.velocity[0] = 99
     run(world, 2)
-    assert body.position == pytest.approx((2, 2, 3), abs=5e-3)
+    assert body.position[:2] == pytest.approx((2, 2), abs=1e-3)
+    assert body.position[2] == pytest.approx(3, abs=0.02)  # a vehicle's unloaded springs extend
     assert body.rotation == pytest.approx(rotation_about("z", 30 + math.degrees(0.2)), abs=1e-3)
 
 
