@@ -1,0 +1,6 @@
+"""Marks, particles, scratches and sound. They only read the simulation."""
+
+from game.effects.effects import Effects
+from game.effects.options import EffectOptions, declare_commands
+
+__all__ = ["EffectOptions", "Effects", "declare_commands"]

@@ -1,0 +1,93 @@
+"""The effects of one level: call `tick` after each step of the world, and `draw` in each frame."""
+
+import numpy as np
+from direct.showbase.ShowBase import ShowBase
+
+import physics
+from game.effects.marks import TyreMarks
+from game.effects.options import EffectOptions
+from game.effects.palette import Palette
+from game.effects.particles import TyreParticles
+from game.effects.roster import Roster
+from game.effects.scratches import Scratches
+from game.effects.sound import Sound
+from game.render.quality import Quality, preset_for
+from game.render.scene import Scene
+from physics.ground.touches import Touches
+from physics.vector import Vec3
+
+
+class Effects:
+    def __init__(
+        self,
+        base: ShowBase,
+        scene: Scene,
+        world: physics.World,
+        options: EffectOptions,
+        quality: Quality = Quality.AUTO,
+    ) -> None:
+        """Compiles all that a drive will need. `quality` is the scene's."""
+        self._base, self._world, self._options = base, world, options
+        self._touches = Touches(world)
+        self._palette, self._roster = palette, roster = Palette(world), Roster(world)
+        self._node = node = scene.root.attach_new_node("effects")
+        preset = preset_for(quality, base)
+        self.marks = TyreMarks(node, palette, roster, preset)
+        self.particles = TyreParticles(base, node, palette, roster, preset)
+        self.scratches = Scratches(scene, node, palette, roster, preset)
+        self.sound = Sound(next(iter(base.sfxManagerList), None), palette, roster)
+
+        self._touches.read()
+        self.marks.tick(self._touches, world.time, world.tick_length, is_on=False)
+        self.particles.tick(self._touches, 0, world.time, world.tick_length, is_on=False)
+        self.particles.draw(world.time, Vec3(0.0, 0.0, 0.0), 0.0)
+        self.sound.tick(self._touches)
+
+    def tick(self, viewer: physics.Vehicle) -> None:
+        """In a crowd, the viewer's particles come first."""
+        touches, roster, settings = self._touches, self._roster, self._options.effects.value
+        time, tick = self._world.time, self._world.tick_length
+        left_rows = roster.update()
+        if left_rows is not None:
+            self.marks.relist(left_rows)
+            for body in self.scratches.by_vehicle.keys() - roster.readout.body_indices.keys():
+                self.repair(body)
+        for body in roster.jumped if settings.repair_on_reset else ():
+            self.repair(body)
+        self._palette.refresh()
+        touches.read()
+        self.marks.tick(touches, time, tick, settings.marks)
+        self.particles.tick(touches, roster.row_of(viewer), time, tick, settings.particles)
+        if settings.scratches:
+            self.scratches.tick(touches, tick)
+        self.sound.tick(touches)
+
+    def draw(
+        self, blend: float, dt: float, viewer: physics.Vehicle, is_paused: bool = False
+    ) -> None:
+        """After `Scene.draw`, with its arguments. A pause is silent."""
+        world, sound = self._world, self._options.sound.value
+        time = world.time - (1 - blend) * world.tick_length
+        self.marks.draw(time, blend)
+        gravity = Vec3(*world.gravity.tolist())
+        self.particles.draw(time, gravity, self._options.effects.value.smoke_layers)
+        self.scratches.draw()
+        eye = np.array(self._base.cam.get_pos(self._node))
+        self.sound.play(viewer, eye, 0.0 if sound.mute or is_paused else sound.volume, dt)
+
+    def switch(self, vehicle: physics.Body, kind: str, is_on: bool) -> None:
+        """One vehicle's "marks", "particles", "scratches" or "sound". All start on."""
+        self._roster.switch(vehicle, kind, is_on)
+
+    def repair(self, vehicle: physics.Body) -> None:
+        self.scratches.repair(vehicle)
+
+    def clear(self) -> None:
+        self.marks.clear()
+        self.particles.clear()
+
+    def destroy(self) -> None:
+        self.sound.stop()
+        for vehicle in list(self.scratches.by_vehicle):
+            self.repair(vehicle)
+        self._node.remove_node()

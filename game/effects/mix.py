@@ -1,0 +1,66 @@
+"""How loud and how fast each of a vehicle's sounds plays."""
+
+import math
+from typing import NamedTuple
+
+import physics
+from game.effects.hearing import Hearing, Noise
+from game.effects.waves import BUMP_RATE, HIGH_RPM, LOW_RPM, MOTOR_RPM, RIB_RATE
+from physics.powertrain.settings import EngineKind
+from physics.vector import clamp, lerp, ramp
+
+_LOUD_WIND = 55.0  # m/s
+_QUIETEST_IMPACT, _LOUDEST_IMPACT = 0.5, 9.0  # m/s
+
+
+class Voice(NamedTuple):
+    gain: float
+    rate: float  # 1 plays it as it was made
+
+
+def loops(vehicle: physics.Vehicle, hearing: Hearing) -> dict[str, Voice]:
+    """By the names of `waves.LOOPS`. Those left out are silent."""
+    speed = math.hypot(*hearing.velocity)
+    haste = ramp(speed, 0.0, 40.0)
+    level, pitch = _read(hearing.skid)
+    voices = {"skid": Voice(0.42 * level**0.7, lerp(1.08, 0.86, ramp(pitch, 1.0, 16.0)))}
+    for name, noise, gain in (("road", hearing.road, 0.22), ("off_road", hearing.off_road, 0.5)):
+        level, pitch = _read(noise)
+        voices[name] = Voice(gain * level, pitch * lerp(0.75, 1.25, haste))
+    level, pitch = _read(hearing.ribs)
+    voices["ribs"] = Voice(0.6 * math.sqrt(level), pitch / RIB_RATE)
+    level, pitch = _read(hearing.rough)
+    voices["rough"] = Voice(0.35 * level, math.sqrt(pitch / BUMP_RATE))
+    for name, noise in (("hard_drag", hearing.hard_drag), ("soft_drag", hearing.soft_drag)):
+        level, pitch = _read(noise)
+        voices[name] = Voice(0.6 * level, lerp(0.7, 1.25, ramp(pitch, 0.0, 25.0)))
+    voices["wind"] = Voice(0.4 * ramp(speed, 3.0, _LOUD_WIND) ** 1.5, lerp(0.7, 1.4, haste))
+    return voices | _engine(vehicle)
+
+
+def impact_gain(speed: float) -> float:
+    return 0.9 * math.sqrt(ramp(speed, _QUIETEST_IMPACT, _LOUDEST_IMPACT))
+
+
+def _read(noise: Noise) -> tuple[float, float]:
+    level = float(noise.level)
+    return min(level, 1.0), float(noise.pitch) / level if level > 0 else 1.0
+
+
+def _engine(vehicle: physics.Vehicle) -> dict[str, Voice]:
+    rpm, engine = vehicle.engine_rpm, vehicle.spec.group.engine
+    if rpm <= 0:
+        return {}
+    load = clamp(abs(vehicle.engine_torque) / max(engine.torque, 1e-9), 0.0, 1.0)
+    revs = ramp(rpm, 0.0, vehicle.redline_rpm)
+    if engine.kind == EngineKind.ELECTRIC:
+        gain = lerp(0.06, 0.25, load) * ramp(revs, 0.0, 0.08)
+        return {"motor": Voice(gain, rpm / MOTOR_RPM)}
+    load *= vehicle.engine_torque > 0
+    gain = lerp(0.2, 0.34, revs) * lerp(1.0, 1.7, load)
+    high = ramp(math.log(rpm), math.log(1.2 * LOW_RPM), math.log(0.8 * HIGH_RPM))
+    return {
+        f"engine_{band}_{effort}": Voice(gain * math.sqrt(in_band * share), rpm / made_at)
+        for band, made_at, in_band in (("low", LOW_RPM, 1 - high), ("high", HIGH_RPM, high))
+        for effort, share in (("coasting", 1 - load), ("pulling", load))
+    }

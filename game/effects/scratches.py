@@ -1,0 +1,134 @@
+"""Scratches: decals cut from the drawn body, round each skid point that has slid on hard ground."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from panda3d.core import GeomNode, NodePath
+
+import physics
+from game.effects.gpu import Layer, blend_over, frame_count, never_culled
+from game.effects.palette import Palette
+from game.effects.roster import Roster
+from game.mesh import Floats, Mesh, polygon, unit
+from game.render.geometry import geom_node, shared_uniform
+from game.render.programs import program
+from game.render.quality import Preset
+from game.render.scene import Scene
+from physics.ground.touches import Touches
+
+REACH = (0.85, 0.42)  # m from the middle of a scratch, along it and across
+_FULL_WORK = 8.0  # m of sliding under a quarter of the weight that wears two thirds of the paint
+_SLOWEST = 0.2  # m/s
+
+
+@dataclass
+class Scratch:
+    point: Floats  # m, in the vehicle frame
+    way: Floats  # unit, the way it slid
+    work: float = 0.0
+    bodywork: NodePath | None = None  # what the decal was cut from
+    decal: NodePath | None = None
+    wear: np.ndarray | None = None  # its uniform
+
+
+class Scratches:
+    def __init__(
+        self, scene: Scene, parent: NodePath, palette: Palette, roster: Roster, preset: Preset
+    ) -> None:
+        self._scene, self._palette, self._roster, self._preset = scene, palette, roster, preset
+        # A skid point has one for each of the body's axes along which it has slid.
+        self.by_vehicle: dict[physics.Body, dict[tuple[int, int], Scratch]] = {}
+        self._views: dict[physics.Body, object] = {}  # on which each vehicle's are up to date
+        # Drivers compile a shader when it first draws: let that be now, not in a crash.
+        nothing = polygon([(0, 0, 0), (1e-4, 0, 0), (0, 1e-4, 0)])
+        self._trial = self._decal(parent, never_culled(geom_node("scratch", nothing, place=0)))
+        shared_uniform(self._trial, "wear", 1)
+        self._made_on = frame_count()
+
+    def tick(self, touches: Touches, tick: float) -> None:
+        if len(touches.rows) == touches.wheel_count:
+            return
+        scrapes = touches.rows[touches.wheel_count :]
+        speeds = np.sqrt((scrapes["slip"] ** 2).sum(axis=1))
+        is_hard = self._palette.rows["surface"][scrapes["material"]] != physics.Surface.SOFT
+        counts = is_hard & (speeds > _SLOWEST) & self._roster.rows["scratches"][scrapes["body"]]
+        works = speeds * tick * np.minimum(scrapes["pressure"], 20.0)
+        for index in np.flatnonzero(counts).tolist():
+            vehicle = self._roster.by_row[scrapes["body"][index]]
+            if isinstance(vehicle, physics.Vehicle):
+                way = scrapes["slip"][index] @ vehicle.rotation / speeds[index]
+                part = int(scrapes["part"][index])
+                key, own = (
+                    (part, int(np.abs(way).argmax())),
+                    self.by_vehicle.setdefault(vehicle, {}),
+                )
+                if key not in own:
+                    own[key] = Scratch(vehicle.skid_points[part] + vehicle.centre_of_mass, way)
+                own[key].work += works[index]
+                self._views.pop(vehicle, None)
+
+    def draw(self) -> None:
+        if not self._trial.is_empty() and frame_count() > self._made_on + 1:
+            self._trial.remove_node()
+        for vehicle, own in self.by_vehicle.items():
+            view = self._scene.views.get(vehicle)
+            if view is not None and self._views.get(vehicle) is not view:
+                self._views[vehicle] = view
+                meshes = view.node.find_all_matches("**/+GeomNode;+s")
+                bodywork = max((each for each in meshes if each.name == "body"), key=_size)
+                for scratch in own.values():
+                    self._show(scratch, bodywork)
+
+    def repair(self, vehicle: physics.Body) -> None:
+        self._views.pop(vehicle, None)
+        for scratch in self.by_vehicle.pop(vehicle, {}).values():
+            if scratch.decal is not None:
+                scratch.decal.remove_node()
+
+    def _show(self, scratch: Scratch, bodywork: NodePath) -> None:
+        if scratch.wear is None or scratch.bodywork != bodywork:
+            cut = _cut(_mesh_of(bodywork), scratch.point, scratch.way)
+            scratch.bodywork, scratch.decal = bodywork, self._decal(bodywork.get_parent(), cut)
+            scratch.wear = shared_uniform(scratch.decal, "wear", 1)[0]
+        scratch.wear[:3] = 1 - np.exp(-scratch.work / _FULL_WORK), *REACH
+
+    def _decal(self, parent: NodePath, node: GeomNode) -> NodePath:
+        decal = parent.attach_new_node(node)
+        decal.set_shader(program("scratch", "scratch", self._preset.level), 1)
+        blend_over(decal, Layer.SCRATCHES)
+        decal.set_two_sided(False)
+        return decal
+
+
+def _size(node: "NodePath[Any]") -> int:
+    return int(node.node().get_geom(0).get_vertex_data().get_num_rows())
+
+
+def _mesh_of(node: "NodePath[Any]") -> Mesh:
+    """Reads back what `geom_node` wrote."""
+    geom = node.node().get_geom(0)
+    data, indices = geom.get_vertex_data(), geom.get_primitive(0).get_vertices()
+    columns = np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32)
+    columns = columns.reshape(data.get_num_rows(), -1)
+    triangles = np.frombuffer(indices.get_handle().get_data(), np.uint32).reshape(-1, 3)
+    return Mesh(
+        columns[:, :3].astype(float), columns[:, 3:6].astype(float), triangles.astype(np.intp)
+    )
+
+
+def _cut(body: Mesh, point: Floats, way: Floats) -> GeomNode:
+    """The body's triangles round its nearest vertex, each corner with its place in the scratch."""
+    nearest = ((body.vertices - point) ** 2).sum(axis=1).argmin()
+    offsets = body.vertices - body.vertices[nearest]
+    along = offsets @ way
+    aside = np.maximum((offsets**2).sum(axis=1) - along**2, 0)
+    is_near = (along / REACH[0]) ** 2 + aside / REACH[1] ** 2 < 1.3
+    used, triangles = np.unique(
+        body.triangles[is_near[body.triangles].any(axis=1)], return_inverse=True
+    )
+    first = unit(np.cross(way, (0.0, 0.0, 1.0) if abs(way[2]) < 0.9 else (1.0, 0.0, 0.0)))
+    places = offsets[used] @ np.stack([way, first, np.cross(way, first)], axis=1)
+    mesh = Mesh(body.vertices[used], body.normals[used], triangles.reshape(-1, 3))
+    seeds = np.full((len(used), 1), nearest % 97 / 97)
+    return geom_node("scratch", mesh, place=np.hstack([places, seeds]))
