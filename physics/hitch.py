@@ -63,14 +63,21 @@ class Hitch:
             Vec3(*self._trailer_point()),
             Vec3(*self._tractor_point()),
         )
-        self.tractor.wake()
-        self.trailer.wake()
+        self._tell_both()
 
     def _uncouple(self) -> None:
         state = self._state
         state.tractor, state.force, state.roll_torque = 0, ZERO, 0.0
-        self.tractor.wake()
-        self.trailer.wake()
+        self._tell_both()
+
+    def _tell_both(self) -> None:
+        """Wakes them, and tells each gearbox what it pulls."""
+        for vehicle in (self.tractor, self.trailer):
+            rig = vehicle.world._rig_of(vehicle.group)
+            mass = sum(group.body.mass for group in rig)
+            for group in rig:
+                group._state.powertrain.towed_mass = mass - group.body.mass
+            vehicle.wake()
 
     def _bring_trailer(self, heading: float, speed: float) -> None:
         """Stands the trailer behind the tractor, then pitches it about its axles onto the hitch."""

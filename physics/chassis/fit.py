@@ -15,6 +15,7 @@ from physics.wheel_state import STANDARD_GRAVITY, CornerFit
 _UNSPRUNG_SHARE = 0.1  # of the mass, where the settings leave it open
 _MOST_UNSPRUNG = 0.8  # of the body's mass or inertia in any direction
 _SAME_PLACE = 1e-3  # m
+_LEAST_END_SHARE = 0.2  # of the brake or drive force; with less, the links would stand on end
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,10 @@ def fit_group(
     pivot = float(np.mean(fixed)) if fixed else _steered_pivot(wheels)
     brake_shares, drive_shares = _brake_shares(wheels), _drive_shares(wheels, partners)
 
+    is_ahead = places[:, 0] > (front + rear) / 2 + _SAME_PLACE
+    same_end = is_ahead[:, None] == is_ahead
+    end_brakes, end_drives = same_end @ brake_shares / len(wheels), same_end @ drive_shares
+
     corners = []
     for index, wheel in enumerate(wheels):
         tyre, suspension = wheel.settings.tyre, wheel.settings.suspension
@@ -77,8 +82,11 @@ def fit_group(
         rate = 2 * math.pi * suspension.frequency  # rad/s
         offset = abs(wheel.y - wheels[partners[index]].y) / 2
         side = math.copysign(1.0, wheel.y) if abs(wheel.y) > _SAME_PLACE else 0.0
-        above_ground = laden.centre[2] - height + tyre.radius
-        pitch_lever = above_ground / max(wheelbase, 1.0) * math.copysign(1.0, arms[index, 0])
+        above_ground = laden.centre[2] - height + tyre.radius - squash
+        pitch_lever = above_ground / max(wheelbase, 1.0) * (1.0 if is_ahead[index] else -1.0)
+        # The links see only their own end's force, but the load moved is by the whole.
+        dive_lever = pitch_lever / max(float(end_brakes[index]), _LEAST_END_SHARE)
+        squat_lever = pitch_lever / max(float(end_drives[index]), _LEAST_END_SHARE)
         torque_unit = tyre.radius * nominal
         corners.append(
             CornerFit(
@@ -97,8 +105,8 @@ def fit_group(
                 bump_damping=2 * suspension.bump_damping * sprung * rate,
                 rebound_damping=2 * suspension.rebound_damping * sprung * rate,
                 roll_jacking=suspension.roll_centre_height / max(offset, 0.5) if offset else 0.0,
-                dive_jacking=suspension.anti_dive * pitch_lever,
-                squat_jacking=-suspension.anti_squat * pitch_lever,
+                dive_jacking=suspension.anti_dive * dive_lever,
+                squat_jacking=-suspension.anti_squat * squat_lever * bool(drive_shares[index]),
                 steer_base=wheel.x - pivot,
                 brake_torque=wheel.settings.brakes.strength * torque_unit * brake_shares[index],
                 handbrake_torque=wheel.settings.brakes.handbrake * torque_unit,

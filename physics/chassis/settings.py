@@ -80,7 +80,7 @@ class SuspensionSettings:
     )
     roll_centre_height: float = setting(0.0, "Above the ground", "m", -0.3, 1)
     anti_dive: float = setting(0.0, "Share of braking load transfer carried by links", "", -1, 1.5)
-    anti_squat: float = setting(0.0, "The same, under power", "", -1, 1.5)
+    anti_squat: float = setting(0.0, "The same under power, on a driven axle", "", -1, 1.5)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from physics.tyre.slip import steady_slip
 from physics.wheel_state import WheelState
 
 _MOST_USEFUL_SLIP = 0.3  # for curves that peak late, or never
+_LEAST_SPARE = 0.35  # of the peak slip, that is allowed however hard the tyre corners
 
 
 @kernel
@@ -20,35 +21,55 @@ def peak_slip_speed(wheel: WheelState) -> float:
 
 
 @kernel
-def peak_torque(wheel: WheelState) -> float:
-    """What the tyre holds at that slip, at its present slip angle, N m."""
-    if wheel.now.normal.force <= 0.0:
-        return 0.0
-    slip = peak_slip_speed(wheel)
-    rate, _, _ = steady_slip(wheel, slip, wheel.now.across.speed)
-    return rate * slip * wheel.settings.tyre.radius
+def spare_slip_speed(wheel: WheelState) -> float:
+    """The part of that which cornering leaves before the combined slip passes its peak."""
+    now, tyre = wheel.now, wheel.settings.tyre
+    used = now.slip_angle * tyre.lateral_stiffness / max(now.friction.lateral.peak_slip, 1e-9)
+    return peak_slip_speed(wheel) * math.sqrt(max(1.0 - used * used, _LEAST_SPARE**2))
 
 
 @kernel
-def apply_brake(
-    wheel: WheelState, pedal: float, handbrake: float, abs_on: bool, step: float
-) -> None:
-    """ABS holds a torque limit that brings the wheel to its peak slip by the next sample."""
-    now, fit, radius = wheel.now, wheel.fit, wheel.settings.tyre.radius
-    torque = pedal * fit.brake_torque + now.stability_torque + wheel.extra_brake_torque
-    now.abs_active = False
-    is_fast = abs(now.along.speed) > wheel.settings.low_speed.surface_lock_speed
-    if abs_on and wheel.settings.brakes.abs and torque > 0.0 and is_fast:
-        now.abs_timer -= step
-        if now.abs_timer < 1e-9:
-            interval = max(wheel.settings.spin.abs_pulse_interval, step)
-            ahead = math.copysign(1.0, now.along.speed)
-            excess = ahead * now.spin - (abs(now.along.speed) - peak_slip_speed(wheel)) / radius
-            limit = peak_torque(wheel) + fit.inertia * excess / interval
-            now.abs_limit = max(limit + ahead * (now.driveline_torque + wheel.motor_torque), 0.0)
-            now.abs_timer = interval
-        now.abs_active = now.abs_limit < torque
-        torque = min(torque, now.abs_limit)
-    else:
-        now.abs_timer = 0.0
-    now.brake_torque = torque + handbrake * fit.handbrake_torque
+def held_torque(wheel: WheelState, slip_speed: float) -> float:
+    """What the tyre holds at that slip, at its present slip angle, N m."""
+    if wheel.now.normal.force <= 0.0:
+        return 0.0
+    rate, _, _ = steady_slip(wheel, slip_speed, wheel.now.across.speed)
+    return rate * slip_speed * wheel.settings.tyre.radius
+
+
+@kernel
+def asked_torque(wheel: WheelState, pedal: float) -> float:
+    stability = max(wheel.now.stability_torque, 0.0)
+    return pedal * wheel.fit.brake_torque + stability + wheel.extra_brake_torque
+
+
+@kernel
+def sample_abs(wheel: WheelState, pedal: float, abs_on: bool, step: float) -> None:
+    """Holds a torque limit that brings the wheel to its best slip by the next sample.
+
+    A wheel that does not steer keeps the vehicle straight, so its cornering comes first.
+    """
+    now, settings = wheel.now, wheel.settings
+    is_fast = abs(now.along.speed) > settings.low_speed.surface_lock_speed
+    if not (abs_on and settings.brakes.abs and is_fast and asked_torque(wheel, pedal) > 0.0):
+        now.abs_timer, now.abs_limit = 0.0, 1e30
+        return
+    now.abs_timer -= step
+    if now.abs_timer < 1e-9:
+        now.abs_timer = interval = max(settings.spin.abs_pulse_interval, step)
+        slip = peak_slip_speed(wheel) if settings.steering.share else spare_slip_speed(wheel)
+        ahead = math.copysign(1.0, now.along.speed)
+        excess = ahead * now.spin - (abs(now.along.speed) - slip) / settings.tyre.radius
+        limit = held_torque(wheel, slip) + wheel.fit.inertia * excess / interval
+        now.abs_limit = max(limit + ahead * (now.driveline_torque + wheel.motor_torque), 0.0)
+
+
+@kernel
+def apply_brake(wheel: WheelState, partner: WheelState, pedal: float, handbrake: float) -> None:
+    now, torque = wheel.now, asked_torque(wheel, pedal)
+    limit = now.abs_limit
+    if wheel.settings.brakes.select_low and now.abs_timer > 0.0 and partner.enabled:
+        limit = min(limit, partner.now.abs_limit)
+    now.abs_active = limit < torque
+    torque = max(min(torque, limit) + min(now.stability_torque, 0.0), 0.0)
+    now.brake_torque = torque + handbrake * wheel.fit.handbrake_torque

@@ -1,49 +1,55 @@
-"""Turns the controls into brake and drive torques, once a substep."""
+"""From the driver's controls to the torques and limits that a substep solves with."""
 
 from physics.chassis.rigid_body import BodyState
 from physics.group_state import GroupState
 from physics.kernel import kernel
-from physics.powertrain.assists import control_stability, control_traction
-from physics.powertrain.brakes import apply_brake
+from physics.powertrain.brakes import apply_brake, sample_abs
+from physics.powertrain.clutch import RIGID, work_clutch
 from physics.powertrain.driveline import restate_torques
 from physics.powertrain.engine import open_throttle
-from physics.powertrain.gearbox import choose_gear, work_clutch
+from physics.powertrain.gearbox import choose_gear
+from physics.powertrain.stability import control_stability
+from physics.powertrain.traction import control_traction, limit_engine_braking
 from physics.records import Rows
 from physics.state import State, wheel_rows
 from physics.wheel_state import WheelState
 
 
 @kernel
-def run_powertrain(group: GroupState, wheels: Rows[WheelState], step: float) -> None:
-    powertrain = group.powertrain
-    wheel_spin, road_spin = 0.0, 0.0
+def work_brakes(
+    group: GroupState, wheels: Rows[WheelState], groups: Rows[GroupState], step: float
+) -> None:
+    """A trailer brakes with whatever tows it."""
+    pedal, handbrake, tractor = group.brake, group.handbrake, group.coupling.tractor
+    while tractor:
+        pedal = max(pedal, groups[tractor].brake)
+        handbrake = max(handbrake, groups[tractor].handbrake)
+        tractor = groups[tractor].coupling.tractor
     for wheel in wheels:
-        wheel_spin += wheel.fit.drive_share * wheel.now.spin
-        on_road = wheel.now.along.speed / wheel.settings.tyre.radius
-        road_spin += wheel.fit.drive_share * (on_road if wheel.now.touching else wheel.now.spin)
-    choose_gear(group, wheel_spin, road_spin, step)
-    throttle = work_clutch(group, wheel_spin)
-    if group.settings.assists.tcs and throttle > 0.0 and powertrain.gear:
-        control_traction(group, wheels, step)
-    open_throttle(group, throttle, step)
-    restate_torques(group, wheels)
+        sample_abs(wheel, pedal, group.settings.assists.abs, step)
+    for wheel in wheels:
+        apply_brake(wheel, wheels[wheel.fit.partner], pedal, handbrake)
 
 
 @kernel
 def set_torques(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    wheels, powertrain = state.wheels[wheel_rows(group)], group.powertrain
+    wheels = state.wheels[wheel_rows(group)]
+    powertrain, assists = group.powertrain, group.settings.assists
     powertrain.tcs_active = powertrain.esc_active = False
-    powertrain.torque_cap = 1e9
+    powertrain.torque_cap, powertrain.torque_floor = RIGID, -RIGID
     for wheel in wheels:
         wheel.now.stability_torque = 0.0
-    if group.settings.assists.esc:
-        control_stability(group, body, wheels)
+    if assists.esc:
+        control_stability(group, body, wheels, step)
+    work_brakes(group, wheels, state.groups, step)
+    if not powertrain.present:
+        return
 
-    pedal, tractor = group.brake, group.coupling.tractor
-    while tractor:
-        pedal = max(pedal, state.groups[tractor].brake)
-        tractor = state.groups[tractor].coupling.tractor
-    for wheel in wheels:
-        apply_brake(wheel, pedal, group.handbrake, group.settings.assists.abs, step)
-    if powertrain.present:
-        run_powertrain(group, wheels, step)
+    choose_gear(group, body, wheels, step)
+    throttle = work_clutch(group, wheels)
+    if assists.tcs and powertrain.gear and powertrain.clutch_limit > 0.0:
+        limit_engine_braking(group, wheels)
+        if group.throttle > 0.0:
+            control_traction(group, wheels, step)
+    open_throttle(group, throttle, step)
+    restate_torques(group, wheels)

@@ -7,13 +7,14 @@ caller solves them again until the torques stop changing.
 
 from physics.group_state import GroupState
 from physics.kernel import kernel
-from physics.powertrain.settings import Differential
+from physics.powertrain.clutch import RIGID
+from physics.powertrain.settings import Differential, EngineKind
 from physics.records import Rows
 from physics.vector import clamp
 from physics.wheel_state import WheelState
 
-_RIGID = 1e9  # N m
 _MAX_SWEEPS = 20
+_MOST_TRACK_CORNERING = 6.0  # m/s2; at speed, full steer asks for no more
 
 
 @kernel
@@ -28,7 +29,7 @@ def add_torque(wheel: WheelState, torque: float) -> None:
 def locking_torque(kind: Differential, preload: float, lock: float, torque: float) -> float:
     if kind == Differential.LIMITED_SLIP:
         return preload + 0.5 * lock * abs(torque)
-    return _RIGID if kind == Differential.LOCKED else 0.0
+    return RIGID if kind == Differential.LOCKED else 0.0
 
 
 @kernel
@@ -50,6 +51,8 @@ def solve_clutch(group: GroupState, wheels: Rows[WheelState], step: float) -> fl
     powertrain.engine_torque = clamp(to_redline, powertrain.least_torque, powertrain.most_torque)
     unloaded = powertrain.engine_speed + engine_give * powertrain.engine_torque
     torque = clamp((unloaded - free_speed) / (give + engine_give), -limit, limit)
+    if engine.kind == EngineKind.COMBUSTION:  # it slips before it pulls the engine under idle
+        torque = min(torque, max(unloaded - engine.idle, 0.0) / engine_give)
     powertrain.next_engine_speed = unloaded - engine_give * torque
 
     change = (torque - powertrain.clutch_torque) * powertrain.ratio
@@ -60,16 +63,26 @@ def solve_clutch(group: GroupState, wheels: Rows[WheelState], step: float) -> fl
 
 
 @kernel
+def track_difference(group: GroupState, left: WheelState, right: WheelState) -> float:
+    """The spin by which the right track is to lead. In reverse it steers as a car does."""
+    speed = 0.5 * abs(left.now.along.speed + right.now.along.speed)
+    most = _MOST_TRACK_CORNERING * (left.fit.mount.y - right.fit.mount.y) / max(speed, 0.1)
+    difference = group.steer * min(group.settings.driveline.track_steer_speed, most)
+    difference *= (1.0 - group.handbrake) * (-1.0 if group.selector < 0 else 1.0)
+    return difference / left.settings.tyre.radius
+
+
+@kernel
 def solve_axle(group: GroupState, left: WheelState, right: WheelState) -> float:
     """The differential between two wheels. Tracks steer by making it hold a speed difference."""
     powertrain, drive = group.powertrain, left.settings.drive
     through = 2.0 * left.fit.drive_share * powertrain.ratio * powertrain.clutch_torque
     limit = locking_torque(drive.differential, drive.preload, drive.lock, through)
-    track_speed = group.settings.driveline.track_steer_speed
-    if track_speed > 0.0:
+    wanted = 0.0
+    if group.settings.driveline.track_steer_speed > 0.0:  # as strong as first gear
+        wanted = track_difference(group, left, right)
         limit = left.fit.drive_share * group.settings.engine.torque * powertrain.ratios[0]
         limit *= 2.0 * group.settings.gearbox.final_drive
-    wanted = group.steer * track_speed / left.settings.tyre.radius
     give = left.now.spin_per_torque + right.now.spin_per_torque
     torque = left.now.axle_torque + (right.now.next_spin - left.now.next_spin - wanted) / give
     change = clamp(torque, -limit, limit) - left.now.axle_torque

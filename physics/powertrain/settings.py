@@ -75,7 +75,7 @@ class DrivelineSettings:
     centre_preload: float = setting(100.0, "Limited slip: as for an axle", "N m", 0, 50_000)
     centre_lock: float = setting(0.3, "Limited slip: as for an axle", "", 0, 1)
     track_steer_speed: float = setting(
-        0.0, "Right tread speed less left at full steer; 0 is off", "m/s", 0, 20
+        0.0, "Between the two tracks at full steer; 0 is off", "m/s", 0, 20
     )
 
 
@@ -87,6 +87,7 @@ class BrakeSettings:
     bias: float = setting(0.68, "Share of it ahead of the middle of the axles", "", 0, 1)
     handbrake: float = setting(0.0, "Handbrake torque, in the same unit; 0 is none", "", 0, 10)
     abs: bool = setting(True, "Whether ABS, when it is on, acts on this wheel")
+    select_low: bool = setting(False, "ABS holds this wheel to the opposite one's limit, if lower")
 
 
 @dataclass(frozen=True)

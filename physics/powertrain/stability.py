@@ -1,0 +1,76 @@
+"""Stability control."""
+
+import math
+
+from physics.chassis.rigid_body import BodyState
+from physics.group_state import GroupState
+from physics.kernel import kernel
+from physics.powertrain.brakes import held_torque, peak_slip_speed
+from physics.records import Rows
+from physics.vector import clamp, dot, lerp, ramp
+from physics.wheel_state import WheelState
+
+_LEAST_SPEED = 5.0  # m/s
+_UNDERSTEER = 0.003  # rad per m/s2, of the car that the driver is taken to expect
+_EXPECTED_LAG = 0.08  # s, of that car's yaw rate behind its steering
+_YAW_TOLERANCE = 0.06  # rad/s
+_SLIP_TOLERANCE = 0.12  # rad, of the rear axle
+_SLIP_WEIGHT = 3.0  # rad/s of yaw error that a radian of excess slip counts as
+_RESPONSE = 0.08  # s in which a yaw error is taken out
+_POWER_CUT = 0.1  # rad/s of yaw error at which the engine gives nothing
+_UNDERSTEER_BRAKING = 0.4  # of the rear tyre's grip: more would unsettle it
+
+
+@kernel
+def steered_yaw_rate(group: GroupState, wheels: Rows[WheelState], speed: float) -> float:
+    front, rear = wheels[0].settings.steering, wheels[len(wheels) - 1].settings.steering
+    slope = math.tan(group.steer * front.share * front.lock)
+    slope -= math.tan(group.steer * rear.share * rear.lock)
+    return speed * slope / (group.wheelbase + _UNDERSTEER * speed * speed)
+
+
+@kernel
+def control_stability(
+    group: GroupState, body: BodyState, wheels: Rows[WheelState], step: float
+) -> None:
+    """Brakes the outer front wheel against oversteer, and the inner rear against understeer.
+
+    It also eases the brakes on the other side, which is all it can do under a full pedal.
+    """
+    powertrain = group.powertrain
+    speed, yaw_rate = (
+        dot(body.velocity, body.axes.forward),
+        dot(body.angular_velocity, body.axes.up),
+    )
+    is_track_steered = group.settings.driveline.track_steer_speed > 0.0
+    if speed < _LEAST_SPEED or group.handbrake > 0.0 or is_track_steered:
+        powertrain.expected_yaw_rate = yaw_rate
+        return
+    grip = 0.0
+    for wheel in wheels:
+        grip += wheel.now.across.limit
+    most, wanted = grip / (body.mass * speed), steered_yaw_rate(group, wheels, speed)
+    powertrain.expected_yaw_rate = lerp(
+        powertrain.expected_yaw_rate, clamp(wanted, -most, most), step / (_EXPECTED_LAG + step)
+    )
+    error = yaw_rate - powertrain.expected_yaw_rate
+    error -= clamp(error, -_YAW_TOLERANCE, _YAW_TOLERANCE)
+    sideways = dot(body.velocity, body.axes.left) + yaw_rate * wheels[len(wheels) - 1].fit.mount.x
+    slip = math.atan(sideways / speed)
+    error -= _SLIP_WEIGHT * (slip - clamp(slip, -_SLIP_TOLERANCE, _SLIP_TOLERANCE))
+    is_oversteer = error * yaw_rate > 0.0
+    if error == 0.0 or not (is_oversteer or abs(wanted) > most):
+        return
+
+    moment = body.inertia.z * abs(error) / max(_RESPONSE, 2.0 * step)
+    for wheel in wheels:
+        mount = wheel.fit.mount
+        torque = moment / max(abs(mount.y), 0.1) * wheel.settings.tyre.radius
+        if mount.y * error < 0.0 and (mount.x > 0.0) == is_oversteer:
+            share = 1.0 if is_oversteer else _UNDERSTEER_BRAKING
+            most_torque = share * held_torque(wheel, peak_slip_speed(wheel))
+            wheel.now.stability_torque = min(torque, most_torque, wheel.fit.brake_torque)
+        elif mount.y * error > 0.0 and is_oversteer:
+            wheel.now.stability_torque = -torque
+    powertrain.esc_active = True
+    powertrain.torque_cap = group.settings.engine.torque * (1.0 - ramp(abs(error), 0.0, _POWER_CUT))
