@@ -12,17 +12,24 @@ PLAIN = {
     "tyre.rolling_resistance": 0,
     "wheel.inertia": 5000,  # so that the spin stays as it is set
 }
+RIGID = {"suspension.bump_travel": 0, "suspension.droop_travel": 0, "wheel.mass": 100}
 
 
 class Rig:
-    def __init__(self, settings=None, load=LOAD, material="asphalt", rate=500):
-        self.world = physics.World(tick_rate=rate, wheel_rate=rate, sleep=False)
-        add_plane(self.world, material)
+    def __init__(self, settings=None, load=LOAD, rate=500, sprung=False):
+        """The carriage is rigid and very heavy under weak gravity, so that forces do not slow it.
+
+        A `sprung` one is an ordinary quarter car, which finds its own height.
+        """
+        mass = load / G if sprung else 1e6
+        self.world = physics.World(rate, rate, gravity=(0, 0, -load / mass), sleep=False)
+        add_plane(self.world)
         height = RADIUS - 0.05 * RADIUS * load / LOAD
-        self.box = self.world.add_box((40, 40, 0.05), (0, 0, height), mass=load / G)
-        self.wheel = self.world.add_wheel(self.box, (0, 0, 0), settings=PLAIN | (settings or {}))
+        self.box = self.world.add_box((40, 40, 0.05), (0, 0, height), mass=mass)
+        settings = PLAIN | ({} if sprung else RIGID) | (settings or {})
+        self.wheel = self.world.add_wheel(self.box, (0, 0, 0), settings=settings)
         self.velocity, self.tread = (0, 0), 0
-        self.run(0.3)
+        self.run(0.3 if sprung else 0.01)
 
     def move(self, speed, ratio=0.0, angle=0.0):
         self.velocity, self.tread = (speed, abs(speed) * np.tan(angle)), speed * (1 + ratio)

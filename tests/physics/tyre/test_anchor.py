@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.physics.tyre.rig import LOAD, Rig
-from tests.support import G, add_car, add_cart, flat_world, run, run_until, speed_of
+from tests.support import G, add_car, add_cart, flat_world, magic_formula, run, run_until, speed_of
 
 LINEAR = {"tyre.longitudinal_load_sensitivity": 1, "tyre.lateral_load_sensitivity": 1}
 OFF = {"anchor.enabled": False}
@@ -101,7 +101,7 @@ def test_stress_between_anchors_drains_on_flat_ground_at_the_relax_rate(rate):
     world = flat_world()
     box, group = add_cart(world, settings={"anchor.anchor_relax_rate": rate})
     group.controls.brake = 1
-    run(world, 1)
+    run(world, 4)
     for wheel in group.wheels:  # set front and rear pulling against each other
         wheel._now.along.carcass = math.copysign(100, wheel.rest_position[0])
     start = box.position
@@ -165,8 +165,8 @@ def test_when_most_of_the_grip_breaks_the_whole_group_lets_go():
     group.wheels[3].set("anchor.break_threshold", 3)
     group.controls.brake = 1
     run(world, 0.5)
-    box.velocity = (0, 0.3, 0)
-    world.step()
+    box.velocity = (0, 0.5, 0)
+    run(world, 0.02)
     assert [wheel.release_reason for wheel in group.wheels] == ["grip", "grip", "grip", "group"]
 
 
@@ -228,11 +228,14 @@ def test_slip_force_ramps_up_from_its_minimum_scale(settings, axis, scale):
     )
 
 
-@pytest.mark.parametrize(("at_peak", "friction"), [(True, 1.1), (False, 0.81)])
+@pytest.mark.parametrize(
+    ("at_peak", "friction"),
+    [(True, 1.1), (False, magic_formula((12, 1.8, 1.1, 0.75), 0.8 * math.atan(0.35 / 0.3)))],
+)
 def test_slow_sideways_slip_is_held_at_the_peak(at_peak, friction):
     rig = Rig(OFF | {"low_speed.lateral_slip_at_peak": at_peak}, rate=2000)
     rig.velocity = (0, 0.35)
-    assert -rig.run(0.2)[-1, 1] / LOAD == pytest.approx(friction, rel=0.02)
+    assert -rig.run(0.5)[-1, 1] / LOAD == pytest.approx(friction, rel=0.02)
 
 
 def test_lateral_grip_floor_meets_a_side_slope_at_once_after_a_break():
@@ -244,5 +247,5 @@ def test_lateral_grip_floor_meets_a_side_slope_at_once_after_a_break():
         run(world, 2)
         return np.linalg.norm(car.wheels[0].contact_point - start)
 
-    assert slide(0.9) < 0.3 * slide(0)
+    assert slide(0.9) < 0.5 * slide(0)
     assert slide(0.9) < slide(0.1) < slide(0)

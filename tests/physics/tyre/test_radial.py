@@ -9,13 +9,10 @@ from tests.physics.tyre.rig import LOAD, RADIUS, Rig
 from tests.support import QUAD, add_car, add_profile, flat_world, run
 
 
-def squash(settings, load=LOAD, ground=None):
-    rig = Rig(settings, load, rate=200)
-    if ground:
-        ground(rig.world)
-        rig.box.position = rig.box.position + np.array([0, 0, 0.5])
+def squash(settings):
+    rig = Rig(settings, rate=200, sprung=True)
     rig.run(4)
-    measured = RADIUS - (rig.wheel.hub_position[2] - 0.5 * bool(ground))
+    measured = RADIUS - rig.wheel.hub_position[2]
     assert rig.wheel.deflection == pytest.approx(measured, abs=1e-4)
     return measured
 
@@ -48,7 +45,7 @@ def add_log(radius):
 
 @pytest.mark.parametrize(("radius", "envelopment"), [(0.01, 0.4), (0.1, 0.4), (0.1, 0.7), (0.1, 0)])
 def test_tyre_is_softer_on_a_log_by_its_envelopment(radius, envelopment):
-    rig = Rig({"tyre.envelopment": envelopment}, rate=200)
+    rig = Rig({"tyre.envelopment": envelopment}, rate=200, sprung=True)
     add_log(radius)(rig.world)
     rig.box.position = rig.box.position + np.array([0, 0, 0.5])
     rig.wheel.brake_torque = 1e5
@@ -59,14 +56,14 @@ def test_tyre_is_softer_on_a_log_by_its_envelopment(radius, envelopment):
 
 @pytest.mark.parametrize(("width", "touches"), [(0.2, False), (0.5, True)])
 def test_width_decides_whether_a_ledge_beside_the_wheel_is_touched(width, touches):
-    rig = Rig({"tyre.width": width})
+    rig = Rig({"tyre.width": width}, sprung=True)
     rig.world.add_mesh([(-1, 0.15, 0.08), (1, 0.15, 0.08), (1, 1, 0.08), (-1, 1, 0.08)], QUAD)
     assert (rig.run(0.01, lambda wheel: wheel.contact_normal[1]).min() < -0.05) == touches
 
 
 def test_radial_damping_is_the_ratio_of_the_wheel_on_its_tyre():
     def load_on_the_way_down(ratio):
-        rig = Rig({"tyre.radial_damping": ratio, "wheel.mass": 30}, rate=10_000)
+        rig = Rig({"tyre.radial_damping": ratio, "wheel.mass": 30}, rate=10_000, sprung=True)
         rig.box.velocity = (0, 0, -0.1)
         return rig.run(0.0001, lambda wheel: wheel.load)[0]
 
