@@ -64,13 +64,13 @@ def test_friction_returns_no_more_energy_than_the_carcass_can_store(seed):
         stored = 0
         for force, curve, gain, length in (
             (
-                wheel.longitudinal_force,
+                wheel._now.along.carcass,
                 wheel.friction.longitudinal,
                 tyre.longitudinal_stiffness * tyre.longitudinal_grip,
                 0.1,
             ),
             (
-                wheel.lateral_force,
+                wheel._now.across.carcass,
                 wheel.friction.lateral,
                 tyre.lateral_stiffness * tyre.lateral_grip,
                 0.3,
@@ -84,6 +84,7 @@ def test_friction_returns_no_more_energy_than_the_carcass_can_store(seed):
     work = np.cumsum(power) / 240
     later_best = np.maximum.accumulate(work[::-1])[::-1]
     assert np.all(later_best - work <= stored + 0.5)
+    assert work.max() < 0.01
     assert work[-1] < -10
 
 
