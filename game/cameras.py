@@ -27,6 +27,8 @@ class CameraSettings:
         50.0, "Orbit camera: 0 is behind the car, 90 on its right", "deg", -180, 180
     )
     orbit_pitch: float = setting(22.0, "Orbit camera: angle above the horizon", "deg", -10, 89)
+    wheel: int = setting(0, "Wheel camera: which one, front to back, left first", "", 0, 63)
+    wheel_yaw: float = setting(20.0, "Wheel camera: 0 is side-on, 90 from ahead", "deg", -90, 90)
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,22 @@ def bonnet(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
     return Shot(eye, eye + forward - 0.06 * up, up, settings.fov * 1.1)
 
 
+def wheel_close_up(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+    car, rotation = subject.car, subject.rotation
+    wheel = car.wheels[min(settings.wheel, len(car.wheels) - 1)]
+    # It rides on the body, at the wheel's ride height, so that the wheel is seen to travel.
+    rest = subject.position + rotation @ (wheel.rest_position - car.centre_of_mass)
+    side = math.copysign(1, wheel.rest_position[1])
+    outward = rotation @ (math.sin(settings.wheel_yaw), side * math.cos(settings.wheel_yaw), 0)
+    reach = settings.distance * (4.3 * wheel.radius + wheel.width)
+    target = rest + rotation[:, 2] * (0.7 * wheel.travel - 0.2 * wheel.radius)
+    line = (outward + 0.08 * rotation[:, 2]) * reach
+    # One ray, not `clear_share`: this camera belongs nearer the ground than the clearance.
+    hit = subject.world.cast_rays(target[None], (target + 1.1 * line)[None], ignore=car)
+    eye = target + line * max(1.1 * float(hit.fraction[0]) - 0.1, 0.3)
+    return Shot(eye, target, rotation[:, 2], 0.62 * settings.fov)
+
+
 class Cameras:
     def __init__(self, registry: Registry) -> None:
         self.makers: dict[str, Callable[[], Camera]] = {
@@ -155,6 +173,7 @@ class Cameras:
             "bonnet": lambda: bonnet,
             "orbit": Orbit,
             "overhead": Overhead,
+            "wheel": lambda: wheel_close_up,
         }
         self.name = "chase"
         self.settings = registry.declare("camera", CameraSettings)

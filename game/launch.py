@@ -17,6 +17,7 @@ import physics
 from game import user_files
 from game.app import App, check_screenshot_path
 from game.level import load_level
+from game.render.deformation import tyres
 from game.render.window import open_window
 from game.session import Session
 from game.ui.backend import Backend
@@ -48,7 +49,7 @@ def launch(options: Options) -> int:
         print(_COMPILING, file=sys.stderr, flush=True)
         gc.enable()  # the compiler makes much garbage
         _compile_behind_a_message(base)
-    physics.compile_kernels()
+    _compile()
 
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
     session = Session(level, spec)
@@ -88,13 +89,18 @@ def _run_fixed(app: App, options: Options) -> None:
             return
 
 
+def _compile() -> None:
+    physics.compile_kernels()
+    tyres.compile_kernels()
+
+
 def _compile_behind_a_message(base: ShowBase) -> None:
     """The window goes on answering, and Ctrl-C works, because the compiler has its own thread."""
     outcome: Future[None] = Future()
 
     def compile_kernels() -> None:
         try:
-            physics.compile_kernels()
+            _compile()
             outcome.set_result(None)
         except Exception as error:
             outcome.set_exception(error)

@@ -7,6 +7,8 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import LPoint3, LVector3
 
 from game.cameras import Cameras, Subject
+from game.console import tyre_commands
+from game.render.deformation.tyres import Tyres
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import output_of
@@ -26,6 +28,7 @@ class View:
         self._graphics = session.console.registry.declare(
             "graphics", GraphicsSettings, on_change=self._rebuild
         )
+        self._tyre_budget = tyre_commands.declare(session, self._drawn_tyres)
         self.scene = Scene(base, session.world, session.level)
         self.blend = 1.0
         self._session = session
@@ -45,6 +48,7 @@ class View:
         aspect = max(output.get_x_size(), 1) / max(output.get_y_size(), 1)
         across = 2 * math.atan(aspect * math.tan(shot.fov / 2))
         self.base.camLens.set_fov(math.degrees(across), math.degrees(shot.fov))
+        self.scene.tyre_budget = self._tyre_budget.value
         self.scene.draw(blend, dt, car)
 
     def render(self) -> None:
@@ -52,6 +56,10 @@ class View:
 
     def close(self) -> None:
         self.scene.destroy()
+
+    def _drawn_tyres(self) -> Tyres:
+        self.update(self.blend, 0.0)
+        return self.scene.tyres
 
     def _cut(self) -> None:
         self.scene.snap()

@@ -32,7 +32,7 @@ def make_buffer(
     )
     if buffer is None:
         raise DisplayError(
-            f"The graphics driver refused a buffer for {name}. Lower render.quality."
+            f"The graphics driver refused a buffer for {name}. Lower graphics.quality."
         )
     return buffer
 

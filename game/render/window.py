@@ -25,6 +25,8 @@ gl-version 3 3
 gl-forward-compatible 1
 framebuffer-multisample 0
 depth-bits 24
+default-near 0.1
+default-far 10000
 textures-power-2 none
 model-cache-dir
 print-pipe-types 0

@@ -66,7 +66,7 @@ def match(tyre: Tyre, slots: Rows[Contact], targets: Rows[Contact]) -> None:
 def reshape(slot: Contact, target: Contact, tyre: Tyre, allowance: float) -> bool:
     """Blends a dent's shape so that rubber moves about `allowance` at most. True on arrival."""
     half_patch = math.sqrt(2.0 * tyre.radius * slot.dent)
-    movement = half_patch * (abs(target.angle - slot.angle) + 0.5 * abs(target.wrap - slot.wrap))
+    movement = half_patch * (abs(target.angle - slot.angle) + abs(target.wrap - slot.wrap))
     movement += tyre.half_width * (abs(target.tilt - slot.tilt) + abs(target.skew - slot.skew))
     ends = abs(target.left - slot.left) + abs(target.right - slot.right)
     movement += slot.dent * (ends / 0.04 + abs(target.radius - slot.radius) / 0.1)

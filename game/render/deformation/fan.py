@@ -61,12 +61,13 @@ def aim_fan(tyre: Tyre, rays: Rows[Ray], segments: Floats, first: int) -> int:
     """Returns the next free ray."""
     samples, rows = fan_shape(tyre)
     spacing = 2.0 * HALF_ARC / (samples - 1)
-    # One ray goes where physics found the ground, and rows are staggered: no thin bar is missed.
+    # One ray goes where physics found the ground. The first row alone is staggered, so that no
+    # angle of a thin bar can line up the gaps of all three.
     normal = to_local(tyre.axes, tyre.ground_normal)
     bearing = math.atan2(-normal.x, normal.z) if tyre.deflection > 0.0 else 0.0
     shift = (bearing + HALF_ARC + spacing / 2) % spacing - spacing / 2
     for row in range(rows):
-        start = shift - HALF_ARC + spacing * (row - rows // 2) / rows
+        start = shift - HALF_ARC + (spacing / 2 if row == 0 < rows - 1 else 0.0)
         for sample in range(samples):
             index = first + row * samples + sample
             aim_ray(tyre, row, start + sample * spacing, rays[index], segments[index])

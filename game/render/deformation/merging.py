@@ -8,9 +8,10 @@ from game.render.deformation.state import SLOTS, Contact, Ray, Tyre
 from game.render.deformation.wedge import edge_gain, nose_distance, overlap, sideways, towards
 from physics.kernel import kernel
 from physics.records import Rows
-from physics.vector import dot
+from physics.vector import Vec3, dot
 
 ON_SURFACE = 0.003  # m
+SAME_ANGLE = 0.02  # rad
 MOST_SIDEWAYS = 0.92  # a normal nearer than this to the axle is a wall beside the tread
 
 
@@ -98,10 +99,16 @@ def is_accounted_for(contact: Contact, tyre: Tyre, hits: Rows[Ray], others: Rows
     """Whether a contact in much the same direction already holds the tyre off all these hits."""
     for other in others:
         covers = dot(towards(contact), towards(other)) >= math.cos(tyre.profile.merge_angle)
-        covers = covers and other.right <= hits[0].point.y <= other.left
         for ray in hits:
             covers = covers and overlap(other, tyre, ray.point) > -ON_SURFACE
-        if covers:
+        y = hits[0].point.y
+        if covers and other.right <= y <= other.left:
+            return True
+        is_same = abs(other.angle - contact.angle) + abs(other.tilt - contact.tilt) < SAME_ANGLE
+        if covers and is_same and abs(other.depth - contact.depth) < ON_SURFACE:
+            # It goes on further than a row seemed to show.
+            other.right = contact.right if y < other.right else other.right
+            other.left = contact.left if y > other.left else other.left
             return True
     return False
 
@@ -128,14 +135,17 @@ def passes_through(
 ) -> bool:
     """Whether a row's rays that were aimed at what the run saw all went deeper."""
     aside, inwards = sideways(contact), towards(contact)
-    low = dot(rays[first].point, aside) / max(dot(rays[first].point, inwards), 1e-6) - 1e-3
-    high = dot(rays[last].point, aside) / max(dot(rays[last].point, inwards), 1e-6) + 1e-3
+    ends = dot(rays[first].point, aside), dot(rays[last].point, aside)
+    middle, spread = (ends[0] + ends[1]) / 2, 0.3 * abs(ends[1] - ends[0]) + 0.001
+    origin = Vec3(0.0, row_offset(tyre, row), 0.0)
+    to_nose = nose_distance(contact, tyre) - dot(origin, inwards)
     went_deeper = False
     for ray in rays:
-        onwards = dot(ray.point, inwards)
-        if ray.row != row or onwards < 0.5 * nose_distance(contact, tyre):
+        path = ray.point - origin
+        if ray.row != row or dot(path, inwards) < 0.5 * to_nose:
             continue
-        if low <= dot(ray.point, aside) / onwards <= high:
+        at_nose = origin + path * (to_nose / dot(path, inwards))
+        if abs(dot(at_nose, aside) - middle) <= spread:
             if overlap(contact, tyre, ray.point) > ON_SURFACE * (2.0 + 5.0 * contact.wrap):
                 went_deeper = True
             elif ray.hit:

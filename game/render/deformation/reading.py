@@ -2,9 +2,9 @@
 
 from game.render.deformation.state import BODIES, LEVEL, VEHICLES, Tyre
 from physics.chassis.rigid_body import BodyKind, BodyState
-from physics.kernel import entry_kernel
+from physics.kernel import entry_kernel, kernel
 from physics.records import Floats, Ints, Rows
-from physics.vector import ZERO, Axes, Vec3
+from physics.vector import ZERO, Axes, Vec3, cross, to_world, unit
 from physics.wheel_state import WheelState
 
 
@@ -14,6 +14,7 @@ def read_wheels(
     wheels: Rows[WheelState],
     bodies: Rows[BodyState],
     rows: Ints,
+    body_rows: Ints,
     hubs: Floats,
     axes: Floats,
 ) -> None:
@@ -39,3 +40,15 @@ def read_wheels(
             tyre.ground, tyre.ground_normal = now.tag, now.normal.direction
             is_vehicle = bodies[now.ground].kind == BodyKind.WHEELED
             tyre.ground_group = LEVEL if now.ground == 0 else VEHICLES if is_vehicle else BODIES
+            if now.ground:
+                place_at_last_tick(tyre, wheel, bodies[body_rows[index]])
+
+
+@kernel
+def place_at_last_tick(tyre: Tyre, wheel: WheelState, body: BodyState) -> None:
+    """Rays meet a moving body where it is at the last tick, so they must start there too."""
+    raised = wheel.fit.mount + Vec3(0.0, 0.0, wheel.now.travel)
+    tyre.hub = body.position + to_world(body.axes, raised)
+    left = to_world(body.axes, wheel.now.axle)
+    forward = unit(cross(left, body.axes.up))
+    tyre.axes = Axes(forward, left, cross(forward, left))

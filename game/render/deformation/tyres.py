@@ -51,7 +51,7 @@ def compile_kernels() -> None:
     readout = Readout(physics.World())
     tyres, frames, rays = new_rows(Tyre, 0), new_rows(Frame, 1), new_rows(Ray, 0)
     segments, hits = np.zeros((0, 2, 3)), np.zeros((0, 4))
-    tables = readout.wheel_table, readout.body_table, readout.wheel_rows
+    tables = readout.wheel_table, readout.body_table, readout.wheel_rows, readout.body_rows
     read_wheels(tyres, *tables, np.zeros((0, 3)), np.zeros((0, 3, 3)))
     passes.look_round(tyres, frames)
     passes.begin(tyres, frames, rays, segments)
@@ -73,6 +73,7 @@ class Tyres:
         self.pushes = self.rows["push"]  # m, world frame: add it to the drawn hub
         self.changed = self.rows["changed"]  # whether the last update changed a buffer or a strain
         self._strains = np.asarray(self.rows)[["load_factor", "drag", "wind_up"]]
+        self._body_rows = readout.body_rows[readout.owners]
         self._contacts = new_rows(Contact, SLOTS * count + _SCRATCH_CONTACTS)
         self._frames = new_rows(Frame, 1)
         self._frame = self._frames[0]
@@ -102,7 +103,8 @@ class Tyres:
     ) -> None:
         """`hubs` and `axes` are the wheels' frames, as they are about to be drawn."""
         readout, rows, frame = self.readout, self.rows, self._frame
-        read_wheels(rows, readout.wheel_table, readout.body_table, readout.wheel_rows, hubs, axes)
+        tables = readout.wheel_table, readout.body_table
+        read_wheels(rows, *tables, readout.wheel_rows, self._body_rows, hubs, axes)
         self._eye[:], self._view[:], frame.dt = view.eye, view.axes, dt
         frame.slope_across, frame.slope_up = view.slopes
         self._since_grant += dt

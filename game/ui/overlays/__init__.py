@@ -6,7 +6,7 @@ from functools import partial
 from game.console import Variable
 from game.session import Session
 from game.ui.canvas import Canvas
-from game.ui.overlays import chassis, contact, powertrain, timing, tyres
+from game.ui.overlays import chassis, contact, deformation, powertrain, timing, tyres
 from game.ui.overlays.ground import GroundColours, StaticWireframe, WithGround
 from game.ui.overlays.sheet import Sheet
 from game.view import View
@@ -48,11 +48,13 @@ class Overlays:
             is_on = partial(self._active.__contains__, name)
             switch = partial(self._switch, name)
             session.console.registry.add(Variable(f"overlay.{name}", setting, is_on, switch, True))
+        self._tyres = session.console.registry.declare("tyre", deformation.TyreDebug)
         session.after_level.append(self._restart)
 
     def draw(self, canvas: Canvas, left: float) -> None:
-        if self._active:
+        if self._active or self._tyres.value.debug:
             sheet = Sheet(canvas, self._session, self._view, left)
+            deformation.draw(sheet, self._tyres.value.debug)
             for name in OVERLAYS:
                 if name in self._active:
                     self._active[name](sheet)

@@ -7,6 +7,7 @@ from game.mesh import merged
 from game.render.body.assembly import COARSE_CELL, body_parts
 from game.render.body.shell import Arch, Fit, curve
 from game.render.body.style import Finish, find_style, load_style
+from physics import assets
 from physics.settings import SettingError
 
 BRICK = """
@@ -104,3 +105,9 @@ def test_a_mistake_is_reported_with_file_key_and_cure(tmp_path, text, message):
 def test_a_missing_body_names_the_vehicle_file_and_the_choices(tmp_path):
     with pytest.raises(SettingError, match=r"mine.toml: look.body: .*Did you mean 'sedan'"):
         find_style("sedn", tmp_path / "mine.toml")
+
+
+def test_the_manuals_example_builds(tmp_path):
+    manual = (assets.folder("models").parent / "docs" / "graphics.md").read_text()
+    style = style_of(tmp_path, manual.partition("```toml")[2].partition("```")[0])
+    assert Finish.GLASS in {part.finish for part in body_parts(style, SEDAN, COARSE_CELL)}
