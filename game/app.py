@@ -99,7 +99,6 @@ class App:
 
     def _quit(self) -> None:
         self.wants_to_quit = True
-        self.session.paused = True  # the rest of this frame's ticks would depend on the frame rate
         self.session.console.stop()
 
 

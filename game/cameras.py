@@ -141,8 +141,10 @@ class Overhead:
 
 
 def bonnet(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
-    length, _, tall = subject.size
-    seat = subject.position + subject.rotation @ (0.27 * length, 0, 0.5 * tall)
+    body = subject.car.spec.body
+    length, _, tall = body.size
+    ahead_of_the_roof = (length * (0.5 - min(body.roof)) + 0.6, 0, 0.92 * tall)
+    seat = subject.position + subject.rotation @ (ahead_of_the_roof - subject.car.centre_of_mass)
     eye = subject.position + (seat - subject.position) * clear_share(
         subject, subject.position, seat
     )

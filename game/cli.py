@@ -3,6 +3,7 @@
 import argparse
 import gc
 import importlib
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("skidpad: interrupted.", file=sys.stderr)
         return INTERRUPTED
+    except BrokenPipeError:  # whatever read the output, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     finally:
         gc.enable()
 

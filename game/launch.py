@@ -22,8 +22,10 @@ from game.render.window import open_window
 from game.session import Session
 from game.ui.backend import Backend
 from game.ui.splash import draw_splash
+from game.view import check_look
 
 FIXED_FRAME = 1 / 60  # s
+_SHORTEST_FRAME = 1 / 400  # s; a minimised window has no display to wait for
 
 _COMPILING = "Compiling the physics. This takes about a minute, and happens only once."
 
@@ -41,6 +43,7 @@ class Options:
 
 def launch(options: Options) -> int:
     spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
+    check_look(spec)
     if options.screenshot:
         check_screenshot_path(options.screenshot)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a wheel is let go
@@ -74,6 +77,7 @@ def _run_live(app: App) -> None:
         now = time.perf_counter()
         app.frame(now - before)
         before = now
+        time.sleep(max(now + _SHORTEST_FRAME - time.perf_counter(), 0.0))
 
 
 def _run_fixed(app: App, options: Options) -> None:

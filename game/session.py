@@ -30,7 +30,7 @@ class Pace:
 
 class Session:
     def __init__(self, level: Level, spec: physics.VehicleSpec) -> None:
-        self.console = Console()
+        self.console = Console(lambda: self.paused)
         self.driver = Driver(self.console.registry)
         self.stopwatch = Stopwatch()
         self.paused = False
@@ -39,6 +39,8 @@ class Session:
         self.after_level: Listeners = []  # there is a new `world`
         self.after_vehicle: Listeners = []  # there is a new `car`
         self.after_placing: Listeners = []  # something jumped, came or went
+        # Each raises `SettingError` for a vehicle that cannot be used, before anything changes.
+        self.spec_checks: list[Callable[[physics.VehicleSpec], object]] = []
         self.level = level
         self.world, self.car = _populate(physics.World(), level, spec)
         self._pace = self.console.registry.declare("", Pace, saved=False)
@@ -70,6 +72,7 @@ class Session:
         self._clock.advance(seconds, self.time_scale)
 
     def step(self) -> None:
+        """One tick, paused or not, and then the commands that were waiting for it."""
         with self.stopwatch.stage("physics"):
             self.driver.drive(self.car, self.world.tick_length)
             for trailer in self.trailers:
@@ -78,6 +81,7 @@ class Session:
             self.world.step()
         with self.stopwatch.stage("recording"):
             _tell(self.after_step)
+        self.console.advance(self.world.tick_length)
 
     def change_level(self, level: Level) -> None:
         old = self.world
@@ -89,7 +93,12 @@ class Session:
         _tell(self.after_level + self.after_vehicle)
         self._placed()
 
+    def check(self, spec: physics.VehicleSpec) -> None:
+        for check in self.spec_checks:
+            check(spec)
+
     def change_vehicle(self, spec: physics.VehicleSpec) -> None:
+        self.check(spec)
         position, heading = self.footing()
         for vehicle in [self.car, *self.trailers]:
             self.world.remove(vehicle)
@@ -98,6 +107,7 @@ class Session:
         self._placed()
 
     def spawn(self, spec: physics.VehicleSpec, position: Triple, heading: float) -> physics.Vehicle:
+        self.check(spec)
         vehicle = self.world.add_vehicle(spec, position=position, heading=heading)
         vehicle.controls.brake = 1.0
         _tell(self.after_placing)
@@ -130,11 +140,10 @@ class Session:
         _tell(self.after_placing)
 
     def _tick(self) -> None:
-        # A paused world still counts ticks against `wait`, or a script that paused would never end.
-        length = self.world.tick_length
-        if not self.paused:
+        if self.paused:
+            self.console.advance(self.world.tick_length, was_skipped=True)
+        else:
             self.step()
-        self.console.advance(length)
 
 
 def _populate(

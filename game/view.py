@@ -6,19 +6,28 @@ from dataclasses import dataclass
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import LPoint3, LVector3
 
+import physics
 from game.cameras import Cameras, Subject
 from game.console import tyre_commands
 from game.render.deformation.tyres import Tyres
+from game.render.body.style import find_style, load_style
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import output_of
 from game.session import Session
 from physics.settings import setting
 
+_NEAR, _FAR = 0.15, 20_000.0  # m
+
 
 @dataclass(frozen=True)
 class GraphicsSettings:
     quality: Quality = setting(Quality.AUTO, "Detail; auto is low on a software renderer")
+
+
+def check_look(spec: physics.VehicleSpec) -> None:
+    """The physics never opens the file of the drawn body."""
+    load_style(find_style(spec.look.body, spec.path))
 
 
 class View:
@@ -31,7 +40,9 @@ class View:
         self._tyre_budget = tyre_commands.declare(session, self._drawn_tyres)
         self.scene = Scene(base, session.world, session.level)
         self.blend = 1.0
+        base.camLens.set_near_far(_NEAR, _FAR)
         self._session = session
+        session.spec_checks.append(check_look)
         session.after_step.append(lambda: self.scene.capture())
         session.after_placing.append(self._cut)
         session.after_level.append(lambda: self._rebuild(self._graphics.value))

@@ -3,6 +3,7 @@
 import codecs
 import sys
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,7 +25,7 @@ class Line:
     is_input: bool = False
 
 
-@dataclass
+@dataclass(eq=False)
 class _Script:
     """Statements that run in order. Scripts wait independently, so keys work while one waits."""
 
@@ -32,10 +33,13 @@ class _Script:
     statements: deque[tuple[Statement, tuple[Path, ...]]]
     files: tuple[Path, ...] = field(default=())  # of the statement that is running
     waiting: float = 0.0  # s
+    is_in_a_command: bool = False  # `step` runs ticks, in which other scripts go on
+    owns_the_pause: bool = False  # then its waits count the ticks that the pause skips
 
 
 class Console:
-    def __init__(self) -> None:
+    def __init__(self, is_paused: Callable[[], bool] = bool) -> None:
+        self._is_paused = is_paused
         self.registry = Registry()
         self.log: deque[Line] = deque(maxlen=LOG_LINES)
         self.lines_printed = 0
@@ -57,7 +61,7 @@ class Console:
     def submit(self, text: str, source: str = "") -> None:
         """Queues commands, to run between ticks. A failure ends them, and is printed."""
         try:
-            statements = syntax.split(text, source)
+            statements = syntax.split(_fit(text, "utf-8"), source)
         except SettingError as error:
             self.fail(str(error))
         else:
@@ -68,27 +72,31 @@ class Console:
         self.submit(text, source)
         self.run_due()
 
-    def advance(self, tick_length: float) -> None:
-        """Counts a tick against every `wait`, and goes on with the scripts whose wait is over."""
+    def advance(self, tick_length: float, was_skipped: bool = False) -> None:
+        """Counts a tick against every `wait`, and goes on with the scripts whose wait is over.
+
+        A pause holds every script but the one that paused, which would otherwise never end.
+        """
         for script in self._scripts:
-            script.waiting -= tick_length
-            if script.waiting < tick_length / 2:  # the nearest tick, whatever the rounding
-                script.waiting = 0.0
+            if script.owns_the_pause or not was_skipped:
+                script.waiting -= tick_length
+                if script.waiting < tick_length / 2:  # the nearest tick, whatever the rounding
+                    script.waiting = 0.0
         self.run_due()
 
     def run_due(self) -> None:
-        while script := next((each for each in self._scripts if not each.waiting), None):
-            if script.statements:
-                self._run_next(script)
+        while due := [each for each in self._scripts if not (each.waiting or each.is_in_a_command)]:
+            if due[0].statements:
+                self._run_next(due[0])
             else:
-                self._scripts = [each for each in self._scripts if each is not script]
+                self._scripts.remove(due[0])
 
     def stop(self) -> None:
         self._scripts.clear()
 
     def print(self, text: str) -> None:
         self._record(text, is_error=False)
-        print(text, flush=True)
+        print(_fit(text, sys.stdout.encoding), flush=True)
 
     def warn(self, text: str) -> None:
         self._record(text, is_error=True)
@@ -99,13 +107,14 @@ class Console:
         self.warn(text)
 
     def _record(self, text: str, is_error: bool) -> None:
-        for line in text.split("\n"):
+        for line in _fit(text, "utf-8").split("\n"):
             self.log.append(Line(line, is_error))
             self.lines_printed += 1
 
     def _run_next(self, script: _Script) -> None:
         statement, script.files = script.statements.popleft()
-        self._running = script
+        self._running, script.is_in_a_command = script, True
+        was_paused = self._is_paused()
         name, *arguments = statement.words
         try:
             output = self.registry.find(name)(arguments)
@@ -116,6 +125,9 @@ class Console:
         else:
             if output is not None:
                 self.print(output)
+        finally:
+            script.is_in_a_command = False
+            script.owns_the_pause = self._is_paused() and (script.owns_the_pause or not was_paused)
 
     def _wait(self, seconds: str = "0") -> None:
         self._running.waiting = max(values.number(seconds, "SECONDS", 0, 86400, "s"), 1e-9)
@@ -127,6 +139,11 @@ class Console:
             raise SettingError(f"{path}: scripts run each other in a circle. Remove this line.")
         statements = syntax.split(_read_script(path) + "\n", str(path))
         self._running.statements.extendleft((each, (*outer, path)) for each in reversed(statements))
+
+
+def _fit(text: str, encoding: str | None) -> str:
+    """The text with `?` for what the encoding cannot hold, such as stray bytes of an argument."""
+    return text.encode(encoding or "utf-8", "replace").decode(encoding or "utf-8")
 
 
 def _explain(error: ValueError | OSError) -> str:

@@ -20,14 +20,14 @@ _FAST = 30.0  # m/s
 @dataclass(frozen=True)
 class SteeringSettings:
     press_time: float = setting(
-        0.35, "Time for a key to reach full steer; twice this at speed", "s", 0.01, 3
+        0.3, "Time for a key to reach full steer; twice this at speed", "s", 0.01, 3
     )
     release_time: float = setting(0.15, "Time to return to centre", "s", 0.01, 3)
     narrowing: bool = setting(True, "Narrow the steering of keys and sticks with speed")
     grip: float = setting(9.0, "Cornering that full steer aims for", "m/s²", 1, 40)
-    slip: float = setting(6.0, "Front slip angle that full steer adds to that", "deg", 0, 45)
+    slip: float = setting(5.0, "Front slip angle that full steer adds to that", "deg", 0, 45)
     countersteer: float = setting(
-        0.85, "How far the wheels follow the direction of a slide", "", 0, 1
+        0.9, "How far the wheels follow the direction of a slide", "", 0, 1
     )
 
 

@@ -183,6 +183,7 @@ class VehicleTuning:
         )
 
     def _apply(self, spec: physics.VehicleSpec) -> None:
+        self._session.check(spec)
         car = self._session.car
         wheels = car.wheels
         car.spec = self._setup.spec = spec
@@ -193,6 +194,7 @@ class VehicleTuning:
     def _swap(self, name: str = "") -> str:
         if name:
             spec = physics.load_vehicle(name)
+            self._session.check(spec)
             self._other = _Setup(self._other.label, spec, spec)
         self._setup.spec = self.spec
         self._setup, self._other = self._other, self._setup

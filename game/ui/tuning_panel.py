@@ -14,6 +14,7 @@ from physics.spec import keys
 
 # The sections that are tuned most come first.
 _FIRST = ("axle", "suspension", "tyre", "steering", "brakes", "body", "engine", "gearbox", "drive")
+_OPEN = ("suspension", "material: asphalt")
 
 
 def _rank(key: str) -> int:
@@ -96,7 +97,7 @@ class TuningPanel:
             title = section.removeprefix(prefix).rstrip(".").replace(".", ": ") or "axle"
             if wanted:
                 imgui.separator_text(title)
-            is_first = imgui.TreeNodeFlags_.default_open if title == "suspension" else 0
-            if wanted or imgui.collapsing_header(title, is_first):
+            starts_open = imgui.TreeNodeFlags_.default_open if title in _OPEN else 0
+            if wanted or imgui.collapsing_header(title, starts_open):
                 widgets.variable_rows(self._console, members, section)
         imgui.end_child()

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from panda3d.core import LPoint3
 
-from game.cameras import Cameras, Subject
+from game.cameras import CLEARANCE, Cameras, Subject
 
 
 def film(session, commands, seconds):
@@ -37,3 +38,11 @@ def test_the_chase_camera_stays_behind_and_above_through_a_full_circle(session):
         behind, _, above = car.rotation.T @ (shot.eye - car.position)
         assert -9 < behind < -4
         assert 1 < above < 3
+
+
+def test_the_near_plane_fits_inside_the_clearance(app, base):
+    app.session.console.execute("goto start 200")
+    app.frame(1 / 60, render=False)
+    near, corner = LPoint3(), LPoint3()
+    base.camLens.extrude((1, 1), near, corner)
+    assert near.length() < CLEARANCE

@@ -59,3 +59,22 @@ def test_pause_single_step_and_slow_motion(session):
     session.console.execute("pause off; time_scale 0.25")
     session.advance(0.2)
     assert session.world.tick_count == 6
+
+
+def test_pausing_and_stepping_through_a_script_does_not_change_its_drive(yard):
+    endings = []
+    for interruption in ("", "pause", "step 25"):
+        session = Session(yard, physics.load_vehicle("sedan"))
+        session.console.execute(
+            "throttle 1; wait 0.3; steer 0.5; wait 0.3; brake 1; wait 0.2; status"
+        )
+        session.advance(0.1)
+        session.console.execute(interruption)
+        for _ in range(10):
+            session.advance(0.2)
+        session.console.execute("pause off")
+        while session.console.busy:
+            session.advance(0.1)
+        endings.append(session.console.log[-1].text)
+    assert endings[0].startswith("time 0.800")
+    assert endings == [endings[0]] * 3

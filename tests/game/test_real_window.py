@@ -102,6 +102,7 @@ def test_keys_drive_the_car_until_focus_is_lost_and_ctrl_c_is_clean(game):
     assert game.status("heading_deg") > 5
 
     root = game.xdotool("search", "--maxdepth", "0", "--name", "")
+    game.xdotool("mousemove", "0", "0")  # or the root window would pass the releases on
     game.xdotool("windowfocus", "--sync", root, "keyup", "w", "keyup", "a")
     game.xdotool("windowfocus", "--sync", game.window)
     game.let_pass(0.5)
@@ -127,6 +128,9 @@ def test_typing_in_the_console_runs_commands_and_never_drives(game, config_folde
     game.xdotool("type", "grav")
     game.xdotool("key", "Tab", "Return")
     assert game.line_starting("gravity") == "gravity 0 0 -9.81"
+
+    game.enter("show.keys")
+    assert game.line_starting("show.keys") == "show.keys on"  # it is a first start
 
     game.enter("quit")
     assert game.process.wait(PATIENCE) == 0

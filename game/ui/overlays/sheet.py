@@ -83,12 +83,14 @@ class Sheet:
             self.canvas.disc(at, radius + 1.5, theme.OUTLINE)
             self.canvas.disc(at, radius, colour)
 
-    def label_wheel(self, wheel: physics.Wheel, text: str, colour: int = theme.TEXT) -> None:
-        """A tag on the side of the wheel that is away from the body."""
-        hub = self.drawn(wheel.hub_position)
-        if at := self.project(hub):
-            outward = self._to_camera[0] @ (hub - self.drawn(self.car.position))
+    def label(self, point: Vector, text: str, colour: int = theme.TEXT) -> None:
+        """A tag beside the point, on the side that is away from the car."""
+        if at := self.project(point):
+            outward = self._to_camera[0] @ (point - self.drawn(self.car.position))
             self._labels.append((at, math.copysign(1, outward), text, colour))
+
+    def label_wheel(self, wheel: physics.Wheel, text: str, colour: int = theme.TEXT) -> None:
+        self.label(self.drawn(wheel.hub_position), text, colour)
 
     def finish(self) -> None:
         """Draws the tags: over all the marks, and clear of each other."""

@@ -1,4 +1,5 @@
 import enum
+import io
 import math
 from dataclasses import dataclass
 
@@ -145,3 +146,11 @@ def test_completion_of_names_and_of_first_arguments(console, sample):
     assert complete("echo a; Tyre.l") == ["tyre.label", "tyre.lock_deg"]
     assert complete("tyre.scope f") == ["far"]
     assert complete("default tyre.r") == ["tyre.rays"]
+
+
+def test_text_that_the_terminal_cannot_show_is_still_printed(console, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr("sys.stdout", terminal)
+    console.execute("echo é \N{SNOWMAN} \udcff")
+    assert terminal.buffer.getvalue().strip() == "é ? ?".encode("cp1252")
+    assert printed(console) == "é \N{SNOWMAN} ?"

@@ -70,7 +70,7 @@ def test_steering_builds_smoothly_to_full_lock_at_rest_and_returns(session, keys
     for _ in range(40):
         play(session, 1 / 60)
         steers.append(session.car.controls.steer)
-    assert np.diff([0, *steers]).max() < 0.06
+    assert np.diff([0, *steers]).max() < 0.08
     assert steers[-1] == pytest.approx(1)
     keys.release("a")
     play(session, 0.3)

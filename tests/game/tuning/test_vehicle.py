@@ -143,3 +143,16 @@ def test_a_material_setting_changes_the_stop_and_outlasts_the_level(session, run
     assert stopping_distance() == pytest.approx(2 * dry, rel=0.15)
     run("default material.asphalt.grip")
     assert stopping_distance() == pytest.approx(dry, rel=0.01)
+
+
+def test_a_body_that_cannot_be_drawn_is_refused_and_the_game_goes_on(app, run, tmp_path):
+    (tmp_path / "odd.toml").write_text('extends = "sedan"\nlook.body = "nothing"')
+    for line in (
+        "car.look.body nothing",
+        "vehicle odd.toml",
+        "spawn odd.toml",
+        "swap_setup odd.toml",
+    ):
+        assert "look.body" in run(line, fails=True)
+        app.frame(1 / 60, render=False)
+    assert (app.session.tuning.label, len(app.session.world.vehicles)) == ("A", 1)

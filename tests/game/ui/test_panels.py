@@ -14,7 +14,7 @@ class Hand:
     def __init__(self, app, monkeypatch):
         self.app = app
         self.boxes = {}
-        for kind in ("button", "small_button", "checkbox", "slider_float"):
+        for kind in ("button", "small_button", "checkbox", "slider_float", "begin_tab_item"):
             monkeypatch.setattr(imgui, kind, self._watching(getattr(imgui, kind)))
 
     def _watching(self, make):
@@ -105,6 +105,22 @@ def test_the_controls_panel_binds_the_next_key(hand, app):
     hand.click("+")
     app.bindings.press("i")
     assert app.bindings.table["i"] == "+throttle"
+
+
+@pytest.mark.parametrize(
+    ("panel", "tab", "first_slider"),
+    [
+        ("tuning", "Ground", "material.asphalt.grip"),
+        ("tuning", "World", "tick_rate"),
+        ("controls", "Keys and gamepad", "steering.press_time"),
+        ("controls", "Wheel and pedals", "feedback.gain"),
+    ],
+)
+def test_the_other_tabs_edit_their_variables(hand, session, panel, tab, first_slider):
+    hand.open(f"show.{panel} on")
+    hand.click(tab)
+    hand.click("##value", across=0.7)
+    assert session.console.registry.variable(first_slider).is_changed
 
 
 def test_the_menu_stops_time_until_it_is_closed(hand, session):
