@@ -9,8 +9,8 @@ from panda3d.core import LPoint3, LVector3
 import physics
 from game.cameras import Cameras, Subject
 from game.console import tyre_commands
-from game.render.deformation.tyres import Tyres
 from game.render.body.style import find_style, load_style
+from game.render.deformation.tyres import Tyres
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import output_of

@@ -187,7 +187,12 @@ class Registry:
         return [option for option in options if normal_name(option).startswith(normal_name(last))]
 
     def _cure(self, name: str) -> str:
-        endings = [known for known in self._entries if known.endswith(f".{name}")]
+        group, _, last = name.rpartition(".")
+        endings = [
+            known
+            for known in self._entries
+            if known.startswith(group) and known.endswith((f".{last}", f"_{last}"))
+        ]
         if endings:
-            return f" Did you mean '{endings[0]}'?"
+            return f" Did you mean '{min(endings, key=len)}'?"
         return suggestion(name, self._entries) or " 'help' lists the commands."

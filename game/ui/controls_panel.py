@@ -97,8 +97,9 @@ def _draw_wheel_meters(controllers: Controllers) -> None:
 
 
 def _meter(label: str, share: float, text: str) -> None:
+    imgui.align_text_to_frame_padding()
     imgui.text_unformatted(label)
     imgui.same_line(em(6))
-    imgui.progress_bar(share, (em(15), em(1)), "")
+    imgui.progress_bar(share, (em(15), 0), "")
     imgui.same_line()
     imgui.text_unformatted(text)
