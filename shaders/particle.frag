@@ -16,7 +16,7 @@ void main() {
     float cover, light;
     if (form.x == 0.0) {
         cover = puff.a * smoothstep(0.0, 1.0, clearance);  // no line where it meets the ground
-        light = 0.6 + 0.9 * dot(puff.rg - 0.5, sun_on_quad.xy) + 0.15 * sun_on_quad.z;
+        light = 0.62 + 1.5 * dot(puff.rg - 0.5, sun_on_quad.xy) + 0.15 * sun_on_quad.z;
     } else if (form.x == 1.0) {
         vec2 lump = corner * vec2(1.0, 1.1 + 0.6 * form.y);
         cover = 1.0 - smoothstep(0.7, 1.0, length(lump) + abs(puff.r - puff.g) * puff.a);

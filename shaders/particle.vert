@@ -17,7 +17,7 @@ flat out vec3 shaded;       // the same away from it
 flat out vec3 sun_on_quad;  // towards the sun, in the quad's axes
 flat out vec2 form;         // shape, seed
 
-const float SHUTTER = 0.022;  // s of flight that a spark's streak shows
+const float SHUTTER = 0.035;  // s of flight that a spark's streak shows
 
 void main() {
     int row = 4 * gl_InstanceID;
@@ -44,15 +44,15 @@ void main() {
     clearance = 1.0;
     if (form.x == 0.0) {
         sun = 0.45 + 0.55 * sun;  // a cloud is larger than the shadows that cross it
-        bright = tint.rgb * (skylight(ground.xyz) * 0.75 + SUNLIGHT * 0.5 * sun);
-        dark = tint.rgb * (skylight(ground.xyz) * 0.6 + SUNLIGHT * 0.07 * sun);
+        bright = tint.rgb * (skylight(ground.xyz) * 0.75 + SUNLIGHT * 0.58 * sun);
+        dark = tint.rgb * (skylight(ground.xyz) * 0.5 + SUNLIGHT * 0.05 * sun);
         clearance = (ground.w + dot(offset, ground.xyz)) / (0.22 * width);
     } else if (form.x == 2.0) {
         vec3 side = normalize(cross(life.xyz, to_eye) + 1e-6);
         vec3 streak = life.xyz * SHUTTER + cross(to_eye / range, side) * width;
         offset = side * corner.x * width + streak * 0.5 * (corner.y - 1.0);
-        bright = tint.rgb * 9.0;
-        dark = tint.rgb * vec3(2.2, 0.9, 0.4);
+        bright = tint.rgb * 14.0;
+        dark = tint.rgb * vec3(3.5, 1.2, 0.5);
     }
     lit = vec4(to_screen(hazed(bright, range)).rgb, opacity);
     shaded = to_screen(hazed(dark, range)).rgb;

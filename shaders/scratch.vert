@@ -6,7 +6,8 @@ uniform vec3 eye;
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
-in vec4 place;  // m from the middle of the scratch, along the slide and twice across it; a seed
+in vec4 place;  // m from the middle of the scratch, along the slide and twice across it;
+                // and 1 where the face lies along the slide
 
 out vec3 position;
 out vec3 normal;

@@ -28,7 +28,7 @@ class Effects:
     ) -> None:
         """Compiles all that a drive will need. `quality` is the scene's."""
         self._base, self._world, self._options = base, world, options
-        self._touches = Touches(world)
+        self._touches, self._time = Touches(world), world.time
         self._palette, self._roster = palette, roster = Palette(world), Roster(world)
         self._node = node = scene.root.attach_new_node("effects")
         preset = preset_for(quality, base)
@@ -47,6 +47,9 @@ class Effects:
         """In a crowd, the viewer's particles come first."""
         touches, roster, settings = self._touches, self._roster, self._options.effects.value
         time, tick = self._world.time, self._world.tick_length
+        if time <= self._time:  # a snapshot was restored: what came after it has not happened
+            self.clear()
+        self._time = time
         left_rows = roster.update()
         if left_rows is not None:
             self.marks.relist(left_rows)

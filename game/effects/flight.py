@@ -99,6 +99,6 @@ def place_particles(
             velocity if settings.shape == ParticleShape.SPARK else Vec3(age, lived, 0.0)
         )
         row[_SHAPE] = settings.shape + 0.999 * particle.seed
-        depths[count] = -depth
+        depths[count] = -dot(position - lens.eye, lens.ahead)
         count += 1
     return thin_out(rows, depths, count, lens.layers / layers) if layers > lens.layers else count

@@ -49,7 +49,7 @@ def puff_texture() -> Texture:
         billows += np.abs(_noise(random, x.shape, (15.0, 15.0))) * 0.14
         dome = np.clip(1 - x * x - y * y, 0, 1)
         thickness = _smooth(dome * (0.5 + 0.6 * billows), 0.08, 1.15)
-        rise_y, rise_x = np.gradient(dome + 0.1 * billows, 2 / PUFF_TEXELS)
+        rise_y, rise_x = np.gradient(dome + 0.16 * billows, 2 / PUFF_TEXELS)
         lean = [0.5 - 0.5 * np.tanh(0.5 * rise) for rise in (rise_x, rise_y)]
         puffs.append(np.stack([*lean, 0 * x, thickness], axis=-1))
     return _texture("puffs", np.vstack([np.hstack(puffs[:2]), np.hstack(puffs[2:])]))

@@ -91,7 +91,7 @@ class Scratches:
             cut = _cut(_mesh_of(bodywork), scratch.point, scratch.way)
             scratch.bodywork, scratch.decal = bodywork, self._decal(bodywork.get_parent(), cut)
             scratch.wear = shared_uniform(scratch.decal, "wear", 1)[0]
-        scratch.wear[:3] = 1 - np.exp(-scratch.work / _FULL_WORK), *REACH
+        scratch.wear[:] = 1 - np.exp(-scratch.work / _FULL_WORK), *REACH, scratch.point.sum() % 1
 
     def _decal(self, parent: NodePath, node: GeomNode) -> NodePath:
         decal = parent.attach_new_node(node)
@@ -130,5 +130,5 @@ def _cut(body: Mesh, point: Floats, way: Floats) -> GeomNode:
     first = unit(np.cross(way, (0.0, 0.0, 1.0) if abs(way[2]) < 0.9 else (1.0, 0.0, 0.0)))
     places = offsets[used] @ np.stack([way, first, np.cross(way, first)], axis=1)
     mesh = Mesh(body.vertices[used], body.normals[used], triangles.reshape(-1, 3))
-    seeds = np.full((len(used), 1), nearest % 97 / 97)
-    return geom_node("scratch", mesh, place=np.hstack([places, seeds]))
+    glancing = 1 - (mesh.normals @ way)[:, None] ** 2  # nothing slides along a face that leads
+    return geom_node("scratch", mesh, place=np.hstack([places, glancing]))

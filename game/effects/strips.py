@@ -27,6 +27,8 @@ _LEAD_IN = 0.12  # m over which a strip fades in, about the half of the patch be
 _FAINTEST = 0.01
 _FULL_SLIP = 7.0  # m/s at which a skid is darkest
 _REACH = 0.08  # m from a straight segment within which ground counts as the same surface
+_MOST_SAG = 0.015  # m, of a segment too short to cut
+_LEAST_ALIGNMENT = 0.85  # cosine between the normals at its ends; less is the edge of a kerb
 _MOST_PIECES = 16
 
 
@@ -134,7 +136,7 @@ def follow_ground(
     if abs(sag) < 0.002:
         return True
     pieces = min(int(length(head.centre - tail.centre) / marks.min_distance), _MOST_PIECES)
-    if math.isnan(sag) or (pieces < 2 and abs(sag) > 0.03):
+    if math.isnan(sag) or (pieces < 2 and abs(sag) > _MOST_SAG):
         return False
     for left in range(pieces, 1, -1):
         share = 1.0 / left
@@ -163,15 +165,15 @@ def extend(strip: Strip, touch: Touch, probe: StaticProbe, store: Store) -> None
         across = unit(cross(head.normal, span))
         head.across = across * math.copysign(1.0, dot(across, tail.across))  # no twist on reversing
     head.along = tail.along + distance / marks.texture_length
-    is_too_steep = abs(dot(span, head.normal)) > 0.5 * distance + 0.02
-    is_long = distance >= marks.min_distance
-    if is_too_steep or (
-        is_long and not strip.ground and not follow_ground(strip, marks, touch.width, probe, store)
+    is_joined = dot(tail.normal, head.normal) > _LEAST_ALIGNMENT
+    is_joined &= abs(dot(span, head.normal)) < 0.3 * distance + 0.02
+    if not is_joined or not (
+        strip.ground or follow_ground(strip, marks, touch.width, probe, store)
     ):
         strip.is_open = False
         return
     write_segment(strip, head, touch.width, store)
-    if is_long:
+    if distance >= marks.min_distance:
         finish_segment(strip, head, marks)
 
 

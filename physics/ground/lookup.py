@@ -47,6 +47,7 @@ class Ground:
         self._spare_surfaces: list[int] = []
         self._materials: list[Material] = []
         self._material_rows: dict[str, int] = {}
+        self._lasting_rows: dict[tuple[Material, Friction | None, int], int] = {}
         self._wheel_rows: weakref.WeakKeyDictionary[Wheel, int] = weakref.WeakKeyDictionary()
         self._spare_rows: list[int] = []
         self._friction_rows: dict[Friction, int] = {}
@@ -127,22 +128,21 @@ class Ground:
             self._material_rows[name] = self._new_row()
         return self._material_rows[name]
 
-    def resolved_row(self, wheel: "Wheel", material: Material) -> int:
-        """The library's row, or else one of the wheel's own.
+    def resolved_row(self, wheel: "Wheel", material: Material, for_one_tick: bool) -> int:
+        """Never the library's row for a variation on its material, which others are using.
 
-        So a resolver's variation on "asphalt" changes it for no other wheel, and one that makes
-        a new material in every tick does not grow the table.
+        An answer for one tick gets the wheel's own row, or the table would grow in every tick.
         """
         if self._library.materials.get(material.name) is material:
             return self.name_row(material.name)
-        if wheel not in self._wheel_rows:
-            self._wheel_rows[wheel] = (
-                self._spare_rows.pop() if self._spare_rows else self._new_row()
-            )
-            weakref.finalize(wheel, self._spare_rows.append, self._wheel_rows[wheel])
-        row = self._wheel_rows[wheel]
         presets = dict(wheel.spec.surface_frictions)
-        self._write(row, material, presets.get(normal_name(material.name), material.friction))
+        friction = presets.get(normal_name(material.name), material.friction)
+        if for_one_tick:
+            row = self._own_row(wheel)
+        else:
+            key = material, friction, id(material.custom)
+            row = self._lasting_rows[key] = self._lasting_rows.get(key) or self._new_row()
+        self._write(row, material, friction)
         return row
 
     def friction_row(self, friction: Friction) -> int:
@@ -151,6 +151,13 @@ class Ground:
             self._tables.replace(frictions=grown(self._tables.state.frictions, row + 1))
             self._tables.state.frictions[row] = packed(friction)
         return self._friction_rows[friction]
+
+    def _own_row(self, wheel: "Wheel") -> int:
+        if wheel not in self._wheel_rows:
+            row = self._spare_rows.pop() if self._spare_rows else self._new_row()
+            self._wheel_rows[wheel] = row
+            weakref.finalize(wheel, self._spare_rows.append, row)
+        return self._wheel_rows[wheel]
 
     def _new_row(self) -> int:
         self._materials.append(Material(""))

@@ -17,5 +17,5 @@ def resolve_materials(group: WheelGroup, resolver: Resolver) -> None:
                 material = ground.named(material)
             if not isinstance(material, Material):
                 raise TypeError(f"a resolver must return a material or its name, not {material!r}")
-            row = ground.resolved_row(wheel, material)
+            row = ground.resolved_row(wheel, material, resolver.each_tick)
             wheel._state.resolved_material, wheel._resolved_for = row, (tag,)

@@ -120,6 +120,21 @@ def test_a_resolvers_variation_on_a_material_changes_it_for_nobody_else():
     assert len(world.ground.materials_by_row) == rows
 
 
+def test_a_restored_snapshot_has_the_materials_that_were_resolved_then():
+    world = physics.World()
+    add_plane(world, "first", x=(-50, 10))
+    add_plane(world, "second", x=(10, 500))
+    car = add_car(world, speed=15)
+    world.resolver = physics.Resolver(lambda _, hit: physics.Material(hit.tag))
+    run(world, 0.1)
+    snapshot = world.snapshot()
+    run(world, 1)
+    assert names(car) == ["second"] * 4
+    world.restore(snapshot)
+    world.step()
+    assert names(car) == ["first"] * 4
+
+
 @pytest.mark.parametrize("is_resolved", [False, True])
 def test_a_tyres_own_preset_for_a_material_comes_before_the_materials(is_resolved):
     world = flat_world("sand")

@@ -1,0 +1,115 @@
+"""What the effects cost in ten minutes of burnouts: `python -m game.effects.bench`."""
+
+import sys
+import time
+import tracemalloc
+from dataclasses import dataclass
+
+import numpy as np
+from direct.showbase.ShowBase import ShowBase
+
+import physics
+from game.console import Registry
+from game.effects import EffectOptions, Effects
+from game.level import load_level
+from game.render.quality import Quality
+from game.render.scene import Scene
+from game.render.window import open_window, read_pixels
+
+_SKIDPAD = (50.0, 77.0, 0.0)
+_RESTART = 30.0  # s, after which the car is put back, as its circles wander
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Over the last part of a stretch of burnouts."""
+
+    minutes: float
+    effects_ms: float  # CPU in `Effects.tick` and `Effects.draw`: the median of a frame
+    render_ms: float  # the whole picture, likewise
+    memory_kb: float  # held by Python and NumPy, beyond what they held at the start
+    peak_mb: float  # the most memory that the whole process has held; NaN on Windows
+    segments: int
+    particles: int  # alive
+
+
+def measure_burnouts(
+    base: ShowBase, minutes: tuple[float, ...] = (1.0, 10.0), frames: int = 240, rendered: int = 12
+) -> list[Figures]:
+    """One car spins its wheels in circles, at a tick a frame. Figures come at each of `minutes`."""
+    level, world = load_level("proving_ground"), physics.World()
+    level.add_to(world)
+    spec = physics.load_vehicle("coupe").changed({"gearbox.kind": "manual"})
+    car = world.add_vehicle(spec, _SKIDPAD)
+    scene = Scene(base, world, level, Quality.LOW)
+    effects = Effects(base, scene, world, EffectOptions(Registry()), Quality.LOW)
+    base.camera.set_pos(_SKIDPAD[0] - 14, _SKIDPAD[1], 5)
+    base.camera.look_at(*_SKIDPAD)
+    scene.warm_up()
+
+    def frame() -> float:
+        if world.tick_count % round(_RESTART * world.tick_rate) == 0:
+            car.teleport(_SKIDPAD)
+            car.controls.throttle, car.controls.steer = 1.0, 1.0
+        world.step()
+        scene.capture()
+        start = time.perf_counter()
+        effects.tick(car)
+        effects.draw(1.0, world.tick_length, car)
+        return time.perf_counter() - start
+
+    def render() -> float:
+        frame()
+        scene.draw(1.0, world.tick_length, car)
+        start = time.perf_counter()
+        base.graphicsEngine.render_frame()
+        read_pixels(base)  # waits until the frame has really been drawn
+        return time.perf_counter() - start
+
+    figures, memory = [], 0
+    for _ in range(3):  # the first frames compile the shaders
+        render()
+    for end in minutes:
+        tracemalloc.start()  # it slows every allocation, so it is off while frames are timed
+        while world.tick_count < end * 60 * world.tick_rate - frames - rendered:
+            frame()
+        memory += tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        cost = np.median([frame() for _ in range(frames)])
+        picture = np.median([render() for _ in range(rendered)])
+        rubber = world.ground.named("asphalt").marks
+        segments = len(effects.marks.segments(rubber)) if rubber else 0
+        alive = len(effects.particles.alive(world.time))
+        figures.append(
+            Figures(
+                end,
+                1e3 * float(cost),
+                1e3 * float(picture),
+                memory / 1e3,
+                _peak_mb(),
+                segments,
+                alive,
+            )
+        )
+    effects.destroy()
+    scene.destroy()
+    return figures
+
+
+def _peak_mb() -> float:
+    if sys.platform == "win32":
+        return float("nan")
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+
+
+if __name__ == "__main__":
+    for each in measure_burnouts(open_window(offscreen=True, size=(640, 360))):
+        print(
+            f"after {each.minutes:2g} min: effects {each.effects_ms:.2f} ms, picture "
+            f"{each.render_ms:.0f} ms, memory {each.memory_kb:+.0f} kB, peak {each.peak_mb:.0f} MB, "
+            f"{each.segments} segments, {each.particles} particles"
+        )
