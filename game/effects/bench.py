@@ -110,6 +110,7 @@ if __name__ == "__main__":
     for each in measure_burnouts(open_window(offscreen=True, size=(640, 360))):
         print(
             f"after {each.minutes:2g} min: effects {each.effects_ms:.2f} ms, picture "
-            f"{each.render_ms:.0f} ms, memory {each.memory_kb:+.0f} kB, peak {each.peak_mb:.0f} MB, "
+            f"{each.render_ms:.0f} ms, memory {each.memory_kb:+.0f} kB, "
+            f"peak {each.peak_mb:.0f} MB, "
             f"{each.segments} segments, {each.particles} particles"
         )

@@ -44,9 +44,9 @@ def puff_texture() -> Texture:
     x, y = np.meshgrid(*[np.linspace(-1, 1, PUFF_TEXELS)] * 2)
     puffs = []
     for _ in range(4):
-        billows = np.abs(_noise(random, x.shape, (3.0, 3.0))) * 0.6
-        billows += np.abs(_noise(random, x.shape, (7.0, 7.0))) * 0.3
-        billows += np.abs(_noise(random, x.shape, (15.0, 15.0))) * 0.14
+        billows = np.abs(_noise(random, x.shape, (2.6, 2.6))) * 0.7
+        billows += np.abs(_noise(random, x.shape, (6.0, 6.0))) * 0.24
+        billows += np.abs(_noise(random, x.shape, (14.0, 14.0))) * 0.07
         dome = np.clip(1 - x * x - y * y, 0, 1)
         thickness = _smooth(dome * (0.5 + 0.6 * billows), 0.08, 1.15)
         rise_y, rise_x = np.gradient(dome + 0.16 * billows, 2 / PUFF_TEXELS)
