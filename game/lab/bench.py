@@ -1,0 +1,163 @@
+"""`skidpad bench`: what a car costs, beside other engines' in the same run."""
+
+import argparse
+import json
+import platform
+import sys
+import time
+import tracemalloc
+from typing import Any
+
+import numpy as np
+
+import physics
+from game.lab import bench_peers
+from game.lab.bench_scene import TICK, WHEEL_RATE, cost_per_car, driving_world, make_scene
+from physics.stepping import advance
+from physics.survey import survey
+from physics.tables import MAX_BODIES
+
+_USUAL_COUNTS = [1, 10, 100, 500, 1000, 5000]
+_MOST_FOR_PEERS = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cars", type=_count, nargs="+", metavar="N", help="measure only these numbers of cars"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, not tables")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if not physics.is_compiled():
+        _progress("compiling the physics, once; this takes about a minute")
+    physics.compile_kernels()
+    results: dict[str, Any] = {
+        "version": 1,
+        "machine": f"{platform.platform()}, Python {platform.python_version()}",
+        "cars": [_measure_count(count) for count in arguments.cars or _USUAL_COUNTS],
+    }
+    if not arguments.cars:
+        results["cases"] = _measure_cases()
+    print(json.dumps(results, indent=2) if arguments.json else _tables(results))
+    stalled = [row["cars"] for row in results["cars"] if not row["slowest_speed"] > 1]
+    if stalled:
+        print(f"skidpad: cars stopped in the runs of {stalled}: those are void", file=sys.stderr)
+    return 1 if stalled else 0
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= MAX_BODIES:
+        raise argparse.ArgumentTypeError(f"'{text}' is not allowed. Give 1 to {MAX_BODIES}.")
+    return int(text)
+
+
+def _progress(what: str) -> None:
+    print(f"{what}...", file=sys.stderr, flush=True)
+
+
+def _measure_count(count: int) -> dict[str, Any]:
+    _progress(f"{count} cars")
+    scene = make_scene(count)
+    world = driving_world(scene)
+    costs = {"skidpad": cost_per_car(world.step, count)}
+    speeds = [min(car.speed for car in world.vehicles)]
+    peers = {"bullet": bench_peers.stock_bullet}
+    if bench_peers.has_jolt():
+        peers["jolt"] = bench_peers.jolt
+    for name, peer in peers.items() if count <= _MOST_FOR_PEERS else ():
+        for rate in (WHEEL_RATE, 60):
+            costs[f"{name}_{rate}_hz"], speed = peer(scene, round(rate * TICK))
+            speeds.append(speed)
+    shares = _stage_shares(world)
+    return {"cars": count, "us_per_car": costs, "stages": shares, "slowest_speed": min(speeds)}
+
+
+def _stage_shares(world: physics.World) -> dict[str, float]:
+    """By running the stages alone between whole ticks, so that a tick itself carries no clocks."""
+    spent = np.zeros(3)
+    for _ in range(20):
+        marks = [time.process_time()]
+        for stage in (survey, advance):
+            stage(world._tables.state)
+            marks.append(time.process_time())
+        world.step()
+        spent += np.diff([*marks, time.process_time()])
+    finding, stepping, _ = spent / max(spent[2], spent[:2].sum())
+    rest = 1 - finding - stepping
+    return {"find neighbours": finding, "substeps": stepping, "Python and Bullet": max(rest, 0.0)}
+
+
+def _measure_cases() -> dict[str, float]:
+    _progress("special cases")
+    awake = cost_per_car(driving_world(make_scene(1000)).step, 1000)
+    finer = cost_per_car(driving_world(make_scene(1000, 800_000)).step, 1000)
+    return {
+        "one car, times real time": TICK * 1e6 / cost_per_car(driving_world(make_scene(1)).step, 1),
+        "one car on a moving platform, times real time": TICK * 1e6 / _cost_on_a_platform(),
+        "1000 sleeping cars, share of their cost awake": _cost_asleep(1000) / awake,
+        "ten times the triangles, times the cost": finer / awake,
+        "loading a million triangles, s": _load_time(1_000_000),
+        "memory a car, kB": _memory_per_car(500) / 1000,
+    }
+
+
+def _cost_on_a_platform() -> float:
+    world = physics.World(wheel_rate=WHEEL_RATE)
+    deck = world.add_box((200, 200, 0.4), kinematic=True, material="asphalt")
+    deck.velocity, deck.angular_velocity = np.array([5.0, 0, 0]), np.array([0, 0, 0.1])
+    world.add_vehicle(physics.load_vehicle("sedan"), (0, 0, 1), speed=10).controls.throttle = 0.3
+    return cost_per_car(world.step, 1)
+
+
+def _cost_asleep(count: int) -> float:
+    world = driving_world(make_scene(count))
+    for car in world.vehicles:
+        car.controls.throttle, car.controls.brake = 0, 1
+    while world.time < 20 and not all(car.sleeping for car in world.vehicles):
+        for _ in range(60):
+            world.step()
+    return cost_per_car(world.step, count)
+
+
+def _load_time(triangles: int) -> float:
+    scene, start = make_scene(1, triangles), time.process_time()
+    driving_world(scene).step()
+    return time.process_time() - start
+
+
+def _memory_per_car(count: int) -> float:
+    def bytes_for(cars: int) -> int:
+        tracemalloc.start()
+        world = driving_world(make_scene(cars, 2))
+        world.step()
+        used = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        return used
+
+    return (bytes_for(count + 1) - bytes_for(1)) / count
+
+
+def _tables(results: dict[str, Any]) -> str:
+    names = list(dict.fromkeys(name for row in results["cars"] for name in row["us_per_car"]))
+    lines = [
+        f"CPU microseconds per car per 1/60 s; Skidpad's wheels at {WHEEL_RATE} Hz.",
+        "In brackets: Skidpad's cost as a share of that.",
+        "",
+        f"{'cars':>6}" + "".join(f"{name.replace('_', ' '):>18}" for name in names),
+    ]
+    for row in results["cars"]:
+        costs = row["us_per_car"]
+        cells = [f"{costs['skidpad']:.1f}"]
+        cells += [
+            f"{costs[name]:.1f} ({costs['skidpad'] / costs[name]:.2f})" if name in costs else "-"
+            for name in names[1:]
+        ]
+        lines.append(f"{row['cars']:>6}" + "".join(f"{cell:>18}" for cell in cells))
+    lines += ["", f"{'cars':>6}" + "".join(f"{name:>18}" for name in results["cars"][0]["stages"])]
+    for row in results["cars"]:
+        lines.append(f"{row['cars']:>6}" + "".join(f"{s:>18.0%}" for s in row["stages"].values()))
+    lines += ["", *(f"{name}: {value:.3g}" for name, value in results.get("cases", {}).items())]
+    if not bench_peers.has_jolt():
+        lines.append("Jolt was not measured: it needs Python 3.12 and the `peers` group.")
+    return "\n".join([*lines, results["machine"]])

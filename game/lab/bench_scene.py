@@ -1,0 +1,65 @@
+"""The benchmark's scene, which Skidpad and its peers share: cars on a grid, on rolling ground."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+import physics
+from physics.records import Floats, Ints
+
+TICK = 1 / 60
+WHEEL_RATE = 240
+START_SPEED = 10.0  # m/s
+_SPACING = 20.0  # m between cars
+_RUN_OUT = 250.0  # m of ground round the grid
+_ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Scene:
+    vertices: Floats
+    triangles: Ints
+    places: Floats  # on the ground, a row for each car
+
+
+def height(x: Floats, y: Floats) -> Floats:
+    return np.asarray(0.6 * np.sin(x / 17) * np.cos(y / 23) + 0.15 * np.sin((x + y) / 7))
+
+
+def make_scene(cars: int, triangles: int = 80_000) -> Scene:
+    side, cells = math.ceil(math.sqrt(cars)), math.ceil(math.sqrt(triangles / 2))
+    line = np.linspace(-1, 1, cells + 1) * (side * _SPACING / 2 + _RUN_OUT)
+    x, y = (each.ravel() for each in np.meshgrid(line, line, indexing="ij"))
+    corner = (np.arange(cells)[:, None] * (cells + 1) + np.arange(cells)).ravel()
+    far = corner + cells + 1
+    faces = np.vstack([np.c_[corner, far, far + 1], np.c_[corner, far + 1, corner + 1]])
+    across, along = (
+        (each - (side - 1) / 2) * _SPACING for each in np.divmod(np.arange(cars), side)
+    )
+    return Scene(np.c_[x, y, height(x, y)], faces, np.c_[along, across, height(along, across)])
+
+
+def driving_world(scene: Scene) -> physics.World:
+    world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE)
+    world.add_mesh(scene.vertices, scene.triangles, material="asphalt")
+    sedan = physics.load_vehicle("sedan")
+    for place in scene.places:
+        car = world.add_vehicle(sedan, place + np.array([0, 0, 1]), speed=START_SPEED)
+        car.controls.throttle, car.controls.steer = 0.3, 0.02
+    return world
+
+
+def cost_per_car(tick: Callable[[], object], cars: int, seconds: float = 2.5) -> float:
+    """CPU microseconds per car per tick: the best of a few rounds, after half a second's driving."""
+    for _ in range(round(0.5 / TICK)):
+        tick()
+    ticks, best = round(seconds / TICK / _ROUNDS), math.inf
+    for _ in range(_ROUNDS):
+        start = time.process_time()
+        for _ in range(ticks):
+            tick()
+        best = min(best, time.process_time() - start)
+    return best / ticks / cars * 1e6
