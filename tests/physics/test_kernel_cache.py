@@ -21,7 +21,9 @@ def run_program(tmp_path, **environment):
     if not program.exists():
         program.write_text(PROGRAM)
     environment = os.environ | {"NUMBA_CACHE_DIR": "", "NUMBA_DISABLE_JIT": "0"} | environment
-    result = subprocess.run([sys.executable, program], env=environment, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, program], env=environment, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stderr
     return result.stdout.split()[1:]
 

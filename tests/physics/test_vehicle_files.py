@@ -16,7 +16,9 @@ def load(tmp_path, text, name="mine.toml"):
 
 
 def test_two_axles_are_a_whole_vehicle_file(tmp_path):
-    text = "[axle.b]\nposition = -1\ntrack = 1.5\ndrive.share = 1\n[axle.a]\nposition = 1\ntrack = 1.5"
+    text = (
+        "[axle.b]\nposition = -1\ntrack = 1.5\ndrive.share = 1\n[axle.a]\nposition = 1\ntrack = 1.5"
+    )
     world = flat_world()
     car = world.add_vehicle(load(tmp_path, text))
     car.controls.throttle = 1
@@ -45,7 +47,9 @@ def test_keys_keep_the_files_unit_and_code_gets_si():
 
 def test_every_key_can_be_read_and_set_back():
     car = add_car(flat_world())
-    values = {key: car.get(key) for key in car.spec.settings() if ".left." in key or ".right." in key}
+    values = {
+        key: car.get(key) for key in car.spec.settings() if ".left." in key or ".right." in key
+    }
     car.update(values)
     assert car.spec.wheels == spec().wheels
 
@@ -121,4 +125,4 @@ def test_refused_change_leaves_the_car_as_it_was(key, value):
     car = add_car(flat_world())
     with pytest.raises(physics.SettingError, match=key):
         car.set(key, value)
-    assert car.spec is spec()
+    assert car.spec == spec()

@@ -26,12 +26,17 @@ def test_plot_marks_each_peak():
 def test_combined_force_without_a_slip_angle_is_the_curve():
     ratios = np.linspace(-1, 1, 21)
     along = combined_force(physics.load_preset("asphalt"), ratios, 0)[:, 0]
-    assert along == pytest.approx(np.sign(ratios) * magic_formula((12, 1.9, 1.15, 0.97), ratios), abs=1e-3)
+    assert along == pytest.approx(
+        np.sign(ratios) * magic_formula((12, 1.9, 1.15, 0.97), ratios), abs=1e-3
+    )
 
 
 @pytest.mark.parametrize(
     ("words", "cure"),
-    [(["snoe"], "Did you mean 'snow'"), (["snow", "-o", "no/such/folder.png"], "cannot be written")],
+    [
+        (["snoe"], "Did you mean 'snow'"),
+        (["snow", "-o", "no/such/folder.png"], "cannot be written"),
+    ],
 )
 def test_tyre_command_explains_bad_input(words, cure, capsys):
     assert cli.main(["tyre", *words]) == 1
