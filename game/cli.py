@@ -12,7 +12,10 @@ from pathlib import Path
 
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
-SUBCOMMANDS: dict[str, tuple[str, str]] = {}
+SUBCOMMANDS: dict[str, tuple[str, str]] = {
+    "tyre": ("game.lab.tyre_plot", "Plot a tyre preset's curves"),
+    "bench": ("game.lab.bench", "Measure what a car costs, beside other engines"),
+}
 
 INTERRUPTED = 130  # the shell's code for Ctrl-C
 _SIZES = range(64, 8193)
