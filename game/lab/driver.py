@@ -129,6 +129,11 @@ class Driver(Traffic):
         return float(self._own.offset)
 
     @property
+    def steer_base(self) -> float:
+        """m: the tangent of the road-wheel angle over the curvature that it gives at a crawl."""
+        return abs(float(self._own.steer_base))
+
+    @property
     def finished(self) -> bool:
         """Whether it has reached the end of an open route."""
         return not self.route.closed and self.distance > self.route.length - _ARRIVED

@@ -1,0 +1,67 @@
+"""What a manoeuvre reports: figures, plots and a verdict."""
+
+import enum
+import math
+from dataclasses import dataclass, field
+
+from physics.records import Floats
+
+G = 9.81  # m/s2
+KMH = 3.6  # per m/s
+DEG = math.degrees(1.0)  # per rad
+
+
+class Verdict(enum.Enum):
+    MEASURED = "measured"  # the manoeuvre has no criterion
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"  # it does not apply to the vehicle
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float | None  # None: it was not reached
+    unit: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").replace("kmh", "km/h")
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    x: Floats
+    y: Floats
+    style: str = "-"  # "-", "--", "o" or "o-"
+    colour: int = 0  # index in the palette
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    curves: list[Curve]
+    logarithmic: bool = False
+    is_map: bool = False  # both axes have one scale
+
+
+@dataclass(frozen=True)
+class Result:
+    figures: list[Figure] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
+    verdict: Verdict = Verdict.MEASURED
+    note: str = ""
+
+    def __getitem__(self, name: str) -> float | None:
+        return {figure.name: figure.value for figure in self.figures}[name]
+
+
+def plot_of(title: str, x_label: str, y_label: str, x: Floats, y: Floats, style: str = "-") -> Plot:
+    return Plot(title, x_label, y_label, [Curve("", x, y, style)])
+
+
+def judged(has_passed: bool) -> Verdict:
+    return Verdict.PASSED if has_passed else Verdict.FAILED
