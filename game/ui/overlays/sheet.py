@@ -36,14 +36,19 @@ class Sheet:
         self._to_camera = np.array([right, np.cross(ahead, right), ahead])  # right, down, depth
         self._focal = canvas.height / 2 / math.tan(shot.fov / 2)
         self._left = left
+        self._moves: dict[physics.Body, tuple[Vector, Vector]] = {}
         self._filled = [_GAP] * 4  # of each column, alternately from the left and from the right
         self._labels: list[tuple[Point, float, str, int]] = []  # place, side, text, colour
 
     def drawn(self, points: Vector, body: physics.Body | None = None) -> Vector:
         """Points of the latest tick, moved with the body to where it is drawn between ticks."""
         body = body or self.car
-        position, rotation = self.view.scene.pose(body, self.view.blend)
-        return np.asarray((points - body.position) @ body.rotation @ rotation.T + position)
+        if body not in self._moves:
+            position, rotation = self.view.scene.pose(body, self.view.blend)
+            turn = body.rotation @ rotation.T
+            self._moves[body] = turn, position - body.position @ turn
+        turn, shift = self._moves[body]
+        return np.asarray(points @ turn + shift)
 
     def project(self, point: Vector) -> Point | None:
         """None if it is behind the camera."""
