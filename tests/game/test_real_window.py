@@ -118,8 +118,8 @@ def test_keys_drive_the_car_until_focus_is_lost_and_ctrl_c_is_clean(game):
 def test_typing_in_the_console_runs_commands_and_never_drives(game, config_folder):
     game.xdotool("key", "grave", "keydown", "w")
     game.let_pass(0.7)
-    game.xdotool("keyup", "w", "key", "ctrl+a", "BackSpace")
     assert abs(game.status("speed_kmh")) < 0.1
+    game.xdotool("keyup", "w", "key", "ctrl+a", "BackSpace")
 
     game.enter("echo Typed, with CAPITALS")
     assert game.line_starting("Typed") == "Typed, with CAPITALS"
