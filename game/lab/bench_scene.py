@@ -53,7 +53,7 @@ def driving_world(scene: Scene) -> physics.World:
 
 
 def cost_per_car(tick: Callable[[], object], cars: int, seconds: float = 2.5) -> float:
-    """CPU microseconds per car per tick: the best of a few rounds, after half a second's driving."""
+    """CPU microseconds per car per tick: the best of a few rounds, after half a second."""
     for _ in range(round(0.5 / TICK)):
         tick()
     ticks, best = round(seconds / TICK / _ROUNDS), math.inf

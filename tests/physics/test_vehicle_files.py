@@ -55,7 +55,8 @@ def test_every_key_can_be_read_and_set_back():
 
 
 def test_narrow_key_wins_and_a_later_wide_key_replaces_it(tmp_path):
-    text = 'extends = "sedan"\ntyre.width = 0.3\naxle.rear.tyre.width = 0.4\naxle.rear.left.tyre.width = 0.5'
+    text = 'extends = "sedan"\ntyre.width = 0.3\n'
+    text += "[axle.rear]\ntyre.width = 0.4\nleft.tyre.width = 0.5"
     car = flat_world().add_vehicle(load(tmp_path, text))
     assert [wheel.width for wheel in car.wheels] == [0.3, 0.3, 0.5, 0.4]
     car.set("axle.rear.tyre.width", 0.2)
