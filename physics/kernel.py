@@ -27,7 +27,7 @@ OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 _ROOT = Path(__file__).resolve().parent.parent
 _OWN_IMPORT = re.compile(rb"^from ((?:physics|game)[\w.]*) import", re.MULTILINE)
-_CACHES_KEPT = 6  # per module, so that a few checkouts can share a home
+_CACHES_KEPT = 16  # per module, so that a few checkouts can share a home
 _cache_patterns: list[tuple[Path | None, str]] = []
 
 

@@ -38,6 +38,11 @@ class Wheel:
     def set(self, key: str, value: object) -> None:
         self.group._set_for_wheel(self, key, value)
 
+    def copy_longitudinal_curve(self) -> None:
+        """Makes the tyre's lateral curve the same as its longitudinal one."""
+        curve = self.spec.friction.longitudinal
+        self.set("tyre.lateral_curve", (curve.b, curve.c, curve.d, curve.e))
+
     @property
     def settings(self) -> CornerSettings:
         """All of them, in SI units."""

@@ -137,6 +137,7 @@ class Corner:
     slip_angle: float  # rad
     slip_speed: float  # m/s of the tread over the ground
     saturation: float  # combined slip, 1 at the peak
+    sliding_share: float  # of the contact patch
     aligning_moment: float  # N m about the contact normal
 
     anchored: bool

@@ -70,7 +70,6 @@ def update_anchor(wheel: WheelState, drive: float, brake: float, gravity: Vec3) 
     sideways = anchor.unpowered_break_threshold if is_free else anchor.break_threshold
     long_hold, side_hold = anchor.strength * anchor.break_threshold, anchor.strength * sideways
     if not now.anchored:
-        along, across = now.along.carcass, now.across.carcass
         if now.just_placed:
             most = resisting_torque(wheel) / radius
             along = clamp(slope_demand(wheel, now.rolling.direction, gravity), -most, most)
@@ -79,8 +78,11 @@ def update_anchor(wheel: WheelState, drive: float, brake: float, gravity: Vec3) 
         else:  # an anchor that would break at once is not set, so a slide ends on the curve
             _, long_damping = anchor_spring(wheel, 1.0)
             _, side_damping = anchor_spring(wheel, anchor.lateral_stiffness_multiplier)
-            long_need = along + long_damping * (tread - now.along.speed)
-            side_need = across - side_damping * now.across.speed
+            long_drag = long_damping * (tread - now.along.speed)
+            side_drag = side_damping * -now.across.speed
+            long_need, side_need = now.along.force + long_drag, now.across.force + side_drag
+            # The spring takes what the damper does not, so that the force does not jump.
+            along, across = now.along.force - long_drag, now.across.force - side_drag
         if ellipse_usage(wheel, long_need / long_hold, side_need / side_hold) > 1.0:
             return
         now.anchored, now.along.carcass, now.across.carcass = True, along, across
@@ -95,9 +97,9 @@ def meet_side_slope(wheel: WheelState, gravity: Vec3) -> None:
     share = 1.0 - ramp(norm(now.along.speed, now.across.speed), entry_speed, 2.0 * entry_speed)
     if share > 0.0:
         most = wheel.settings.low_speed.lateral_grip_floor * now.across.limit
-        demand = clamp(slope_demand(wheel, now.sideways.direction, gravity), -most, most)
-        if demand * now.across.speed < 0.0 and (demand - now.across.carcass) * demand > 0.0:
-            now.across.carcass = lerp(now.across.carcass, demand, share)
+        floor = share * clamp(slope_demand(wheel, now.sideways.direction, gravity), -most, most)
+        if floor * now.across.speed < 0.0 and 0.0 <= now.across.carcass * floor < floor * floor:
+            now.across.carcass = floor
 
 
 @kernel

@@ -122,6 +122,10 @@ def commit_friction(wheel: WheelState, material: MaterialState, step: float) -> 
         now.along.force / max(now.along.scale * now.friction.longitudinal.capacity, 1e-9),
         now.across.force / max(now.across.scale * now.friction.lateral.capacity, 1e-9),
     )
-    gripping = max(1.0 - max(used, now.saturation), 0.0)
-    trail = tyre.radius * (tyre.pneumatic_trail * gripping + tyre.mechanical_trail)
+    # The sliding part of the patch grows and shrinks as tread passes through, not at once.
+    passed = (speed + now.slip_speed) * step / tyre.longitudinal_relaxation
+    now.sliding_share = lerp(
+        now.sliding_share, min(max(used, now.saturation), 1.0), passed / (1.0 + passed)
+    )
+    trail = tyre.radius * (tyre.pneumatic_trail * (1.0 - now.sliding_share) + tyre.mechanical_trail)
     now.aligning_moment = -now.across.force * trail

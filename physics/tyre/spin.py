@@ -53,7 +53,7 @@ def solve_spin(wheel: WheelState, step: float) -> None:
     low, high = (max(low, 0.0), high) if at_zero > 0.0 else (low, min(high, 0.0))
 
     spin = clamp(now.next_spin, low, high)
-    last_move = high - low
+    last_move, last_spin, last_residual = high - low, spin, 0.0
     while True:
         now.iterations += 1
         now.force_per_spin = force_at(wheel, spin)
@@ -72,6 +72,10 @@ def solve_spin(wheel: WheelState, step: float) -> None:
             now.next_spin = spin + move
             now.along.next_force += now.force_per_spin * move
             return
+        if now.iterations > 2 and (residual - last_residual) * (spin - last_spin) > 0.0:
+            # In combined slip the slope is only estimated; by now the secant is better.
+            move = -residual * (spin - last_spin) / (residual - last_residual)
+        last_spin, last_residual = spin, residual
         if not low <= spin + move <= high or abs(move) > 0.7 * last_move:
             move = 0.5 * (low + high) - spin
         spin, last_move = spin + move, abs(move)

@@ -34,11 +34,12 @@ def test_car_placed_on_a_grade_does_not_sag(heading):
     soft = 20  # N/m per N: unaided, the anchors would stretch by 14 mm
     car = add_car(
         world,
-        {"anchor.longitudinal_stiffness": soft, "suspension.anti_dive": 0},
+        {"anchor.longitudinal_stiffness": soft},
         position=(0, 0, 1),
         heading=heading,
     )
     car.controls.brake = 1
+    world.step()
     start = car.wheels[0].contact_point
     run(world, 3)
     unaided = math.sin(math.atan(0.3)) / soft
