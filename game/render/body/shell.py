@@ -106,7 +106,7 @@ class ShellSurface:
     def _grid_lines(self, axis: int, cell: float) -> Floats:
         flat, radius = self._half[axis] - self._radii[axis], self._radii[axis]
         cells = int(np.clip(np.ceil(flat / cell), 1, MOST_CELLS // 2))
-        steps = int(np.clip(np.ceil(radius / cell * 1.5), 2, 5))
+        steps = int(np.clip(np.ceil(radius / cell * 1.5), 1 if radius < cell / 3 else 2, 5))
         edge = flat + radius * np.tan(np.linspace(0, np.pi / 4, steps + 1)[1:])
         half = np.concatenate([np.linspace(0, flat, cells + 1), edge])
         return np.concatenate([-half[:0:-1], half])
