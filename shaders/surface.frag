@@ -34,11 +34,13 @@ void main() {
 #if QUALITY > 0
     vec4 middle = texture(noise, mat2(0.28, 0.96, -0.96, 0.28) * place * patches.a * 7.3);
     patchy += 0.3 * (middle.g - 0.5) + 0.2 * (middle.r - 0.5);
-    patchy -= 1.2 * grain.z * middle.b * smoothstep(0.5, 0.65, broad.a);
+    float crack = grain.z * middle.b * smoothstep(0.5, 0.65, broad.a);
+#else
+    float crack = 0.0;
 #endif
     vec3 albedo = colour * mix(vec3(1.0), patches.rgb, clamp((patchy - 0.5) * 3.0 + 0.5, -0.8, 1.2));
     albedo *= 1.0 + grain.y * (2.0 * fine.r + 0.8 * fine.g + broad.r * 0.6 - 1.7);
-    albedo *= 1.0 - joints.w * joint_cover(place);
+    albedo *= (1.0 - joints.w * joint_cover(place)) * (1.0 - 0.7 * crack);
 
     vec3 to_eye = eye - position;
     float range = length(to_eye);

@@ -23,6 +23,7 @@ from physics.settings import SettingError, setting
 
 STRIPE_WIDTH = 0.6  # m
 KERBSTONE_WIDTH = 0.25  # m
+GROWTH_RINGS: list[Triple] = [(0.3, 0.23, 0.17), *[(0.62, 0.52, 0.38), (0.55, 0.44, 0.31)] * 4]
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,12 @@ class Log(Piece):
     def shape(self) -> Iterator[Part]:
         half, centre = self.length / 2, (0, 0, self.radius * (1 - 2 * self.buried))
         bark = turned([(self.radius, -half), (self.radius, half)], 48)
-        end = turned([(self.radius, half), (0, half)], 48)
         yield Surface(bark.moved(centre), self.material, look="bark")
-        yield Surface(merged([end, end.mirrored()]).moved(centre), self.material, look="wood")
+        edges = self.radius * np.linspace(1, 0, len(GROWTH_RINGS) + 1)
+        for colour, outer, inner in zip(GROWTH_RINGS, edges, edges[1:], strict=False):
+            ring = turned([(outer, half), (inner, half)], 48)
+            ends = merged([ring, ring.mirrored()]).moved(centre)
+            yield Surface(ends, self.material, colour=colour, look="sawn")
 
 
 @dataclass(frozen=True)

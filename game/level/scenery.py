@@ -49,7 +49,7 @@ class Lamps(PathPiece):
 
 @dataclass(frozen=True)
 class Sign(Piece):
-    """A board on two posts, read by a driver who faces its heading. A wide one is a gantry."""
+    """A board on two posts, across its heading, lettered on both sides. A wide one is a gantry."""
 
     text: str = setting(REQUIRED, "What it says")
     size: tuple[float, float] = setting((2.6, 1.0), "Width and height of the board", "m", 0.2, 60)
@@ -64,7 +64,8 @@ class Sign(Piece):
         posts = (post.moved((0.03 + stout, side * (width / 2 - stout), 0)) for side in (-1, 1))
         yield Surface(merged(posts), "metal", colour=STEEL)
         ink = WHITE if sum(self.colour) < 1.6 else (0.05, 0.05, 0.06)
-        yield Lettering(self.text, (-0.035, 0, middle), 0.0, (width * 0.86, height * 0.7), ink)
+        for x, facing in ((-0.035, 0.0), (0.035, np.pi)):
+            yield Lettering(self.text, (x, 0, middle), facing, (width * 0.82, height * 0.7), ink)
 
 
 @dataclass(frozen=True)

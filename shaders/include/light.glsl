@@ -73,7 +73,7 @@ vec3 diffuse_light(vec3 normal, float sun, float sky) {
 
 // What a surface sees in a mirror direction: the sky, a line of trees, and the ground.
 vec3 surroundings(vec3 direction, float roughness) {
-    float blur = 0.03 + roughness * roughness * 1.5;
+    float blur = 0.06 + roughness * roughness * 1.5;
     float skyline = 0.07 + 0.012 * sin(direction.x * 6.0);
     vec3 land = mix(vec3(0.16, 0.155, 0.15), vec3(0.05, 0.08, 0.05),
                     smoothstep(-0.12 - blur, blur, direction.z));

@@ -12,7 +12,7 @@ Soup = Floats
 POSITION, NORMAL, DRAWN = slice(0, 3), slice(3, 6), slice(6, 9)
 
 MOST_CELLS = 110  # along one side of a shell
-FLARE_WIDTH = 0.4  # in tyre radii
+FLARE_WIDTH = 0.55  # in tyre radii
 
 
 @dataclass(frozen=True)

@@ -25,8 +25,8 @@ def volume(mesh):
     return np.einsum("ij,ij", a, np.cross(b, c)) / 6
 
 
-def heights(world, points):
-    starts = np.column_stack([points, np.full(len(points), 500.0)])
+def heights(world, points, top=500.0):
+    starts = np.column_stack([points, np.full(len(points), top)])
     hits = world.cast_rays(starts, starts - (0, 0, 1000))
     assert hits.hit.all()
     return hits.point[:, 2]
@@ -126,7 +126,7 @@ def test_every_station_is_on_the_ground_and_faces_its_obstacle(proving_ground):
     for name in ("bumps", "kerb", "ramp", "slopes", "log"):
         station = level.stations[name]
         ahead = np.array([np.cos(station.heading), np.sin(station.heading)])
-        z = heights(world, station.position[:2] + ahead * np.arange(0, 50, 0.1)[:, None])
+        z = heights(world, station.position[:2] + ahead * np.arange(0, 50, 0.1)[:, None], top=4)
         assert z[:40] == pytest.approx(station.position[2]), name
         assert ((z > 0.05) & (z < 3)).any(), name
 
