@@ -19,7 +19,7 @@ class DeformationCost:
     scene: str
     tyres: int
     rays: int  # in a frame
-    milliseconds: float  # a frame, the median
+    milliseconds: float  # of CPU time a frame
 
 
 def measure_deformation(frames: int = 300) -> list[DeformationCost]:
@@ -54,13 +54,13 @@ def _measure(
     poses = Poses(world)
     pose, tyres = poses.at(1.0), Tyres(poses.readout)
     view = Viewpoint(np.array([-7.0, 0, 2]), np.eye(3), (0.8, 0.45))
-    seconds = []
-    for _ in range(frames + 1):
-        start = time.perf_counter()
+    tyres.update(pose.hubs, pose.wheel_axes, 1 / 60, viewer, view, settings)
+    start = time.thread_time()
+    for _ in range(frames):
         tyres.update(pose.hubs, pose.wheel_axes, 1 / 60, viewer, view, settings)
-        seconds.append(time.perf_counter() - start)
+    seconds = (time.thread_time() - start) / frames
     counts = tyres.counts()
-    return DeformationCost(scene, counts.granted, counts.rays, 1000 * float(np.median(seconds[1:])))
+    return DeformationCost(scene, counts.granted, counts.rays, 1000 * seconds)
 
 
 if __name__ == "__main__":

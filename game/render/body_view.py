@@ -1,6 +1,7 @@
 """The picture of one body: a vehicle's bodywork or a plain body's triangles, and its wheels."""
 
 import math
+import warnings
 
 import numpy as np
 from panda3d.core import NodePath
@@ -17,6 +18,7 @@ from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import LEVEL_TILE
 from game.render.wheel_view import WheelShape, WheelView
+from physics.settings import SettingError
 
 RUNNING_GLOW, TAIL_GLOW, BRAKE_GLOW, REVERSE_GLOW = 3.0, 1.0, 14.0, 12.0
 
@@ -85,7 +87,11 @@ class VehicleView(BodyView):
 
     def _build(self) -> Wheels:
         spec, fit = self._body.spec, self._fit()
-        style = load_style(find_style(spec.look.body, spec.path))
+        try:
+            style = load_style(find_style(spec.look.body, spec.path))
+        except SettingError as error:  # a slip in the console must not end the drive
+            warnings.warn(f"{error}\nIts collision shape is drawn instead.", stacklevel=1)
+            return super()._build()
         self.node.set_shader_input("paint", tuple(linear(spec.look.colour).tolist()))
         bodywork = Detailed(self._frame, lambda fine: body_node(style, fit, fine))
         bodywork.node.set_pos(*(-self._body.centre_of_mass).tolist())

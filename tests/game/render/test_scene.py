@@ -115,6 +115,16 @@ def test_a_changed_size_is_drawn_at_once(stage):
     assert length() == pytest.approx(5.4, abs=0.05)
 
 
+def test_a_wrong_body_name_warns_and_can_be_put_right(stage):
+    view = (0, 8, 1), (0, 0, 0.5)
+    sedan = stage.shoot(*view)
+    stage.car.set("look.body", "sedn")
+    with pytest.warns(UserWarning, match="look.body: .*Did you mean 'sedan'"):
+        assert abs(stage.shoot(*view) - sedan).mean() > 2
+    stage.car.set("look.body", "sedan")
+    assert abs(stage.shoot(*view) - sedan).mean() < 0.05
+
+
 def test_a_wheel_added_to_a_box_is_drawn(stage):
     box = stage.world.add_box((1, 1, 0.3), (0, 5, 0.5), mass=200)
     stage.shoot((0, 9, 1), (0, 5, 0.3))

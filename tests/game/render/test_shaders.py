@@ -22,3 +22,15 @@ def test_every_shader_is_valid_glsl_330(quality, tmp_path):
         files[-1].write_text(text)
     result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+def test_the_manuals_own_tyre_shader_is_valid(tmp_path):
+    if not shutil.which("glslangValidator") and not os.environ.get("CI"):
+        pytest.skip("needs glslangValidator (Debian: glslang-tools)")
+    manual = (FOLDER.parent / "docs" / "deformation.md").read_text(encoding="utf-8")
+    shutil.copytree(FOLDER / "include", tmp_path / "include")
+    own = tmp_path / "own.vert"
+    own.write_text(manual.partition("```glsl\n")[2].partition("```")[0])
+    own.write_text(source(own, 0))
+    assert "tyre_contacts" in own.read_text()
+    subprocess.run(["glslangValidator", own], check=True)

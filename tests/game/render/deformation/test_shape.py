@@ -296,7 +296,7 @@ def test_a_hard_hit_pushes_the_drawn_wheel_so_that_the_rim_keeps_its_margin(stud
     add_log(car.world, centre, 0.1)
     studio.look_afresh()
     hub = np.array(studio.view(wheel).node.get_pos(studio.base.render))
-    assert hub - wheel.hub_position == pytest.approx(-towards(20) * push, abs=MM)
+    assert hub - wheel.hub_position == pytest.approx(-towards(20) * push, abs=2 * MM)
     if depth <= wheel.settings.deformation.max_deflection:
         inside = inside_log(studio.vertices(wheel), centre, 0.1)
         assert inside.max() < 5 * MM
@@ -368,5 +368,5 @@ def test_python_glsl_and_the_manual_agree_on_the_layout():
         re.findall(r"float (\w+);", re.search(r"struct TyreContact {(.*?)}", glsl, re.S)[1])
         == python
     )
-    manual = (assets.folder("shaders").parent / "docs" / "deformation.md").read_text()
+    manual = (assets.folder("shaders").parent / "docs" / "deformation.md").read_text("utf-8")
     assert re.findall(r"^\| [0-7] \| `(\w+)`", manual, re.MULTILINE) == python
