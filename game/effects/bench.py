@@ -26,7 +26,7 @@ class Figures:
 
     minutes: float
     effects_ms: float  # CPU in `Effects.tick` and `Effects.draw`: the median of a frame
-    render_ms: float  # the whole picture, likewise
+    render_ms: float  # CPU on all cores for the whole picture, likewise
     memory_kb: float  # held by Python and NumPy, beyond what they held at the start
     peak_mb: float  # the most memory that the whole process has held; NaN on Windows
     segments: int
@@ -34,7 +34,7 @@ class Figures:
 
 
 def measure_burnouts(
-    base: ShowBase, minutes: tuple[float, ...] = (1.0, 10.0), frames: int = 240, rendered: int = 12
+    base: ShowBase, minutes: tuple[float, ...] = (1.0, 10.0), frames: int = 240, rendered: int = 40
 ) -> list[Figures]:
     """One car spins its wheels in circles, at a tick a frame. Figures come at each of `minutes`."""
     level, world = load_level("proving_ground"), physics.World()
@@ -61,10 +61,10 @@ def measure_burnouts(
     def render() -> float:
         frame()
         scene.draw(1.0, world.tick_length, car)
-        start = time.perf_counter()
+        start = time.process_time()
         base.graphicsEngine.render_frame()
         read_pixels(base)  # waits until the frame has really been drawn
-        return time.perf_counter() - start
+        return time.process_time() - start
 
     figures, memory = [], 0
     for _ in range(3):  # the first frames compile the shaders

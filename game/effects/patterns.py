@@ -1,15 +1,16 @@
 """The textures of marks and puffs, generated, or read from a user's image."""
 
 import functools
+import warnings
 
 import numpy as np
 from panda3d.core import Filename, PNMImage, SamplerState, Texture
 
+import physics
 from game.mesh import Floats
 from game.render.quality import Preset
 from game.render.textures import _texture
 from physics.ground.effects import PATTERNS
-from physics.settings import SettingError
 
 PUFF_TEXELS = 128  # along the side of one; the texture has two by two
 
@@ -25,7 +26,9 @@ def mark_texture(name: str, preset: Preset) -> Texture:
     else:
         image, texture = PNMImage(), Texture(name)
         if not image.read(Filename.from_os_specific(name)):
-            raise SettingError(f"{name}: not an image. Save it again as PNG or JPEG.")
+            message = f"{name}: a damaged image, so marks are plain. Save it again as PNG or JPEG."
+            warnings.warn(message, physics.SimulationWarning, stacklevel=1)
+            return mark_texture("rubber", preset)
         image.make_rgb()
         if not image.has_alpha():
             image.add_alpha()

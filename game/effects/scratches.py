@@ -1,6 +1,7 @@
 """Scratches: decals cut from the drawn body, round each skid point that has slid on hard ground."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from game.effects.gpu import Layer, blend_over, frame_count, never_culled
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.mesh import Floats, Mesh, polygon, unit
+from game.render.body_view import BodyView
 from game.render.geometry import geom_node, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
@@ -27,9 +29,9 @@ class Scratch:
     point: Floats  # m, in the vehicle frame
     way: Floats  # unit, the way it slid
     work: float = 0.0
-    bodywork: NodePath | None = None  # what the decal was cut from
+    view: BodyView | None = None  # what the decal was cut from
     decal: NodePath | None = None
-    wear: np.ndarray | None = None  # its uniform
+    wear: np.ndarray = field(default_factory=lambda: np.zeros(4))  # its uniform
 
 
 class Scratches:
@@ -71,14 +73,19 @@ class Scratches:
     def draw(self) -> None:
         if not self._trial.is_empty() and frame_count() > self._made_on + 1:
             self._trial.remove_node()
+        may_cut = True  # one a frame: a crash makes several at once, and each takes milliseconds
         for vehicle, own in self.by_vehicle.items():
             view = self._scene.views.get(vehicle)
-            if view is not None and self._views.get(vehicle) is not view:
+            if view is None or self._views.get(vehicle) is view:
+                continue
+            for scratch in own.values():
+                if may_cut and scratch.view is not view:
+                    self._attach(scratch, view)
+                    may_cut = False
+                depth = 1 - math.exp(-scratch.work / _FULL_WORK)
+                scratch.wear[:] = depth, *REACH, scratch.point.sum() % 1
+            if all(scratch.view is view for scratch in own.values()):
                 self._views[vehicle] = view
-                meshes = view.node.find_all_matches("**/+GeomNode;+s")
-                bodywork = max((each for each in meshes if each.name == "body"), key=_size)
-                for scratch in own.values():
-                    self._show(scratch, bodywork)
 
     def repair(self, vehicle: physics.Body) -> None:
         self._views.pop(vehicle, None)
@@ -86,12 +93,12 @@ class Scratches:
             if scratch.decal is not None:
                 scratch.decal.remove_node()
 
-    def _show(self, scratch: Scratch, bodywork: NodePath) -> None:
-        if scratch.wear is None or scratch.bodywork != bodywork:
-            cut = _cut(_mesh_of(bodywork), scratch.point, scratch.way)
-            scratch.bodywork, scratch.decal = bodywork, self._decal(bodywork.get_parent(), cut)
-            scratch.wear = shared_uniform(scratch.decal, "wear", 1)[0]
-        scratch.wear[:] = 1 - np.exp(-scratch.work / _FULL_WORK), *REACH, scratch.point.sum() % 1
+    def _attach(self, scratch: Scratch, view: BodyView) -> None:
+        meshes = view.node.find_all_matches("**/+GeomNode;+s")
+        bodywork = max((each for each in meshes if each.name == "body"), key=_size)
+        cut = _cut(_mesh_of(bodywork), scratch.point, scratch.way)
+        scratch.view, scratch.decal = view, self._decal(bodywork.get_parent(), cut)
+        scratch.wear = shared_uniform(scratch.decal, "wear", 1)[0]
 
     def _decal(self, parent: NodePath, node: GeomNode) -> NodePath:
         decal = parent.attach_new_node(node)
@@ -106,29 +113,26 @@ def _size(node: "NodePath[Any]") -> int:
 
 
 def _mesh_of(node: "NodePath[Any]") -> Mesh:
-    """Reads back what `geom_node` wrote."""
+    """A view, not a copy, of what `geom_node` wrote."""
     geom = node.node().get_geom(0)
     data, indices = geom.get_vertex_data(), geom.get_primitive(0).get_vertices()
-    columns = np.frombuffer(data.get_array(0).get_handle().get_data(), np.float32)
-    columns = columns.reshape(data.get_num_rows(), -1)
-    triangles = np.frombuffer(indices.get_handle().get_data(), np.uint32).reshape(-1, 3)
-    return Mesh(
-        columns[:, :3].astype(float), columns[:, 3:6].astype(float), triangles.astype(np.intp)
-    )
+    columns: Any = np.frombuffer(data.get_array(0), np.float32).reshape(data.get_num_rows(), -1)
+    triangles: Any = np.frombuffer(indices, np.uint32).reshape(-1, 3)
+    return Mesh(columns[:, :3], columns[:, 3:6], triangles)
 
 
 def _cut(body: Mesh, point: Floats, way: Floats) -> GeomNode:
     """The body's triangles round its nearest vertex, each corner with its place in the scratch."""
-    nearest = ((body.vertices - point) ** 2).sum(axis=1).argmin()
-    offsets = body.vertices - body.vertices[nearest]
-    along = offsets @ way
-    aside = np.maximum((offsets**2).sum(axis=1) - along**2, 0)
-    is_near = (along / REACH[0]) ** 2 + aside / REACH[1] ** 2 < 1.3
-    used, triangles = np.unique(
-        body.triangles[is_near[body.triangles].any(axis=1)], return_inverse=True
-    )
     first = unit(np.cross(way, (0.0, 0.0, 1.0) if abs(way[2]) < 0.9 else (1.0, 0.0, 0.0)))
-    places = offsets[used] @ np.stack([way, first, np.cross(way, first)], axis=1)
-    mesh = Mesh(body.vertices[used], body.normals[used], triangles.reshape(-1, 3))
-    glancing = 1 - (mesh.normals @ way)[:, None] ** 2  # nothing slides along a face that leads
-    return geom_node("scratch", mesh, place=np.hstack([places, glancing]))
+    axes = np.array([way, first, np.cross(way, first)], np.float32)
+    places = np.einsum("ij,nj->in", axes, body.vertices)
+    nearest = ((places - (axes @ point.astype(np.float32))[:, None]) ** 2).sum(axis=0).argmin()
+    places -= places[:, [nearest]]
+    is_near = (places[0] / REACH[0]) ** 2 + (places[1] ** 2 + places[2] ** 2) / REACH[1] ** 2 < 1.3
+    a, b, c = is_near.take(body.triangles).T
+    corners = body.triangles[a | b | c].ravel()
+    mesh = Mesh(
+        body.vertices[corners], body.normals[corners], np.arange(len(corners)).reshape(-1, 3)
+    )
+    glancing = 1 - (mesh.normals @ axes[0]) ** 2  # nothing slides along a face that leads
+    return geom_node("scratch", mesh, place=np.vstack([places[:, corners], glancing]).T)

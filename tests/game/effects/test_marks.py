@@ -5,6 +5,12 @@ import pytest
 from panda3d.core import PNMImage
 
 import physics
+from game.effects.emission import emit
+from game.effects.flight import place_particles
+from game.effects.hearing import listen
+from game.effects.strips import lay_marks
+from physics.ground.effects import MarkMode, Marks
+from physics.ground.touches import list_touches
 from tests.support import add_car
 
 STRENGTH = 12  # column
@@ -237,3 +243,27 @@ def test_restoring_a_snapshot_wipes_what_has_not_happened_yet(rig_on):
     rig.world.restore(snapshot)
     rig.run(0.1)
     assert segments(rig, "snow")[:, :, 0].max() < 2.5
+
+
+def test_a_damaged_texture_is_named_and_the_level_still_runs(rig_on, tmp_path):
+    (tmp_path / "torn.png").write_bytes(b"\x89PNG")
+    with pytest.warns(physics.SimulationWarning, match=r"torn\.png: a damaged image"):
+        rig = rig_on("concrete", ground=inked(texture="torn.png"), speed=8)
+    rig.run(0.8)
+    assert darkening(rig, [(1, 0.79, 0)], (1, -1, 6), (1, 0, 0)) > 0.3
+
+
+def test_a_resolver_can_bring_new_marks_in_mid_drive_and_nothing_compiles(rig_on):
+    rig = rig_on(speed=8)
+    kernels = list_touches, lay_marks, emit, place_particles, listen
+    assert [len(each.signatures) for each in kernels] == [1] * 5
+    dust = rig.world.ground.named("gravel").particles
+    ink = Marks(mode=MarkMode.PRESSURE_ONLY, max_marks=600)
+    tar = physics.Material("tar", marks=ink, particles=dust)
+    rig.world.resolver = physics.Resolver(lambda *_: tar, each_tick=True)
+    for lane in range(1, 5):
+        add_car(rig.world, position=(0, 5 * lane, 0), speed=8)
+    rig.run(0.8)
+    rig.effects.switch(rig.car, "particles", False)
+    assert darkening(rig, [(1, 0.79, 0)], (1, -1, 6), (1, 0, 0), blend=1) > 0.2
+    assert [len(each.signatures) for each in kernels] == [1] * 5

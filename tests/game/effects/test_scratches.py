@@ -16,6 +16,8 @@ def stand_up(rig, side=-1):
     rig.run(0.05)
     rig.effects.clear()
     view = (0, 30 + 7 * side, 1), (0, 30, 0.7)
+    for _ in range(12):  # a decal is cut in each frame
+        rig.pose(*view)
     shown = rig.picture(*view)
     decals = rig.scene.root.find_all_matches("**/centre of mass/**/scratch")
     decals.hide()
