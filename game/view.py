@@ -9,6 +9,7 @@ from panda3d.core import LPoint3, LVector3
 import physics
 from game.cameras import Cameras, Subject
 from game.console import tyre_commands
+from game.effects import EffectOptions, Effects, declare_commands
 from game.render.body.style import find_style, load_style
 from game.render.deformation.tyres import Tyres
 from game.render.quality import Quality
@@ -39,11 +40,15 @@ class View:
         )
         self._tyre_budget = tyre_commands.declare(session, self._drawn_tyres)
         self.scene = Scene(base, session.world, session.level)
+        self._effect_options = EffectOptions(session.console.registry)
+        self.effects = Effects(base, self.scene, session.world, self._effect_options)
+        declare_commands(session.console.registry, lambda: self.effects, lambda: session.car)
         self.blend = 1.0
         base.camLens.set_near_far(_NEAR, _FAR)
         self._session = session
         session.spec_checks.append(check_look)
         session.after_step.append(lambda: self.scene.capture())
+        session.after_step.append(lambda: self.effects.tick(session.car))
         session.after_placing.append(self._cut)
         session.after_level.append(lambda: self._rebuild(self._graphics.value))
 
@@ -61,11 +66,13 @@ class View:
         self.base.camLens.set_fov(math.degrees(across), math.degrees(shot.fov))
         self.scene.tyre_budget = self._tyre_budget.value
         self.scene.draw(blend, dt, car)
+        self.effects.draw(blend, dt, car, self._session.paused)
 
     def render(self) -> None:
         self.base.graphicsEngine.render_frame()
 
     def close(self) -> None:
+        self.effects.destroy()
         self.scene.destroy()
 
     def _drawn_tyres(self) -> Tyres:
@@ -77,5 +84,7 @@ class View:
         self.cameras.cut()
 
     def _rebuild(self, graphics: GraphicsSettings) -> None:
-        self.scene.destroy()
-        self.scene = Scene(self.base, self._session.world, self._session.level, graphics.quality)
+        world, quality = self._session.world, graphics.quality
+        self.close()
+        self.scene = Scene(self.base, world, self._session.level, quality)
+        self.effects = Effects(self.base, self.scene, world, self._effect_options, quality)

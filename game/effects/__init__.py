@@ -1,6 +1,7 @@
 """Marks, particles, scratches and sound. They only read the simulation."""
 
+from game.effects.compiling import compile_kernels
 from game.effects.effects import Effects
 from game.effects.options import EffectOptions, declare_commands
 
-__all__ = ["EffectOptions", "Effects", "declare_commands"]
+__all__ = ["EffectOptions", "Effects", "compile_kernels", "declare_commands"]

@@ -4,6 +4,7 @@ import numpy as np
 from direct.showbase.ShowBase import ShowBase
 
 import physics
+from game.effects.compiling import compile_kernels
 from game.effects.marks import TyreMarks
 from game.effects.options import EffectOptions
 from game.effects.palette import Palette
@@ -27,6 +28,7 @@ class Effects:
         quality: Quality = Quality.AUTO,
     ) -> None:
         """Compiles all that a drive will need. `quality` is the scene's."""
+        compile_kernels()
         self._base, self._world, self._options = base, world, options
         self._touches, self._time = Touches(world), world.time
         self._palette, self._roster = palette, roster = Palette(world), Roster(world)
@@ -36,12 +38,6 @@ class Effects:
         self.particles = TyreParticles(base, node, palette, roster, preset)
         self.scratches = Scratches(scene, node, palette, roster, preset)
         self.sound = Sound(next(iter(base.sfxManagerList), None), palette, roster)
-
-        self._touches.read()
-        self.marks.tick(self._touches, world.time, world.tick_length, is_on=False)
-        self.particles.tick(self._touches, 0, world.time, world.tick_length, is_on=False)
-        self.particles.draw(world.time, Vec3(0.0, 0.0, 0.0), 0.0)
-        self.sound.tick(self._touches)
 
     def tick(self, viewer: physics.Vehicle) -> None:
         """In a crowd, the viewer's particles come first."""

@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from game.effects.palette import MaterialEffects
+from game.effects.palette import MOST_STYLES, MaterialEffects
 from game.effects.roster import Member
 from physics.ground.effects import MOST_PARTICLE_KINDS, ParticleMode, Particles
 from physics.ground.touches import StaticProbe, Touch, surface_height
 from physics.kernel import entry_kernel, kernel
-from physics.records import Floats, Rows
+from physics.records import Floats, Rows, new_rows
 from physics.vector import Vec3, cross, dot, length, lerp, ramp, unit
 
 CAPACITY = 8192
@@ -48,6 +48,12 @@ class Pool(NamedTuple):
     source: Rows[Source]  # one row
     kinds: Rows[Kind]
     particles: Rows[Particle]
+
+
+def empty_pool() -> Pool:
+    source = new_rows(Source, 1)
+    source[0].random = 123_456_789
+    return Pool(source, new_rows(Kind, MOST_STYLES), new_rows(Particle, CAPACITY))
 
 
 @kernel

@@ -7,7 +7,14 @@ from game.effects import patterns
 from game.effects.gpu import Layer, Table, blend_over, frame_count, never_culled
 from game.effects.palette import Palette
 from game.effects.roster import Roster
-from game.effects.strips import CARRIER_COLUMN, COLUMNS, PAGE, Ring, Store, Strip, lay_marks
+from game.effects.strips import (
+    CARRIER_COLUMN,
+    COLUMNS,
+    PAGE,
+    Strip,
+    empty_store,
+    lay_marks,
+)
 from game.mesh import Mesh
 from game.render.geometry import geom_node, linear, shared_uniform
 from game.render.programs import program
@@ -21,12 +28,7 @@ class TyreMarks:
     def __init__(self, parent: NodePath, palette: Palette, roster: Roster, preset: Preset) -> None:
         self._palette, self._roster, self._preset = palette, roster, preset
         self._strips = new_rows(Strip, 0)
-        self._store = Store(
-            new_rows(Ring, 0),
-            np.zeros((0, COLUMNS), np.float32),
-            np.zeros(0, bool),
-            np.zeros(1, bool),
-        )
+        self._store = empty_store()
         self._pages: list[NodePath[GeomNode]] = []
         self._progress: list[np.ndarray] = []  # a uniform for each ring
         self._page_rings: list[int] = []

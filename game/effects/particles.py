@@ -7,10 +7,10 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath
 
 from game.effects import patterns
-from game.effects.emission import CAPACITY, Kind, Particle, Pool, Source, emit
+from game.effects.emission import CAPACITY, Particle, emit, empty_pool
 from game.effects.flight import VECTORS, Lens, place_particles
 from game.effects.gpu import Layer, Table, blend_over, frame_count, never_culled
-from game.effects.palette import MOST_STYLES, Palette
+from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.mesh import polygon
 from game.render.geometry import geom_node, linear, shared_uniform
@@ -19,7 +19,7 @@ from game.render.quality import Preset
 from game.render.window import output_of
 from physics.ground.effects import MOST_PARTICLE_KINDS
 from physics.ground.touches import Touches
-from physics.records import Rows, new_rows, packed
+from physics.records import Rows, packed
 from physics.vector import Vec3
 
 _LAYERS = (2.5, 20.0, 60.0)  # screens of smoke at each quality
@@ -31,11 +31,8 @@ class TyreParticles:
     ) -> None:
         self._base, self._palette, self._roster = base, palette, roster
         self._layers = _LAYERS[preset.level]
-        self._pool = Pool(
-            new_rows(Source, 1), new_rows(Kind, MOST_STYLES), new_rows(Particle, CAPACITY)
-        )
+        self._pool = empty_pool()
         self._source = self._pool.source[0]
-        self._source.random = 20_240_229
         self._kind_count = 0
         self._owed = np.zeros((0, MOST_PARTICLE_KINDS))
         self._rows = np.zeros((CAPACITY, 4 * VECTORS), np.float32)

@@ -71,7 +71,7 @@ class Sound:
     def __init__(self, manager: AudioManager | None, palette: Palette, roster: Roster) -> None:
         """With no manager, or one that found no device, nothing is made and nothing plays."""
         self._palette, self._roster = palette, roster
-        self._hearings = new_rows(Hearing, 0)
+        self._hearings = new_rows(Hearing, len(roster.rows))
         self._channels: list[Channel] = []
         if manager is not None and manager.is_valid():
             self._channels = [Channel(manager) for _ in range(1 + NEIGHBOURS)]

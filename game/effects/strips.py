@@ -16,7 +16,7 @@ from physics.chassis.rigid_body import BodyState
 from physics.ground.effects import MarkMode, Marks
 from physics.ground.touches import StaticProbe, Touch, surface_height
 from physics.kernel import entry_kernel, kernel
-from physics.records import Rows
+from physics.records import Rows, new_rows
 from physics.vector import Vec3, clamp, cross, dot, length, lerp, ramp, to_local, unit
 
 PAGE = 512  # segments that go to the GPU together
@@ -68,6 +68,11 @@ class Store(NamedTuple):
     vertices: NDArray[np.float32]  # (4 * segments, COLUMNS)
     changed: NDArray[np.bool_]  # for each page
     carriers: NDArray[np.bool_]  # for each body row: whether marks lie on it
+
+
+def empty_store() -> Store:
+    vertices = np.zeros((0, COLUMNS), np.float32)
+    return Store(new_rows(Ring, 0), vertices, np.zeros(0, bool), np.zeros(1, bool))
 
 
 @kernel
