@@ -2,6 +2,7 @@
 
 from physics.group_state import GroupState
 from physics.kernel import kernel
+from physics.powertrain.engine import pedal_torque
 from physics.powertrain.gearbox import SETTLE_TIME
 from physics.powertrain.settings import EngineKind
 from physics.records import Rows
@@ -12,7 +13,7 @@ RIGID = 1e9  # N m
 _BITE, _HOME = 1.1, 1.5  # in idle speeds: it starts to carry torque, and can stay shut
 _LOCKED_SLIP = 0.005  # of the redline
 _MATCHING_RANGE = 0.05  # of the redline: the error in revs that takes the whole throttle
-_GENTLE_TORQUE = 0.2  # of the engine's peak, that ends a change made off the throttle
+_MATCHING_TORQUE = 0.1  # of the engine's peak, beyond what the pedal asks, that ends a change
 _HANDBRAKE_TURN_SPEED = 3.0  # m/s
 
 
@@ -58,12 +59,12 @@ def work_clutch(group: GroupState, wheels: Rows[WheelState]) -> float:
     capacity = gearbox.clutch_capacity * engine.torque
     is_settling = powertrain.since_shift < gearbox.shift_time + SETTLE_TIME and abs(slip) > 1.0
     if is_changing or (is_settling and rolling > 0.0):
-        limit = min(
-            max(launching, rolling) * capacity, max(throttle, _GENTLE_TORQUE) * engine.torque
-        )
+        asked = pedal_torque(group, throttle, powertrain.engine_speed)
+        limit = max(asked, 0.0) + _MATCHING_TORQUE * engine.torque
+        limit = min(limit, max(launching, rolling) * capacity)
         limit *= ramp(powertrain.since_shift, 0.5 * gearbox.shift_time, gearbox.shift_time)
         throttle = clamp(throttle - slip * _LOCKED_SLIP / _MATCHING_RANGE, 0.0, 1.0)
     else:
-        limit = capacity * max(launching, rolling * (1.0 - ramp(slip, 0.0, 1.0)))
+        limit = capacity * max(launching, rolling * (1.0 - ramp(slip, 1.0, 2.0)))
     powertrain.clutch_limit = limit * (1.0 - group.clutch)
     return throttle

@@ -38,6 +38,10 @@ def drag_torque(group: GroupState, speed: float) -> float:
 
 @kernel
 def pedal_torque(group: GroupState, throttle: float, speed: float) -> float:
+    """A small opening of the throttle fills a slow engine better than a fast one."""
+    engine = group.settings.engine
+    if engine.kind == EngineKind.COMBUSTION:
+        throttle += throttle * (1.0 - throttle) * (1.0 - ramp(speed, 0.0, engine.redline))
     return lerp(-drag_torque(group, speed), full_torque(group, speed), throttle)
 
 
@@ -46,10 +50,10 @@ def open_throttle(group: GroupState, throttle: float, step: float) -> None:
     """Sets the most and least torque, in the direction that the selected gear drives."""
     powertrain, engine = group.powertrain, group.settings.engine
     speed = powertrain.engine_speed
-    drag, full = drag_torque(group, speed), full_torque(group, speed)
-    torque = min(lerp(-drag, full, throttle), max(powertrain.torque_cap, -drag))
+    drag, asked = drag_torque(group, speed), pedal_torque(group, throttle, speed)
+    torque = min(asked, max(powertrain.torque_cap, -drag))
     torque = max(torque, powertrain.torque_floor)
     if engine.kind == EngineKind.COMBUSTION:
         idling = engine.inertia * (engine.idle - speed) / max(_IDLE_RESPONSE, step)
-        torque = max(torque, min(idling, full))
+        torque = max(torque, min(idling, full_torque(group, speed)))
     powertrain.most_torque, powertrain.least_torque = torque, min(-drag, torque)

@@ -4,7 +4,7 @@ from physics.chassis.aero import AIR_DENSITY
 from physics.chassis.rigid_body import BodyState
 from physics.group_state import GroupState
 from physics.kernel import kernel
-from physics.powertrain.engine import pedal_torque
+from physics.powertrain.engine import full_torque, pedal_torque
 from physics.powertrain.settings import EngineKind, GearboxKind
 from physics.records import Rows
 from physics.vector import lerp
@@ -81,6 +81,8 @@ def next_gear_holds(group: GroupState, body: BodyState, radius: float) -> bool:
         return False
     if pedal_torque(group, group.throttle, spin * ratio) * ratio > powertrain.road_load:
         return True
+    if full_torque(group, spin * ratio) * ratio < powertrain.road_load:
+        return False
     air = 0.5 * AIR_DENSITY * group.settings.aero.drag_area * radius**3
     load = powertrain.road_load - air * (spin * spin - lowest * lowest)
     load -= inertia * _SLIGHT_SLOWING / radius

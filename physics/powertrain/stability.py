@@ -16,6 +16,8 @@ _EXPECTED_LAG = 0.08  # s, of that car's yaw rate behind its steering
 _YAW_TOLERANCE = 0.06  # rad/s
 _SLIP_TOLERANCE = 0.12  # rad, of the rear axle
 _SLIP_WEIGHT = 3.0  # rad/s of yaw error that a radian of excess slip counts as
+_UNDERSTEER_TOLERANCE = 0.1  # rad/s steered for, beyond what the grip allows
+_UNDERSTEER_WEIGHT = 0.25  # of the rest, that counts as a yaw error
 _RESPONSE = 0.08  # s in which a yaw error is taken out
 _POWER_CUT = 0.1  # rad/s of yaw error at which the engine gives nothing
 _UNDERSTEER_BRAKING = 0.4  # of the rear tyre's grip: more would unsettle it
@@ -59,8 +61,11 @@ def control_stability(
     slip = math.atan(sideways / speed)
     error -= _SLIP_WEIGHT * (slip - clamp(slip, -_SLIP_TOLERANCE, _SLIP_TOLERANCE))
     is_oversteer = error * yaw_rate > 0.0
-    if error == 0.0 or not (is_oversteer or abs(wanted) > most):
-        return
+    if not is_oversteer:
+        shortfall = abs(wanted) - max(abs(yaw_rate), most) - _UNDERSTEER_TOLERANCE
+        if shortfall <= 0.0:
+            return
+        error = -math.copysign(_UNDERSTEER_WEIGHT * shortfall, wanted)
 
     moment = body.inertia.z * abs(error) / max(_RESPONSE, 2.0 * step)
     for wheel in wheels:

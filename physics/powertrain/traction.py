@@ -6,6 +6,7 @@ from physics.group_state import GroupState
 from physics.kernel import kernel
 from physics.powertrain.brakes import held_torque, spare_slip_speed
 from physics.powertrain.clutch import clutch_slip
+from physics.powertrain.engine import pedal_torque
 from physics.powertrain.settings import Differential, EngineKind
 from physics.records import Rows
 from physics.tyre.spin import resisting_torque
@@ -62,6 +63,6 @@ def control_traction(group: GroupState, wheels: Rows[WheelState], step: float) -
             inertia += wheel.fit.inertia
     cap = (grip - inertia * mean_excess / response) / gearing
     powertrain.torque_cap = min(powertrain.torque_cap, cap)
-    powertrain.tcs_active |= powertrain.most_torque >= cap
+    powertrain.tcs_active |= pedal_torque(group, group.throttle, powertrain.engine_speed) > cap
     if is_slipping:
         powertrain.clutch_limit = clamp(cap, 0.0, powertrain.clutch_limit)
