@@ -6,6 +6,7 @@ import numpy as np
 
 from physics.chassis.fit import GroupFit
 from physics.chassis.skid import SKIN
+from physics.chassis.stand import FOOT_RADIUS
 from physics.collision.shapes import Shape
 from physics.ground.lookup import Ground
 from physics.group_state import GroupSettings, GroupState, SkidPoint
@@ -63,6 +64,6 @@ def skid_rows(shape: Shape, stand: Vec3 | None) -> Rows[SkidPoint]:
     rows = new_rows(SkidPoint, len(points) + (stand is not None))
     rows["local"][: len(points)] = points
     if stand is not None:
-        rows[len(points)].local = stand + Vec3(0.0, 0.0, SKIN)
+        rows[len(points)].local = stand + Vec3(0.0, 0.0, FOOT_RADIUS)
         rows[len(points)].is_stand = True
     return rows

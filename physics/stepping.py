@@ -5,6 +5,7 @@ import math
 from physics.chassis.hitch import pull, solve_hitch
 from physics.chassis.rigid_body import BodyKind, BodyState, integrate, update_mobility
 from physics.chassis.skid import solve_skid_points
+from physics.chassis.stand import repeat_stand_force, withdraw_stand_force
 from physics.collision.nearby import gather_group, place_moving
 from physics.handover import check_hull_on_ground, hand_over
 from physics.kernel import entry_kernel, kernel
@@ -86,6 +87,7 @@ def step_island(state: State) -> None:
             wheel.now.lift_speed += dot(clock.gravity, body.axes.up) * step
     for row in wheeled:
         repeat_forces(bodies[row], groups[row], state, step)
+        repeat_stand_force(bodies[row], groups[row], state, step)
         coupling = groups[row].coupling
         if coupling.tractor:
             impulse, twist = coupling.force * step, coupling.roll_torque * step
@@ -104,6 +106,7 @@ def step_island(state: State) -> None:
     for row in members:
         body, group = bodies[row], groups[row]
         if body.kind == BodyKind.WHEELED:
+            withdraw_stand_force(body, group, state, step)
             if group.near_count:
                 solve_skid_points(body, group, state, step)
             move_wheels(body, group, state, step)

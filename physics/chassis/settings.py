@@ -36,6 +36,9 @@ class BodySettings:
         0,
         1,
     )
+    deck: float = setting(
+        0.0, "Height of a flat deck behind the roof; 0 slopes to the tail", "m", 0, 40
+    )
     scrape_friction: float = setting(0.4, "Friction of the body on the ground", "", 0, 2)
 
 

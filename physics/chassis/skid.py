@@ -7,6 +7,7 @@ and stand a few centimetres outside that hull, so that a sliding body never reac
 import math
 
 from physics.chassis.rigid_body import BodyState, mobility, point_velocity, push
+from physics.chassis.stand import FOOT_RADIUS
 from physics.collision.triangles import NearTriangle, nearest_to_origin
 from physics.group_state import GroupState
 from physics.kernel import kernel
@@ -24,6 +25,7 @@ def try_contact(
     contact: SkidContact,
     body: BodyState,
     arm: Vec3,
+    radius: float,
     near: NearTriangle,
     owner: BodyState,
     step: float,
@@ -35,7 +37,7 @@ def try_contact(
     normal = triangle.normal * math.copysign(1.0, height)
     if dot(normal, arm) > 0.0:  # the body is on the other side: it must be free to back away
         return False
-    gap = abs(height) - SKIN
+    gap = abs(height) - radius
     shift = (point_velocity(body, arm) - ground_velocity) * step
     approach = -dot(shift, normal)
     if gap - approach > 0.03:
@@ -81,10 +83,10 @@ def solve_skid_points(body: BodyState, group: GroupState, state: State, step: fl
         point = state.skid_points[row]
         if point.is_stand and group.coupling.tractor:
             continue
-        arm = to_world(body.axes, point.local)
+        arm, radius = to_world(body.axes, point.local), FOOT_RADIUS if point.is_stand else SKIN
         for near in state.near[group.first_near : group.first_near + group.near_count]:
             if count < len(contacts) and try_contact(
-                contacts[count], body, arm, near, state.bodies[near.owner], step
+                contacts[count], body, arm, radius, near, state.bodies[near.owner], step
             ):
                 contact = contacts[count]
                 contact.point, point.tag = row, near.world.tag
@@ -104,3 +106,6 @@ def solve_skid_points(body: BodyState, group: GroupState, state: State, step: fl
             point.impact_speed = max(point.impact_speed, contact.approach)
             point.slide_speed = length(point_velocity(body, contact.arm) - contact.ground_velocity)
             group.scraping = True
+            if point.is_stand:
+                impulse = contact.normal * contact.impulse + contact.friction
+                group.coupling.force += impulse * (1.0 / step)

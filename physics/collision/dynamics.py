@@ -22,6 +22,7 @@ from physics.chassis.rigid_body import BodyKind, BodyState, is_moving, pose_at
 from physics.chassis.skid import SKIN
 from physics.collision.panda import pose_of, transform_of, triangle_mesh
 from physics.collision.shapes import Shape, subdivided
+from physics.records import Floats
 from physics.tables import Tables
 from physics.vector import ZERO, Vec3
 
@@ -88,7 +89,7 @@ class Dynamics:
             return
         node = self._nodes[row] = BulletRigidBodyNode(str(row))
         half = LVector3f(*body.box_half)
-        node.add_shape(BulletBoxShape(half) if is_box else _hull(shape, _HULL_MARGIN))
+        node.add_shape(BulletBoxShape(half) if is_box else _hull(shape.inset(_HULL_MARGIN)))
         node.friction = friction
         node.set_transform(transform_of(body.position, body.axes))
         if body.kind == BodyKind.DYNAMIC:
@@ -171,7 +172,9 @@ class Dynamics:
         if row not in self._nodes:
             shape, friction = self._hull_sources[row]
             node = self._nodes[row] = BulletRigidBodyNode(str(row))
-            node.add_shape(_hull(shape, SKIN))
+            points = shape.inset(SKIN)
+            for piece in shape.pieces or (slice(None),):
+                node.add_shape(_hull(points[piece]))
             node.friction, node.mass, node.deactivation_enabled = friction, body.mass, False
             node.contact_processing_threshold = 0.0
         self._nodes[row].set_transform(transform_of(body.start_position, body.start_axes))
@@ -185,10 +188,10 @@ class Dynamics:
             self._world.remove(self._hulls_in.pop(row))
 
 
-def _hull(shape: Shape, inset: float) -> BulletShape:
+def _hull(points: Floats) -> BulletShape:
     hull = BulletConvexHullShape()
     hull.set_margin(_HULL_MARGIN)
-    for vertex in shape.inset(inset).tolist():
+    for vertex in points.tolist():
         hull.add_point(LPoint3f(*vertex))
     return hull
 

@@ -10,6 +10,7 @@ from physics.chassis.rigid_body import (
     swept_shape,
 )
 from physics.chassis.skid import SKIN
+from physics.chassis.stand import reaching_foot
 from physics.collision.tree import gather_static
 from physics.collision.triangles import NearTriangle, OrientedBox, box_touches
 from physics.group_state import GroupState
@@ -102,7 +103,7 @@ def gather_group(body: BodyState, group: GroupState, state: State, count: int) -
 
     first = count
     box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, SKIN + 0.02 + slack)
-    count = gather(box, body, False, state, count)
+    count = gather(reaching_foot(box, body, group, state), body, False, state, count)
     group.first_near, group.near_count = first, max(min(count, room) - first, 0)
     return count
 

@@ -23,6 +23,7 @@ _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 
 class Shape:
     vertices: Floats
     triangles: Ints
+    pieces: tuple[Ints, ...] = ()  # the vertices of each convex part; none if it is convex
 
     @property
     def corners(self) -> Floats:
@@ -117,9 +118,13 @@ def vehicle_shape(
         (nose, waist, width),
         (roof_front, height, roof_width),
         (roof_rear, height, roof_width),
-        (-nose, waist, width),
-        (-nose, bumper, width),
     ]
+    if body.deck:
+        deck = float(np.clip(body.deck, bumper + 0.02, height - 0.02))
+        step = (max(roof_rear, -0.98 * nose), deck, width)  # last: the sides are fans from there
+        profile = [(-nose, deck, width), (-nose, bumper, width), *profile, step]
+    else:
+        profile += [(-nose, waist, width), (-nose, bumper, width)]
     vertices = [(x, side * across / 2, z) for side in (-1, 1) for x, z, across in profile]
     count = len(profile)
     triangles = []
@@ -128,7 +133,13 @@ def vehicle_shape(
         triangles += [(this, this + count, ahead), (ahead, this + count, ahead + count)]
     for this in range(count - 2):
         triangles += [(count - 1, this, this + 1), (2 * count - 1, this + 1 + count, this + count)]
-    return checked_shape(np.array(vertices) - centre, triangles)[0]
+    shape = checked_shape(np.array(vertices) - centre, triangles)[0]
+    if not body.deck:
+        return shape
+    chassis, cab = np.r_[:6, count - 1], np.r_[4:count]
+    return Shape(
+        shape.vertices, shape.triangles, tuple(np.r_[p, p + count] for p in (chassis, cab))
+    )
 
 
 def solid_inertia(shape: Shape, mass: float) -> Floats:
