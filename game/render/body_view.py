@@ -10,6 +10,7 @@ import physics
 from game.level.parts import Surface
 from game.mesh import Floats, faceted
 from game.render.body.assembly import body_node
+from game.render.body.cargo import cargo_node
 from game.render.body.shell import Arch, Fit
 from game.render.body.style import Wheels, find_style, load_style
 from game.render.geometry import Detailed, Order, draw_in_order, linear, matrix, shared_uniform
@@ -17,6 +18,7 @@ from game.render.level_view import surfaces_node
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import LEVEL_TILE
+from game.render.track_view import TrackView
 from game.render.wheel_view import WheelShape, WheelView
 from physics.settings import SettingError
 
@@ -78,10 +80,17 @@ class BodyView:
 
 class VehicleView(BodyView):
     _body: physics.Vehicle
+    _tracks: TrackView | None = None
+    _stand: NodePath | None = None
 
     def place(self, position: Floats, axes: Floats, eye: Floats) -> None:
         super().place(position, axes, eye)
-        controls = self._body.controls
+        if self._tracks:
+            self._tracks.update()
+        leader = self._leader()
+        if self._stand is not None:
+            (self._stand.show if leader is self._body else self._stand.hide)()
+        controls = leader.controls
         tail = BRAKE_GLOW if controls.brake > 0.02 else TAIL_GLOW
         self._lamps[:3] = RUNNING_GLOW, tail, REVERSE_GLOW * (controls.selector == "R")
 
@@ -93,10 +102,26 @@ class VehicleView(BodyView):
             warnings.warn(f"{error}\nIts collision shape is drawn instead.", stacklevel=1)
             return super()._build()
         self.node.set_shader_input("paint", tuple(linear(spec.look.colour).tolist()))
-        bodywork = Detailed(self._frame, lambda fine: body_node(style, fit, fine))
+        bodywork = Detailed(self._frame, lambda fine: body_node(style.only(stand=False), fit, fine))
         bodywork.node.set_pos(*(-self._body.centre_of_mass).tolist())
         self._detailed.append(bodywork)
+        if style.drawing.shows_cargo and spec.cargo.mass > 0:
+            bodywork.node.attach_new_node(cargo_node(spec.cargo))
+        if (stand := style.only(stand=True)).shells:
+            self._stand = bodywork.node.attach_new_node("stand")
+            NodePath(body_node(stand, fit, False)).copy_to(self._stand)
+        if style.wheels.tracks:
+            self._tracks = TrackView(bodywork.node, self._wheels())
         return style.wheels
+
+    def _leader(self) -> physics.Vehicle:
+        """What tows it, or itself. A trailer's lamps are wired to that one's."""
+        vehicle = self._body
+        if vehicle.spec.stand:
+            tractors = {hitch.trailer: hitch.tractor for hitch in vehicle.world.hitches}
+            while vehicle in tractors:
+                vehicle = tractors[vehicle]
+        return vehicle
 
     def _fit(self) -> Fit:
         arches = (
@@ -112,7 +137,7 @@ class VehicleView(BodyView):
 
     def _present_form(self) -> object:
         spec = self._body.spec
-        return super()._present_form(), self._fit(), spec.look, spec.laden.centre
+        return super()._present_form(), self._fit(), spec.look, spec.laden.centre, spec.cargo
 
 
 def view_of(parent: NodePath, body: physics.Body, preset: Preset) -> BodyView:

@@ -80,7 +80,8 @@ def _rounded(patch: Patch) -> Floats:
         return corners
     before, after = (np.roll(corners, shift) - corners for shift in (1, -1))
     before, after = (
-        edge * np.minimum(patch.rounding / abs(edge), 0.49) for edge in (before, after)
+        edge * np.minimum(patch.rounding / np.maximum(abs(edge), 1e-9), 0.49)
+        for edge in (before, after)
     )
     t = np.linspace(0, 1, 4)
     arcs = corners[:, None] + before[:, None] * (1 - t) ** 2 + after[:, None] * t**2

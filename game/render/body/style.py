@@ -2,7 +2,7 @@
 
 import enum
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +60,7 @@ class Drawing:
     size: tuple[float, float, float] = setting(REQUIRED, "Length, width, height", "m", 0.1, 50)
     clearance: float = setting(REQUIRED, "Height of the floor", "m", 0, 10)
     axles: tuple[float, ...] = setting((), "x of each axle", "m", -25, 25)
+    shows_cargo: bool = setting(False, "Draws the vehicle's cargo, for an open load bed")
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Wheels:
     finish: Finish = setting(Finish.ALLOY, "Finish of the rim")
     arch_gap: float = setting(0.14, "Gap from tyre to arch, in tyre radii", "", 0, 2)
     flare: float = setting(0.02, "How far an arch stands out", "m", 0, 0.3)
+    tracks: bool = setting(False, "Draws a moving track round each side's wheels")
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class Shell:
     rounding: tuple[float, float, float] = setting((0.05,) * 3, "Edge radii: x, y, z", "m", 1e-3, 5)
     offset: float = setting(0.0, "Above 0: a pair, this far to each side", "m", 0, 25)
     arches: bool = setting(False, "Cuts an arch for each wheel")
+    stand: bool = setting(False, "Part of a trailer's leg: drawn only while it is uncoupled")
     finish: Finish = setting(Finish.PAINT, "Finish")
 
 
@@ -108,6 +111,10 @@ class Style:
     wheels: Wheels
     shells: tuple[Shell, ...]
     patches: tuple[Patch, ...]
+
+    def only(self, stand: bool) -> "Style":
+        """The shells of the stand, or all the others."""
+        return replace(self, shells=tuple(each for each in self.shells if each.stand == stand))
 
 
 def find_style(name_or_path: str, vehicle_file: Path | None) -> Path:
@@ -135,9 +142,10 @@ def _load_style(path: Path, modified: int) -> Style:
     drawing = build(Drawing, table.get("drawing", {}), path, "drawing.")
     shells = build_each(Shell, table, "shell", path)
     patches = build_each(Patch, table, "patch", path)
-    if not shells or len(shells) + len(patches) > MAX_PARTS:
+    if all(shell.stand for shell in shells.values()) or len(shells) + len(patches) > MAX_PARTS:
         raise SettingError(
-            f"{path}: shell: give one [[shell]] or more, and {MAX_PARTS} parts at most."
+            f"{path}: shell: give one [[shell]] or more besides the stand, "
+            f"and {MAX_PARTS} parts at most."
         )
     names = [shell.name for shell in shells.values()]
     problems = [f"drawing.{problem}" for problem in _drawing_problems(drawing)]
