@@ -1,0 +1,86 @@
+"""`skidpad export`, and the generated reference of settings."""
+
+import argparse
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import physics
+from game.lab import export
+from game.lab.reference import reference_page
+from physics import assets
+from physics.spec import keys
+from tests.support import G, magic_formula, spec
+
+
+def run_export(*words):
+    parser = argparse.ArgumentParser()
+    export.add_arguments(parser)
+    return export.run(parser.parse_args([str(word) for word in words]))
+
+
+def columns(curve):
+    return [np.array(column["value"]) for column in curve.values()]
+
+
+@pytest.mark.parametrize("name", assets.shipped_names("models"))
+def test_export_is_strict_json_with_every_setting(name, capsys):
+    assert run_export(name) == 0
+    result = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+    assert result["version"] == 1
+    assert sum(map(len, result["settings"].values())) == len(keys.VEHICLE_KEYS)
+    assert len(result["wheels"]) == len(spec(name).wheels)
+    for wheel in result["wheels"]:
+        assert sum(map(len, wheel["settings"].values())) == len(keys.CORNER_KEYS)
+
+
+def test_export_resolves_an_extending_file_into_si_units(tmp_path):
+    vehicle, output = tmp_path / "mine.toml", tmp_path / "mine.json"
+    vehicle.write_text('extends = "sedan"\naxle.rear.tyre.pressure_kpa = 300\ncargo.mass = 100')
+    assert run_export(vehicle, "--output", output) == 0
+    result = json.loads(output.read_text())
+    assert result["mass"] == {"value": 1600, "unit": "kg"}
+    redline = {"value": pytest.approx(6500 * math.pi / 30), "unit": "rad/s"}
+    assert result["settings"]["engine"]["redline"] == redline
+    pressures = {w["name"]: w["settings"]["tyre"]["pressure"]["value"] for w in result["wheels"]}
+    assert (pressures["front.left"], pressures["rear.right"]) == (230_000, 300_000)
+    loads = [wheel["resolved"]["static_load"]["value"] for wheel in result["wheels"]]
+    assert sum(loads) == pytest.approx(1500 * G)
+
+
+def test_sampled_curves_are_those_of_the_settings():
+    sedan = spec()
+    result = export.exported(sedan)
+    speeds, torques, powers = columns(result["curves"]["engine"])
+    assert torques.max() == pytest.approx(sedan.get("engine.torque"))
+    assert powers == pytest.approx(speeds * torques)
+
+    wheel = result["wheels"][0]
+    curves = {name: columns(curve) for name, curve in wheel["curves"].items()}
+    angles, friction = curves["lateral_friction"]
+    slips = angles * sedan.get("axle.front.tyre.lateral_stiffness")
+    grip = sedan.get("axle.front.tyre.lateral_grip")
+    assert friction == pytest.approx(grip * magic_formula((12, 1.8, 1.1, 0.75), slips))
+    assert curves["longitudinal_friction"][1].max() == pytest.approx(1.15, rel=1e-3)
+    assert np.interp(0.05 * 0.33, *curves["tyre"]) == pytest.approx(1500 * G / 4)
+    sprung_weight = 1500 * G * 1.55 / 2.75 / 2 - 40 * G
+    assert np.interp(0, *curves["spring"]) == pytest.approx(sprung_weight)
+    inner = math.atan(2.75 / (2.75 / math.tan(math.radians(35)) - 0.78))
+    assert curves["steering"][1][-1] == pytest.approx(inner)
+
+
+@pytest.mark.parametrize("output", ["missing/car.json", "."])
+def test_output_that_cannot_be_written_is_explained(tmp_path, monkeypatch, output):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(physics.SettingError, match=r"cannot be written.*--output"):
+        run_export("sedan", "-o", output)
+    assert not list(tmp_path.iterdir())
+
+
+def test_reference_of_settings_is_current():
+    page = Path(__file__).parents[3] / "docs" / "vehicle-settings.md"
+    cure = "run: python -m game.lab.reference > docs/vehicle-settings.md"
+    assert page.read_text(encoding="utf-8") == reference_page(), cure
