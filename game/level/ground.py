@@ -1,7 +1,7 @@
 """Pieces to drive on: terrain, pads and roads, and the markings painted on them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -102,7 +102,10 @@ class Road(PathPiece):
         path, edge = self.path, self.width / 2
         foot = edge + SHOULDER_WIDTH
         profile = [(-foot, -SHOULDER_DROP), (-edge, 0), (edge, 0), (foot, -SHOULDER_DROP)]
-        yield Surface(path.swept(profile), self.material, Role.GROUND)
+        road = path.swept(profile, rounded=True)  # which keeps a vertex for each point of the grid
+        flat = np.tile((0.0, 0.0, 1.0), (len(road.vertices), 1))
+        along = path.distances.repeat(len(profile))
+        yield Surface(replace(road, normals=flat), self.material, Role.GROUND, distances=along)
         if self.markings:
             lines = [path.stripe(side * (edge - 0.3), 0.15) for side in (-1, 1)]
             yield paint(merged([*lines, path.stripe(0, 0.15, dash=3, gap=6)]), WHITE)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from game.level.parts import REACH, Lettering, LooseBox, Surface, Triple
 from game.mesh import about_z, merged
+from physics.ground.materials import MaterialLibrary, shipped_materials
 from physics.settings import REQUIRED, setting
 
 if TYPE_CHECKING:
@@ -40,6 +43,7 @@ class Level:
     surfaces: tuple[Surface, ...]
     lettering: tuple[Lettering, ...]
     boxes: tuple[LooseBox, ...]
+    materials: MaterialLibrary = field(default_factory=shipped_materials)
 
     @property
     def name(self) -> str:
@@ -47,10 +51,13 @@ class Level:
 
     def add_to(self, world: physics.World) -> None:
         """Gives the world the solid triangles that are drawn, and the loose boxes."""
+        world.ground.library = self.materials
         solid = [surface for surface in self.surfaces if surface.solid]
         for material in dict.fromkeys(surface.material for surface in solid):
-            mesh = merged(surface.mesh for surface in solid if surface.material == material)
-            world.add_mesh(mesh.vertices, mesh.triangles, material=material)
+            alike = [surface for surface in solid if surface.material == material]
+            mesh = merged(surface.mesh for surface in alike)
+            along = [s.mesh.vertices[:, 0] if s.distances is None else s.distances for s in alike]
+            world.add_mesh(mesh.vertices, mesh.triangles, material, np.concatenate(along))
         for box in self.boxes:
             body = world.add_box(
                 size=box.size, position=box.position, mass=box.mass, material=box.material

@@ -14,6 +14,7 @@ from game.level.trees import Trees
 from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
+from physics.ground.materials import TABLES, shipped_materials
 from physics.settings import SettingError, build, check_version, normal_name, read_toml
 
 VERSION = 1
@@ -35,7 +36,8 @@ def load_level(name_or_path: str | Path) -> Level:
     path = assets.find("levels", name_or_path)
     table = read_toml(path)
     check_version(table, path, VERSION)
-    refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES], path)
+    refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path)
+    ground = {key: table[key] for key in TABLES if key in table}
     pieces = {
         key: piece
         for name, kind in PIECES.items()
@@ -55,6 +57,7 @@ def load_level(name_or_path: str | Path) -> Level:
         surfaces=surfaces,
         lettering=tuple(part for part in parts if isinstance(part, Lettering)),
         boxes=tuple(part for part in parts if isinstance(part, LooseBox)),
+        materials=shipped_materials().extended(ground, path),
     )
 
 

@@ -33,6 +33,7 @@ class Surface:
     role: Role = Role.OBSTACLE
     colour: Triple | None = None  # sRGB; none: that of its look
     look: str = ""  # how it is drawn, if not as its material
+    distances: Floats | None = None  # m along the piece at each vertex, which ribs lie across
 
     @property
     def solid(self) -> bool:
@@ -78,7 +79,9 @@ class Piece:
         turn = about_z(self.heading)
         for part in self.shape():
             if isinstance(part, Surface):
-                yield replace(part, mesh=part.mesh.transformed(turn, self.position))
+                along = part.mesh.vertices[:, 0] if part.distances is None else part.distances
+                mesh = part.mesh.transformed(turn, self.position)
+                yield replace(part, mesh=mesh, distances=along)
             else:
                 x, y, z = (turn @ part.position + np.array(self.position)).tolist()
                 yield replace(part, position=(x, y, z), heading=part.heading + self.heading)

@@ -1,7 +1,9 @@
 """Opens the window, or an offscreen buffer, with an OpenGL 3.3 core context."""
 
+import contextlib
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +32,8 @@ default-far 10000
 textures-power-2 none
 model-cache-dir
 print-pipe-types 0
-audio-library-name null
+notify-level-audio fatal
+notify-level-openalAudio fatal
 notify-level-device fatal
 notify-level-x11display fatal
 notify-level-glxdisplay fatal
@@ -68,7 +71,10 @@ def open_window(offscreen: bool, size: tuple[int, int]) -> ShowBase:
     if not pipe.is_valid():
         raise DisplayError(_NO_OPENGL if offscreen else _NO_SCREEN)
 
-    base = ShowBase(windowType="none")
+    # Panda3D chooses its audio library once, as ShowBase starts. A capture needs none.
+    load_prc_file_data("skidpad", f"audio-library-name {'null' if offscreen else 'p3openal_audio'}")
+    with _unheard() if is_linux else contextlib.nullcontext():
+        base = ShowBase(windowType="none")
     base.windowType = "offscreen" if offscreen else "onscreen"
     base.pipe = pipe
     base.pipeList.append(pipe)
@@ -114,6 +120,19 @@ def save_screenshot(base: ShowBase, path: str | Path) -> None:
         write_atomically(path, encoded.get_data())
     except OSError as error:
         raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+@contextlib.contextmanager
+def _unheard() -> Iterator[None]:
+    """With no sound device, ALSA writes twenty lines straight to the standard error."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
 
 
 def _opengl_version(output: GraphicsOutput) -> tuple[int, int]:

@@ -13,10 +13,10 @@ def load(tmp_path, text):
     return physics.load_materials(path).materials
 
 
-def test_fourteen_materials_ship_and_each_is_slippery_in_one_way_only():
+def test_each_shipped_material_is_slippery_in_one_way_only():
     assert " ".join(SHIPPED) == (
         "asphalt asphalt_wet concrete kerb pavement cobbles gravel grass sand mud rock snow "
-        "ice metal"
+        "ice metal wood"
     )
     assert all(each.friction is None or each.grip == 1 for each in SHIPPED.values())
     assert SHIPPED["asphalt"].friction is SHIPPED["concrete"].friction is None
