@@ -11,6 +11,8 @@ from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.loop import MAX_CATCH_UP
 from game.render.window import IMAGE_SUFFIXES, save_screenshot
+from game.replay.recording import Recording
+from game.replay.timeline import Timeline
 from game.session import Session
 from game.ui.interface import Interface
 from game.view import View
@@ -32,8 +34,10 @@ class App:
         self.controllers = Controllers(session, self.bindings)
         self.view = View(base, session)
         self._history = History(folder, console.warn)
+        self.timeline, self._recording = Timeline(session), Recording(session)
+        session.after_time_jump.append(lambda: self.view.effects.clear())
         self.interface = Interface(
-            session, self.view, self.bindings, self.controllers, self._history
+            session, self.view, self.bindings, self.controllers, self._history, self.timeline
         )
         command = console.registry.command
         command("screenshot", "[FILE]", "Save the picture as PNG, JPEG or BMP", self._screenshot)
@@ -84,10 +88,12 @@ class App:
 
     def close(self) -> None:
         self.controllers.close()  # first: whatever else goes wrong, the wheel must let go
+        self._recording.close()
         if self._is_live:
             self._history.save()
         self.interface.close()
         self.view.close()
+        self.timeline.close()
         for task in self._render_tasks:
             self._base.taskMgr.add(task)
 

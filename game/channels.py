@@ -1,5 +1,6 @@
 """The quantities that can be plotted, and a recorder of their recent past."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -129,7 +130,9 @@ class Recorder:
 
     def _follow_car(self) -> None:
         if self._group is not None:
-            self._group = None  # the old car has gone, and the hook with it
+            with contextlib.suppress(RuntimeError):  # the old car may have gone, hook and all
+                self._group.detach(self._before_substep)
+            self._group = None
             self.switch(True)
 
     def _before_substep(self, group: physics.WheelGroup) -> None:
@@ -146,6 +149,8 @@ class Recorder:
         car = self._session.car
         if len(car.wheels) != self._wheel_count:
             self._clear()
+        if self._count and time <= self._rows[self._count - 1, 0]:  # it was rewound
+            self._count = int(np.searchsorted(self._rows[: self._count, 0], time))
         if self._count == MAX_SAMPLES:
             self._count //= 2
             self._rows[: self._count] = self._rows[self._count :]

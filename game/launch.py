@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from pathlib import Path
 from direct.showbase.ShowBase import ShowBase
 
 import physics
-from game import user_files
+from game import effects, user_files
 from game.app import App, check_screenshot_path
 from game.level import load_level
 from game.render.deformation import tyres
@@ -32,16 +33,17 @@ _COMPILING = "Compiling the physics. This takes about a minute, and happens only
 
 @dataclass(frozen=True)
 class Options:
-    level: str
-    vehicle: str
-    commands: list[str]
-    offscreen: bool
-    frames: int | None
-    screenshot: Path | None
-    size: tuple[int, int]
+    level: str = "proving_ground"
+    vehicle: str = "sedan"
+    commands: Sequence[str] = ()
+    offscreen: bool = False
+    frames: int | None = None
+    screenshot: Path | None = None
+    size: tuple[int, int] = (1280, 720)
 
 
-def launch(options: Options) -> int:
+def launch(options: Options, prepare: Callable[[Session], None] | None = None) -> int:
+    """`prepare` is called once, before the commands and the first frame."""
     spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
     check_look(spec)
     if options.screenshot:
@@ -61,6 +63,8 @@ def launch(options: Options) -> int:
     gc.enable()
     with closing(app), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: session.console.warn(str(message))
+        if prepare:
+            prepare(session)
         session.console.execute("\n".join(options.commands), "--exec")
         if not is_capture:
             _run_live(app)
@@ -96,6 +100,7 @@ def _run_fixed(app: App, options: Options) -> None:
 def _compile() -> None:
     physics.compile_kernels()
     tyres.compile_kernels()
+    effects.compile_kernels()
 
 
 def _compile_behind_a_message(base: ShowBase) -> None:

@@ -17,7 +17,7 @@ from game.loop import FixedStep
 from game.stopwatch import Stopwatch
 from game.tuning.ground import GroundTuning
 from game.tuning.vehicle import VehicleTuning
-from physics.settings import setting
+from physics.settings import SettingError, setting
 
 Listeners = list[Callable[[], None]]
 Triple = tuple[float, float, float]
@@ -39,6 +39,10 @@ class Session:
         self.after_level: Listeners = []  # there is a new `world`
         self.after_vehicle: Listeners = []  # there is a new `car`
         self.after_placing: Listeners = []  # something jumped, came or went
+        self.after_time_jump: Listeners = []  # a rewind, or a seek in a replay
+        self.each_tick: Listeners = []  # paused or not
+        # While a test or a replay is on show, this takes each tick in place of the driver.
+        self.director: Callable[[], None] | None = None
         # Each raises `SettingError` for a vehicle that cannot be used, before anything changes.
         self.spec_checks: list[Callable[[physics.VehicleSpec], object]] = []
         self.level = level
@@ -74,37 +78,56 @@ class Session:
     def step(self) -> None:
         """One tick, paused or not, and then the commands that were waiting for it."""
         with self.stopwatch.stage("physics"):
-            self.driver.drive(self.car, self.world.tick_length)
-            for trailer in self.trailers:
-                trailer.controls.brake = self.car.controls.brake
-                trailer.controls.handbrake = self.car.controls.handbrake
-            self.world.step()
+            (self.director or self._drive)()
         with self.stopwatch.stage("recording"):
             _tell(self.after_step)
         self.console.advance(self.world.tick_length)
 
     def change_level(self, level: Level) -> None:
+        self._refuse_if_directed()
         old = self.world
         world = physics.World(
             tick_rate=old.tick_rate, wheel_rate=old.wheel_rate, gravity=old.gravity
         )
-        self.world, self.car = _populate(world, level, self.car.spec)
-        self.level, self.station = level, "start"
+        self.show(level, *_populate(world, level, self.car.spec))
+
+    def show(
+        self,
+        level: Level,
+        world: physics.World,
+        car: physics.Vehicle,
+        director: Callable[[], None] | None = None,
+    ) -> None:
+        """Turns to a world that already holds the level and the car."""
+        self.level, self.world, self.car, self.director = level, world, car, director
+        self.station = "start"
         _tell(self.after_level + self.after_vehicle)
-        self._placed()
+        self.cut()
+
+    def follow(self, car: physics.Vehicle) -> None:
+        self.car = car
+        _tell(self.after_vehicle)
+        self.cut()
+
+    def cut(self) -> None:
+        """After the car has jumped."""
+        self.driver.reset(self.car)
+        _tell(self.after_placing)
+
+    def time_jumped(self) -> None:
+        _tell(self.after_time_jump + self.after_placing)
 
     def check(self, spec: physics.VehicleSpec) -> None:
         for check in self.spec_checks:
             check(spec)
 
     def change_vehicle(self, spec: physics.VehicleSpec) -> None:
+        self._refuse_if_directed()
         self.check(spec)
         position, heading = self.footing()
         for vehicle in [self.car, *self.trailers]:
             self.world.remove(vehicle)
-        self.car = self.world.add_vehicle(spec, position=position, heading=heading)
-        _tell(self.after_vehicle)
-        self._placed()
+        self.follow(self.world.add_vehicle(spec, position=position, heading=heading))
 
     def spawn(self, spec: physics.VehicleSpec, position: Triple, heading: float) -> physics.Vehicle:
         self.check(spec)
@@ -119,7 +142,7 @@ class Session:
 
     def teleport(self, position: Triple, heading: float, speed: float = 0.0) -> None:
         self.car.teleport(position, heading, speed)
-        self._placed()
+        self.cut()
 
     def footing(self) -> tuple[Triple, float]:
         """Where the car can be stood: where it is, or at its last station if it left the level."""
@@ -135,11 +158,19 @@ class Session:
     def places(self) -> dict[str, Place]:
         return {"start": self.level.spawn, **self.level.stations}
 
-    def _placed(self) -> None:
-        self.driver.reset(self.car)
-        _tell(self.after_placing)
+    def _refuse_if_directed(self) -> None:
+        if self.director:
+            raise SettingError("a replay or a test is on show. 'end_replay' leaves a replay.")
+
+    def _drive(self) -> None:
+        self.driver.drive(self.car, self.world.tick_length)
+        for trailer in self.trailers:
+            trailer.controls.brake = self.car.controls.brake
+            trailer.controls.handbrake = self.car.controls.handbrake
+        self.world.step()
 
     def _tick(self) -> None:
+        _tell(self.each_tick)
         if self.paused:
             self.console.advance(self.world.tick_length, was_skipped=True)
         else:

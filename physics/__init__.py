@@ -15,6 +15,8 @@ from physics.snapshot import Snapshot
 from physics.spec.vehicle_file import load_vehicle
 from physics.spec.vehicle_spec import VehicleSpec
 from physics.stepping import substep_count
+from physics.telemetry import Telemetry
+from physics.telemetry_file import read_telemetry
 from physics.trigger import Trigger
 from physics.tyre.presets import PresetWarning, load_preset
 from physics.vehicle import Vehicle
@@ -39,6 +41,7 @@ __all__ = [
     "SimulationWarning",
     "Snapshot",
     "Surface",
+    "Telemetry",
     "Trigger",
     "Vehicle",
     "VehicleSpec",
@@ -51,6 +54,7 @@ __all__ = [
     "load_materials",
     "load_preset",
     "load_vehicle",
+    "read_telemetry",
     "substep_count",
 ]
 

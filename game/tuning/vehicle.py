@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import physics
 from game.console import Variable, values
@@ -70,7 +71,9 @@ class VehicleTuning:
         self._session = session
         self._since_watch = 0.0
         self._looked_up: dict[tuple[int, str], tuple[object, tuple[Any, list[Any]]]] = {}
-        spec = session.car.spec
+        self._car, spec = session.car, session.car.spec
+        # A car that waits through a replay gets its set-ups back.
+        self._set_aside = WeakKeyDictionary[physics.Vehicle, tuple[_Setup, _Setup]]()
         self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
         self._declare_variables()
         session.after_vehicle.append(self._follow_car)
@@ -155,9 +158,11 @@ class VehicleTuning:
         self._session.console.print(f"Reloaded {fresh.path}")
 
     def _follow_car(self) -> None:
+        self._set_aside[self._car], self._car = (self._setup, self._other), self._session.car
         spec = self.spec
         if spec is not self._setup.spec:  # a new level keeps both
-            self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
+            fresh = _Setup("A", spec, spec), _Setup("B", spec, spec)
+            self._setup, self._other = self._set_aside.get(self._car, fresh)
         self._declare_variables()
 
     def _declare_variables(self) -> None:

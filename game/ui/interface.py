@@ -8,6 +8,7 @@ from game.console.history import History
 from game.input.analogue import clamp
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
+from game.replay.timeline import Timeline
 from game.session import Session
 from game.ui import hud, key_help, theme
 from game.ui.backend import Backend
@@ -21,6 +22,7 @@ from game.ui.menu import draw_menu
 from game.ui.notices import Notices
 from game.ui.overlays import Overlays
 from game.ui.plots import Plots
+from game.ui.timeline_bar import draw_timeline_bar
 from game.ui.tuning_panel import TuningPanel
 from game.view import View
 from physics.settings import setting
@@ -56,9 +58,11 @@ class Interface:
         bindings: Bindings,
         controllers: Controllers,
         history: History,
+        timeline: Timeline,
     ) -> None:
         self._session = session
         self._view = view
+        self._timeline = timeline
         self._bindings = bindings
         self._controllers = controllers
         console, registry = session.console, session.console.registry
@@ -111,6 +115,8 @@ class Interface:
 
     def _draw_panels(self) -> None:
         session, shown, console = self._session, self._shown.value, self._session.console
+        if shown.hud:
+            draw_timeline_bar(session, self._timeline)
         if shown.debug:
             draw_debug_panel(console)
         if shown.tuning:

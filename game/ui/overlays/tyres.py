@@ -55,6 +55,8 @@ class FrictionCircles:
             )
             for wheel in wheels
         ]
+        while self._trail and self._trail[-1][0] > time:  # it was rewound
+            self._trail.pop()
         if not self._trail or self._trail[-1][0] != time:
             self._trail.append((time, forces))
         while self._trail[0][0] < time - _TRAIL:

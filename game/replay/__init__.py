@@ -1,0 +1,1 @@
+"""Rewinding, replays and recordings of the drive."""

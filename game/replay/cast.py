@@ -1,0 +1,53 @@
+"""Bodies and vehicles, into a replay and out of it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import physics
+from game import user_files
+from game.console.values import plain
+from game.render.body.style import find_style, load_style
+from physics.settings import Table, normal_name, read_toml
+from physics.spec import keys
+
+Maker = Callable[[physics.World], physics.Body]
+
+# These can name other files. Frames carry the friction that each tyre had.
+_LEFT_OUT = ("tyre.preset", "tyre.surface_presets", "look.body")
+
+
+def pack_body(body: physics.Body) -> Table:
+    if isinstance(body, physics.Vehicle):
+        spec = body.spec
+        style = read_toml(find_style(spec.look.body, spec.path))
+        return {"name": spec.name, "settings": _self_contained(dict(spec.values)), "style": style}
+    return {
+        "vertices": body.shape.vertices.tolist(),
+        "triangles": body.shape.triangles.tolist(),
+        "material": body.material,
+    }
+
+
+def unpack_body(table: Table, stem: Path) -> Maker:
+    """A vehicle is written out as files beside `stem`, and so gets every check that files do."""
+    if "settings" not in table:
+        return lambda world: world.add_hull(
+            table["vertices"], table["triangles"], mass=1.0, material=table["material"]
+        )
+    style, vehicle = stem.with_suffix(".body.toml"), stem.with_suffix(".toml")
+    user_files.write_toml(style, table["style"])
+    own = {"name": table["name"], "look.body": style.name}
+    user_files.write_toml(vehicle, _self_contained(table["settings"]) | own)
+    load_style(style)
+    return partial(physics.World.add_vehicle, spec=physics.load_vehicle(vehicle))
+
+
+def _self_contained(settings: Table) -> Table:
+    for key in settings:
+        keys.setting_of(key)  # refuses `extends`, and anything else that is no setting
+    return {
+        key: plain(value)
+        for key, value in settings.items()
+        if not normal_name(key).endswith(_LEFT_OUT)
+    }

@@ -1,0 +1,57 @@
+"""The commands that stream the driven vehicle's telemetry to a CSV file."""
+
+from pathlib import Path
+
+from game.session import Session
+from physics.settings import SettingError
+from physics.telemetry import Telemetry
+
+_RATES = ("tick", "substep")
+
+
+class Recording:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._log: Telemetry | None = None
+        session.after_step.append(self._sample)
+        session.after_vehicle.append(self.close)
+        session.after_time_jump.append(self.close)  # a file's time only runs forward
+        command = session.console.registry.command
+        usage = "FILE [tick|substep [CHANNEL...]]"
+        command("record", usage, "Stream the vehicle's telemetry to a new CSV file", self._start)
+        command("end_record", "", "Finish that file", self._end)
+
+    def close(self) -> None:
+        log, self._log = self._log, None
+        if log is not None and log.path:
+            try:
+                log.close()
+            except OSError as error:
+                self._session.console.fail(f"{log.path}: recording stopped: {error.strerror}.")
+            else:
+                self._session.console.print(f"Saved {log.path.resolve()}")
+
+    def _start(self, name: str, rate: str = "tick", *channels: str) -> None:
+        if rate.lower() not in _RATES:
+            raise SettingError(f"'{rate}' is not allowed. Give tick or substep, then the channels.")
+        path = Path(name if name.lower().endswith(".csv") else f"{name}.csv")
+        log = Telemetry(self._session.car, channels or "*", rate.lower() == "substep", path)
+        self.close()
+        self._log = log
+
+    def _end(self) -> None:
+        if self._log is None:
+            raise SettingError("nothing is being recorded.")
+        self.close()
+
+    def _sample(self) -> None:
+        if self._log is None:
+            return
+        if not self._log.is_current():
+            self.close()
+            return
+        try:
+            self._log.sample()
+        except OSError as error:
+            self._session.console.fail(f"{self._log.path}: cannot be written: {error.strerror}.")
+            self.close()

@@ -1,0 +1,50 @@
+"""The whole drive on a level, as frames to save."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+import physics
+from physics.frames import Frame, Frames
+
+
+@dataclass(eq=False)
+class Take:
+    """A stretch with the same bodies, hitches and driven vehicle."""
+
+    layout: Frames
+    driven: physics.Vehicle
+    hitches: list[physics.Hitch]
+    tick_rate: float
+    end: int  # the tick count of its last frame
+    frames: deque[Frame] = field(default_factory=deque)
+
+
+class Tape:
+    def __init__(self, world: physics.World) -> None:
+        self._world = world
+        self.takes: deque[Take] = deque()
+        self._size = 0  # bytes
+
+    def keep(self, driven: physics.Vehicle, most_bytes: float) -> None:
+        """After each tick. The oldest frames make room, and those that were rewound over go."""
+        world, takes = self._world, self.takes
+        while takes and takes[-1].end >= world.tick_count:
+            takes[-1].end -= 1
+            self._drop(takes[-1], takes[-1].frames.pop())
+        if most_bytes:
+            if not (takes and self._continues(takes[-1], driven)):
+                takes.append(Take(Frames(world), driven, world.hitches, world.tick_rate, 0))
+            takes[-1].frames.append(takes[-1].layout.read())
+            takes[-1].end = world.tick_count
+            self._size += takes[-1].frames[-1].nbytes
+        while self._size > most_bytes:
+            self._drop(takes[0], takes[0].frames.popleft())
+
+    def _continues(self, take: Take, driven: physics.Vehicle) -> bool:
+        is_next = take.end == self._world.tick_count - 1
+        return is_next and take.driven is driven and take.layout.is_current()
+
+    def _drop(self, take: Take, frame: Frame) -> None:
+        self._size -= frame.nbytes
+        if not take.frames:
+            self.takes.remove(take)

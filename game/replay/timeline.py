@@ -1,0 +1,170 @@
+"""Moves a session through time: the commands that rewind, scrub, save and replay a drive."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from game.console import values
+from game.replay.archive import Archive
+from game.replay.history import History
+from game.replay.player import Player
+from game.replay.replay_file import Replay, pack_replay
+from game.replay.tape import Tape
+from game.session import Session
+from physics.settings import SettingError, setting
+
+SUFFIX = ".replay"
+_LONGEST = 1e7  # s
+
+
+@dataclass(frozen=True)
+class ReplaySettings:
+    rewind_seconds: float = setting(30.0, "How far back the drive can be taken up", "s", 0, 600)
+    megabytes: float = setting(200.0, "Memory for the drive that can be saved", "MB", 0, 1000)
+    scrub_speed: float = setting(1.5, "Seconds per second, while a key is held", "", 0.05, 20)
+
+
+class Timeline:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._player: Player | None = None
+        self._held: set[int] = set()
+        self._target = 0.0  # s; where scrubbing has got to, between snapshots
+        self._is_in_the_past = False
+        self._world, self._car, self._level = session.world, session.car, session.level
+        self._history, self._tape = History(session.world), Tape(session.world)
+        session.after_step.append(self._keep)
+        session.after_vehicle.append(self._follow)
+        session.each_tick.append(self._scrub)
+
+        registry = session.console.registry
+        self._settings = registry.declare("replay", ReplaySettings)
+        command = registry.command
+        command("rewind", "[SECONDS]", "Pause, and go back; 'pause off' takes over", self._rewind)
+        command("seek", "SECONDS", "Pause, and go to a time of the drive or replay", self._seek)
+        for name, direction in (("rewind", -1), ("forward", 1)):
+            way = "back" if direction < 0 else "forward"
+            command(f"+{name}", "", f"Pause, and scrub {way}", partial(self._hold, direction))
+            command(f"-{name}", "", f"End +{name}", partial(self._let_go, direction))
+        command("save_replay", "FILE [overwrite]", "Save the drive on this level", self._save)
+        command("replay", "[FILE]", "Play a saved drive, or this one", self._play)
+        command("end_replay", "", "Go back to driving", self._end)
+
+    @property
+    def is_replaying(self) -> bool:
+        return self._player is not None
+
+    @property
+    def is_away(self) -> bool:
+        """Whether something other than the present is on show."""
+        return self.is_replaying or self._is_in_the_past
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return (self._player or self._history).span
+
+    def close(self) -> None:
+        if self._player:
+            self._player.replay.close()
+            self._player = None
+
+    def _keep(self) -> None:
+        if self._player is None:
+            settings, self._is_in_the_past = self._settings.value, False
+            self._history.keep(0.0 if self._session.director else settings.rewind_seconds)
+            self._tape.keep(self._session.car, 1e6 * settings.megabytes)
+
+    def _follow(self) -> None:
+        """A new level starts a new tape. Rewinding stops at a change of vehicle too."""
+        session = self._session
+        if self._player and session.world is self._player.replay.world:
+            return
+        self.close()
+        if session.world is not self._world:
+            self._world, self._level, self._tape = session.world, session.level, Tape(session.world)
+        if session.car is not self._car:
+            self._car, self._history = session.car, History(session.world)
+            self._is_in_the_past = False
+
+    def _go_to(self, time: float) -> None:
+        session = self._session
+        self._refuse_during_a_test()
+        first, last = (self._player or self._leaving_the_present()).span
+        session.paused, self._target = True, min(max(time, first), last)
+        if self._player:
+            self._player.seek(self._target)
+            return
+        # Settings stay as they are now, so that a corner can be driven again with a change.
+        world, spec = session.world, session.car.spec
+        kept = {name: getattr(world, name) for name in ("gravity", "wheel_rate", "tick_rate")}
+        world.restore(self._history.nearest(self._target))
+        if session.car.spec is not spec:
+            session.car.spec = spec
+        for name, value in kept.items():
+            if values.plain(getattr(world, name)) != values.plain(value):
+                setattr(world, name, value)
+        session.time_jumped()
+
+    def _leaving_the_present(self) -> History:
+        if not self._is_in_the_past:
+            self._history.keep_present()
+            self._is_in_the_past = True
+        return self._history
+
+    def _refuse_during_a_test(self) -> None:
+        if self._session.director and not self._player:
+            raise SettingError("a test is being driven, and cannot be left. Pause or slow it.")
+
+    def _rewind(self, seconds: str = "5") -> None:
+        back = values.number(seconds, "SECONDS", -_LONGEST, _LONGEST, "s")
+        self._go_to(self._session.world.time - back)
+
+    def _seek(self, seconds: str) -> None:
+        self._go_to(values.number(seconds, "SECONDS", 0, _LONGEST, "s"))
+
+    def _hold(self, direction: int) -> None:
+        self._go_to(self._session.world.time)
+        self._held.add(direction)
+
+    def _let_go(self, direction: int) -> None:
+        self._held.discard(direction)
+
+    def _scrub(self) -> None:
+        if not self._session.paused:
+            self._held.clear()
+        elif sum(self._held):
+            pace = self._settings.value.scrub_speed * self._session.world.tick_length
+            self._go_to(self._target + sum(self._held) * pace)
+
+    def _save(self, name: str, overwrite: str = "") -> str:
+        path = _replay_path(name)
+        if overwrite.lower() not in ("", "overwrite"):
+            raise SettingError(f"'{overwrite}' is not allowed. Put a name with spaces in quotes.")
+        if path.exists() and not overwrite:
+            raise SettingError(f"{path}: already exists. Give another name, or add 'overwrite'.")
+        pack_replay(self._tape, self._level, self._world).save(path)
+        seconds = sum(len(take.frames) / take.tick_rate for take in self._tape.takes)
+        return f"Saved {seconds:.1f} s as {path.resolve()}"
+
+    def _play(self, name: str = "") -> None:
+        self._refuse_during_a_test()
+        if name:
+            path = Path(name) if Path(name).is_file() else _replay_path(name)
+            replay = Replay(Archive.load(path), path)
+        else:
+            replay = Replay(pack_replay(self._tape, self._level, self._world), "this drive")
+        if self._player:
+            self._player.end()
+        self._player = Player(self._session, replay)
+        self._player.start()
+        self._session.paused = False
+
+    def _end(self) -> None:
+        if self._player is None:
+            raise SettingError("no replay is playing.")
+        self._player.end()
+        self._session.paused = True
+
+
+def _replay_path(name: str) -> Path:
+    return Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)
