@@ -13,7 +13,9 @@ from pathlib import Path
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS: dict[str, tuple[str, str]] = {
+    "test": ("game.lab.command", "Measure a vehicle in standard manoeuvres"),
     "tyre": ("game.lab.tyre_plot", "Plot a tyre preset's curves"),
+    "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
     "bench": ("game.lab.bench", "Measure what a car costs, beside other engines"),
 }
 

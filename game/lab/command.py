@@ -43,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--report", type=Path, metavar="FILE", help="write an HTML page with plots")
     add("--csv", type=Path, metavar="FOLDER", help="write each run's telemetry there")
     add("--substeps", action="store_true", help="with --csv: a row a substep, not a tick")
+    add("--watch", action="store_true", help="show the runs in the game")
     add("--jobs", type=int, metavar="N", help="processes to use (one for each core)")
 
 
@@ -62,7 +63,15 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.csv:
         study.record_to(arguments.csv, arguments.substeps)
 
-    study.run(arguments.jobs or os.cpu_count() or 1, partial(_show_progress, len(study.jobs)))
+    if arguments.watch:
+        from game.lab.watch import watch
+
+        if not watch(study):
+            raise SettingError(
+                "the game was left, or its vehicles changed, before the last run ended."
+            )
+    else:
+        study.run(arguments.jobs or os.cpu_count() or 1, partial(_show_progress, len(study.jobs)))
 
     print(tables.as_json(study) if arguments.json else tables.as_text(study))
     if arguments.report:
