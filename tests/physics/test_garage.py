@@ -1,6 +1,7 @@
 """Each shipped vehicle shows what it is there to show."""
 
 import math
+import re
 from collections import deque
 
 import numpy as np
@@ -22,7 +23,17 @@ from tests.drives import (
     understeer,
     yaw_rate,
 )
-from tests.support import G, add_car, add_plane, add_profile, run, run_until, spec, speed_of
+from tests.support import (
+    G,
+    add_car,
+    add_plane,
+    add_profile,
+    flat_world,
+    run,
+    run_until,
+    spec,
+    speed_of,
+)
 
 DRIVEN = ["sedan", "coupe", "hatch", "offroader", "truck", "carrier"]
 HIGHWAY = 100 / 3.6
@@ -243,3 +254,16 @@ def test_file_extends_a_shipped_vehicle_and_overrides_a_few_values(tmp_path):
         spec("coupe").get("engine.redline_rpm") * RPM
     )
     assert [corner.drive_share for corner in rally.fit.corners] == [0.25] * 4
+
+
+def test_the_manuals_example_files_drive(tmp_path):
+    manual = (assets.folder("models").parent / "docs" / "vehicles.md").read_text(encoding="utf-8")
+    examples = re.findall("```toml(.*?)```", manual, re.DOTALL)
+    assert examples
+    for example in examples:
+        (tmp_path / "example.toml").write_text(example)
+        world = flat_world()
+        car = world.add_vehicle(physics.load_vehicle(tmp_path / "example.toml"))
+        car.controls.throttle = 0.5
+        run(world, 3)
+        assert car.speed > 5
