@@ -19,7 +19,6 @@ _LEAST_REVS = 1.3  # in idle speeds
 _MOST_SLIP = 0.15  # of the wheels' spin, that counts toward an upshift
 _PEDAL_MEMORY = 5.0  # s in which full throttle is forgotten
 _LOAD_SMOOTHING = 0.3  # s
-_SLIGHT_SLOWING = 0.05  # m/s2 that a higher gear may lose
 _IMPACT = 30.0  # m/s2: a jump in speed, which says nothing of the road
 _HARD_CORNERING = 0.45 * STANDARD_GRAVITY
 
@@ -85,7 +84,6 @@ def next_gear_holds(group: GroupState, body: BodyState, radius: float) -> bool:
         return False
     air = 0.5 * AIR_DENSITY * group.settings.aero.drag_area * radius**3
     load = powertrain.road_load - air * (spin * spin - lowest * lowest)
-    load -= inertia * _SLIGHT_SLOWING / radius
     return pedal_torque(group, group.throttle, lowest * ratio) * ratio > load
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import physics
-from tests.drives import RPM, overall_ratio, start, steer, tow
+from tests.drives import RPM, cruise, overall_ratio, start, steer, tow
 from tests.support import add_car, add_plane, flat_world, run, run_until
 
 MANUAL = {"gearbox.kind": "manual"}
@@ -133,7 +133,7 @@ def test_automatic_kicks_down_several_gears_at_once():
     assert 0.55 < car.engine_rpm / car.redline_rpm < 0.9
 
 
-@pytest.mark.parametrize(("name", "trailer"), [("sedan", None), ("truck", "semitrailer")])
+@pytest.mark.parametrize(("name", "trailer"), [("sedan", None), ("carrier", None), ("truck", "semitrailer")])
 @pytest.mark.parametrize("grade", [0, 0.04, 0.08, 0.15])
 def test_automatic_does_not_hunt_on_a_steady_pedal(name, trailer, grade):
     for throttle in (0.3, 0.55, 1):
@@ -143,7 +143,17 @@ def test_automatic_does_not_hunt_on_a_steady_pedal(name, trailer, grade):
         if trailer:
             tow(world, car, name=trailer)
         car.controls.throttle = throttle
-        assert set(changes(run(world, 60, lambda car=car: car.gear))) <= {1}, throttle
+        assert set(changes(run(world, 80, lambda car=car: car.gear))) <= {1}, throttle
+
+
+@pytest.mark.parametrize("name", ["sedan", "coupe"])
+@pytest.mark.parametrize("speed", [14, 28])
+def test_automatic_settles_to_low_revs_in_a_cruise(name, speed):
+    world, car = start(name=name, throttle=1)
+    run_until(world, lambda: car.speed > speed)
+    car.controls.throttle = 0.2
+    cruise(world, car, speed, 12)
+    assert car.engine_rpm < 0.45 * car.redline_rpm
 
 
 def test_automatic_does_not_hunt_on_a_tapped_pedal():
