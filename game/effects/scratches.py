@@ -95,9 +95,12 @@ class Scratches:
 
     def _attach(self, scratch: Scratch, view: BodyView) -> None:
         meshes = view.node.find_all_matches("**/+GeomNode;+s")
-        bodywork = max((each for each in meshes if each.name == "body"), key=_size)
+        bodywork = max((each for each in meshes if each.name == "body"), key=_size, default=None)
+        scratch.view = view
+        if bodywork is None:
+            return
         cut = _cut(_mesh_of(bodywork), scratch.point, scratch.way)
-        scratch.view, scratch.decal = view, self._decal(bodywork.get_parent(), cut)
+        scratch.decal = self._decal(bodywork.get_parent(), cut)
         scratch.wear = shared_uniform(scratch.decal, "wear", 1)[0]
 
     def _decal(self, parent: NodePath, node: GeomNode) -> NodePath:
