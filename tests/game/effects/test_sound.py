@@ -77,7 +77,7 @@ def test_the_recorded_engine_note_follows_the_revs_and_the_volume(tmp_path):
         f"frequency=24000\nchannels=mono\nsample-type=int16\n[wave]\nfile={recording}\n"
     )
     state, *revs = play(
-        [0.1, 1, 0.15, 1, 0.15, 0.25], ALSOFT_DRIVERS="wave", ALSOFT_CONF=str(settings)
+        [0, 1, 0.15, 1, 0.15, 0.25], ALSOFT_DRIVERS="wave", ALSOFT_CONF=str(settings)
     )
     assert state == "device"
     content = recording.read_bytes()

@@ -16,7 +16,7 @@ def load(tmp_path, text):
 def test_each_shipped_material_is_slippery_in_one_way_only():
     assert " ".join(SHIPPED) == (
         "asphalt asphalt_wet concrete kerb pavement cobbles gravel grass sand mud rock snow "
-        "ice metal wood"
+        "ice metal wood plastic"
     )
     assert all(each.friction is None or each.grip == 1 for each in SHIPPED.values())
     assert SHIPPED["asphalt"].friction is SHIPPED["concrete"].friction is None
