@@ -14,7 +14,7 @@ from game.lab.trial import IncompleteError, Rig, Ticks, Trial
 from game.level.parts import Surface
 from physics.settings import setting
 
-_START = 0.02 * G  # m/s2
+_START = 0.01 * G  # m/s2
 _SETTLING = 10.0  # s
 _HIGHEST = 5 * G
 _OFF_THE_CIRCLE = 2.0  # m
@@ -62,9 +62,9 @@ class Skidpad(Manoeuvre):
         end = int(np.argmax(lateral[: max(len(lateral) - second // 2, 1)])) + 1
         limit, understeer = lateral[end - 1], steer - np.arctan(driver.steer_base * curvature)
         low, high = np.minimum(_LINEAR_RANGE, np.multiply(_SLIPPERY_RANGE, limit))
-        fitted = np.flatnonzero((lateral[:end] >= low) & (lateral[:end] <= high))
+        fitted = np.arange(np.argmax(lateral >= low), np.argmax(lateral >= high))
         if len(fitted) < second:
-            raise IncompleteError("it could not hold the circle; try a larger test.radius")
+            raise IncompleteError("it could not hold the circle; change test.radius or test.rise")
         notes = ["it overturned at the limit"] * trial.is_overturned
         if (low, high) != _LINEAR_RANGE:
             notes.append(f"the gradients are over {low:.2f} to {high:.2f} g")

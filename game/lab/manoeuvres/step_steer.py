@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import DEG, Figure, G, Result, plot_of
 from game.lab.signals import final_mean, step_response
@@ -13,6 +15,7 @@ from physics.settings import setting
 HOLD = 6.0  # s
 _SIZING_TRIES = 10
 _SIZING_TOLERANCE = 0.005
+_STEADY = 0.03  # share by which the yaw rate may vary in the last second
 _SPUN = 0.35  # rad of sideslip
 
 
@@ -30,7 +33,8 @@ class StepSteer(Manoeuvre):
         angle = self.steer or self.sized_angle(trial)
         log = yield from self._step(angle, trial)
         time = log["time"] - self.ramp / 2
-        if abs(log["sideslip"]).max() > _SPUN or not log["yaw_rate"][-1]:
+        ending = log["yaw_rate"][time > time[-1] - 1]
+        if abs(log["sideslip"]).max() > _SPUN or np.ptp(ending) >= _STEADY * abs(ending.mean()):
             raise IncompleteError("it did not settle into a turn; try a smaller step")
         yaw = step_response(time, log["yaw_rate"])
         lateral, roll = (final_mean(time, log[name]) for name in ("lateral_acceleration", "roll"))

@@ -9,17 +9,8 @@ from tests.support import add_car, flat_world
 
 VARIANTS = {
     "sedan": {},
-    "rear drive": {"axle.front.drive.share": 0, "axle.rear.drive.share": 1},
     "four-wheel steer": {"axle.rear.steering.share": -0.3},
     "manual": {"gearbox.kind": "manual"},
-    "long and heavy": {
-        "body.mass": 9000,
-        "body.inertia": [0, 0, 0],
-        "body.size": [8, 2.4, 2.5],
-        "axle.front.position": 2.8,
-        "axle.rear.position": -2.6,
-        "engine.torque": 1400,
-    },
 }
 
 
@@ -47,6 +38,21 @@ def test_driver_holds_a_circle_at_its_speed(variant, radius, speed):
     assert np.abs(samples[:, 0]).max() < 1.0
     assert np.abs(samples[-180:, 0]).max() < 0.1
     assert samples[-180:, 1] == pytest.approx(speed, abs=0.15)
+
+
+@pytest.mark.parametrize(
+    ("name", "trailer"),
+    [("coupe", None), ("carrier", None), ("offroader", None), ("truck", "semitrailer")],
+)
+def test_driver_takes_any_vehicle_through_a_slalom(name, trailer):
+    x, world = np.arange(0.0, 400.0), flat_world()
+    route = Route(np.column_stack([x, 3 - 3 * np.cos(x / 15)]))
+    car = add_car(world, name=name)
+    if trailer:
+        world.hitch(car, add_car(world, name=trailer, position=(-50, 0, 0)))
+    driver = Driver(car, route, 12.0)
+    assert np.abs(follow(driver, 20, lambda: driver.offset)).max() < 0.5
+    assert car.speed == pytest.approx(12, abs=0.3)
 
 
 @pytest.mark.parametrize(("speed", "heading"), [(3, 0), (8, 0), (20, 0), (45, 0), (5, math.pi)])

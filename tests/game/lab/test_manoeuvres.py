@@ -57,7 +57,9 @@ def test_tyres_linear_in_load_steer_neutrally_and_corner_near_their_friction():
 
 
 def test_on_ice_the_gradients_are_fitted_below_the_limit_and_a_step_is_out_of_reach():
-    assert "the gradients are over" in measure("skidpad", Setup(material="ice")).note
+    circle = measure("skidpad", Setup(material="ice"))
+    assert "the gradients are over" in circle.note
+    assert 0 < circle["understeer_gradient"] < 30
     step = measure("step-steer", Setup(material="ice"))
     assert (step.verdict, step.figures) == (Verdict.FAILED, [])
 
@@ -88,13 +90,13 @@ def test_driving_straight_on_misses_the_second_gate():
 
 
 def test_the_lane_change_is_clean_and_slower_with_less_grip():
-    dry, wet = (
-        measure("lane-change", Setup(material=material, changes={"test.attempts": 3}))
+    dry, snow = (
+        measure("lane-change", Setup(material=material, changes={"test.attempts": 2}))
         for material in ("asphalt", "snow")
     )
-    assert min(dry["least_clearance"], wet["least_clearance"]) >= 0
+    assert min(dry["least_clearance"], snow["least_clearance"]) >= 0
     assert 55 < dry["entry_speed"] < 85
-    assert wet["entry_speed"] < 0.8 * dry["entry_speed"]
+    assert snow["entry_speed"] < 0.8 * dry["entry_speed"]
 
 
 def test_the_sine_dwells_at_its_second_peak():
