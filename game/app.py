@@ -35,7 +35,7 @@ class App:
         self.view = View(base, session)
         self._history = History(folder, console.warn)
         self.timeline, self._recording = Timeline(session), Recording(session)
-        session.after_time_jump.append(lambda: self.view.effects.clear())
+        session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
         self.interface = Interface(
             session, self.view, self.bindings, self.controllers, self._history, self.timeline
         )

@@ -29,7 +29,7 @@ class Traffic:
     """Drives many vehicles along one route, each keeping its distance from those ahead.
 
     `speed` is in m/s, one for all or one each. `grip` is the acceleration in m/s2 that a driver
-    accepts in a bend, and in slowing for one or for the end; with `math.inf` it never slows.
+    accepts in a bend, in speeding up, and in slowing for a bend or the end; `math.inf` is no limit.
     `preview` is the time in which an offset closes: shorter is tighter, and less stable.
     """
 

@@ -15,10 +15,13 @@ _TRIM_RATE = 0.35  # of the offset's own gain, per preview length driven
 _TRIM_BAND = 2.0  # m; farther off than this, the error says nothing about the vehicle
 _MOST_SLIP = 0.2  # rad between a steered wheel and its path; more only loses grip
 _STEER_RATE = 1.5  # rad/s at the road wheels
-_SKID_GAIN = 2.0  # tracks must slip to turn, so they need more than geometry says
+_SKID_LEAD_TIME = 0.5  # s; tracks must slide sideways before they push
+_SKID_DAMPING = 15.0
+_SCRUB_RATE = 40.0  # 1/s
 
 _SPEED_GAIN = 0.5  # pedal per m/s
 _SPEED_TRIM_RATE = 0.3  # pedal per m
+_EASING_RATE = 0.5  # throttle per m/s gained beyond what the grip allows
 _BRAKE_SHARE = 0.4  # brakes are that much stronger than engines
 _STOP_SPEED = 0.3  # m/s; asked for less, the driver holds the brake
 _HEADWAY = 1.0  # s behind the vehicle ahead
@@ -28,7 +31,7 @@ _JUMP = 3.0  # m in one tick beyond its speed: the vehicle was moved
 
 class DriverState:
     speed: float  # m/s wanted
-    grip: float  # m/s2 used in bends and in slowing for them
+    grip: float  # m/s2 used in bends, in slowing for them and in speeding up
     preview: float  # s
 
     steer_base: float  # m from the pivot to the steered axle, signed by the way that it steers
@@ -46,7 +49,10 @@ class DriverState:
     distance: float  # m along the route
     offset: float  # m to the left of it
     forward_speed: float  # m/s
+    acceleration: float  # m/s2
+    most_throttle: float
     trim: float  # 1/m
+    scrub: float  # rad/s that tracks need beyond geometry, as they must slip to turn
     pedal_trim: float
     steer: float
 
@@ -141,7 +147,10 @@ def steer(
         change = _STEER_RATE * tick / driver.steer_lock
         control = clamp(control, driver.steer - change, driver.steer + change)
     else:
-        wanted = control = _SKID_GAIN * (curvature * speed + yaw_error) / driver.skid_yaw_rate
+        scrub = driver.scrub + _SCRUB_RATE * yaw_error * tick
+        driver.scrub = clamp(scrub, -driver.skid_yaw_rate, driver.skid_yaw_rate)
+        turn = curvature * speed + _SKID_DAMPING * yaw_error + driver.scrub
+        wanted = control = turn / driver.skid_yaw_rate
     driver.steer = clamp(control, -1.0, 1.0)
 
     is_free = driver.steer == wanted and abs(driver.offset) < _TRIM_BAND
@@ -159,9 +168,11 @@ def pedal(driver: DriverState, wanted: float, tick: float) -> float:
         return -1.0 if abs(driver.forward_speed) < 1.0 else -0.6
     error = wanted - driver.forward_speed
     demand = _SPEED_GAIN * error + driver.pedal_trim
-    if -1.0 / _BRAKE_SHARE < demand < 1.0:
+    if -1.0 / _BRAKE_SHARE < demand < driver.most_throttle:
         driver.pedal_trim += _SPEED_TRIM_RATE * clamp(error, -1.0, 1.0) * tick
-    return demand if demand > 0.0 else demand * _BRAKE_SHARE
+    spare = clamp(driver.grip - driver.acceleration, -10.0, 10.0)
+    driver.most_throttle = clamp(driver.most_throttle + _EASING_RATE * spare * tick, 0.1, 1.0)
+    return min(demand, driver.most_throttle) if demand > 0.0 else demand * _BRAKE_SHARE
 
 
 @kernel
@@ -200,16 +211,20 @@ def drive(
         driver, x, y = drivers[index], position[index, 0], position[index, 1]
         heading = math.atan2(rotation[index, 1, 0], rotation[index, 0, 0])
         east, north = velocity[index, 0], velocity[index, 1]
+        speed = 0.0
+        for axis in range(3):
+            speed += velocity[index, axis] * rotation[index, axis, 0]
         moved = math.hypot(x - driver.x, y - driver.y) - math.hypot(east, north) * tick
         if not driver.located or moved > _JUMP:
             driver.segment, driver.located = nearest_segment(route, x, y, heading), True
-            driver.trim = driver.pedal_trim = driver.steer = 0.0
-        driver.x, driver.y, driver.forward_speed = x, y, 0.0
-        for axis in range(3):
-            driver.forward_speed += velocity[index, axis] * rotation[index, axis, 0]
+            driver.trim = driver.scrub = driver.pedal_trim = driver.steer = 0.0
+            driver.forward_speed, driver.most_throttle = speed, 1.0
+        driver.acceleration = (speed - driver.forward_speed) / tick
+        driver.x, driver.y, driver.forward_speed = x, y, speed
         skew = heading - locate(driver, route, closed)
         sideways = north * math.cos(heading) - east * math.sin(heading)
-        bend, _ = look_ahead(driver, route, closed, max(driver.forward_speed, 0.0) * _LEAD_TIME)
+        lead = _LEAD_TIME if driver.steer_lock > 0.0 else _SKID_LEAD_TIME
+        bend, _ = look_ahead(driver, route, closed, max(speed, 0.0) * lead)
         controls[index, 2] = steer(driver, bend, skew, sideways, angular_velocity[index, 2], tick)
 
     sort_by_distance(order, drivers)

@@ -16,6 +16,7 @@ from physics.settings import setting
 
 _START = 0.01 * G  # m/s2
 _SETTLING = 10.0  # s
+_MOST_PULL = 2.0  # s times the rise: at a crawl, the rise alone would ask for hard acceleration
 _HIGHEST = 5 * G
 _OFF_THE_CIRCLE = 2.0  # m
 _FALLEN_BEHIND = 0.85  # of the speed asked for
@@ -42,7 +43,8 @@ class Skidpad(Manoeuvre):
         yield from trial.run(_SETTLING, lambda _: trial.work(driver))
 
         def act(time: float) -> bool:
-            driver.speed = math.sqrt((_START + self.rise * time) * self.radius)
+            pull = self.rise * min(self.radius / (2 * driver.speed), _MOST_PULL)
+            driver.speed += pull * trial.world.tick_length
             trial.work(driver)
             return abs(driver.offset) > _OFF_THE_CIRCLE or car.speed < _FALLEN_BEHIND * driver.speed
 

@@ -8,8 +8,10 @@ from game.lab.manoeuvres.ride import RoadClass, road_profile
 from game.lab.results import Verdict
 from game.lab.runner import Setup, measure
 from game.lab.signals import spectrum
+from physics import load_preset
 from tests.support import G, magic_formula, spec
 from tests.validation.commonroad import BMW
+from tests.validation.sedan import sedan_result
 
 NO_LOSSES = {"aero.drag_area": 0, "tyre.rolling_resistance": 0}
 LINEAR_TYRES = {"tyre.longitudinal_load_sensitivity": 1, "tyre.lateral_load_sensitivity": 1}
@@ -59,7 +61,10 @@ def test_tyres_linear_in_load_steer_neutrally_and_corner_near_their_friction():
 def test_on_ice_the_gradients_are_fitted_below_the_limit_and_a_step_is_out_of_reach():
     circle = measure("skidpad", Setup(material="ice"))
     assert "the gradients are over" in circle.note
-    assert 0 < circle["understeer_gradient"] < 30
+    ice, dry = (load_preset(name).lateral for name in ("ice", "asphalt"))
+    softening = (dry.b * dry.c * dry.d) / (ice.b * ice.c * ice.d)
+    expected = softening * sedan_result("skidpad")["understeer_gradient"]
+    assert circle["understeer_gradient"] == pytest.approx(expected, rel=0.5)
     step = measure("step-steer", Setup(material="ice"))
     assert (step.verdict, step.figures) == (Verdict.FAILED, [])
 
