@@ -34,6 +34,7 @@ def svg_of(plots: Sequence[Plot]) -> str:
                 axes.loglog()
             else:
                 axes.ticklabel_format(useOffset=False)
+                axes.locator_params(axis="x", nbins=6)
             if plot.is_map:
                 axes.set_aspect("equal", "datalim")
             axes.set_title(plot.title, loc="left", weight="bold")
