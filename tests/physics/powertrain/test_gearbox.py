@@ -133,7 +133,9 @@ def test_automatic_kicks_down_several_gears_at_once():
     assert 0.55 < car.engine_rpm / car.redline_rpm < 0.9
 
 
-@pytest.mark.parametrize(("name", "trailer"), [("sedan", None), ("carrier", None), ("truck", "semitrailer")])
+@pytest.mark.parametrize(
+    ("name", "trailer"), [("sedan", None), ("carrier", None), ("truck", "semitrailer")]
+)
 @pytest.mark.parametrize("grade", [0, 0.04, 0.08, 0.15])
 def test_automatic_does_not_hunt_on_a_steady_pedal(name, trailer, grade):
     for throttle in (0.3, 0.55, 1):
