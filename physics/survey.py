@@ -32,7 +32,7 @@ def is_resting(body: BodyState, state: State) -> bool:
     """Whether anything but wheels may be holding a loose body up."""
     tick = state.clock[0].tick
     box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, _RESTING_GAP)
-    if body.asleep or gather_static(state.tree, box, state.near, len(state.near)) > len(state.near):
+    if body.asleep or gather_static(state.tree, body.ground_cache, box, state.near[:0], 0):
         return True
     for row in body.neighbours[: body.neighbour_count]:
         other = state.bodies[row]

@@ -84,6 +84,7 @@ class Tables:
             table[len(rows) :] = np.zeros(1, table.dtype)
         self._spare_rows = list(saved.spare_rows)
         self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
+        self.state.bodies["ground_cache"]["is_filled"] = False
         self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
 
     def add_body(self) -> int:

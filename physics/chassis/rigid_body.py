@@ -4,6 +4,7 @@ import enum
 import math
 from typing import Annotated
 
+from physics.collision.tree import LeafCache
 from physics.collision.triangles import OrientedBox
 from physics.kernel import kernel
 from physics.records import Ints
@@ -67,6 +68,7 @@ class BodyState:
 
     velocity_changed: bool  # Bullet must be told
     seat: Seat
+    ground_cache: LeafCache
 
     # The rest lasts one tick.
     clock: float  # s into the tick at which the pose holds

@@ -3,7 +3,7 @@
 from physics.chassis.links import link_speed
 from physics.chassis.rigid_body import BodyState
 from physics.kernel import kernel
-from physics.vector import dot
+from physics.vector import dot, lerp
 from physics.wheel_state import WheelState
 
 _RIGID = 1e10  # N s/m: a damper that stands in for a hard stop
@@ -53,8 +53,17 @@ def tyre_law(wheel: WheelState, step: float) -> tuple[float, float]:
     sidewall = wheel.settings.tyre.radius - fit.rim_radius
     excess = max(now.depth - _LINEAR_SHARE * sidewall, 0.0)
     stiffening = _RIM_STIFFENING * excess / ((1.0 - _LINEAR_SHARE) * sidewall)
-    load = fit.tyre_rate * (now.firmness * now.depth + 0.5 * stiffening * excess)
-    slope = fit.tyre_rate * (now.firmness + stiffening)
+    rate = fit.tyre_rate * now.firmness
+
+    # A spring taken at the end of the substep damps the wheel's hop by more than its damper does.
+    # So a rolling tyre's is taken only as far toward the end as this step needs to be stable.
+    lateness = 1.0
+    if now.deflection > 0.0 and now.depth > 0.0:
+        stiffness = rate * now.normal.mobility * step * step
+        lateness = stiffness / (1.0 + stiffness)
+    load = rate * lerp(now.deflection, now.depth, lateness)
+    load += 0.5 * fit.tyre_rate * stiffening * excess
+    slope = rate * lateness + fit.tyre_rate * stiffening
     damping = fit.tyre_damping if now.depth > 0.0 else 0.0
     return load + slope * step * now.predicted_parting, slope * step + damping
 

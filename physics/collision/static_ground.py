@@ -74,4 +74,5 @@ class StaticGround:
         """Does nothing unless meshes have come or gone."""
         if not self._is_tree_current:
             self._tables.replace(tree=build_tree(joined(Triangle, list(self._rows.values()))))
+            self._tables.state.bodies["ground_cache"]["is_filled"] = False
             self._is_tree_current = True

@@ -4,7 +4,7 @@ Node 1 is the root and node n has children 2n and 2n + 1, so the tree needs no l
 needs no stack. Every leaf owns the same number of rows; spare rows have a negative tag.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -16,15 +16,27 @@ from physics.collision.triangles import (
     world_extent,
 )
 from physics.kernel import kernel
-from physics.records import Rows, new_rows
-from physics.vector import Vec3
+from physics.records import Ints, Rows, new_rows
+from physics.vector import Vec3, splat
 
 _LEAF_SIZE = 4
+_CACHED_LEAVES = 32
+_CACHE_MARGIN = 1.0  # m
 
 
 class Bounds:
     low: Vec3
     high: Vec3
+
+
+class LeafCache:
+    """The leaves round a body, kept from tick to tick. Clear `is_filled` when the tree changes."""
+
+    is_filled: bool
+    is_complete: bool  # false on ground too fine for the list
+    bounds: Bounds
+    count: int
+    leaves: Annotated[Ints, _CACHED_LEAVES]
 
 
 class Tree(NamedTuple):
@@ -78,27 +90,71 @@ def overlaps(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
 
 
 @kernel
-def gather_static(tree: Tree, box: OrientedBox, found: Rows[NearTriangle], count: int) -> int:
-    """Adds the triangles that touch the box. The new count can exceed the room in `found`."""
+def next_leaf(tree: Tree, low: Vec3, high: Vec3, last_leaf: int) -> int:
+    """The next leaf within the bounds, or 0 at the end. Start with a `last_leaf` of 0."""
+    leaves = len(tree.nodes) // 2
+    node, may_enter = last_leaf or 1, last_leaf == 0
+    while True:
+        if may_enter and overlaps(tree.nodes[node], low, high):
+            if node >= leaves:
+                return node
+            node *= 2
+            continue
+        while node & 1:  # climb out of right children; leaving the root gives 0
+            node //= 2
+        if node == 0:
+            return 0
+        node, may_enter = node + 1, True
+
+
+@kernel
+def holds(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
+    below, above = low - bounds.low, bounds.high - high
+    return min(below.x, below.y, below.z, above.x, above.y, above.z) >= 0.0
+
+
+@kernel
+def refresh(cache: LeafCache, tree: Tree, low: Vec3, high: Vec3) -> None:
+    """Makes the cache cover these bounds, with room to move, unless it does already."""
+    if cache.is_filled and holds(cache.bounds, low, high):
+        return
+    low, high = low - splat(_CACHE_MARGIN), high + splat(_CACHE_MARGIN)
+    cache.is_filled, cache.bounds.low, cache.bounds.high, cache.count = True, low, high, 0
+    leaf = next_leaf(tree, low, high, 0)
+    while leaf and cache.count < _CACHED_LEAVES:
+        cache.leaves[cache.count] = leaf
+        cache.count += 1
+        leaf = next_leaf(tree, low, high, leaf)
+    cache.is_complete = leaf == 0
+
+
+@kernel
+def gather_static(
+    tree: Tree, cache: LeafCache, box: OrientedBox, found: Rows[NearTriangle], count: int
+) -> int:
+    """Adds the triangles that touch the box. The new count can exceed the room in `found`.
+
+    The cache only saves the walk: the triangles and their order are the same without it.
+    """
     extent = world_extent(box)
     low, high = box.centre - extent, box.centre + extent
+    is_cached = cache.is_filled and cache.is_complete and holds(cache.bounds, low, high)
     leaves = len(tree.nodes) // 2
     leaf_size = len(tree.triangles) // leaves
-    node = 1
-    while node:
-        if overlaps(tree.nodes[node], low, high):
-            if node < leaves:
-                node *= 2
-                continue
-            first = (node - leaves) * leaf_size
+    leaf, index = 0, 0
+    while True:
+        if is_cached:
+            leaf = cache.leaves[index] if index < cache.count else 0
+            index += 1
+        else:
+            leaf = next_leaf(tree, low, high, leaf)
+        if leaf == 0:
+            return count
+        if overlaps(tree.nodes[leaf], low, high):
+            first = (leaf - leaves) * leaf_size
             for triangle in tree.triangles[first : first + leaf_size]:
                 if triangle.tag >= 0 and box_touches(box, triangle):
                     if count < len(found):
                         found[count].world = triangle
                         found[count].owner = 0
                     count += 1
-        while node & 1:  # climb out of right children; leaving the root gives 0
-            node //= 2
-        if node:
-            node += 1
-    return count

@@ -24,6 +24,7 @@ class NearTriangle:
     local: Triangle  # in the owner's frame; unused for static ground
     owner: int  # body row; 0 is the static ground
     depth: float  # m, of the tyre in this triangle, in the space where the tyre is a sphere
+    margin: float  # m2, `inner_margin` of the tyre's foot on its plane
     push: Vec3  # unit, from the triangle to the hub, in that space
 
 
@@ -59,23 +60,39 @@ def world_extent(box: OrientedBox) -> Vec3:
 
 
 @kernel
-def separates(axis: Vec3, half: Vec3, a: Vec3, b: Vec3, c: Vec3) -> bool:
-    reach = dot(absolute(axis), half)
-    at_a, at_b, at_c = dot(axis, a), dot(axis, b), dot(axis, c)
-    return min(at_a, min(at_b, at_c)) > reach or max(at_a, max(at_b, at_c)) < -reach
+def box_touches(box: OrientedBox, triangle: Triangle) -> bool:
+    """Looks for a gap along the triangle's normal, its edges' outward normals and the box's axes.
+
+    It never misses a touch. Leaving out the nine edge pairs lets a few near misses through.
+    """
+    normal = triangle.normal
+    a, b, c = triangle.a - box.centre, triangle.b - box.centre, triangle.c - box.centre
+    if abs(dot(normal, a)) > reach_along(box, normal):
+        return False
+    for start, end in ((a, b), (b, c), (c, a)):
+        outward = cross(end - start, normal)
+        if -dot(outward, start) > reach_along(box, outward):
+            return False
+    a, b, c = to_local(box.axes, a), to_local(box.axes, b), to_local(box.axes, c)
+    for axis in range(3):
+        low, high = min(a[axis], b[axis], c[axis]), max(a[axis], b[axis], c[axis])
+        if low > box.half[axis] or high < -box.half[axis]:
+            return False
+    return True
 
 
 @kernel
-def box_touches(box: OrientedBox, triangle: Triangle) -> bool:
-    """The separating-axis test: the triangle's normal, the box's three, and nine edge pairs."""
-    reach = dot(absolute(to_local(box.axes, triangle.normal)), box.half)
-    if abs(dot(triangle.normal, triangle.a - box.centre)) > reach:
-        return False
-    a = to_local(box.axes, triangle.a - box.centre)
-    b = to_local(box.axes, triangle.b - box.centre)
-    c = to_local(box.axes, triangle.c - box.centre)
-    for axis in (Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0)):
-        for normal in (axis, cross(axis, b - a), cross(axis, c - b), cross(axis, a - c)):
-            if separates(normal, box.half, a, b, c):
-                return False
-    return True
+def reach_along(box: OrientedBox, direction: Vec3) -> float:
+    return dot(absolute(to_local(box.axes, direction)), box.half)
+
+
+@kernel
+def inner_margin(triangle: Triangle, point: Vec3) -> float:
+    """Squared distance from a point in its plane to the nearest edge's line; negative outside."""
+    least = math.inf
+    a, b, c = triangle.a, triangle.b, triangle.c
+    for start, end in ((a, b), (b, c), (c, a)):
+        edge = end - start
+        inward = dot(cross(triangle.normal, edge), point - start)
+        least = min(least, inward * abs(inward) / dot(edge, edge))
+    return least

@@ -6,7 +6,7 @@ shift that clears the two governing triangles, so flat ground gives the same how
 
 import math
 
-from physics.collision.triangles import NearTriangle, Triangle, nearest_to_origin
+from physics.collision.triangles import NearTriangle, Triangle, inner_margin, nearest_to_origin
 from physics.kernel import kernel
 from physics.records import Rows
 from physics.vector import ZERO, Vec3, cross, dot, length, unit
@@ -36,13 +36,16 @@ def measure(
     triangle = near.world
     after = dot(triangle.normal, hub - triangle.a)
     before = after - dot(triangle.normal, shift)
-    if before * after <= 0.0 and before != after:  # the hub would cross the plane
-        crossing = hub - shift * (after / (after - before))
-        if length(offset_from(triangle, crossing, axle, 1.0)) < 1e-6:
-            facing = stretched(triangle.normal * math.copysign(1.0, before), axle, 1.0 / stretch)
-            near.push = unit(facing)
-            near.depth = radius + abs(after) / length(facing)
-            return
+    facing = stretched(triangle.normal * math.copysign(1.0, before), axle, 1.0 / stretch)
+    scale = 1.0 / length(facing)
+    height = after * math.copysign(scale, before)  # negative if the hub would cross the plane
+    foot = hub - stretched(facing, axle, 1.0 / stretch) * (height * scale)
+    if height < 0.0:
+        foot = hub - shift * (after / (after - before))
+    near.margin = inner_margin(triangle, foot)
+    if near.margin >= 0.0:
+        near.push, near.depth = facing * scale, radius - height
+        return
     offset = offset_from(triangle, hub, axle, stretch)
     distance = max(length(offset), 1e-12)
     near.push = offset * (1.0 / distance)
@@ -106,11 +109,12 @@ def find_contact(
         shift = clearing_shift(triangles, first)
         depth = length(shift)
         push = shift * (1.0 / depth)
-        if tyre.envelopment > 0.0 and first.depth < tyre.radius:
+        patch = first.depth * (2.0 * tyre.radius - first.depth)  # its half-length, squared
+        is_on_a_face = first.margin > patch and depth < first.depth + 1e-9
+        if tyre.envelopment > 0.0 and first.depth < tyre.radius and not is_on_a_face:
             # Probes at both ends of the patch that a plane would make find all the depth on a
             # plane, r / (R + r) of it on a log of radius r, and none on a thin bar.
-            half_patch = math.sqrt(first.depth * (2.0 * tyre.radius - first.depth))
-            along = unit(cross(axle, push)) * half_patch
+            along = unit(cross(axle, push)) * math.sqrt(patch)
             borne = 0.0
             for probe in (hub + along, hub - along):
                 borne += 0.5 * support(triangles, probe, axle, stretch, tyre.radius, first.depth)

@@ -1,9 +1,9 @@
 """The Magic Formula."""
 
-import math
 from dataclasses import dataclass
 
 from physics.kernel import kernel
+from physics.trig import atan, sin_cos
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,10 @@ class Friction:
 def friction_and_slope(curve: Curve, slip: float) -> tuple[float, float]:
     """Friction at a slip of 0 or more, and its derivative. It holds its end value beyond 1."""
     scaled = curve.b * min(slip, 1.0)
-    bent = scaled - curve.e * (scaled - math.atan(scaled))
-    angle = curve.c * math.atan(bent)
-    friction = curve.d * math.sin(angle)
+    bent = scaled - curve.e * (scaled - atan(scaled))
+    sine, cosine = sin_cos(curve.c * atan(bent))
+    friction = curve.d * sine
     if friction < 0.0 or slip >= 1.0:
         return max(friction, 0.0), 0.0
     bent_slope = curve.b * (1.0 - curve.e + curve.e / (1.0 + scaled * scaled))
-    return friction, curve.d * math.cos(angle) * curve.c * bent_slope / (1.0 + bent * bent)
+    return friction, curve.d * cosine * curve.c * bent_slope / (1.0 + bent * bent)

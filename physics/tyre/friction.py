@@ -6,6 +6,7 @@ from physics.chassis.links import link_speed
 from physics.chassis.rigid_body import BodyState
 from physics.ground.material_state import MaterialState
 from physics.kernel import kernel
+from physics.trig import atan
 from physics.tyre.anchor import anchor_spring, meet_side_slope, release
 from physics.tyre.curve import Curve
 from physics.tyre.slip import ellipse_usage
@@ -114,7 +115,7 @@ def commit_friction(wheel: WheelState, material: MaterialState, step: float) -> 
     slip = now.spin * tyre.radius - now.along.speed
     speed = max(abs(now.along.speed), wheel.settings.spin.slip_denominator_floor)
     now.slip_ratio = slip / speed
-    now.slip_angle = math.atan(now.across.speed / speed)
+    now.slip_angle = atan(now.across.speed / speed)
     now.slip_speed = norm(slip, now.across.speed)
 
     # Measured against the capacities, not the anchor's limits, so that it does not jump.

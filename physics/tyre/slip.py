@@ -8,6 +8,7 @@ settles on the curve, and can return no more energy than the spring holds.
 import math
 
 from physics.kernel import kernel
+from physics.trig import atan
 from physics.tyre.curve import friction_and_slope
 from physics.vector import clamp, lerp, norm
 from physics.wheel_state import Grip, WheelState
@@ -28,7 +29,7 @@ def steady_slip(wheel: WheelState, along: float, across: float) -> tuple[float, 
     speed = max(abs(now.along.speed), wheel.settings.spin.slip_denominator_floor)
     ratio = along / speed
     long_share = ratio * tyre.longitudinal_stiffness / long_curve.peak_slip
-    side_share = math.atan(across / speed) * tyre.lateral_stiffness / side_curve.peak_slip
+    side_share = atan(across / speed) * tyre.lateral_stiffness / side_curve.peak_slip
     is_slow = norm(now.along.speed, now.across.speed) < wheel.settings.anchor.entry_speed
     if is_slow and wheel.settings.low_speed.lateral_slip_at_peak:
         side_share = min(side_share, 1.0)

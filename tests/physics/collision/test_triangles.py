@@ -7,17 +7,19 @@ import pytest
 
 import physics
 from physics.collision.shapes import Shape, box_shape, solid_inertia, subdivided, triangle_rows
-from physics.collision.tree import build_tree, gather_static
+from physics.collision.tree import LeafCache, build_tree, gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.kernel import entry_kernel
 from physics.records import new_rows
-from physics.vector import Axes, Vec3
+from physics.vector import Axes, Vec3, splat
 from tests.support import add_car, flat_world, rotation_about, spec
 
 
 @entry_kernel
-def gather(tree, box, found):
-    return gather_static(tree, box, found, 0)
+def gather(tree, caches, box, reach, found):
+    if reach > 0:
+        refresh(caches[0], tree, box.centre - splat(reach), box.centre + splat(reach))
+    return gather_static(tree, caches[0], box, found, 0)
 
 
 def random_triangles(random, count):
@@ -43,14 +45,14 @@ def survives_clipping(polygon, half):
 
 
 @pytest.mark.parametrize("count", [0, 1, 4, 5, 37, 600])
-def test_tree_finds_just_the_triangles_that_touch_a_box(count):
+def test_tree_finds_every_triangle_that_touches_a_box_and_few_others(count):
     random = np.random.default_rng(count)
     corners = random_triangles(random, count)
     tree, found = (
         build_tree(triangle_rows(soup(corners), np.arange(count))),
         new_rows(NearTriangle, 600),
     )
-    touched = 0
+    touched = extra = 0
     for _ in range(12):
         centre, half = random.uniform(-6, 6, 3), random.uniform(0.1, 8, 3)
         turn = rotation_about("x", random.uniform(0, 360)) @ rotation_about(
@@ -59,9 +61,17 @@ def test_tree_finds_just_the_triangles_that_touch_a_box(count):
         box = OrientedBox(Vec3(*centre), Axes(*(Vec3(*axis) for axis in turn.T)), Vec3(*half))
         local = (corners - centre) @ turn
         expected = [i for i in range(count) if survives_clipping(list(local[i]), half)]
-        assert sorted(found["world"]["tag"][: gather(tree, box, found)]) == expected
+        walked, cached = (
+            found["world"]["tag"][: gather(tree, new_rows(LeafCache, 1), box, reach, found)].tolist()
+            for reach in (0.0, 12.0)
+        )
+        assert cached == walked
+        assert len(set(walked)) == len(walked)
+        assert set(expected) <= set(walked)
+        extra += len(walked) - len(expected)
         touched += len(expected)
     assert touched or count < 5
+    assert extra <= 0.1 * touched + 1
 
 
 def test_nearest_point_is_no_farther_than_any_sampled_point():
