@@ -11,14 +11,25 @@ from physics.chassis.rigid_body import (
 )
 from physics.chassis.skid import SKIN
 from physics.chassis.stand import reaching_foot
-from physics.collision.tree import gather_static
+from physics.collision.tree import gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, box_touches
 from physics.group_state import GroupState
 from physics.kernel import kernel
 from physics.records import Rows
 from physics.state import State, wheel_rows
 from physics.tyre.settings import Contact
-from physics.vector import ZERO, Axes, Vec3, cross, length, to_local, to_world, unit
+from physics.vector import (
+    ZERO,
+    Axes,
+    Vec3,
+    absolute,
+    cross,
+    length,
+    splat,
+    to_local,
+    to_world,
+    unit,
+)
 from physics.wheel_state import WheelState
 
 _SURPRISE = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
@@ -42,7 +53,7 @@ def seen_from(body: BodyState, box: OrientedBox, tick: float) -> OrientedBox:
 @kernel
 def gather(box: OrientedBox, body: BodyState, loose_too: bool, state: State, count: int) -> int:
     """Adds static triangles, and those of the body's neighbours that have no wheels."""
-    count = gather_static(state.tree, box, state.near, count)
+    count = gather_static(state.tree, body.ground_cache, box, state.near, count)
     for row in body.neighbours[: body.neighbour_count]:
         owner = state.bodies[row]
         if owner.kind == BodyKind.WHEELED or (owner.kind == BodyKind.DYNAMIC and not loose_too):
@@ -79,6 +90,8 @@ def add_ray_plane(near: NearTriangle, wheel: WheelState, owner: BodyState, size:
 def gather_group(body: BodyState, group: GroupState, state: State, count: int) -> int:
     tick, room = state.clock[0].tick, len(state.near)
     slack = 0.5 * _SURPRISE * tick * tick
+    reach = splat(body.reach + 0.3) + absolute(body.velocity) * tick
+    refresh(body.ground_cache, state.tree, body.position - reach, body.position + reach)
     for wheel in state.wheels[wheel_rows(group)]:
         first, tyre, suspension = count, wheel.settings.tyre, wheel.settings.suspension
         arm = hub_arm(body, wheel)

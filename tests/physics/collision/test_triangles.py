@@ -62,7 +62,9 @@ def test_tree_finds_every_triangle_that_touches_a_box_and_few_others(count):
         local = (corners - centre) @ turn
         expected = [i for i in range(count) if survives_clipping(list(local[i]), half)]
         walked, cached = (
-            found["world"]["tag"][: gather(tree, new_rows(LeafCache, 1), box, reach, found)].tolist()
+            found["world"]["tag"][
+                : gather(tree, new_rows(LeafCache, 1), box, reach, found)
+            ].tolist()
             for reach in (0.0, 12.0)
         )
         assert cached == walked
