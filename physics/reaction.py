@@ -24,7 +24,7 @@ def take_reaction(body: BodyState, gravity: Vec3, tick: float) -> None:
     change = length(seat.reaction - seat.held_reaction)
     change += length(seat.moment - seat.held_moment) / body.reach
     is_steady = change <= _LOAD_CHANGE * body.mass * length(gravity) * tick
-    if body.asleep and is_steady:
+    if body.asleep and is_steady and body.kind == BodyKind.DYNAMIC:
         return
 
     turn = length(body.axes.up - seat.axes.up) + length(body.axes.left - seat.axes.left)

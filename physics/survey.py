@@ -55,7 +55,7 @@ def wake_hitched(state: State, count: int) -> None:
 
 @kernel
 def form_islands(state: State, count: int) -> None:
-    """Hitched vehicles step together, and so does a free body with the vehicles near it."""
+    """Hitched or stacked vehicles step together, as does a free body with those near it."""
     bodies = state.bodies
     for row in range(1, count):
         if bodies[row].kind == BodyKind.WHEELED and not bodies[row].asleep:
@@ -66,6 +66,10 @@ def form_islands(state: State, count: int) -> None:
             continue
         if state.groups[row].coupling.tractor:
             join(bodies, row, state.groups[row].coupling.tractor)
+        for wheel in state.wheels[wheel_rows(state.groups[row])]:
+            carrier = bodies[wheel.now.ground]
+            if wheel.now.touching and carrier.kind == BodyKind.WHEELED and carrier.island:
+                join(bodies, row, wheel.now.ground)
         for other_row in body.neighbours[: body.neighbour_count]:
             other = bodies[other_row]
             if other.kind == BodyKind.DYNAMIC and (other.island or not is_resting(other, state)):

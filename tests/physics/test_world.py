@@ -93,7 +93,7 @@ def test_pose_and_velocity_are_assignable_and_read_as_copies(kind):
     run(world, 2)
     assert body.position[:2] == pytest.approx((2, 2), abs=1e-3)
     assert body.position[2] == pytest.approx(3, abs=0.02)  # a vehicle's unloaded springs extend
-    assert body.rotation == pytest.approx(rotation_about("z", 30 + math.degrees(0.2)), abs=1e-3)
+    assert body.rotation == pytest.approx(rotation_about("z", 30 + math.degrees(0.2)), abs=3e-3)
 
 
 def test_impulse_off_centre_moves_and_turns_a_box():

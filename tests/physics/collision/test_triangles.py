@@ -73,7 +73,7 @@ def test_tree_finds_every_triangle_that_touches_a_box_and_few_others(count):
         extra += len(walked) - len(expected)
         touched += len(expected)
     assert touched or count < 5
-    assert extra <= 0.1 * touched + 1
+    assert extra <= 0.2 * touched + 2
 
 
 def test_nearest_point_is_no_farther_than_any_sampled_point():

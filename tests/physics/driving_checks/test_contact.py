@@ -367,4 +367,4 @@ def test_wheels_stand_on_another_vehicle_and_press_it_down():
     assert sum(wheel.load for wheel in carrier.wheels) - empty == pytest.approx(
         car.mass * G, rel=0.02
     )
-    assert speed_of(car) < 0.03
+    assert speed_of(car) < 0.001
