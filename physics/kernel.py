@@ -33,7 +33,9 @@ _cache_patterns: list[tuple[Path | None, str]] = []
 
 def kernel(function: Function) -> Function:
     """Compiled when a kernel calls it; plain Python when Python does."""
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, forceinline=True, **OPTIONS)(function))
+    return cast(
+        Function, register_jitable(no_cfunc_wrapper=True, forceinline=True, **OPTIONS)(function)
+    )
 
 
 def entry_kernel(function: Function) -> Function:

@@ -70,12 +70,18 @@ def new_rows(layout: type[Row], count: int) -> "Rows[Row]":
     return cast("Rows[Row]", np.zeros(count, _dtype(cast(type, layout))).view(cast(Any, Rows)))
 
 
+def as_bytes(rows: "Rows[Row]") -> NDArray[np.uint8]:
+    """A view with a row of bytes for each record. NumPy copies records a field at a time."""
+    table = np.asarray(rows)
+    return table.view(np.uint8).reshape(len(table), table.itemsize)
+
+
 def grown(rows: "Rows[Row]", count: int) -> "Rows[Row]":
     """The same table if it has `count` rows, else a copy with room to spare."""
     if count <= len(rows):
         return rows
     larger = np.zeros(max(count, 2 * len(rows)), cast(Any, rows).dtype).view(cast(Any, Rows))
-    larger[: len(rows)] = rows
+    as_bytes(larger)[: len(rows)] = as_bytes(rows)
     return cast("Rows[Row]", larger)
 
 
@@ -116,7 +122,14 @@ def _fields(layout: type) -> dict[str, Any]:
 @functools.cache
 def _dtype(layout: type) -> np.dtype[Any]:
     kinds = _fields(layout)
-    plain = np.dtype([(name, _field_dtype(kind)) for name, kind in kinds.items()], align=True)
+    # NumPy's own `align` would not do: it takes a nested record of ours for unaligned bytes.
+    formats, offsets, end = [_field_dtype(kind) for kind in kinds.values()], [], 0
+    for field in formats:
+        offsets.append(end + -end % min(field.itemsize, 8))
+        end = offsets[-1] + field.itemsize
+    plain = np.dtype(
+        {"names": list(kinds), "formats": formats, "offsets": offsets, "itemsize": end + -end % 8}
+    )
     accessors = {name: _accessor(name, kind) for name, kind in kinds.items()}
     dtype: np.dtype[Any] = np.dtype((type(layout.__name__, (np.void,), accessors), plain))
     members = [

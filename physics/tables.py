@@ -10,7 +10,7 @@ from physics.collision.tree import build_tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.material_state import MaterialState
 from physics.group_state import GroupState, SkidPoint
-from physics.records import Ints, Rows, grown, new_rows
+from physics.records import Ints, Rows, as_bytes, grown, new_rows
 from physics.state import Clock, SkidContact, State, SweepEntry
 from physics.tyre.curve import Friction
 from physics.wheel_state import WheelState
@@ -73,15 +73,18 @@ class Tables:
         counts = dict.fromkeys(("bodies", "groups", "sweep"), int(self.clock.body_count))
         counts |= {"clock": 1, "wheels": self._used["wheels"]}
         counts["skid_points"] = self._used["skid_points"]
-        rows = {name: getattr(self.state, name)[:count].copy() for name, count in counts.items()}
+        rows = {
+            name: as_bytes(getattr(self.state, name))[:count].copy()
+            for name, count in counts.items()
+        }
         return SavedTables(rows, tuple(self._spare_rows))
 
     def load(self, saved: "SavedTables") -> None:
         """Leaves every body without triangles. Tables never shrink, so the rows fit."""
         for name, rows in saved.rows.items():
-            table = getattr(self.state, name)
+            table = as_bytes(getattr(self.state, name))
             table[: len(rows)] = rows
-            table[len(rows) :] = np.zeros(1, table.dtype)
+            table[len(rows) :] = 0
         self._spare_rows = list(saved.spare_rows)
         self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
         self.state.bodies["ground_cache"]["is_filled"] = False

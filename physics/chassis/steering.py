@@ -3,6 +3,7 @@
 import math
 
 from physics.kernel import kernel
+from physics.trig import atan, sin_cos
 from physics.vector import Vec3, clamp
 from physics.wheel_state import WheelState
 
@@ -16,8 +17,9 @@ def point_wheel(wheel: WheelState, steer: float) -> None:
     angle = steer * steering.share * steering.lock
     if angle != 0.0 and abs(fit.steer_base) > 1e-3:
         # The wheel's axle passes through the turning centre of a wheel on the centre line.
-        slope = math.tan(angle)
-        angle = math.atan2(slope, 1.0 - steering.ackermann * fit.mount.y * slope / fit.steer_base)
+        sine, cosine = sin_cos(angle)
+        cosine -= steering.ackermann * fit.mount.y * sine / fit.steer_base
+        angle = atan(sine / cosine) if cosine > 0.0 else math.atan2(sine, cosine)
 
     bump = now.travel * _PER_BUMP
     angle += wheel.extra_steer - fit.side * (suspension.toe + suspension.roll_steer * bump)
@@ -27,5 +29,5 @@ def point_wheel(wheel: WheelState, steer: float) -> None:
     now.steer_angle = angle
 
     lean = fit.side * (suspension.camber + suspension.camber_gain * bump)  # top to the left
-    upright = math.cos(lean)
-    now.axle = Vec3(-math.sin(angle) * upright, math.cos(angle) * upright, -math.sin(lean))
+    (sine, cosine), (leaning, upright) = sin_cos(angle), sin_cos(lean)
+    now.axle = Vec3(-sine * upright, cosine * upright, -leaning)

@@ -117,7 +117,10 @@ class Dynamics:
         self._attach_new_meshes()
         self._choose_hulls()
         handed = dict(self._hulls_in)
+        asleep = bodies["asleep"].tolist()
         for row, node in self._loose.items():
+            if asleep[row] and not node.active:
+                continue
             body = bodies[row]
             if body.island:
                 handed[row] = node
@@ -140,7 +143,7 @@ class Dynamics:
         for row, node in handed.items():
             _take_back(node, bodies[row], given[row])
         for row, node in self._loose.items():
-            if row not in handed:
+            if row not in handed and (node.active or not asleep[row]):
                 _read(node, bodies[row])
 
     def _choose_hulls(self) -> None:
