@@ -164,7 +164,7 @@ def set_all(things, name, value):
 
 
 def throw_crate(world, car, _):
-    crate = world.add_box((0.5, 0.5, 0.4), car.position + np.array([0, 1.12, 0.05]), mass=400)
+    crate = world.add_box((0.5, 0.5, 0.4), car.position + np.array([0, 1.1, 0.05]), mass=400)
     crate.velocity = (0, -8, 0)
 
 
