@@ -17,6 +17,7 @@ SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "tyre": ("game.lab.tyre_plot", "Plot a tyre preset's curves"),
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
     "bench": ("game.lab.bench", "Measure what a car costs, beside other engines"),
+    "qa": ("game.qa.command", "Drive a level's stations, and audit its geometry"),
 }
 
 INTERRUPTED = 130  # the shell's code for Ctrl-C

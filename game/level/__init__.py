@@ -1,6 +1,7 @@
 """Levels: TOML files of parametric pieces. Loading one needs no window."""
 
-from game.level.level import Level, Place
+from game.level.level import Level
 from game.level.loader import load_level
+from game.level.stations import Place
 
 __all__ = ["Level", "Place", "load_level"]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from game.level.parts import REACH, WHITE, Part, Piece, Role, Surface, Triple, paint
+from game.level.parts import REACH, WHITE, GroundHeight, Part, Piece, Role, Surface, Triple, paint
 from game.level.paths import Path, Points
 from game.mesh import Floats, about_z, merged, polygon, sheet
 from physics.settings import REQUIRED, SettingError, setting
@@ -14,6 +14,7 @@ from physics.settings import REQUIRED, SettingError, setting
 # A pad or road slopes away at its edge, to meet terrain that lies a little lower.
 SHOULDER_WIDTH = 0.8  # m
 SHOULDER_DROP = 0.06  # m
+TRACK_DEPTH = 0.07  # m by which a track stands over the terrain, and its edges lie under it
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,26 @@ class Pad(Piece):
 
 
 @dataclass(frozen=True)
+class Lane(Piece):
+    """A level strip that starts at its position. Its halves can be of two materials."""
+
+    length: float = setting(100.0, "Length", "m", 1, REACH)
+    width: float = setting(7.0, "Width", "m", 0.5, 200)
+    material: str = setting("asphalt", "Ground material")
+    right_material: str = setting("", "That of the right half, if it differs")
+
+    def shape(self) -> Iterator[Part]:
+        foot, drop, half = SHOULDER_WIDTH, -SHOULDER_DROP, self.width / 2
+        x, y = np.meshgrid(
+            [-foot, 0, self.length, self.length + foot], [0, half, half + foot], indexing="ij"
+        )
+        z = np.where((x < 0) | (x > self.length) | (y > half), drop, 0.0)
+        left = sheet(np.stack([x, y, z], axis=-1), rounded=False)
+        yield Surface(left, self.material, Role.GROUND)
+        yield Surface(left.mirrored(), self.right_material or self.material, Role.GROUND)
+
+
+@dataclass(frozen=True)
 class PathPiece(Piece):
     """A piece that follows a line. Its points are relative to its position and heading."""
 
@@ -109,6 +130,29 @@ class Road(PathPiece):
         if self.markings:
             lines = [path.stripe(side * (edge - 0.3), 0.15) for side in (-1, 1)]
             yield paint(merged([*lines, path.stripe(0, 0.15, dash=3, gap=6)]), WHITE)
+
+
+@dataclass(frozen=True)
+class Track(PathPiece):
+    """An unpaved road that lies on the terrain."""
+
+    width: float = setting(5.0, "Width", "m", 1, 30)
+    material: str = setting("gravel", "Ground material")
+
+    def parts(self, ground: GroundHeight) -> Iterator[Part]:
+        path = self.path
+        along = np.linspace(0, path.length, min(int(path.length / 1.5), 50_000) + 4)
+        across = np.array([-0.75, -0.5, -0.17, 0.17, 0.5, 0.75]) * self.width
+        lifts = [-TRACK_DEPTH, *[TRACK_DEPTH] * 4, -TRACK_DEPTH]
+        grid = path.section_at(along, np.column_stack([across, lifts]))
+        if not self.closed:
+            grid[[0, -1], :, 2] = -TRACK_DEPTH
+        grid = grid @ about_z(self.heading).T + (*self.position[:2], 0)
+        heights = ground(grid[..., :2].reshape(-1, 2)).reshape(grid.shape[:2])
+        if np.isnan(heights).any():
+            raise SettingError("points: the track leaves the terrain. Add or widen a [[terrain]].")
+        grid[..., 2] += heights
+        yield Surface(sheet(grid), self.material, Role.GROUND, distances=along.repeat(len(across)))
 
 
 @dataclass(frozen=True)

@@ -8,24 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from game.level.parts import REACH, Lettering, LooseBox, Surface, Triple
+from game.level.machines import add_props
+from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Prop, Surface
+from game.level.stations import Place, Station
+from game.level.traffic import add_vehicles
 from game.mesh import about_z, merged
+from physics.settings import setting
 from physics.ground.materials import MaterialLibrary, shipped_materials
-from physics.settings import REQUIRED, setting
 
 if TYPE_CHECKING:
     import physics
-
-
-@dataclass(frozen=True)
-class Place:
-    position: Triple = setting((0.0, 0.0, 0.0), "On or above the ground", "m", -REACH, REACH)
-    heading: float = setting(0.0, "The way it faces: 0 is +x, positive is left", "deg", -360, 360)
-
-
-@dataclass(frozen=True)
-class Station(Place):
-    name: str = setting(REQUIRED, "One word to call it by")
 
 
 @dataclass(frozen=True)
@@ -44,13 +36,20 @@ class Level:
     lettering: tuple[Lettering, ...]
     boxes: tuple[LooseBox, ...]
     materials: MaterialLibrary = field(default_factory=shipped_materials)
+    props: tuple[Prop, ...] = ()
+    parked: tuple[Parked, ...] = ()
+    convoys: tuple[Convoy, ...] = ()
+    laps: tuple[Lap, ...] = ()
 
     @property
     def name(self) -> str:
         return self.path.stem
 
     def add_to(self, world: physics.World) -> None:
-        """Gives the world the solid triangles that are drawn, and the loose boxes."""
+        """Gives the world the solid triangles that are drawn, and the bodies and vehicles.
+
+        Machines and traffic then run with the world's ticks.
+        """
         world.ground.library = self.materials
         solid = [surface for surface in self.surfaces if surface.solid]
         for material in dict.fromkeys(surface.material for surface in solid):
@@ -63,3 +62,5 @@ class Level:
                 size=box.size, position=box.position, mass=box.mass, material=box.material
             )
             body.rotation = about_z(box.heading)
+        add_props(world, self.props)
+        add_vehicles(world, self.parked, self.convoys)

@@ -1,31 +1,40 @@
 """Reads a level file and builds its pieces."""
 
+import re
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from game.level.ground import Circle, Line, Pad, Road, Terrain
-from game.level.level import Level, Place, Station, Sun
-from game.level.obstacles import Bumps, Crate, Kerb, Log, Ramp, Slope
-from game.level.parts import Lettering, LooseBox, Part, Piece, Surface
-from game.level.scenery import Barrier, Building, Lamps, Sign
+from game.level.circuit import Circuit
+from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track
+from game.level.level import Level, Sun
+from game.level.loose import Cones, LooseLog
+from game.level.moving import Ferry, Lift, Seesaw, Turntable
+from game.level.obstacles import Bumps, Crate, Kerb, Log, Ramp, Rocks, SideSlope, Slope, Steps
+from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Part, Piece, Prop, Surface
+from game.level.ride import Potholes, RoughRoad, Twist, Washboard
+from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
+from game.level.stations import Place, read_stations
+from game.level.traffic import Traffic, Vehicle, anchor_vehicles
 from game.level.trees import Trees
 from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
 from physics.ground.materials import TABLES, shipped_materials
-from physics.settings import SettingError, build, check_version, normal_name, read_toml
+from physics.settings import SettingError, build, check_version, read_toml
 
 VERSION = 1
 MAX_TRIANGLES = 4_000_000
 
-# Each is a list of tables in the file, under its name in lower case: [[ramp]].
+# Each is a list of tables in the file, under its name in lower case: [[side_slope]].
 PIECES: dict[str, type[Piece]] = {
-    kind.__name__.lower(): kind
+    re.sub(r"(?<=[a-z])(?=[A-Z])", "_", kind.__name__).lower(): kind
     for kind in (
-        *(Terrain, Pad, Road, Line, Circle),
-        *(Bumps, Kerb, Ramp, Slope, Log, Crate),
+        *(Terrain, Pad, Lane, Road, Track, Circuit, Line, Circle),
+        *(Washboard, Potholes, Twist, RoughRoad),
+        *(Bumps, Kerb, Steps, Ramp, Slope, SideSlope, Log, Rocks),
+        *(Crate, Cones, LooseLog, Seesaw, Turntable, Lift, Ferry, Vehicle, Traffic),
         *(Barrier, Lamps, Sign, Building, Trees),
     )
 }
@@ -38,11 +47,14 @@ def load_level(name_or_path: str | Path) -> Level:
     check_version(table, path, VERSION)
     refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path)
     ground = {key: table[key] for key in TABLES if key in table}
+    anchor_vehicles(table, path)
+    stations = read_stations(table, path)
     pieces = {
         key: piece
         for name, kind in PIECES.items()
         for key, piece in build_each(kind, table, name, path).items()
     }
+    pieces |= {f"station '{name}'": Signpost.of(each) for name, each in stations.items() if each.sign}
     parts = _parts(pieces, path)
     surfaces = tuple(part for part in parts if isinstance(part, Surface))
     if not any(surface.solid for surface in surfaces):
@@ -52,12 +64,16 @@ def load_level(name_or_path: str | Path) -> Level:
     return Level(
         path=path,
         spawn=build(Place, table.get("spawn", {}), path, "spawn."),
-        stations=_by_name(build_each(Station, table, "station", path), path),
+        stations=stations,
         sun=build(Sun, table.get("sun", {}), path, "sun."),
         surfaces=surfaces,
         lettering=tuple(part for part in parts if isinstance(part, Lettering)),
         boxes=tuple(part for part in parts if isinstance(part, LooseBox)),
         materials=shipped_materials().extended(ground, path),
+        props=tuple(part for part in parts if isinstance(part, Prop)),
+        parked=tuple(part for part in parts if isinstance(part, Parked)),
+        convoys=tuple(part for part in parts if isinstance(part, Convoy)),
+        laps=tuple(part for part in parts if isinstance(part, Lap)),
     )
 
 
@@ -85,15 +101,3 @@ def _highest(terrains: list[Terrain], points: Floats) -> Floats:
     for terrain in terrains:
         heights = np.fmax(heights, terrain.height_at(points))
     return heights
-
-
-def _by_name(stations: dict[str, Station], path: Path) -> dict[str, Station]:
-    named: dict[str, Station] = {}
-    for key, station in stations.items():
-        name = normal_name(station.name)
-        if name.split() != [name]:
-            raise SettingError(f"{path}: {key}.name: must be one word. Join words with '_'.")
-        if name in named:
-            raise SettingError(f"{path}: {key}.name: '{name}' is taken. Give another name.")
-        named[name] = station
-    return named

@@ -8,9 +8,11 @@ from numpy.typing import ArrayLike
 
 from game.level.parts import (
     BLACK,
+    REACH,
     RED,
     WHITE,
     YELLOW,
+    GroundHeight,
     LooseBox,
     Part,
     Piece,
@@ -18,7 +20,7 @@ from game.level.parts import (
     Triple,
     paint,
 )
-from game.mesh import extruded, merged, side_walls, turned
+from game.mesh import Mesh, about_z, column, extruded, faceted, merged, sheet, side_walls, turned
 from physics.settings import SettingError, setting
 
 STRIPE_WIDTH = 0.6  # m
@@ -76,17 +78,41 @@ class Kerb(Piece):
 
 
 @dataclass(frozen=True)
-class Ramp(Piece):
-    """A jump: a wedge that ends in a drop."""
+class Steps(Piece):
+    """A flight up, a landing, and a flight down."""
 
-    length: float = setting(8.0, "Length", "m", 0.1, 500)
-    height: float = setting(1.0, "Height of the lip", "m", 0.01, 100)
+    count: int = setting(4, "Steps in a flight", "", 1, 100)
+    rise: float = setting(0.15, "Height of one", "m", 0.005, 2)
+    tread: float = setting(0.8, "Length of one", "m", 0.05, 50)
+    top_length: float = setting(7.0, "Length of the landing", "m", 0.1, 1000)
     width: float = setting(6.0, "Width", "m", 0.1, 200)
     material: str = setting("concrete", "Ground material")
 
     def shape(self) -> Iterator[Part]:
-        lip = np.array([self.length, self.height])
-        profile = np.array([(0, 0), lip, (self.length, 0)])
+        corners = np.arange(2 * self.count)
+        up = np.column_stack([corners // 2 * self.tread, (corners + 1) // 2 * self.rise])
+        down = up[::-1] * (-1, 1) + (2 * up[-1, 0] + self.top_length, 0)
+        yield from _embankment(np.vstack([up, down]), self.width, self.material)
+        half, nosing = self.width / 2, np.array([min(0.08, self.tread / 2), 0])
+        edges = [(edge, edge + nosing) for edge in up[1::2]]
+        edges += [(edge - nosing, edge) for edge in down[::2]]
+        yield paint(merged(extruded(edge, -half, half) for edge in edges), YELLOW)
+
+
+@dataclass(frozen=True)
+class Ramp(Piece):
+    """A jump: a wedge that ends in a drop, or in a table and a landing."""
+
+    length: float = setting(8.0, "Length", "m", 0.1, 500)
+    height: float = setting(1.0, "Height of the lip", "m", 0.01, 100)
+    width: float = setting(6.0, "Width", "m", 0.1, 200)
+    top_length: float = setting(0.0, "Length of a level top before the drop", "m", 0, 1000)
+    landing: float = setting(0.0, "Length of a slope down, in place of the drop", "m", 0, 1000)
+    material: str = setting("concrete", "Ground material")
+
+    def shape(self) -> Iterator[Part]:
+        lip, end = np.array([self.length, self.height]), self.length + self.top_length
+        profile = np.array([(0, 0), lip, (end, self.height), (end + self.landing, 0)])
         yield from _embankment(profile, self.width, self.material)
         band = [lip * (1 - min(0.5 / self.length, 0.2)), lip]
         for stripe in _striped(band, self.width, self.material, (YELLOW, BLACK), rounded=False):
@@ -120,8 +146,64 @@ class Slope(Piece):
 
 
 @dataclass(frozen=True)
+class SideSlope(Piece):
+    """A lane that twists up on its left to a constant cross slope, and back."""
+
+    grade: float = setting(0.3, "Rise over run, across the lane", "", 0.01, 1.5)
+    length: float = setting(30.0, "Length at the full grade", "m", 1, 1000)
+    transition: float = setting(25.0, "Length of each twist", "m", 1, 500)
+    width: float = setting(7.0, "Width", "m", 1, 100)
+    material: str = setting("concrete", "Ground material")
+
+    def shape(self) -> Iterator[Part]:
+        share, half = np.linspace(0, 1, 41), self.width / 2
+        x = np.append(share, 1 + self.length / self.transition + share) * self.transition
+        rise = self.grade * self.width * np.sin(np.pi / 2 * np.append(share, share[::-1])) ** 2
+
+        def band(right: float, left: float, columns: int) -> Mesh:
+            across = np.linspace(right, left, columns)
+            points = np.broadcast_arrays(x[:, None], across * half, rise[:, None] * (across + 1) / 2)
+            return sheet(np.stack(points, axis=-1))
+
+        yield Surface(band(-1, 1, 9), self.material)
+        rails = [np.column_stack([x, np.full_like(x, half), z]) for z in (rise, 0 * rise)]
+        yield Surface(sheet(np.stack(rails, axis=1), rounded=False), self.material)
+        yield paint(band(0.92, 0.97, 2).moved((0, 0, 0.002)), YELLOW)
+
+
+@dataclass(frozen=True)
+class Rocks(Piece):
+    """Half-buried rocks scattered over a rectangle centred on its position, or on higher terrain."""
+
+    size: tuple[float, float] = setting((20.0, 6.0), "Length and width of the field", "m", 0, REACH)
+    count: int = setting(40, "Number of rocks", "", 1, 5000)
+    height: float = setting(0.25, "Height of the tallest", "m", 0.02, 30)
+    seed: int = setting(1, "Picks their places and shapes", "", 0, 2**31)
+    material: str = setting("rock", "Ground material")
+
+    def parts(self, ground: GroundHeight) -> Iterator[Part]:
+        random = np.random.default_rng(self.seed)
+        spots = random.uniform(-0.5, 0.5, (self.count, 2)) * self.size
+        spots = spots @ about_z(self.heading)[:2, :2].T + self.position[:2]
+        feet = np.column_stack([spots, np.fmax(ground(spots), self.position[2])])
+        dome = column([(0.9, -0.8), (1, 0.1), (0.8, 0.6), (0.4, 0.92), (0, 1)], 7)
+        # A rock's corners move sideways only, and not on its axis, so that it stays closed.
+        wobble = random.uniform(0.78, 1.15, (self.count, len(dome.vertices), 1))
+        heights = self.height * random.uniform(0.4, 1, (self.count, 1, 1))
+        spread = random.uniform(1.3, 2.4, (self.count, 1, 2))
+        corners = np.tile(dome.vertices, (self.count, 1, 1)) * heights
+        corners[..., :2] *= wobble * spread
+        triangles = dome.triangles + len(dome.vertices) * np.arange(self.count)[:, None, None]
+        field = faceted((corners + feet[:, None]).reshape(-1, 3), triangles.reshape(-1, 3))
+        yield Surface(field, self.material)
+
+
+@dataclass(frozen=True)
 class Log(Piece):
-    """A fixed log lying across the heading, with its middle over its position."""
+    """A fixed log lying across the heading, with its middle over its position.
+
+    One of metal is a bar.
+    """
 
     radius: float = setting(0.1, "Radius", "m", 0.01, 2)
     length: float = setting(4.0, "Length", "m", 0.1, 100)
@@ -131,6 +213,10 @@ class Log(Piece):
     def shape(self) -> Iterator[Part]:
         half, centre = self.length / 2, (0, 0, self.radius * (1 - 2 * self.buried))
         bark = turned([(self.radius, -half), (self.radius, half)], 48)
+        if self.material == "metal":
+            ends = turned([(self.radius, half), (0, half)], 48)
+            yield Surface(merged([bark, ends, ends.mirrored()]).moved(centre), self.material)
+            return
         yield Surface(bark.moved(centre), self.material, look="bark")
         edges = self.radius * np.linspace(1, 0, len(GROWTH_RINGS) + 1)
         for colour, outer, inner in zip(GROWTH_RINGS, edges, edges[1:], strict=False):

@@ -1,4 +1,4 @@
-"""What pieces are built into: surfaces, lettering and loose boxes."""
+"""What pieces are built into: surfaces, lettering, bodies, vehicles and laps."""
 
 import enum
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ import numpy as np
 
 from game.mesh import Floats, Mesh, about_z
 from physics.settings import REQUIRED, setting
+from physics.spec.vehicle_spec import VehicleSpec
 
 Triple = tuple[float, float, float]
 GroundHeight = Callable[[Floats], Floats]  # (n, 2) points to their heights
@@ -60,7 +61,75 @@ class LooseBox:
     material: str
 
 
-Part = Surface | Lettering | LooseBox
+@dataclass(frozen=True)
+class Shuttle:
+    """Waits, goes out by `travel`, waits, and comes back."""
+
+    travel: Triple  # m, in the prop's frame
+    seconds: float  # one way
+    pause: float  # s at each end
+
+
+@dataclass(frozen=True)
+class Spin:
+    rate: float  # rad/s about z
+
+
+@dataclass(frozen=True)
+class Rock:
+    """Turns about its y axis under the wheels on it. Unladen, its rear end is down."""
+
+    limit: float  # rad to each side
+    inertia: float  # kg m2
+    bias: float  # N m
+    reach: float  # m from the pivot within which a wheel can be on it
+
+
+@dataclass(frozen=True)
+class Prop:
+    """A convex body: loose if it has a mass, else moved by its `motion`."""
+
+    position: Triple  # of the origin of its surfaces, which is its centre of mass
+    heading: float
+    surfaces: tuple[Surface, ...]  # the solid ones together are its hull
+    mass: float = 0.0
+    motion: Shuttle | Spin | Rock | None = None
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Something laid out in plan, in the frame of its position and heading."""
+
+    position: Triple
+    heading: float
+
+    def in_world(self, points: Floats) -> Floats:
+        return np.asarray(points @ about_z(self.heading)[:2, :2].T + self.position[:2])
+
+
+@dataclass(frozen=True)
+class Parked(Placed):
+    spec: VehicleSpec
+
+
+@dataclass(frozen=True, eq=False)
+class Convoy(Placed):
+    """Vehicles, evenly spaced, that drive themselves round a loop."""
+
+    points: Floats
+    specs: tuple[VehicleSpec, ...]
+    speed: float
+
+
+@dataclass(frozen=True, eq=False)
+class Lap(Placed):
+    """A timed loop. It starts at its first point, which is also its last."""
+
+    points: Floats
+    width: float
+
+
+Part = Surface | Lettering | LooseBox | Prop | Parked | Convoy | Lap
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Pieces that give a sense of place and of speed: barriers, lamps, signs and buildings."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from game.level.ground import PathPiece
-from game.level.parts import WHITE, Lettering, Part, Piece, Role, Surface, Triple
+from game.level.parts import WHITE, GroundHeight, Lettering, Part, Piece, Role, Surface, Triple
+from game.level.stations import Station
 from game.mesh import Mesh, about_z, box, column, extruded, merged, polygon, side_walls
 from physics.settings import REQUIRED, SettingError, setting
 
@@ -66,6 +67,23 @@ class Sign(Piece):
         ink = WHITE if sum(self.colour) < 1.6 else (0.05, 0.05, 0.06)
         for x, facing in ((-0.035, 0.0), (0.035, np.pi)):
             yield Lettering(self.text, (x, 0, middle), facing, (width * 0.82, height * 0.7), ink)
+
+
+@dataclass(frozen=True)
+class Signpost(Sign):
+    """A station's sign. It stands on the terrain, where there is any."""
+
+    @staticmethod
+    def of(station: Station) -> "Signpost":
+        x, y, z = (about_z(station.heading) @ (*station.sign_at, 0) + station.position).tolist()
+        return Signpost(
+            position=(x, y, z), heading=station.heading, text=station.sign, size=(3.2, 1.0)
+        )
+
+    def parts(self, ground: GroundHeight) -> Iterator[Part]:
+        x, y, z = self.position
+        foot = float(np.nan_to_num(ground(np.array([(x, y)]))[0], nan=z))
+        return Piece.parts(replace(self, position=(x, y, foot)), ground)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,117 @@
+"""Vehicles that belong to a level: parked ones, and those that drive themselves round a loop."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import physics
+from game.level.ground import PathPiece
+from game.level.parts import Convoy, Parked, Part, Piece, Triple
+from physics import assets
+from physics.settings import REQUIRED, SettingError, Table, setting
+
+HEADROOM = 1.0  # m; a vehicle is stood on the ground below this
+LEAST_GAP = 2.0  # m between vehicles at the start
+_STATION_KEYS = ["vehicle", "trailer"]
+
+
+@dataclass(frozen=True)
+class Vehicle(Piece):
+    """A parked vehicle or trailer."""
+
+    model: str = setting(REQUIRED, "A shipped name, or a file beside the level")
+
+    def shape(self) -> Iterator[Part]:
+        yield Parked((0, 0, 0), 0.0, _load(self.model, "model"))
+
+
+@dataclass(frozen=True)
+class Traffic(PathPiece):
+    """Vehicles that follow each other round a level loop."""
+
+    closed: bool = True
+    models: tuple[str, ...] = setting(("sedan",), "Shipped names or files, taken in turn")
+    count: int = setting(10, "Number of vehicles", "", 1, 2000)
+    speed: float = setting(50.0, "Their speed on a straight", "km/h", 1, 300)
+    offset: float = setting(0.0, "From the line to their lane, positive left", "m", -100, 100)
+    colours: tuple[Triple, ...] = setting((), "Paints, taken in turn; none: their own", "", 0, 1)
+
+    def shape(self) -> Iterator[Part]:
+        if not self.models:
+            raise SettingError('models: name at least one, as in ["sedan"].')
+        path, specs = self.path, [_load(name, "models") for name in self.models]
+        for name, spec in zip(self.models, specs, strict=True):
+            steers = any(wheel.settings.steering.share for wheel in spec.wheels)
+            if not (steers or spec.group.driveline.track_steer_speed):
+                raise SettingError(f"models: {name} does not steer. Name one that does.")
+        room = int(path.length / (max(spec.body.size[0] for spec in specs) + LEAST_GAP))
+        if self.count > room:
+            raise SettingError(f"count: the loop has room for {room}. Give fewer, or lengthen it.")
+        turns = min(self.count, math.lcm(len(specs), len(self.colours) or 1))
+        specs = [specs[number % len(specs)] for number in range(turns)]
+        if self.colours:
+            paints = itertools.cycle(self.colours)
+            specs = [spec.changed({"look.colour": next(paints)}) for spec in specs]
+        lane = (path.points + self.offset * path.lefts)[:-1]
+        chosen = tuple(itertools.islice(itertools.cycle(specs), self.count))
+        yield Convoy((0, 0, 0), 0.0, lane, chosen, self.speed)
+
+
+def anchor_vehicles(table: Table, path: Path) -> None:
+    """Makes the vehicle files that a level names relative to the level."""
+    for name, keys in (("vehicle", ["model"]), ("traffic", ["models"]), ("station", _STATION_KEYS)):
+        entries = table.get(name)
+        for entry in entries if isinstance(entries, list) else ():
+            for key in entry.keys() & keys if isinstance(entry, dict) else ():
+                value = entry[key]
+                if isinstance(value, list):
+                    entry[key] = [assets.anchored(each, path) for each in value]
+                else:
+                    entry[key] = assets.anchored(value, path)
+
+
+def add_vehicles(world: physics.World, parked: Iterable[Parked], convoys: Iterable[Convoy]) -> None:
+    for each in parked:
+        controls = world.add_vehicle(each.spec, each.position, each.heading).controls
+        controls.brake = controls.handbrake = 1.0
+    for convoy in convoys:
+        world.before_step.append(_Drivers(world, convoy))
+
+
+class _Drivers:
+    """Drives those of a convoy's vehicles that are still in the world."""
+
+    def __init__(self, world: physics.World, convoy: Convoy) -> None:
+        from game.lab import driver  # a kernel, which only a level with traffic has to load
+
+        self._world = world
+        route = driver.Route(convoy.in_world(convoy.points), closed=True)
+        spacing, height = route.length / len(convoy.specs), convoy.position[2] + HEADROOM
+        self._vehicles = [
+            world.add_vehicle(spec, *route.place(number * spacing, height))
+            for number, spec in enumerate(convoy.specs)
+        ]
+        self._hire = partial(driver.Traffic, route=route, speed=convoy.speed)
+        self._traffic: driver.Traffic | None = None
+        self._seen: tuple[int, list[physics.Body]] = -1, []
+
+    def __call__(self) -> None:
+        world = self._world
+        bodies = world.bodies
+        if (world.tick_count, bodies) != self._seen:  # time has jumped, or something has gone
+            present = set(bodies)
+            left = [vehicle for vehicle in self._vehicles if vehicle in present]
+            self._traffic = self._hire(left) if left else None
+        self._seen = world.tick_count + 1, bodies
+        if self._traffic:
+            self._traffic.update()
+
+
+def _load(name: str, key: str) -> physics.VehicleSpec:
+    try:
+        return physics.load_vehicle(name)
+    except SettingError as error:
+        raise SettingError(f"{key}: {error}") from None

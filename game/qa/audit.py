@@ -1,0 +1,136 @@
+"""Finds the faults of a level's geometry that a driver would otherwise find."""
+
+import fnmatch
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+import physics
+from game.level import Level
+from game.mesh import Floats, merged, unit
+from physics.settings import normal_name, suggestion
+
+FLOATING = 0.5  # m over the ground
+STEP = 0.003, 0.05  # m; a lower step is not felt, and a higher one is seen and so is meant
+HOLE_REACH = 0.02, 0.1, 0.5, 2.0, 8.0, 20.0  # m beyond an edge at which ground may resume
+DRIVABLE = 0.7  # the least upward part of a normal
+SAMPLE_SPACING = 4.0  # m along an edge
+MAX_SAMPLES = 60_000
+MERGE_DISTANCE = 30.0  # m within which like findings are one
+_ASIDE = 0.005  # m from an edge to the rays on each side of it
+_WELD = 1e-4  # m
+_DEPTH = 10_000.0  # m
+_UP = np.array([0.0, 0.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # buried, floating, hole, step or fallback
+    message: str
+    position: tuple[float, float, float]
+
+
+def audit(level: Level, world: physics.World) -> list[Finding]:
+    """`world` holds the level, as it was added."""
+    return [*_starts(level, world), *_seams(level, world), *_tags(level, world)]
+
+
+def _starts(level: Level, world: physics.World) -> Iterator[Finding]:
+    places = {"the spawn": level.spawn}
+    places |= {f"station {name}": station for name, station in level.stations.items()}
+    for name, place in places.items():
+        start = np.array([place.position]) + 0.05 * _UP
+        above = world.cast_rays(start, start + _DEPTH * _UP, world.vehicles)
+        below = world.cast_rays(start, start - _DEPTH * _UP, world.vehicles)
+        if above.hit[0] and above.is_back[0]:
+            cure = f"Raise it to z = {above.point[0, 2]:.2f}."
+            yield Finding("buried", f"{name} is under the ground. {cure}", place.position)
+        elif not below.hit[0]:
+            message = f"{name} has no ground under it. Move it, or add a piece."
+            yield Finding("floating", message, place.position)
+        elif (height := place.position[2] - below.point[0, 2]) > FLOATING:
+            cure = f"Lower it to z = {below.point[0, 2]:.2f}."
+            yield Finding("floating", f"{name} is {height:.2f} m up. {cure}", place.position)
+
+
+def _seams(level: Level, world: physics.World) -> Iterator[Finding]:
+    """Looks at both sides of every edge at which a drivable surface ends."""
+    points, outward, normals = _open_edges(level)
+
+    def ground(at: Floats) -> tuple[NDArray[np.bool_], Floats]:
+        """Whether there is any, and its height over the plane of the edge's own triangle."""
+        hits = world.cast_rays(at + 2 * STEP[1] * _UP, at - _DEPTH * _UP, world.bodies)
+        return hits.hit, ((hits.point - points) * normals).sum(axis=1) / normals[:, 2]
+
+    if not len(points):
+        return
+    start = points - _ASIDE * outward
+    overhead = world.cast_rays(start + STEP[0] * _UP, start + _DEPTH * _UP, world.bodies)
+    is_exposed = ~(overhead.hit & overhead.is_back)
+    points, outward, normals = points[is_exposed], outward[is_exposed], normals[is_exposed]
+    if not len(points):
+        return
+    has_ground, rise = ground(points + _ASIDE * outward)
+    is_step = has_ground & (abs(rise) > STEP[0]) & (abs(rise) < STEP[1])
+    for index in _apart(points, is_step):
+        message = f"a step of {1000 * abs(rise[index]):.0f} mm at a seam. Level the two pieces."
+        yield Finding("step", message, _rounded(points[index]))
+
+    width = np.full(len(points), np.inf)
+    for reach in reversed(HOLE_REACH if not has_ground.all() else ()):
+        width[~has_ground & ground(points + reach * outward)[0]] = reach
+    for index in _apart(points, np.isfinite(width)):
+        message = f"a hole up to {width[index]:g} m wide, with nothing under it. Close it."
+        yield Finding("hole", message, _rounded(points[index]))
+
+
+def _open_edges(level: Level) -> tuple[Floats, Floats, Floats]:
+    """Points on the drivable edges that only one triangle has; the way out; and its normal."""
+    mesh = merged(surface.mesh for surface in level.surfaces if surface.solid)
+    cells = np.round(mesh.vertices / _WELD).astype(np.int64)
+    welded = np.unique(cells, axis=0, return_inverse=True)[1].ravel()[mesh.triangles]
+    following = np.roll(welded, -1, axis=1)
+    keys = np.minimum(welded, following) * len(cells) + np.maximum(welded, following)
+    _, which, counts = np.unique(keys.ravel(), return_inverse=True, return_counts=True)
+    corners = mesh.vertices[mesh.triangles]
+    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
+    is_open = (counts[which] == 1).reshape(-1, 3) & (normals[:, 2:] > DRIVABLE)
+    triangle, side = np.nonzero(is_open)
+    start, normals = corners[triangle, side], normals[triangle]
+    along = corners[triangle, (side + 1) % 3] - start
+    lengths = np.linalg.norm(along, axis=1)
+    samples = np.ceil(lengths / max(SAMPLE_SPACING, lengths.sum() / MAX_SAMPLES)).astype(int)
+    edge = np.repeat(np.arange(len(start)), samples)
+    share = (np.arange(len(edge)) - (np.cumsum(samples) - samples)[edge] + 0.5) / samples[edge]
+    points = start[edge] + along[edge] * share[:, None]
+    return points, unit(np.cross(along, normals))[edge], normals[edge]
+
+
+def _tags(level: Level, world: physics.World) -> Iterator[Finding]:
+    where = {each.material: each.mesh.vertices[0] for each in level.surfaces if each.solid}
+    where |= {body.material: body.position for body in world.bodies if body.material is not None}
+    library = world.ground.library
+    for tag, position in where.items():
+        name = normal_name(tag)
+        is_known = name in library.materials or any(
+            fnmatch.fnmatchcase(name, pattern) for pattern, _ in library.lookup if pattern
+        )
+        if not is_known:
+            cure = suggestion(tag, library.materials) or " Name a material, or add a lookup rule."
+            message = f"the tag '{tag}' falls to the fallback, {library.fallback}.{cure}"
+            yield Finding("fallback", message, _rounded(position))
+
+
+def _apart(points: Floats, chosen: NDArray[np.bool_]) -> Iterator[int]:
+    """The chosen points, less those that are near an earlier one."""
+    left = np.flatnonzero(chosen)
+    while len(left):
+        yield int(left[0])
+        left = left[np.linalg.norm(points[left] - points[left[0]], axis=1) > MERGE_DISTANCE]
+
+
+def _rounded(point: Floats) -> tuple[float, float, float]:
+    x, y, z = (point.round(2) + 0.0).tolist()
+    return x, y, z
