@@ -9,7 +9,9 @@ from game.console.history import History
 from game.console.saved import SavedSettings
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
+from game.level_watcher import LevelWatcher
 from game.loop import MAX_CATCH_UP
+from game.qa.guide import Guide
 from game.render.window import IMAGE_SUFFIXES, save_screenshot
 from game.replay.recording import Recording
 from game.replay.timeline import Timeline
@@ -36,8 +38,16 @@ class App:
         self._history = History(folder, console.warn)
         self.timeline, self._recording = Timeline(session), Recording(session)
         session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
+        self.guide = Guide(session, folder / "qa", self.screenshot)
+        self._level_watcher = LevelWatcher(session)
         self.interface = Interface(
-            session, self.view, self.bindings, self.controllers, self._history, self.timeline
+            session,
+            self.view,
+            self.bindings,
+            self.controllers,
+            self._history,
+            self.timeline,
+            self.guide,
         )
         command = console.registry.command
         command("screenshot", "[FILE]", "Save the picture as PNG, JPEG or BMP", self._screenshot)
@@ -60,6 +70,7 @@ class App:
             has_focus = self.interface.events.has_focus
             self.controllers.read(has_focus)
         session.tuning.watch_files(dt)
+        self._level_watcher.update(dt)
         session.advance(dt)
         dt = min(dt, MAX_CATCH_UP)
         self.controllers.write(has_focus, dt)

@@ -63,7 +63,7 @@ class Circuit(PathPiece):
     def _kerb(self, plan: "_Plan", rows: Indices, side: int) -> Iterator[Surface]:
         across = self.width / 2 + np.array([0, KERB_WIDTH, KERB_WIDTH + SHOULDER_WIDTH / 2])
         grid = plan.grid(rows, side * across)
-        grid[:, 2, 2] = grid[[0, -1], 1, 2] = -SHOULDER_DROP
+        grid[:, 2, 2] = grid[[0, -1], :, 2] = -SHOULDER_DROP
         cells = grid_triangles(len(rows), 3).reshape(len(rows) - 1, -1, 3)[..., ::side]
         for first, colour in enumerate((RED, WHITE)):
             triangles = cells[first::2].reshape(-1, 3)
@@ -105,7 +105,9 @@ class _Plan:
         self.curvature /= _SMOOTHING * self.along[1]
 
         apex = np.linalg.norm(self._middle[:, :2] - circuit.bank_at, axis=1).argmin()
-        away = abs((self.along - self.along[apex] + path.length / 2) % path.length - path.length / 2)
+        away = abs(
+            (self.along - self.along[apex] + path.length / 2) % path.length - path.length / 2
+        )
         share = np.clip(1.5 - 3 * away / circuit.bank_length, 0, 1)
         self.tilt = np.tan(circuit.bank) * np.sin(np.pi / 2 * share) ** 2
         self._outside = -1.0 if self.curvature[apex] > 0 else 1.0

@@ -26,6 +26,7 @@ class Terrain(Piece):
     hill_height: float = setting(120.0, "Height of the highest hills", "m", 0, 2000)
     hill_spacing: float = setting(700.0, "Distance between hills", "m", 1, REACH)
     cells: int = setting(64, "Grid squares along a side", "", 2, 512)
+    edge_drop: float = setting(0.0, "Sinks its edge this far, under another terrain", "m", 0, 1000)
     seed: int = setting(1, "Picks the hills", "", 0, 2**31)
     material: str = setting("grass", "Ground material")
 
@@ -60,7 +61,11 @@ class Terrain(Piece):
         edges = lines[np.minimum(np.searchsorted(lines, np.array(self.plain) / 2), self.cells)]
         outside = np.hypot(np.maximum(abs(x) - edges[0], 0), np.maximum(abs(y) - edges[1], 0))
         rise = 1 - np.exp(-((outside / self.hill_spacing) ** 1.4))
-        return np.stack([x, y, self.hill_height * relief * rise], axis=-1)
+        z = self.hill_height * relief * rise
+        if self.edge_drop:
+            inset = 1 - np.maximum(abs(x), abs(y)) / lines[-1]
+            z -= (z + self.edge_drop) * np.cos(np.pi / 2 * np.minimum(inset / 0.25, 1)) ** 2
+        return np.stack([x, y, z], axis=-1)
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Prop, Sur
 from game.level.stations import Place, Station
 from game.level.traffic import add_vehicles
 from game.mesh import about_z, merged
-from physics.settings import setting
 from physics.ground.materials import MaterialLibrary, shipped_materials
+from physics.settings import setting
 
 if TYPE_CHECKING:
     import physics

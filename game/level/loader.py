@@ -54,7 +54,9 @@ def load_level(name_or_path: str | Path) -> Level:
         for name, kind in PIECES.items()
         for key, piece in build_each(kind, table, name, path).items()
     }
-    pieces |= {f"station '{name}'": Signpost.of(each) for name, each in stations.items() if each.sign}
+    pieces |= {
+        f"station '{name}'": Signpost.of(each) for name, each in stations.items() if each.sign
+    }
     parts = _parts(pieces, path)
     surfaces = tuple(part for part in parts if isinstance(part, Surface))
     if not any(surface.solid for surface in surfaces):

@@ -11,6 +11,7 @@ from game.mesh import about_y, column, merged, turned
 from physics.settings import SettingError, setting
 
 ORANGE: Triple = (0.98, 0.36, 0.05)
+LOG_SIDES = 8  # with many more, Bullet lets a log roll away by itself
 CONE_TAG = "plastic"
 
 
@@ -51,7 +52,7 @@ class LooseLog(Piece):
     material: str = setting("wood", "Ground material")
 
     def shape(self) -> Iterator[Part]:
-        radius, half, sides = self.radius, self.length / 2, 14
+        radius, half, sides = self.radius, self.length / 2, LOG_SIDES
         end = turned([(radius, half), (0, half)], sides)
         bark = turned([(radius, -half), (radius, half)], sides)
         # It is turned by half a side, to lie on a flat.

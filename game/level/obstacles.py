@@ -162,7 +162,9 @@ class SideSlope(Piece):
 
         def band(right: float, left: float, columns: int) -> Mesh:
             across = np.linspace(right, left, columns)
-            points = np.broadcast_arrays(x[:, None], across * half, rise[:, None] * (across + 1) / 2)
+            points = np.broadcast_arrays(
+                x[:, None], across * half, rise[:, None] * (across + 1) / 2
+            )
             return sheet(np.stack(points, axis=-1))
 
         yield Surface(band(-1, 1, 9), self.material)
@@ -173,7 +175,7 @@ class SideSlope(Piece):
 
 @dataclass(frozen=True)
 class Rocks(Piece):
-    """Half-buried rocks scattered over a rectangle centred on its position, or on higher terrain."""
+    """Half-buried rocks, scattered over a rectangle centred on its position."""
 
     size: tuple[float, float] = setting((20.0, 6.0), "Length and width of the field", "m", 0, REACH)
     count: int = setting(40, "Number of rocks", "", 1, 5000)

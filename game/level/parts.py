@@ -27,7 +27,7 @@ class Role(enum.Enum):
     LEAVES = enum.auto()  # driven through
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Surface:
     mesh: Mesh
     material: str  # the tag that physics gets

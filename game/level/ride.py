@@ -48,7 +48,9 @@ class Strip(Piece):
     def _surface(self, x: Floats, across: Floats, z: Floats) -> Surface:
         """Heights `z` over a grid, `across` being in half widths, inside a shoulder."""
         rim = SHOULDER_WIDTH + 2 * z.max()
-        y = np.concatenate([[-self.width / 2 - rim], across * self.width / 2, [self.width / 2 + rim]])
+        y = np.concatenate(
+            [[-self.width / 2 - rim], across * self.width / 2, [self.width / 2 + rim]]
+        )
         x = np.concatenate([[x[0] - SHOULDER_WIDTH], x, [x[-1] + SHOULDER_WIDTH]])
         z = np.pad(z, 1, constant_values=-SHOULDER_DROP)
         grid = np.stack(np.broadcast_arrays(x[:, None], y, z), axis=-1)

@@ -60,9 +60,11 @@ def _seams(level: Level, world: physics.World) -> Iterator[Finding]:
     points, outward, normals = _open_edges(level)
 
     def ground(at: Floats) -> tuple[NDArray[np.bool_], Floats]:
-        """Whether there is any, and its height over the plane of the edge's own triangle."""
+        """Whether there is any, and its height over the edge or its plane, whichever is less."""
         hits = world.cast_rays(at + 2 * STEP[1] * _UP, at - _DEPTH * _UP, world.bodies)
-        return hits.hit, ((hits.point - points) * normals).sum(axis=1) / normals[:, 2]
+        gaps = hits.point - points
+        over_plane = (gaps * normals).sum(axis=1) / normals[:, 2]
+        return hits.hit, np.minimum(abs(over_plane), abs(gaps[:, 2]))
 
     if not len(points):
         return
@@ -73,9 +75,9 @@ def _seams(level: Level, world: physics.World) -> Iterator[Finding]:
     if not len(points):
         return
     has_ground, rise = ground(points + _ASIDE * outward)
-    is_step = has_ground & (abs(rise) > STEP[0]) & (abs(rise) < STEP[1])
+    is_step = has_ground & (rise > STEP[0]) & (rise < STEP[1])
     for index in _apart(points, is_step):
-        message = f"a step of {1000 * abs(rise[index]):.0f} mm at a seam. Level the two pieces."
+        message = f"a step of {1000 * rise[index]:.0f} mm at a seam. Level the two pieces."
         yield Finding("step", message, _rounded(points[index]))
 
     width = np.full(len(points), np.inf)

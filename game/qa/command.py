@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.screenshots:
         from game.qa.pictures import drive_and_photograph  # it needs a graphics driver
 
-        results = drive_and_photograph(stage, stations, arguments.screenshots)
+        results = drive_and_photograph(level, stations, arguments.screenshots)
     else:
         results = (_drive(stage, station) for station in stations)
     outcomes = []

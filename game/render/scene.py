@@ -10,17 +10,18 @@ import physics
 from game.level import Level
 from game.mesh import Floats
 from game.render import textures
-from game.render.body_view import BodyView, view_of
+from game.render.body_view import BodyView
 from game.render.buffers import AntiAliasing
+from game.render.crowd import Crowd
 from game.render.deformation.budget import BudgetSettings
 from game.render.deformation.tyres import Tyres, Viewpoint, compile_kernels
 from game.render.geometry import Order, draw_in_order, screen_triangle, shared_uniform
 from game.render.level_view import level_node
 from game.render.poses import Pose, Poses
 from game.render.programs import program
+from game.render.prop_view import any_view_of
 from game.render.quality import Quality, preset_for
 from game.render.shadows import CASTERS, Shadows
-from game.render.wheel_view import WheelView
 from physics.readout import Readout
 
 SHADED_WHEELS = 6  # the length of `viewer_shape` in light.glsl, less one
@@ -34,8 +35,10 @@ class Scene:
         self._preset = preset = preset_for(quality, base)
         self._poses = Poses(world)
         self._matched: Readout | None = None
-        self._wheels: list[WheelView] = []
-        self.views: dict[physics.Body, BodyView] = {}
+        self._crowd: Crowd | None = None
+        self._shown: set[physics.Body] = set()  # those whose own view is on show
+        self._placed_at: Floats = np.zeros((0, 12))  # each body's position and axes, as last drawn
+        self.views: dict[physics.Body, BodyView] = {}  # in a crowd, only of those that came near
         self.tyres = Tyres(self._poses.readout)
         self.tyre_budget = BudgetSettings()
 
@@ -80,18 +83,11 @@ class Scene:
         self._match_bodies()
         pose, view = self._poses.at(blend), self._viewpoint()
         self._eye[:3] = view.eye
-        for body_view, position, axes in zip(
-            self.views.values(), pose.positions, pose.axes, strict=True
-        ):
-            body_view.place(position, axes, view.eye)
-
-        tyres = self.tyres
-        tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
-        for index in np.flatnonzero(tyres.changed).tolist():
-            self._wheels[index].deform(tyres.buffers[index], tyres.strain(index))
-        placings = pose.hubs + tyres.pushes, pose.wheel_axes, pose.spins.tolist()
-        for wheel, *placing in zip(self._wheels, *placings, strict=True):
-            wheel.place(*placing)
+        readout = self._poses.readout
+        self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
+        assert self._crowd
+        rig = [readout.body_indices[body] for body in viewer.world.rig_of(viewer)]
+        self._draw_in_full(np.flatnonzero(self._crowd.draw(pose, view, rig)).tolist(), pose, view)
 
         self._shade_under(viewer, pose)
         centre = pose.positions[self._poses.readout.body_indices[viewer]]
@@ -117,21 +113,50 @@ class Scene:
         return Viewpoint(eye, np.array([forward, -right, up]), (across, upwards))
 
     def _match_bodies(self) -> None:
-        """Gives each body a picture, and drops those of bodies that have gone or changed."""
+        """Drops the pictures of bodies that have gone or changed."""
         readout, views = self._poses.readout, self.views
-        gone = [
-            body for body in views if body not in readout.body_indices or views[body].is_stale()
-        ]
-        if readout is self._matched and not gone:
+        is_new = readout is not self._matched
+        gone = [body for body in views if body not in readout.body_indices] if is_new else []
+        self._shown.difference_update(gone)
+        gone += [body for body in self._shown if readout.wheel_indices[body] or is_new]
+        gone = [body for body in gone if body not in self._shown or views[body].is_stale()]
+        if not is_new and not gone:
             return
         for body in gone:
             views.pop(body).node.remove_node()
-        self.views = {
-            body: views.get(body) or view_of(self.root, body, self._preset)
-            for body in readout.bodies
-        }
-        self._wheels = [wheel for view in self.views.values() for wheel in view.wheels]
+        self._shown.difference_update(gone)
+        if self._crowd:
+            self._crowd.node.remove_node()
+        self._crowd = Crowd(self.root, readout, self._preset)
+        self._placed_at = np.full((len(readout.bodies), 12), np.nan)
         self.tyres, self._matched = Tyres(readout), readout
+
+    def _draw_in_full(self, indices: list[int], pose: Pose, view: Viewpoint) -> None:
+        readout, tyres = self._poses.readout, self.tyres
+        placed_at = np.hstack([pose.positions, pose.axes.reshape(-1, 9)])
+        has_moved = (placed_at != self._placed_at).any(axis=1).tolist()
+        hubs, spins, changed = pose.hubs + tyres.pushes, pose.spins.tolist(), tyres.changed.tolist()
+        shown = {readout.bodies[index]: index for index in indices}
+        for body in self._shown - shown.keys():
+            self.views[body].node.stash()
+        for body, index in shown.items():
+            wheels, is_back = readout.wheel_indices[body], body not in self._shown
+            if is_back:
+                self._bring_back(body)
+            if wheels or is_back or has_moved[index]:
+                self.views[body].place(pose.positions[index], pose.axes[index], view.eye)
+            for wheel, number in zip(self.views[body].wheels, wheels, strict=True):
+                if is_back or changed[number]:
+                    wheel.deform(tyres.buffers[number], tyres.strain(number))
+                wheel.place(hubs[number], pose.wheel_axes[number], spins[number])
+        self._shown, self._placed_at = set(shown), placed_at
+
+    def _bring_back(self, body: physics.Body) -> None:
+        if body in self.views and self.views[body].is_stale():
+            self.views.pop(body).node.remove_node()
+        if body not in self.views:
+            self.views[body] = any_view_of(self.root, body, self._preset)
+        self.views[body].node.unstash()
 
     def _shade_under(self, viewer: physics.Vehicle, pose: Pose) -> None:
         readout, body = self._poses.readout, viewer.spec.body

@@ -8,6 +8,8 @@ from game.console.history import History
 from game.input.analogue import clamp
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
+from game.qa.guide import Guide
+from game.qa.panel import GuidePanel
 from game.replay.timeline import Timeline
 from game.session import Session
 from game.ui import hud, key_help, theme
@@ -22,6 +24,7 @@ from game.ui.menu import draw_menu
 from game.ui.notices import Notices
 from game.ui.overlays import Overlays
 from game.ui.plots import Plots
+from game.ui.readouts import Readouts
 from game.ui.timeline_bar import draw_timeline_bar
 from game.ui.tuning_panel import TuningPanel
 from game.view import View
@@ -59,6 +62,7 @@ class Interface:
         controllers: Controllers,
         history: History,
         timeline: Timeline,
+        guide: Guide,
     ) -> None:
         self._session = session
         self._view = view
@@ -77,6 +81,7 @@ class Interface:
         self._tuning_panel = TuningPanel(session)
         self._curve_editor = CurveEditor(session)
         self._plots = Plots(session)
+        self.readouts, self._guide_panel = Readouts(session), GuidePanel(guide, console)
         self._was_paused = False
         self._greeting_left = 0.0
 
@@ -104,6 +109,7 @@ class Interface:
         self._overlays.draw(canvas, left=key_help.RIGHT_EDGE if shown.keys else 0.0)
         if shown.hud:
             hud.draw_dial(canvas, session.car, self._settings.value.speed_unit)
+            self.readouts.draw(canvas)
             self._notices.draw(canvas)
             if session.paused or session.time_scale != 1:
                 pace = "Paused" if session.paused else f"Time at {session.time_scale:.0%}"
@@ -117,6 +123,7 @@ class Interface:
         session, shown, console = self._session, self._shown.value, self._session.console
         if shown.hud:
             draw_timeline_bar(session, self._timeline)
+            self._guide_panel.draw()
         if shown.debug:
             draw_debug_panel(console)
         if shown.tuning:

@@ -41,6 +41,7 @@ def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
     for label, variable in _PANELS.items():
         widgets.command_button(console, label, f"back; {variable} on", -1)
     imgui.separator()
+    widgets.command_button(console, "Guided test", "back; qa", -1)
     widgets.command_button(console, "Save settings", "save", -1)
     widgets.command_button(console, "Quit", "quit", -1)
     imgui.end()

@@ -1,0 +1,137 @@
+"""Leads a tester through a level's stations in the game, and shows their scripted drives."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import physics
+from game.level.stations import Station
+from game.qa.report import Report, Result
+from game.session import Session
+from physics.settings import SettingError
+
+if TYPE_CHECKING:
+    from game.qa.drive import Drive, Stage
+
+VERDICTS = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+
+
+class Guide:
+    def __init__(self, session: Session, folder: Path, screenshot: Callable[[Path], None]) -> None:
+        """Reports go under `folder`."""
+        self.station: Station | None = None
+        self.drive: Drive | None = None  # the latest one watched at this station
+        self.report: Report | None = None  # none: a drive is watched outside a tour
+        self._session, self._folder, self._screenshot = session, folder, screenshot
+        self._stage: Stage | None = None
+        self._overlay = ""  # the variable that was turned on
+        session.after_level.append(self._level_changed)
+
+        def names() -> list[str]:
+            return list(session.level.stations)
+
+        command = session.console.registry.command
+        command("qa", "[STATION]", "Start the guided test, or go on with it", self._start, names)
+        command("qa.watch", "[STATION]", "Show a station's scripted drive", self.watch, names)
+        command("qa.stop", "", "Leave the guided test; its report stays", self._stop)
+        for verdict, done in VERDICTS.items():
+            meaning = f"Record the station as {done}, and go to the next"
+            command(f"qa.{verdict}", "[NOTE]", meaning, partial(self._judge, verdict))
+
+    @property
+    def is_watching(self) -> bool:
+        return self._session.director == self._tick
+
+    def watch(self, name: str = "") -> None:
+        from game.qa.drive import Drive, find_station  # the driver's kernel would slow every start
+
+        if not name and not self.station:
+            raise SettingError("name a station: qa.watch STATION.")
+        station = self.station if self.station and not name else None
+        station = station or find_station(self._session.level, name)
+        if not station.drive:
+            raise SettingError(f"{station.name} has no scripted drive. Give it one in the level.")
+        drive = Drive(self._ready_stage(station), station)
+        self._show(station, drive.car, self._tick)
+        self.drive = drive
+
+    def visit(self, station: Station) -> None:
+        self._show(station, self._ready_stage(station).place(station), None)
+
+    def _start(self, name: str = "") -> str | None:
+        from game.qa.drive import find_station
+
+        level = self._session.level
+        if not level.stations:
+            raise SettingError(f"{level.name} has no stations. Add a [[station]] to it.")
+        report = self.report or Report(self._folder, level, self._session.console.warn)
+        first = next(iter(level.stations.values()))
+        self.visit(find_station(level, name) if name else report.next_after(None) or first)
+        self.report = report
+        return None
+
+    def _judge(self, verdict: str, *words: str) -> str | None:
+        station, report = self.station, self.report
+        if not (station and report):
+            raise SettingError("no guided test is under way. Start one with 'qa'.")
+        picture = report.picture_path(station)
+        self._screenshot(picture)
+        report.record(station, Result(verdict, " ".join(words), picture.name))
+        if following := report.next_after(station):
+            self.visit(following)
+            return None
+        return f"Every station has a verdict. {self._stop()}"
+
+    def _stop(self) -> str | None:
+        report = self.report
+        self._leave()
+        self.report = None
+        return f"The report is {report.page}" if report and report.results else None
+
+    def _ready_stage(self, station: Station) -> "Stage":
+        """Refuses all that can be refused, before the world is touched."""
+        from game.qa.drive import Stage, specs_of
+
+        session = self._session
+        if session.director and not self.is_watching:
+            raise SettingError("a replay or a test is on show. 'end_replay' leaves a replay.")
+        for spec in filter(None, specs_of(session.level, station)):
+            session.check(spec)
+        if self._stage is None or self._stage.level is not session.level:
+            self._stage = Stage(session.level)
+        return self._stage
+
+    def _show(
+        self, station: Station, car: physics.Vehicle, director: Callable[[], None] | None
+    ) -> None:
+        session, registry = self._session, self._session.console.registry
+        self._leave()
+        session.show(session.level, car.world, car, director)
+        self.station, session.station = station, station.name
+        try:
+            registry.find("camera")([station.camera])
+            if station.overlay:
+                overlay = registry.variable(f"overlay.{station.overlay}")
+                self._overlay = "" if overlay.get() else overlay.name
+                overlay.set(True)
+        except SettingError as error:
+            session.console.fail(f"{session.level.path}: {station.key}: {error}")
+
+    def _leave(self) -> None:
+        if self.is_watching:
+            self._session.director = None
+        if self._overlay:
+            self._session.console.registry.variable(self._overlay).set(False)
+        self.station, self.drive, self._overlay = None, None, ""
+
+    def _level_changed(self) -> None:
+        if self._stage and self._session.world is not self._stage.world:
+            self._stage = None
+            self._stop()
+
+    def _tick(self) -> None:
+        assert self.drive
+        self.drive.tick()
+        if self.drive.finished:
+            self._session.director = None

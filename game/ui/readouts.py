@@ -1,0 +1,68 @@
+"""Over the dial: the station, the surface, the assists at work, and the lap times."""
+
+import math
+
+from game.level.laps import LapTimer
+from game.session import Session
+from game.ui import theme
+from game.ui.canvas import Canvas
+
+_STATION_REACH = 6.0  # m within which a station takes over from the last one
+_FORGET_BEYOND = 160.0  # m
+_ABOVE_THE_DIAL = 240.0
+_ROW = 26.0
+
+
+class Readouts:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._start()
+        session.after_level.append(self._start)
+        session.after_placing.append(self._placed)
+        session.after_step.append(self._time_the_lap)
+
+    def rows(self) -> list[tuple[str, int]]:
+        """Text and colour, from the bottom up."""
+        car, timer = self._session.car, self.timer
+        under = (wheel.material for wheel in car.wheels if wheel.grounded)
+        surfaces = " / ".join(dict.fromkeys(each.name for each in under if each))
+        assists = " ".join(["TCS"] * car.tcs_active + ["ESC"] * car.esc_active)
+        laps = {"Best": timer.best, "Last": timer.last, "Lap": timer.running}
+        rows = [(surfaces.replace("_", " ") or "in the air", theme.DIM)]
+        rows += [(self._station_name().replace("_", " ").upper(), theme.TEXT)]
+        rows += [(f"{name} {_clock(time)}", theme.TEXT) for name, time in laps.items() if time]
+        return [row for row in [*rows, (assists, theme.AMBER)] if row[0]]
+
+    def draw(self, canvas: Canvas) -> None:
+        for number, (text, colour) in enumerate(self.rows()):
+            at = canvas.width - 20, canvas.height - _ABOVE_THE_DIAL - _ROW * number
+            canvas.tag(at, text, colour, 16, align=1.0)
+
+    def _start(self) -> None:
+        self.timer, self._station = LapTimer(self._session.level.laps), ""
+
+    def _placed(self) -> None:
+        self.timer.void()
+        self._station = ""
+
+    def _time_the_lap(self) -> None:
+        session = self._session
+        if session.level.laps:
+            self.timer.update(session.world.time, *session.car.position[:2].tolist())
+
+    def _station_name(self) -> str:
+        """The station whose start the car passed last, while it is still about."""
+        here = self._session.car.position[:2].tolist()
+        stations = self._session.level.stations
+        ranges = {name: math.dist(here, each.position[:2]) for name, each in stations.items()}
+        nearest = min(ranges, key=ranges.__getitem__, default="")
+        if nearest and ranges[nearest] < _STATION_REACH:
+            self._station = nearest
+        elif ranges.get(self._station, 0.0) > _FORGET_BEYOND:
+            self._station = ""
+        return self._station
+
+
+def _clock(seconds: float) -> str:
+    minutes, hundredths = divmod(round(100 * seconds), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
