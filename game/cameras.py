@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,15 @@ Vector = NDArray[np.float64]
 UP = np.array([0.0, 0.0, 1.0])
 CLEARANCE = 0.35  # m from any surface; more than the corners of the near plane reach
 _PROBES = CLEARANCE * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
+_FLY_TURN = 1.2  # rad/s
+_FLY_ACTIONS = {
+    "ahead": "fly forwards",
+    "back": "fly backwards",
+    "left": "turn left",
+    "right": "turn right",
+    "up": "look up",
+    "down": "look down",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,7 @@ class CameraSettings:
     orbit_pitch: float = setting(22.0, "Orbit camera: angle above the horizon", "deg", -10, 89)
     wheel: int = setting(0, "Wheel camera: which one, front to back, left first", "", 0, 63)
     wheel_yaw: float = setting(20.0, "Wheel camera: 0 is side-on, 90 from ahead", "deg", -90, 90)
+    fly_speed: float = setting(20.0, "Free camera: its speed", "m/s", 0.1, 500)
 
 
 @dataclass(frozen=True)
@@ -140,6 +151,29 @@ class Overhead:
         return Shot(self._boom.extend(subject, eye, dt), subject.position, nose, settings.fov)
 
 
+class Free:
+    """Flies where it is told, from where the chase camera would be. It stops short of surfaces."""
+
+    def __init__(self, held: set[str]) -> None:
+        self._held = held
+        self._eye: Vector | None = None
+        self._heading = self._climb = 0.0
+
+    def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+        if self._eye is None:
+            self._eye, self._heading = Chase()(subject, settings, 0.0).eye, subject.heading
+            self._climb = -0.15
+        self._heading += _FLY_TURN * dt * self._axis("left", "right")
+        self._climb = min(max(self._climb + _FLY_TURN * dt * self._axis("up", "down"), -1.5), 1.5)
+        ahead = _direction(self._heading, self._climb)
+        move = ahead * settings.fly_speed * dt * self._axis("ahead", "back")
+        self._eye = eye = self._eye + move * clear_share(subject, self._eye, self._eye + move)
+        return Shot(eye, eye + ahead, UP, settings.fov)
+
+    def _axis(self, positive: str, negative: str) -> int:
+        return (positive in self._held) - (negative in self._held)
+
+
 def bonnet(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
     body = subject.car.spec.body
     length, _, tall = body.size
@@ -176,7 +210,13 @@ class Cameras:
             "orbit": Orbit,
             "overhead": Overhead,
             "wheel": lambda: wheel_close_up,
+            "free": lambda: Free(self._held),
         }
+        self._held: set[str] = set()
+        for action, meaning in _FLY_ACTIONS.items():
+            hold, let_go = (partial(self._hold, action, is_held) for is_held in (True, False))
+            registry.command(f"+fly_{action}", "", f"Free camera: {meaning}", hold)
+            registry.command(f"-fly_{action}", "", f"End +fly_{action}", let_go)
         self.name = "chase"
         self.settings = registry.declare("camera", CameraSettings)
         self._camera: Camera = Chase()
@@ -194,6 +234,9 @@ class Cameras:
 
     def shoot(self, subject: Subject, dt: float) -> Shot:
         return self._camera(subject, self.settings.value, dt)
+
+    def _hold(self, action: str, is_held: bool) -> None:
+        (self._held.add if is_held else self._held.discard)(action)
 
     def _choose(self, name: str = "") -> str | None:
         names, name = list(self.makers), name.lower()

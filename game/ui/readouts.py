@@ -44,6 +44,7 @@ class Readouts:
     def _placed(self) -> None:
         self.timer.void()
         self._station = ""
+        self._station_name()
 
     def _time_the_lap(self) -> None:
         session = self._session

@@ -46,3 +46,11 @@ def test_the_near_plane_fits_inside_the_clearance(app, base):
     near, corner = LPoint3(), LPoint3()
     base.camLens.extrude((1, 1), near, corner)
     assert near.length() < CLEARANCE
+
+
+def test_the_free_camera_flies_at_its_speed_and_stops_above_the_ground(session):
+    commands = "camera free; camera.fly_speed 4; +fly_ahead; throttle 1"
+    eyes = np.array([shot.eye for shot, _ in film(session, commands, 6)])
+    assert np.linalg.norm(eyes[15] - eyes[0]) == pytest.approx(2.0)
+    assert eyes[-1] == pytest.approx(eyes[-10], abs=0.05)
+    assert 0.1 < eyes[-1, 2] < 2 * CLEARANCE

@@ -4,6 +4,7 @@ from panda3d.core import LPoint3
 
 import physics
 from game.level import load_level
+from game.render.crowd import FULLY_DRAWN
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
@@ -143,3 +144,21 @@ def test_the_proving_ground_draws_and_leaves_nothing_behind(base):
     assert len(np.unique(pixels // 16 @ (1, 16, 256))) > 150
     assert base.graphics_engine.get_num_windows() == windows
     assert base.render.get_num_children() == nodes
+
+
+def test_a_crowd_is_drawn_in_its_own_colours_with_few_full_pictures(stage):
+    sedan = physics.load_vehicle("sedan")
+    paints = [(0, 0, 1), (0, 1, 0)]
+    specs = [sedan.changed({"look.colour": paint}) for paint in paints]
+    places = [(x, y, 0) for x in (10, 17, 24, 31) for y in range(-9, 12, 3)]
+    cars = [stage.world.add_vehicle(specs[n % 2], place) for n, place in enumerate(places)]
+    stage.shoot((-8, 0, 22), (22, 0, 0))
+    assert len(stage.scene.views) == 1 + FULLY_DRAWN[0]
+    for car, paint in zip(cars[-2:], paints, strict=True):
+        assert car not in stage.scene.views
+        roof = stage.colour_at((*car.position[:2] - (0.3, 0), 1.4))
+        assert roof.argmax() == np.argmax(paint)
+        assert np.ptp(roof) > 60
+
+    stage.shoot((40, 9, 3), (31, 9, 0))
+    assert not stage.scene.views[cars[-1]].node.is_stashed()

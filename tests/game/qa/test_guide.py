@@ -1,0 +1,86 @@
+import tomllib
+
+import pytest
+
+from game.level import load_level
+
+
+@pytest.fixture
+def run(app, write):
+    app.session.change_level(load_level(write()))
+
+    def run(commands):
+        app.session.console.execute(commands)
+        app.frame(1 / 60, render=False)
+        assert app.session.console.failures == 0, app.session.console.log[-1].text
+
+    return run
+
+
+def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, config_folder):
+    session, folder = app.session, config_folder / "qa" / "small"
+    overlay = session.console.registry.variable("overlay.forces")
+    run("qa")
+    assert (session.car.spec.name, app.view.cameras.name, overlay.get()) == ("hatch", "orbit", True)
+    assert session.car.position[0] == pytest.approx(-100, abs=0.1)
+
+    run("qa.fail '<script>it pulls</script>'")
+    assert (session.station, session.car.spec.name, overlay.get()) == ("look", "sedan", False)
+    saved = tomllib.loads((folder / "report.toml").read_text())
+    assert saved["results"] == [["stop", "fail", "<script>it pulls</script>", "01-stop.png"]]
+    assert (folder / "01-stop.png").stat().st_size > 10_000
+    page = (folder / "report.html").read_text()
+    assert "&lt;script&gt;it pulls" in page
+    assert "<script>" not in page
+    assert "<b>hard" not in page
+
+    run("qa.stop; qa")
+    assert app.guide.station.name == "look"
+    run("qa.pass")
+    assert app.guide.station is None
+    assert len(tomllib.loads((folder / "report.toml").read_text())["results"]) == 2
+
+
+def test_a_watched_drive_is_measured_and_then_hands_the_car_back(app, run):
+    run("qa.watch stop")
+    for _ in range(160):
+        app.session.step()
+    assert [check.passed for check in app.guide.drive.checks] == [True] * 3
+    assert app.session.director is None
+    run("throttle 1")
+    assert app.session.car.controls.throttle == 1
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("qa.pass", "Start one with 'qa'"),
+        ("qa stp", "Did you mean"),
+        ("qa.watch look", "no scripted"),
+    ],
+)
+def test_a_wrong_command_leaves_the_drive_as_it_was(app, run, command, words):
+    car = app.session.car
+    app.session.console.execute(command)
+    assert words in app.session.console.log[-1].text
+    assert app.session.car is car
+
+
+def test_an_edited_level_is_reloaded_round_the_car_and_a_wrong_one_is_not(app, run, write):
+    session = app.session
+    run("teleport 20 5 0")
+    write("[[kerb]]\nposition = [15, 5, 0]\nheight = 0.3\nlength = 10\n")
+    height = session.car.position[2]
+    app.frame(0.6, render=False)
+    assert session.car.position == pytest.approx([20, 5, height + 0.3], abs=0.02)
+
+    level = session.level
+    write("[[kerb]]\nposition = [15, 5, 0]\nheigth = 0.3\n")
+    app.frame(0.6, render=False)
+    assert session.level is level
+    assert "kerb[1].heigth" in session.console.log[-2].text
+
+
+def test_the_display_names_the_station_and_the_surface(app, run):
+    run("goto look")
+    assert [text for text, _ in app.interface.readouts.rows()] == ["asphalt", "LOOK"]

@@ -1,0 +1,129 @@
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+from matplotlib.image import imread
+
+from game import cli
+from game.level import load_level
+from game.qa.audit import audit
+from game.qa.drive import Stage
+from game.ui.overlays import OVERLAYS
+from physics import assets
+
+
+def qa(capsys, *words):
+    code = cli.main(["qa", *map(str, words)])
+    return code, "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("name", assets.shipped_names("levels"))
+def test_every_station_of_a_shipped_level_passes_and_its_geometry_is_sound(capsys, name):
+    code, text = qa(capsys, name)
+    assert code == 0, text
+    assert " 0 failed, 0 skipped" in text
+    for station in load_level(name).stations.values():
+        assert station.instruction
+        assert station.look_for
+        assert station.overlay in ("", *OVERLAYS)
+        assert station.camera in ("chase", "orbit", "wheel")
+
+
+def test_json_gives_each_measured_value(capsys, write):
+    code, text = qa(capsys, write(), "--json")
+    report = json.loads(text)
+    assert (code, report["version"], report["passed"]) == (0, 1, True)
+    assert [each["verdict"] for each in report["stations"]] == ["pass", "skip"]
+    assert report["stations"][0]["checks"][0]["value"] == pytest.approx(5 / 10, abs=0.02)
+
+
+def test_a_failed_station_says_why_and_how_to_see_it(capsys, write):
+    path = write(old="[300, 60]", new='[300, 60]\nmaterial = "ice"')
+    code, text = qa(capsys, path, "stop")
+    assert code == 1
+    assert "left_material is ice, expected asphalt" in text
+    command = shlex.split(text.partition("See it: ")[2].splitlines()[0])
+    assert command == ["skidpad", "--level", str(path), "--exec", "qa.watch stop"]
+
+
+def test_a_measure_with_no_value_fails_and_is_null_in_json(capsys, write):
+    path = write(old="seconds = [0.48, 0.53]", new="lap_seconds = [0, 99]")
+    code, text = qa(capsys, path, "--json")
+    assert code == 1
+    assert json.loads(text)["stations"][0]["checks"][0]["value"] is None
+
+
+def test_a_station_does_not_depend_on_those_before_it(capsys, write):
+    path = write(
+        "[[crate]]\nposition = [-93, 0, 0]\n", "distance = [4, 7]", "things_moved = [1, 1]"
+    )
+    first, second = json.loads(qa(capsys, path, "stop", "stop", "--json")[1])["stations"]
+    assert first["verdict"] == "pass"
+    assert first == second
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("distance = [4", "distanse = [4", "drive[2].expect.distanse: no such measure. Did you"),
+        ("[4, 7]", "[7, 4]", "drive[2].expect.distance: give [lowest, highest]"),
+        ("[4, 7]", '"far"', "drive[2].expect.distance: give [lowest, highest]"),
+        ("brake = 1", "brake = 1, speed_kmh = 5", "drive[2]: give speed_kmh or the pedals"),
+        ("brake = 1", 'selector = "P"', "drive[2].selector: give"),
+        ("seconds = 2, ", "", "drive[2].seconds: missing"),
+        ('"hatch"', '"hutch"', "vehicle: hutch: no such file. Did you mean 'hatch'"),
+        ('"hatch"', '"sedan"\ntrailer = "semitrailer"', "trailer: sedan cannot tow"),
+        ("assists.abs", "assists.asb", "set: "),
+        ("picture_at = 0.2", "route = [[0, 0]]", "route: give 2 to"),
+    ],
+)
+def test_a_wrong_station_is_refused_with_its_file_and_key(capsys, write, old, new, message):
+    code, text = qa(capsys, write(old=old, new=new))
+    assert code == 1
+    assert f"small.toml: station[1].{message}" in text
+
+
+def piece(kind, position, more=""):
+    return f"[[{kind}]]\nposition = {position}\n{more}\n"
+
+
+@pytest.mark.parametrize(
+    ("extra", "kind", "words"),
+    [
+        (piece("kerb", [45, 0, 0], "height = 0.4"), "buried", "station look is under the ground"),
+        ("[spawn]\nposition = [0, 0, 3]", "floating", "the spawn is 3.00 m up"),
+        ("[spawn]\nposition = [0, 99, 0]", "floating", "no ground under it"),
+        (piece("pad", [0, 42, 0], "size = [20, 20]"), "hole", "up to 0.5 m wide"),
+        (piece("ramp", [10, 0, 0.02]), "step", "a step of 20 mm"),
+        (piece("ramp", [10, 0, 0], 'material = "gravle"'), "fallback", "Did you mean 'gravel'"),
+    ],
+)
+def test_the_audit_finds_a_fault_that_was_put_in(write, extra, kind, words):
+    level = load_level(write(extra))
+    findings = audit(level, Stage(level).world)
+    assert {each.kind for each in findings} == {kind}
+    assert words in findings[0].message
+
+
+def test_a_tag_with_a_lookup_rule_is_no_fault(tmp_path, capsys):
+    pad = piece("pad", [0, 0, 0], 'size = [9, 9]\nmaterial = "road_1"')
+    (tmp_path / "bare.toml").write_text(pad)
+    assert qa(capsys, tmp_path / "bare.toml")[0] == 1
+    (tmp_path / "bare.toml").write_text('lookup = { "road_*" = "concrete" }\n' + pad)
+    assert qa(capsys, tmp_path / "bare.toml")[0] == 0
+
+
+@pytest.mark.usefixtures("base")
+def test_screenshots_make_a_picture_of_each_station_and_a_contact_sheet(write, tmp_path):
+    words = ["qa", write(old='"look"', new='"../$x^$"'), "--screenshots", tmp_path / "new"]
+    main = assets.folder("levels").parent / "main.py"
+    subprocess.run([sys.executable, main, *words], check=True, capture_output=True)
+    pictures = sorted((tmp_path / "new").iterdir())
+    assert [each.name for each in pictures] == [
+        "01-stop.png",
+        "02-____x__.png",
+        "contact-sheet.png",
+    ]
+    assert all(imread(each)[..., :3].std() > 0.1 for each in pictures)
