@@ -9,6 +9,7 @@ from game.console.history import History
 from game.console.saved import SavedSettings
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
+from game.level import Machinery
 from game.level_watcher import LevelWatcher
 from game.loop import MAX_CATCH_UP
 from game.qa.guide import Guide
@@ -36,6 +37,8 @@ class App:
         self.controllers = Controllers(session, self.bindings)
         self.view = View(base, session)
         self._history = History(folder, console.warn)
+        self._machinery = Machinery(session.world)
+        session.after_step.append(self._run_machinery)
         self.timeline, self._recording = Timeline(session), Recording(session)
         session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
         self.guide = Guide(session, folder / "qa", self.screenshot)
@@ -107,6 +110,12 @@ class App:
         self.timeline.close()
         for task in self._render_tasks:
             self._base.taskMgr.add(task)
+
+    def _run_machinery(self) -> None:
+        if self._machinery.world is not self.session.world:
+            self._machinery = Machinery(self.session.world)
+        if not self.session.director:  # which moves everything itself
+            self._machinery.update()
 
     def _screenshot(self, name: str = "") -> str | None:
         numbered = (Path(f"skidpad-{number:03}.png") for number in itertools.count(1))

@@ -12,7 +12,7 @@ class LevelWatcher:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._since_look = 0.0
-        self._remember()
+        self._stamp = self._read_stamp()
         session.after_level.append(self._remember)
 
     def update(self, dt: float) -> None:

@@ -2,6 +2,7 @@
 
 from game.level.level import Level
 from game.level.loader import load_level
+from game.level.machinery import Machinery
 from game.level.stations import Place
 
-__all__ = ["Level", "Place", "load_level"]
+__all__ = ["Level", "Machinery", "Place", "load_level"]

@@ -38,7 +38,7 @@ class Circuit(PathPiece):
         edge, every = self.width / 2, np.arange(len(plan.along))
         yield Surface(plan.band(every, np.linspace(-edge, edge, 5)), self.material, Role.GROUND)
         for side in (-1, 1):
-            yield paint(plan.band(every, side * np.array([edge - 0.4, edge - 0.25]), 0.002), WHITE)
+            yield paint(plan.band(every, side * np.array([edge - 0.4, edge - 0.25]), 0.008), WHITE)
             yield from self._verge(plan, side)
             for rows in _runs((abs(plan.curvature) * self.kerb_radius > 1) & (plan.tilt == 0)):
                 yield from self._kerb(plan, rows, side)
@@ -82,7 +82,7 @@ class Circuit(PathPiece):
     def _start_line(self, plan: "_Plan") -> Iterator[Surface]:
         squares = 2 * round(self.width)
         across = np.linspace(-self.width / 2, self.width / 2, squares + 1)
-        grid = plan.path.section_at(np.arange(4) * 0.5, np.column_stack([across, 0 * across]))
+        grid = plan.path.section_at(np.linspace(0, 1.5, 4), np.column_stack([across, 0 * across]))
         for parity, colour in enumerate((WHITE, BLACK)):
             cells = [(i, j) for i in range(3) for j in range(squares) if (i + j) % 2 == parity]
             faces = (polygon(grid[[i, i + 1, i + 1, i], [j, j, j + 1, j + 1]]) for i, j in cells)

@@ -48,7 +48,7 @@ class Level:
     def add_to(self, world: physics.World) -> None:
         """Gives the world the solid triangles that are drawn, and the bodies and vehicles.
 
-        Machines and traffic then run with the world's ticks.
+        `Machinery` then runs its machines and traffic.
         """
         world.ground.library = self.materials
         solid = [surface for surface in self.surfaces if surface.solid]

@@ -5,7 +5,7 @@ A machine keeps nothing but what its body and the world's clock hold, so a rewin
 
 import math
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
@@ -42,13 +42,18 @@ def add_props(world: physics.World, props: Iterable[Prop]) -> None:
             rotation=rotation,
         )
         _props[body] = prop
-        match prop.motion:
-            case Spin(rate):
-                body.angular_velocity = np.array([0, 0, rate])
-            case Shuttle():
-                world.before_step.append(partial(_shuttle, body, prop, prop.motion))
-            case Rock():
-                world.before_step.append(partial(_rock, body, prop, prop.motion))
+        if isinstance(prop.motion, Spin):
+            body.angular_velocity = np.array([0, 0, prop.motion.rate])
+
+
+def mover_of(body: physics.Body) -> Callable[[], None] | None:
+    """What sets this body's velocity for the next tick, if it is a machine that needs that."""
+    prop = prop_of(body)
+    if prop and isinstance(prop.motion, Shuttle):
+        return partial(_shuttle, body, prop, prop.motion)
+    if prop and isinstance(prop.motion, Rock):
+        return partial(_rock, body, prop, prop.motion)
+    return None
 
 
 def _share_of_travel(motion: Shuttle, time: float) -> float:

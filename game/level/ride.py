@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH
-from game.level.parts import Part, Piece, Role, Surface
+from game.level.parts import YELLOW, Part, Piece, Role, Surface, paint
 from game.mesh import Floats, column, merged, polygon, sheet
 from physics.settings import SettingError, setting
 
@@ -45,9 +45,13 @@ class Strip(Piece):
         share = np.minimum(np.minimum(x, self.length - x) / run, 1)
         return np.asarray(np.sin(np.pi / 2 * share) ** 2)
 
-    def _surface(self, x: Floats, across: Floats, z: Floats) -> Surface:
+    def _surfaces(self, x: Floats, across: Floats, z: Floats) -> Iterator[Surface]:
         """Heights `z` over a grid, `across` being in half widths, inside a shoulder."""
-        rim = SHOULDER_WIDTH + 2 * z.max()
+        for side in (0, -1):  # an edge line shows the shape
+            rails = across[side] * (self.width / 2 - np.array([0.05, 0.2]))
+            line = np.broadcast_arrays(x[:, None], np.sort(rails), z[:, [side]])
+            yield paint(sheet(np.stack(line, axis=-1)), YELLOW)
+        rim = SHOULDER_WIDTH / 4 + z.max()
         y = np.concatenate(
             [[-self.width / 2 - rim], across * self.width / 2, [self.width / 2 + rim]]
         )
@@ -56,7 +60,7 @@ class Strip(Piece):
         grid = np.stack(np.broadcast_arrays(x[:, None], y, z), axis=-1)
         # The edges are given twice, to make a crease.
         grid = grid[:, [0, 1, *range(1, len(y) - 1), -2, -1]]
-        return Surface(sheet(grid), self.material, Role.GROUND)
+        yield Surface(sheet(grid), self.material, Role.GROUND)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Washboard(Strip):
     def shape(self) -> Iterator[Part]:
         x = self._rows(self.wavelength / 8, "wavelength")
         z = self.height * np.sin(np.pi * x / self.wavelength) ** 2 * self._fade(x, 1.0)
-        yield self._surface(x, np.array([-1.0, 1.0]), np.column_stack([z, z]))
+        yield from self._surfaces(x, np.array([-1.0, 1.0]), np.column_stack([z, z]))
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ class Twist(Strip):
         sides = np.concatenate([[-1], np.sin(np.pi / 2 * across / 0.6), [1]])
         waves = np.sin(2 * np.pi * x / self.wavelength)[:, None] * sides
         z = self.height * (1 + waves) / 2 * self._fade(x, self.wavelength)[:, None]
-        yield self._surface(x, np.concatenate([[-1], across * 2 / self.width, [1]]), z)
+        yield from self._surfaces(x, np.concatenate([[-1], across * 2 / self.width, [1]]), z)
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,7 @@ class RoughRoad(Strip):
         phases = np.random.default_rng(self.seed).uniform(0, 2 * np.pi, len(waves))
         z = np.fft.irfft(amplitudes * np.exp(1j * phases), len(x)) * len(x) / 2
         z = (z - z.min()) * self._fade(x, 7.0)
-        yield self._surface(x, np.array([-1.0, 1.0]), np.column_stack([z, z]))
+        yield from self._surfaces(x, np.array([-1.0, 1.0]), np.column_stack([z, z]))
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+import weakref
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import physics
+from game.lab.route import Route
 from game.level.ground import PathPiece
 from game.level.parts import Convoy, Parked, Part, Piece, Triple
 from physics import assets
@@ -16,6 +17,10 @@ from physics.settings import REQUIRED, SettingError, Table, setting
 HEADROOM = 1.0  # m; a vehicle is stood on the ground below this
 LEAST_GAP = 2.0  # m between vehicles at the start
 _STATION_KEYS = ["vehicle", "trailer"]
+
+# The route and the speed of each vehicle that is traffic.
+_duties: weakref.WeakKeyDictionary[physics.Vehicle, tuple[Route, float]]
+_duties = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -78,36 +83,24 @@ def add_vehicles(world: physics.World, parked: Iterable[Parked], convoys: Iterab
         controls = world.add_vehicle(each.spec, each.position, each.heading).controls
         controls.brake = controls.handbrake = 1.0
     for convoy in convoys:
-        world.before_step.append(_Drivers(world, convoy))
-
-
-class _Drivers:
-    """Drives those of a convoy's vehicles that are still in the world."""
-
-    def __init__(self, world: physics.World, convoy: Convoy) -> None:
-        from game.lab import driver  # a kernel, which only a level with traffic has to load
-
-        self._world = world
-        route = driver.Route(convoy.in_world(convoy.points), closed=True)
+        route = Route(convoy.in_world(convoy.points), closed=True)
         spacing, height = route.length / len(convoy.specs), convoy.position[2] + HEADROOM
-        self._vehicles = [
-            world.add_vehicle(spec, *route.place(number * spacing, height))
-            for number, spec in enumerate(convoy.specs)
-        ]
-        self._hire = partial(driver.Traffic, route=route, speed=convoy.speed)
-        self._traffic: driver.Traffic | None = None
-        self._seen: tuple[int, list[physics.Body]] = -1, []
+        for number, spec in enumerate(convoy.specs):
+            vehicle = world.add_vehicle(spec, *route.place(number * spacing, height))
+            _duties[vehicle] = route, convoy.speed
 
-    def __call__(self) -> None:
-        world = self._world
-        bodies = world.bodies
-        if (world.tick_count, bodies) != self._seen:  # time has jumped, or something has gone
-            present = set(bodies)
-            left = [vehicle for vehicle in self._vehicles if vehicle in present]
-            self._traffic = self._hire(left) if left else None
-        self._seen = world.tick_count + 1, bodies
-        if self._traffic:
-            self._traffic.update()
+
+def drivers_of(vehicles: Iterable[physics.Vehicle]) -> list[Callable[[], None]]:
+    """What sets the controls of those that are traffic, for the next tick."""
+    convoys: dict[tuple[Route, float], list[physics.Vehicle]] = {}
+    for vehicle in vehicles:
+        if vehicle in _duties:
+            convoys.setdefault(_duties[vehicle], []).append(vehicle)
+    if not convoys:
+        return []
+    from game.lab import driver  # a kernel, which only a level with traffic has to load
+
+    return [driver.Traffic(members, *duty).update for duty, members in convoys.items()]
 
 
 def _load(name: str, key: str) -> physics.VehicleSpec:

@@ -80,6 +80,7 @@ def _drive(stage: Stage, station: Station) -> Outcome:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         drive = Drive(stage, station)
+        drive.clear_the_distance()
         while not drive.finished:
             drive.tick()
     return Outcome.of(station, drive.checks, caught)

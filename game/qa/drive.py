@@ -1,5 +1,6 @@
 """Sets a station up, and runs its scripted drive a tick at a time."""
 
+import math
 from dataclasses import dataclass
 from warnings import WarningMessage
 
@@ -7,8 +8,10 @@ import numpy as np
 
 import physics
 from game.lab.driver import Driver, Route
-from game.level import Level
+from game.level import Level, Machinery
 from game.level.laps import LapTimer
+from game.level.machines import prop_of
+from game.level.parts import Shuttle
 from game.level.paths import Path
 from game.level.stations import Expected, Leg, Station
 from game.qa import measures
@@ -16,6 +19,9 @@ from game.qa.measures import Probe
 from physics.settings import SettingError, normal_name, suggestion
 
 _PREVIEW = 0.5  # s
+_NEAR = 30.0  # m
+_HARDEST = 12.0  # m/s2, more than full throttle gives
+_SPARE_SPEED = 5.0  # m/s, for a hill or a deck
 
 
 @dataclass(frozen=True)
@@ -95,18 +101,33 @@ class Drive:
         self._rig = [
             body for body in stage.world.rig_of(self.car) if isinstance(body, physics.Vehicle)
         ]
-        self._timer = LapTimer(stage.level.laps)
+        self._timer, self._machinery = LapTimer(stage.level.laps), Machinery(stage.world)
         self._probe: Probe | None = None
 
     @property
     def finished(self) -> bool:
         return self._number == len(self._legs)
 
+    def clear_the_distance(self) -> None:
+        """Removes the props that are beyond its reach, which would take most of each tick."""
+        world, top, reach = self.car.world, abs(self.car.speed), _NEAR
+        for leg in self._legs:
+            top = max(top + leg.throttle * _HARDEST * leg.seconds, leg.speed)
+            reach += min(leg.distance, (top + _SPARE_SPEED) * leg.seconds)
+        for body in world.bodies:
+            prop = prop_of(body)
+            travel = prop.motion.travel if prop and isinstance(prop.motion, Shuttle) else (0, 0, 0)
+            size = math.hypot(*travel) + float(np.abs(body.shape.vertices).max())
+            is_far = math.dist(body.position, self.car.position) > reach + size
+            if is_far and not isinstance(body, physics.Vehicle):
+                world.remove(body)
+
     def tick(self) -> None:
         """Sets the controls, steps the world and measures."""
         leg, world = self._legs[self._number], self.car.world
         probe = self._probe = self._probe or Probe(self._driver, self._timer, leg.expect)
         self._control(leg)
+        self._machinery.update()
         world.step()
         self._timer.update(world.time, *self.car.position[:2].tolist())
         probe.sample()

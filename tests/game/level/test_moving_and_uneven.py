@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import physics
-from game.level import load_level
+from game.level import Machinery, load_level
 from game.level.laps import LapTimer
 from game.level.parts import Lap
 from physics.settings import SettingError
@@ -30,7 +30,9 @@ def down(world, x, y):
 
 
 def run(world, seconds):
+    machinery = Machinery(world)
     for _ in range(round(60 * seconds)):
+        machinery.update()
         world.step()
 
 
@@ -91,9 +93,12 @@ def test_a_seesaw_goes_down_at_the_end_that_the_car_is_on(build, x, sign):
 
 def test_traffic_goes_on_when_one_of_it_is_removed(build):
     world = build("traffic", f"{SQUARE}\ncount = 3\nspeed_kmh = 18")
-    run(world, 0.5)
-    world.remove(world.vehicles[1])
-    run(world, 6)
+    machinery = Machinery(world)
+    for tick in range(400):
+        if tick == 30:
+            world.remove(world.vehicles[1])
+        machinery.update()
+        world.step()
     assert [each.speed for each in world.vehicles] == pytest.approx([5, 5], abs=0.3)
 
 

@@ -21,11 +21,11 @@ def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, c
     session, folder = app.session, config_folder / "qa" / "small"
     overlay = session.console.registry.variable("overlay.forces")
     run("qa")
-    assert (session.car.spec.name, app.view.cameras.name, overlay.get()) == ("hatch", "orbit", True)
+    assert (session.car.spec.name, app.view.cameras.name, overlay.get()) == ("Hatch", "orbit", True)
     assert session.car.position[0] == pytest.approx(-100, abs=0.1)
 
     run("qa.fail '<script>it pulls</script>'")
-    assert (session.station, session.car.spec.name, overlay.get()) == ("look", "sedan", False)
+    assert (session.station, session.car.spec.name, overlay.get()) == ("look", "Sedan", False)
     saved = tomllib.loads((folder / "report.toml").read_text())
     assert saved["results"] == [["stop", "fail", "<script>it pulls</script>", "01-stop.png"]]
     assert (folder / "01-stop.png").stat().st_size > 10_000
@@ -84,3 +84,11 @@ def test_an_edited_level_is_reloaded_round_the_car_and_a_wrong_one_is_not(app, r
 def test_the_display_names_the_station_and_the_surface(app, run):
     run("goto look")
     assert [text for text, _ in app.interface.readouts.rows()] == ["asphalt", "LOOK"]
+
+
+def test_a_level_s_machines_run_in_the_game(app, write):
+    lift = "[[lift]]\nposition = [20, 0, 0]\nheight = 2\npause = 0\nseconds = 1\n"
+    app.session.change_level(load_level(write(lift)))
+    for _ in range(60):
+        app.session.step()
+    assert app.session.world.bodies[0].position[2] == pytest.approx(2.2)

@@ -74,7 +74,7 @@ def test_a_station_does_not_depend_on_those_before_it(capsys, write):
         ("brake = 1", 'selector = "P"', "drive[2].selector: give"),
         ("seconds = 2, ", "", "drive[2].seconds: missing"),
         ('"hatch"', '"hutch"', "vehicle: hutch: no such file. Did you mean 'hatch'"),
-        ('"hatch"', '"sedan"\ntrailer = "semitrailer"', "trailer: sedan cannot tow"),
+        ('"hatch"', '"sedan"\ntrailer = "semitrailer"', "trailer: Sedan cannot tow"),
         ("assists.abs", "assists.asb", "set: "),
         ("picture_at = 0.2", "route = [[0, 0]]", "route: give 2 to"),
     ],
@@ -96,7 +96,7 @@ def piece(kind, position, more=""):
         ("[spawn]\nposition = [0, 0, 3]", "floating", "the spawn is 3.00 m up"),
         ("[spawn]\nposition = [0, 99, 0]", "floating", "no ground under it"),
         (piece("pad", [0, 42, 0], "size = [20, 20]"), "hole", "up to 0.5 m wide"),
-        (piece("ramp", [10, 0, 0.02]), "step", "a step of 20 mm"),
+        (piece("road", [10, 0, 0.02], "points = [[0, 0], [20, 0]]"), "step", "a step of 20 mm"),
         (piece("ramp", [10, 0, 0], 'material = "gravle"'), "fallback", "Did you mean 'gravel'"),
     ],
 )
@@ -111,7 +111,9 @@ def test_a_tag_with_a_lookup_rule_is_no_fault(tmp_path, capsys):
     pad = piece("pad", [0, 0, 0], 'size = [9, 9]\nmaterial = "road_1"')
     (tmp_path / "bare.toml").write_text(pad)
     assert qa(capsys, tmp_path / "bare.toml")[0] == 1
-    (tmp_path / "bare.toml").write_text('lookup = { "road_*" = "concrete" }\n' + pad)
+    (tmp_path / "bare.toml").write_text(
+        'lookup = [{ tag = "road_*", material = "concrete" }]\n' + pad
+    )
     assert qa(capsys, tmp_path / "bare.toml")[0] == 0
 
 

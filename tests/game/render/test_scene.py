@@ -156,9 +156,9 @@ def test_a_crowd_is_drawn_in_its_own_colours_with_few_full_pictures(stage):
     assert len(stage.scene.views) == 1 + FULLY_DRAWN[0]
     for car, paint in zip(cars[-2:], paints, strict=True):
         assert car not in stage.scene.views
-        roof = stage.colour_at((*car.position[:2] - (0.3, 0), 1.4))
-        assert roof.argmax() == np.argmax(paint)
-        assert np.ptp(roof) > 60
+        boot = stage.colour_at((*car.position[:2] - (2.0, 0), 1.0))
+        assert boot.argmax() == np.argmax(paint)
+        assert np.ptp(boot) > 60
 
     stage.shoot((40, 9, 3), (31, 9, 0))
     assert not stage.scene.views[cars[-1]].node.is_stashed()
