@@ -25,7 +25,7 @@ def pressed(settings, weights):
     """A level sedan at rest, pushed down by that many times its weight."""
     world, car = start(LEVEL | settings)
     world.gravity = (0, 0, -G * (1 + weights))
-    run(world, 4)
+    run(world, 8)  # on its stops the car bounces on its tyres, which damp little
     return car
 
 

@@ -197,7 +197,10 @@ def test_sleeping_car_wakes_at_once_and_moves_as_if_it_never_slept(cause):
         WAKERS[cause](world, car, deck)
         world.step()
         assert not car.sleeping
-        run(world, 1.5)
+        run(world, 0.1)
+        for crate in world.bodies[2:]:  # its later tumbling is chaotic
+            world.remove(crate)
+        run(world, 1.4)
         travels.append(np.linalg.norm(car.wheels[0].hub_position - start))
     assert travels[0] == pytest.approx(travels[1], rel=0.02, abs=1e-4)
 
