@@ -32,6 +32,7 @@ def test_gentle_step_agrees_with_the_linear_single_track_model(kmh):
 def test_body_and_wheel_resonate_as_the_quarter_car_does(rates, limit):
     ours, theory = closed_forms.measured_modes(**rates), closed_forms.quarter_car_modes()
     assert [hertz for hertz, _ in ours] == pytest.approx([hertz for hertz, _ in theory], rel=limit)
+    assert [zeta for _, zeta in ours] == pytest.approx([zeta for _, zeta in theory], rel=2 * limit)
 
 
 @pytest.mark.parametrize(("manoeuvre", "figure"), RANGES)
