@@ -149,7 +149,8 @@ def corners_cut(points: Floats, times: int, closed: bool) -> Floats:
 
 def _area_vectors(vertices: Floats, triangles: Indices) -> Floats:
     a, b, c = vertices[triangles.T]
-    return np.asarray(np.cross(b - a, c - a), float)
+    (x, y, z), (u, v, w) = (b - a).T, (c - a).T  # `np.cross` is slow on the many small meshes
+    return np.array([y * w - z * v, z * u - x * w, x * v - y * u], float).T
 
 
 def _has_area(areas: Floats) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ import numpy as np
 from game.level.ground import PathPiece
 from game.level.parts import WHITE, GroundHeight, Lettering, Part, Piece, Role, Surface, Triple
 from game.level.stations import Station
-from game.mesh import Mesh, about_z, box, column, extruded, merged, polygon, side_walls
+from game.mesh import Mesh, about_z, box, column, extruded, merged, polygon, side_walls, unit
 from physics.settings import REQUIRED, SettingError, setting
 
 FOOTING = 0.1  # m below its position, so that a post reaches terrain lower than the road
@@ -133,7 +133,13 @@ def _along(piece: PathPiece, mesh: Mesh, spacing: float) -> Mesh:
     if count > MAX_POSTS:
         raise SettingError(f"points: the line needs over {MAX_POSTS} posts. Shorten it.")
     distances = np.linspace(0, path.length, count)[: -1 if piece.closed else None]
-    return merged(
-        mesh.transformed(about_z(np.arctan2(foot[0] - left[0], left[1] - foot[1])), foot)
-        for foot, left in path.section_at(distances, [(0, 0), (1, 0)])
+    feet, lefts = path.section_at(distances, [(0, 0), (1, 0)]).transpose(1, 0, 2)
+    left = unit(lefts - feet)
+    up = np.broadcast_to((0.0, 0.0, 1.0), left.shape)
+    axes = np.stack([np.cross(left, up), left, up], axis=1)
+    starts = len(mesh.vertices) * np.arange(len(feet))[:, None, None]
+    return Mesh(
+        (mesh.vertices @ axes + feet[:, None]).reshape(-1, 3),
+        (mesh.normals @ axes).reshape(-1, 3),
+        (mesh.triangles + starts).reshape(-1, 3),
     )

@@ -1,5 +1,6 @@
 """Woods: trees scattered over a rectangle, standing on the terrain."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from physics.settings import REQUIRED, setting
 # sRGB, the darkest and the lightest of each kind
 CONIFER_GREENS = np.array([(0.12, 0.21, 0.13), (0.2, 0.29, 0.16)])
 BROADLEAF_GREENS = np.array([(0.2, 0.29, 0.13), (0.35, 0.4, 0.17)])
-SHAPES_PER_KIND = 3
+SHAPES_PER_KIND = 4
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,11 @@ class Trees(Piece):
     count: int = setting(20, "Number of trees", "", 1, 5000)
     height: float = setting(12.0, "Mean height", "m", 1, 60)
     conifers: float = setting(0.5, "Share that are conifers", "", 0, 1)
-    seed: int = setting(1, "Picks their places and shapes", "", 0, 2**31)
+    seed: int = setting(1, "Picks their places and sizes", "", 0, 2**31)
 
     def parts(self, ground: GroundHeight) -> Iterator[Part]:
         random = np.random.default_rng(self.seed)
-        conifers = [_conifer(random) for _ in range(SHAPES_PER_KIND)]
-        broadleaves = [_broadleaf(random) for _ in range(SHAPES_PER_KIND)]
-        trunk = column([(0.028, -0.05), (0.012, 0.5)], 5)
+        trunk, conifers, broadleaves = _shapes()
 
         spots = random.uniform(-0.5, 0.5, (self.count, 2)) * self.size
         spots = spots @ about_z(self.heading)[:2, :2].T + self.position[:2]
@@ -44,6 +43,15 @@ class Trees(Piece):
             yield Surface(_planted(trunk, turn, scale, foot), "rock", look="bark")
             leaves = _planted(crown, turn, scale, foot)
             yield Surface(leaves, "", Role.LEAVES, (red, green, blue), look="leaves")
+
+
+@functools.cache
+def _shapes() -> tuple[Mesh, list[Mesh], list[Mesh]]:
+    """A trunk, and the crowns of each kind, which all woods share."""
+    random = np.random.default_rng(1)
+    conifers = [_conifer(random) for _ in range(SHAPES_PER_KIND)]
+    broadleaves = [_broadleaf(random) for _ in range(SHAPES_PER_KIND)]
+    return column([(0.028, -0.05), (0.012, 0.5)], 5), conifers, broadleaves
 
 
 def _planted(mesh: Mesh, turn: np.ndarray, scale: float, foot: np.ndarray) -> Mesh:

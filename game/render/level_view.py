@@ -4,7 +4,15 @@ import functools
 from collections import defaultdict
 
 import numpy as np
-from panda3d.core import DynamicTextFont, NodePath, SamplerState, TextFont, TextNode
+from panda3d.core import (
+    DynamicTextFont,
+    LODNode,
+    LPoint3,
+    NodePath,
+    SamplerState,
+    TextFont,
+    TextNode,
+)
 
 from game.level import Level
 from game.level.parts import Lettering, Role, Surface
@@ -17,6 +25,7 @@ from game.render.shadows import CASTERS
 
 BATCH_SIDE = 100.0  # m; a batch out of view is culled whole
 TERRAIN_SIDE = 1000.0  # m; ground wider than this is taken to lie under the rest
+LEGIBLE = 400.0  # heights of a text; farther off it is under two pixels, and is left out
 
 _ORDERS = {
     Role.GROUND: Order.PAVING,
@@ -79,7 +88,11 @@ def _lettering_node(lettering: Lettering) -> NodePath:
     holder.set_depth_offset(1)
     holder.set_depth_write(False)
     holder.hide(CASTERS)
-    return holder
+    legible = LODNode("legible")
+    legible.add_switch(LEGIBLE * lettering.size[1], 0)
+    legible.set_center(LPoint3(*lettering.position))
+    holder.reparent_to(node := NodePath(legible))
+    return node
 
 
 @functools.cache
