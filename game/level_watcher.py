@@ -2,7 +2,6 @@
 
 from game.level import load_level
 from game.session import Session
-from physics.settings import SettingError
 
 INTERVAL = 0.5  # s between looks at the file
 _HEADROOM = 1.0  # m; the car is stood on a new piece that is no higher than this over it
@@ -27,14 +26,14 @@ class LevelWatcher:
 
     def _reload(self) -> None:
         session = self._session
-        try:
-            level = load_level(session.level.path)
-        except SettingError as error:
-            session.console.warn(f"{error}\nThe level stays as it was.")
-            return
         (position, heading), speed, station = session.footing(), session.car.speed, session.station
         trailers = [trailer.spec for trailer in session.trailers]
-        session.change_level(level)
+        try:
+            level = load_level(session.level.path)
+            session.change_level(level)
+        except ValueError as error:  # how the physics refuses, too
+            session.console.warn(f"{error}\nThe level stays as it was.")
+            return
         session.station = station if station in session.places else "start"
         above = (position[0], position[1], position[2] + _HEADROOM)
         if session.world.cast_rays([above], [(*above[:2], above[2] - 200)], session.car).hit[0]:

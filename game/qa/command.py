@@ -10,12 +10,15 @@ import textwrap
 import warnings
 from pathlib import Path
 
-from game.console import syntax
-from game.level import load_level
+from game.cameras import Cameras
+from game.console import Registry, syntax
+from game.level import Level, load_level
 from game.level.stations import Station
 from game.qa import measures
 from game.qa.audit import Finding, audit
 from game.qa.drive import Drive, Outcome, Stage, check_expectations, find_station, specs_of
+from game.ui.overlays import OVERLAYS
+from physics.settings import SettingError, suggestion
 
 VERSION = 1
 
@@ -43,6 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
     stations = stations or list(level.stations.values())
     for station in stations:
         check_expectations(level, station)
+        _check_view(level, station)
         specs_of(level, station)
     stage = Stage(level)
     findings = audit(level, stage.world)
@@ -72,6 +76,16 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         _print_summary(outcomes, findings)
     return 0 if passed else 1
+
+
+def _check_view(level: Level, station: Station) -> None:
+    for key, name, known in (
+        ("overlay", station.overlay, list(OVERLAYS)),
+        ("camera", station.camera, list(Cameras(Registry()).makers)),
+    ):
+        if name and name not in known:
+            cure = suggestion(name, known) or f" Give one of: {', '.join(known)}."
+            raise SettingError(f"{level.path}: {station.key}.{key}: no such {key}.{cure}")
 
 
 def _drive(stage: Stage, station: Station) -> Outcome:

@@ -1,6 +1,7 @@
 """Leads a tester through a level's stations in the game, and shows their scripted drives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,12 +53,15 @@ class Guide:
         station = station or find_station(self._session.level, name)
         if not station.drive:
             raise SettingError(f"{station.name} has no scripted drive. Give it one in the level.")
-        drive = Drive(self._ready_stage(station), station)
+        with self._staging(station) as stage:
+            drive = Drive(stage, station)
         self._show(station, drive.car, self._tick)
         self.drive = drive
 
     def visit(self, station: Station) -> None:
-        self._show(station, self._ready_stage(station).place(station), None)
+        with self._staging(station) as stage:
+            car = stage.place(station)
+        self._show(station, car, None)
 
     def _start(self, name: str = "") -> str | None:
         from game.qa.drive import find_station
@@ -89,8 +93,9 @@ class Guide:
         self.report = None
         return f"The report is {report.page}" if report and report.results else None
 
-    def _ready_stage(self, station: Station) -> "Stage":
-        """Refuses all that can be refused, before the world is touched."""
+    @contextmanager
+    def _staging(self, station: Station) -> Iterator["Stage"]:
+        """The stage, for setting a station up. If that fails, the player still has a car."""
         from game.qa.drive import Stage, specs_of
 
         session = self._session
@@ -100,7 +105,13 @@ class Guide:
             session.check(spec)
         if self._stage is None or self._stage.level is not session.level:
             self._stage = Stage(session.level)
-        return self._stage
+        try:
+            yield self._stage
+        except SettingError:
+            if session.car not in session.world.vehicles:
+                self._leave()
+                session.change_level(session.level)
+            raise
 
     def _show(
         self, station: Station, car: physics.Vehicle, director: Callable[[], None] | None

@@ -42,8 +42,11 @@ class Crowd:
         self._reach = np.zeros(len(readout.bodies))
         kinds: dict[tuple[Style, Fit], list[physics.Vehicle]] = defaultdict(list)
         vehicles = readout.world.vehicles
+        by_spec: dict[int, tuple[Style, Fit] | None] = {}  # most of a crowd share a few
         for vehicle in vehicles if len(vehicles) >= LEAST_CROWD else ():
-            if kind := _kind_of(vehicle):
+            if id(vehicle.spec) not in by_spec:
+                by_spec[id(vehicle.spec)] = _kind_of(vehicle)
+            if kind := by_spec[id(vehicle.spec)]:
                 kinds[kind].append(vehicle)
                 index = readout.body_indices[vehicle]
                 self._is_member[index], self._reach[index] = True, max(vehicle.spec.body.size)

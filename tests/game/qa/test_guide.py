@@ -92,3 +92,12 @@ def test_a_level_s_machines_run_in_the_game(app, write):
     for _ in range(60):
         app.session.step()
     assert app.session.world.bodies[0].position[2] == pytest.approx(2.2)
+
+
+def test_a_station_that_cannot_be_set_up_leaves_the_player_a_car(app, write):
+    session = app.session
+    session.change_level(load_level(write('trailer = "semitrailer"')))
+    session.console.execute("qa stop; qa look")
+    app.frame(1 / 60, render=False)
+    assert any("cannot tow" in line.text for line in session.console.log)
+    assert session.world.vehicles == [session.car]

@@ -10,7 +10,6 @@ from game import cli
 from game.level import load_level
 from game.qa.audit import audit
 from game.qa.drive import Stage
-from game.ui.overlays import OVERLAYS
 from physics import assets
 
 
@@ -27,8 +26,6 @@ def test_every_station_of_a_shipped_level_passes_and_its_geometry_is_sound(capsy
     for station in load_level(name).stations.values():
         assert station.instruction
         assert station.look_for
-        assert station.overlay in ("", *OVERLAYS)
-        assert station.camera in ("chase", "orbit", "wheel")
 
 
 def test_json_gives_each_measured_value(capsys, write):
@@ -75,6 +72,7 @@ def test_a_station_does_not_depend_on_those_before_it(capsys, write):
         ("seconds = 2, ", "", "drive[2].seconds: missing"),
         ('"hatch"', '"hutch"', "vehicle: hutch: no such file. Did you mean 'hatch'"),
         ('"hatch"', '"sedan"\ntrailer = "semitrailer"', "trailer: Sedan cannot tow"),
+        ('"forces"', '"force"', "overlay: no such overlay. Did you mean 'forces'"),
         ("assists.abs", "assists.asb", "set: "),
         ("picture_at = 0.2", "route = [[0, 0]]", "route: give 2 to"),
     ],
