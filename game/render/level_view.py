@@ -2,6 +2,7 @@
 
 import functools
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 from panda3d.core import (
@@ -16,7 +17,7 @@ from panda3d.core import (
 
 from game.level import Level
 from game.level.parts import Lettering, Role, Surface
-from game.mesh import about_z, merged
+from game.mesh import Mesh, about_z, column, merged
 from game.render.geometry import Order, draw_in_order, geom_node, linear, matrix
 from game.render.looks import look_of
 from game.render.programs import program
@@ -26,7 +27,10 @@ from game.render.shadows import CASTERS
 BATCH_SIDE = 100.0  # m; a batch out of view is culled whole
 TERRAIN_SIDE = 1000.0  # m; ground wider than this is taken to lie under the rest
 LEGIBLE = 400.0  # heights of a text; farther off it is under two pixels, and is left out
+WOOD_RANGES = 220.0, 450.0, 900.0  # m within which trees have branches, by the preset's level
 
+_PLAIN_CONE = column([(0.5, -0.5), (0, 0.5)], 5)
+_PLAIN_BALL = column([(0.25, -0.45), (0.52, -0.05), (0.36, 0.33), (0, 0.5)], 5)
 _ORDERS = {
     Role.GROUND: Order.PAVING,
     Role.OBSTACLE: Order.OBSTACLES,
@@ -42,7 +46,8 @@ def level_node(level: Level, preset: Preset) -> NodePath:
         cell = (surface.mesh.vertices[0, :2] // BATCH_SIDE).tolist()
         batches[surface.look or surface.material, surface.role, *cell].append(surface)
     for surfaces in batches.values():
-        surfaces_node(surfaces, preset).reparent_to(root)
+        is_wood = surfaces[0].role is Role.LEAVES
+        (_wood_node if is_wood else surfaces_node)(surfaces, preset).reparent_to(root)
     for lettering in level.lettering:
         _lettering_node(lettering).reparent_to(root)
     return root
@@ -67,6 +72,25 @@ def surfaces_node(surfaces: list[Surface], preset: Preset) -> NodePath:
     if role is Role.PAINT:
         node.set_depth_offset(1)
         node.set_depth_write(False)
+    return node
+
+
+def _wood_node(crowns: list[Surface], preset: Preset) -> NodePath:
+    """Crowns as they are, and from afar as plain shapes of the same size."""
+    boxes = np.array([(each.mesh.vertices.min(0), each.mesh.vertices.max(0)) for each in crowns])
+    middles, sizes = boxes.mean(axis=1), boxes[:, 1] - boxes[:, 0]
+    plain = []
+    for crown, middle, size in zip(crowns, middles, sizes, strict=True):
+        shape = _PLAIN_CONE if size[0] < 0.7 * size[2] else _PLAIN_BALL
+        mesh = Mesh(shape.vertices * size + middle, shape.normals, shape.triangles)
+        plain.append(replace(crown, mesh=mesh))
+    switch = LODNode("wood")
+    switch.set_center(LPoint3(*middles.mean(axis=0)))
+    switch.add_switch(WOOD_RANGES[preset.level], 0)
+    switch.add_switch(1e6, WOOD_RANGES[preset.level])
+    node = NodePath(switch)
+    for surfaces in (crowns, plain):
+        surfaces_node(surfaces, preset).reparent_to(node)
     return node
 
 

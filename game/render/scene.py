@@ -25,6 +25,8 @@ from game.render.shadows import CASTERS, Shadows
 from physics.readout import Readout
 
 SHADED_WHEELS = 6  # the length of `viewer_shape` in light.glsl, less one
+SIZES_IN_RANGE = 400.0  # a prop that is farther than this many of its sizes is under two pixels
+PARKED_RANGE = 110.0  # m; building the level's own vehicles at once would delay the start
 
 
 class Scene:
@@ -36,6 +38,8 @@ class Scene:
         self._poses = Poses(world)
         self._matched: Readout | None = None
         self._crowd: Crowd | None = None
+        self._parked = [each.spec for each in level.parked]
+        self._ranges: Floats = np.zeros(0)  # m within which each body is drawn
         self._shown: set[physics.Body] = set()  # those whose own view is on show
         self._placed_at: Floats = np.zeros((0, 12))  # each body's position and axes, as last drawn
         self.views: dict[physics.Body, BodyView] = {}  # in a crowd, only of those that came near
@@ -87,7 +91,10 @@ class Scene:
         self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
         assert self._crowd
         rig = [readout.body_indices[body] for body in viewer.world.rig_of(viewer)]
-        self._draw_in_full(np.flatnonzero(self._crowd.draw(pose, view, rig)).tolist(), pose, view)
+        is_full = self._crowd.draw(pose, view, rig)
+        is_full &= np.linalg.norm(pose.positions - view.eye, axis=1) < self._ranges
+        is_full[rig] = True
+        self._draw_in_full(np.flatnonzero(is_full).tolist(), pose, view)
 
         self._shade_under(viewer, pose)
         centre = pose.positions[self._poses.readout.body_indices[viewer]]
@@ -128,8 +135,14 @@ class Scene:
         if self._crowd:
             self._crowd.node.remove_node()
         self._crowd = Crowd(self.root, readout, self._preset)
+        self._ranges = np.array([self._range_of(body) for body in readout.bodies])
         self._placed_at = np.full((len(readout.bodies), 12), np.nan)
         self.tyres, self._matched = Tyres(readout), readout
+
+    def _range_of(self, body: physics.Body) -> float:
+        if isinstance(body, physics.Vehicle):
+            return PARKED_RANGE if any(body.spec is spec for spec in self._parked) else math.inf
+        return SIZES_IN_RANGE * float(np.ptp(body.shape.vertices, axis=0).max())
 
     def _draw_in_full(self, indices: list[int], pose: Pose, view: Viewpoint) -> None:
         readout, tyres = self._poses.readout, self.tyres
