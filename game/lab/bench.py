@@ -77,12 +77,12 @@ def _stage_shares(world: physics.World) -> dict[str, float]:
     """By running the stages alone between whole ticks, so that a tick itself carries no clocks."""
     spent = np.zeros(3)
     for _ in range(20):
-        marks = [time.process_time()]
+        marks = [time.perf_counter()]
         for stage in (survey, advance):
             stage(world._tables.state)
-            marks.append(time.process_time())
+            marks.append(time.perf_counter())
         world.step()
-        spent += np.diff([*marks, time.process_time()])
+        spent += np.diff([*marks, time.perf_counter()])
     finding, stepping, _ = spent / max(spent[2], spent[:2].sum())
     rest = 1 - finding - stepping
     return {"find neighbours": finding, "substeps": stepping, "Python and Bullet": max(rest, 0.0)}
