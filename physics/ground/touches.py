@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import BodyKind, BodyState, point_velocity
-from physics.collision.tree import Tree, gather_static
+from physics.collision.tree import LeafCache, Tree, gather_static
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.group_state import GroupState, SkidPoint
 from physics.kernel import entry_kernel, kernel
@@ -13,6 +13,7 @@ from physics.vector import Axes, Vec3, cross, dot, length, splat, to_world, unit
 from physics.wheel_state import STANDARD_GRAVITY, WheelState
 from physics.world import World
 
+_NO_CACHE = new_rows(LeafCache, 1)
 _WORLD_AXES = Axes(Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0))
 _SCRAPE_WIDTH = 0.25  # m
 
@@ -41,6 +42,7 @@ class Touch:
 class StaticProbe(NamedTuple):
     tree: Tree
     found: Rows[NearTriangle]  # scratch
+    no_cache: Rows[LeafCache]  # one empty row: probes are too scattered to gain from one
 
 
 class Touches:
@@ -56,7 +58,7 @@ class Touches:
 
     @property
     def probe(self) -> StaticProbe:
-        return StaticProbe(self._tables.state.tree, self._found)
+        return StaticProbe(self._tables.state.tree, self._found, _NO_CACHE)
 
     def read(self) -> None:
         state = self._tables.state
@@ -77,7 +79,7 @@ class Touches:
 def surface_height(probe: StaticProbe, point: Vec3, up: Vec3, reach: float) -> float:
     """Metres along `up` from a point to the nearest static ground; NaN if none is within reach."""
     box = OrientedBox(point, _WORLD_AXES, splat(reach))
-    count = min(gather_static(probe.tree, box, probe.found, 0), len(probe.found))
+    count = min(gather_static(probe.tree, probe.no_cache[0], box, probe.found, 0), len(probe.found))
     best = math.inf
     for near in probe.found[:count]:
         triangle = near.world
