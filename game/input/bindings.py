@@ -1,6 +1,7 @@
 """Binds keys and controller buttons to console commands."""
 
 import string
+from collections.abc import Callable, Mapping
 
 from game.console import Console, syntax
 from physics.settings import SettingError, suggestion
@@ -65,6 +66,7 @@ DEFAULTS = {
     "f10": "toggle show.console",
     "f12": "screenshot",
     "pad_a": "+handbrake",
+    "pad_b": "back",
     "pad_x": "camera next",
     "pad_y": "reset",
     "pad_back": "goto start",
@@ -82,6 +84,7 @@ class Bindings:
     def __init__(self, console: Console) -> None:
         self.table = dict(DEFAULTS)
         self.capturing: str | None = None  # commands that the next press will be bound to
+        self.diverted: Mapping[str, Callable[[], None]] = {}  # buttons that a menu has taken
         self._console = console
         self._down: dict[str, set[str]] = {}  # key: the commands that its release owes
         command = console.registry.command
@@ -110,6 +113,8 @@ class Bindings:
             commands, self.capturing = self.capturing, None
             if key != "escape":
                 self._console.execute(syntax.join(["bind", key, commands]))
+        elif key in self.diverted:
+            self.diverted[key]()
         elif key in self.table:
             names = [statement.words[0] for statement in syntax.split(self.table[key])]
             self._down[key] = {f"-{name[1:]}" for name in names if name.startswith("+")}

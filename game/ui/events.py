@@ -21,6 +21,7 @@ _EDITING_KEYS = {
 _MODIFIERS = {"control": _Key.mod_ctrl, "shift": _Key.mod_shift, "meta": _Key.mod_super}
 _SHORTCUTS = {"a": _Key.a, "c": _Key.c, "v": _Key.v, "x": _Key.x, "y": _Key.y, "z": _Key.z}
 _MOUSE_BUTTONS = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
+_MENU_BUTTONS = {"pad_up": _Key.up_arrow, "pad_down": _Key.down_arrow, "pad_a": _Key.enter}
 _SCROLL = {"wheel_up": 1.0, "wheel_down": -1.0}
 _BOUND_WHILE_TYPING = (*FUNCTION_KEYS, "backquote")
 
@@ -56,6 +57,14 @@ class WindowEvents(DirectObject):
     @property
     def is_typing(self) -> bool:
         return self._console_is_open() or imgui.get_io().want_text_input
+
+    def steer_menu(self, is_open: bool) -> None:
+        """While it is, the arrows and Enter move about it, as do a pad's D-pad and A."""
+        io, flag = imgui.get_io(), imgui.ConfigFlags_.nav_enable_keyboard.value
+        io.config_flags = io.config_flags | flag if is_open else io.config_flags & ~flag
+        self._bindings.diverted = {
+            button: partial(_tap, key) for button, key in _MENU_BUTTONS.items() if is_open
+        }
 
     def feed(self) -> None:
         """Call it before each ImGui frame."""
@@ -106,6 +115,11 @@ class WindowEvents(DirectObject):
             self._bindings.release_keyboard()
             self._modifiers.clear()
             imgui.get_io().clear_input_keys()
+
+
+def _tap(key: imgui.Key) -> None:
+    for is_down in (True, False):
+        imgui.get_io().add_key_event(key, is_down)
 
 
 def _binding_name(raw_name: str) -> str:

@@ -92,6 +92,7 @@ class Interface:
     def draw(self, dt: float) -> None:
         self._end_greeting(dt)
         self._notices.update(dt, self._shown.value.console)
+        self.events.steer_menu(self._shown.value.menu and not self._shown.value.console)
         self.events.feed()
         self.backend.begin(dt, self._settings.value.scale)
         self._draw_over_scene(Canvas(self.backend.fonts))

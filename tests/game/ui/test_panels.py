@@ -130,6 +130,22 @@ def test_the_menu_stops_time_until_it_is_closed(hand, session):
     assert session.world.tick_count > 0
 
 
+def test_a_pad_alone_opens_the_menu_and_chooses_another_vehicle(app, session):
+    def press(*buttons):
+        for button in buttons:
+            app.bindings.press(button)
+            app.bindings.release(button)
+            for _ in range(4):
+                app.frame(1 / 60, render=False)
+
+    press("pad_b", "pad_down", "pad_down", "pad_a", "pad_down", "pad_a")
+    assert session.car.spec.name == "Coupe"
+    press("pad_b")
+    app.bindings.press("pad_a")
+    app.frame(1 / 60, render=False)
+    assert session.car.controls.handbrake == 1
+
+
 def test_dragging_the_scene_orbits_the_camera(hand, app):
     hand.open("")
     hand.drag((400, 100), (100, 100))
