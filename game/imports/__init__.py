@@ -1,0 +1,1 @@
+"""Reads what other programs write: glTF models, Magic Formula tyres and OpenCRG roads."""

@@ -1,0 +1,56 @@
+"""Reads OpenCRG through the optional `pycrg`, and refuses the damage that it lets through."""
+
+from pathlib import Path
+
+import numpy as np
+
+from game.imports.files import require_file, warn
+from game.mesh import Floats
+from physics.settings import SettingError
+
+MAX_POINTS = 1_900_000  # two triangles each
+_ROUGHEST = 100.0  # m between neighbouring points; more is not a measurement
+_DAMAGED = "It is damaged, as by a transfer that converts line ends. Copy it again, as binary."
+
+
+def read_road(path: Path, spacing: float = 0.0) -> tuple[Floats, Floats]:
+    """(sections, points from right to left, xyz), and each section's distance from the start."""
+    try:
+        import pycrg
+    except ImportError:
+        raise SettingError(
+            f"{path}: OpenCRG needs an optional package. Install it: pip install pycrg"
+        ) from None
+    require_file(path)
+    pycrg.set_message_callback(
+        lambda level, text: level <= pycrg.MSG_LEVEL_WARN and warn(f"{path}: {text.strip()}")
+    )
+    try:
+        with pycrg.DataSet.open(path) as road, np.errstate(all="ignore"):
+            grid = road.grid()
+            if min(grid.z.shape) < 2:
+                raise SettingError(f"{path}: has no area. Give two or more sections each way.")
+            if not (abs(np.diff(grid.z, axis=0)) < _ROUGHEST).all():
+                raise SettingError(f"{path}: has missing or impossible heights. {_DAMAGED}")
+            rows, columns = _thinned(grid.u, spacing), _thinned(grid.v, spacing)
+            if len(rows) * len(columns) > MAX_POINTS:
+                raise SettingError(
+                    f"{path}: has more than {MAX_POINTS:,} points. Thin them with `spacing`."
+                )
+            u, v = np.meshgrid(grid.u[rows], grid.v[columns], indexing="ij")
+            probe = road.create_contact_point()
+            x, y = probe.uv_to_xy_many(u.ravel(), v.ravel())
+            z = probe.uv_to_z_many(u.ravel(), v.ravel())
+    except (pycrg.OpenCRGError, OSError) as error:
+        raise SettingError(f"{path}: not a whole OpenCRG file. Copy it again. {error}") from None
+    finally:
+        pycrg.clear_message_callback()
+    points = np.stack([x, y, z], axis=-1).reshape(*u.shape, 3)
+    if not (abs(points) < 1e8).all():
+        raise SettingError(f"{path}: has an impossible reference line. {_DAMAGED}")
+    return points, u[:, 0] - u[0, 0]
+
+
+def _thinned(places: Floats, spacing: float) -> list[int]:
+    step = max(1, int(np.ceil(spacing / np.diff(places).mean() - 1e-6)))
+    return [*range(0, len(places) - 1, step), len(places) - 1]

@@ -1,0 +1,82 @@
+"""The file that `look.body` names for an imported vehicle: which model, and where its wheels are."""
+
+import enum
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from game.imports.gltf import Primitive, Scene
+from game.mesh import Floats
+from game.table_lists import build_each, refuse_unknown_tables
+from physics.settings import REQUIRED, SettingError, build, check_version, read_toml, setting
+
+VERSION = 1
+MAX_WHEELS = 64
+
+Triple = tuple[float, float, float]
+
+
+class Axis(enum.Enum):
+    X = (1, 0, 0)
+    Y = (0, 1, 0)
+    Z = (0, 0, 1)
+    MINUS_X = (-1, 0, 0)
+    MINUS_Y = (0, -1, 0)
+    MINUS_Z = (0, 0, -1)
+
+    @property
+    def opposite(self) -> "Axis":
+        return Axis(tuple(-each for each in self.value))
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str = setting(REQUIRED, "The glTF or GLB file, relative to this one")
+    scale: float = setting(1.0, "Metres per unit of the file", "", 1e-6, 1e4)
+    forward: Axis = setting(Axis.Z, "The file's axis that points ahead")
+    up: Axis = setting(Axis.Y, "The file's axis that points up")
+    offset: Triple = setting((0.0, 0.0, 0.0), "Moves it into the vehicle's frame", "m", -1e6, 1e6)
+
+    def placed(self, scene: Scene) -> list[Primitive]:
+        """The model in the vehicle's frame."""
+        forward, up = np.array(self.forward.value), np.array(self.up.value)
+        matrix: Floats = self.scale * np.array([forward, np.cross(up, forward), up], float)
+        return [replace(p, mesh=p.mesh.transformed(matrix, self.offset)) for p in scene.primitives]
+
+
+@dataclass(frozen=True)
+class ModelWheel:
+    """Whatever lies wholly inside this cylinder turns with the wheel."""
+
+    hub: Triple = setting(REQUIRED, "In the vehicle's frame", "m", -50, 50)
+    radius: float = setting(REQUIRED, "As modelled", "m", 0.01, 5)
+    width: float = setting(REQUIRED, "As modelled", "m", 0.001, 5)
+    axle: Triple = setting((0.0, 1.0, 0.0), "To the left, as modelled", "", -1, 1)
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    source: Source  # its `file` no longer depends on this file's place
+    wheels: tuple[ModelWheel, ...]
+
+
+def is_model_file(path: Path) -> bool:
+    return isinstance(read_toml(path).get("model"), dict)
+
+
+def load_model_file(path: Path) -> ModelFile:
+    table = read_toml(path)
+    check_version(table, path, VERSION)
+    refuse_unknown_tables(table, ["model", "wheel"], path)
+    source = build(Source, table.get("model", {}), path, "model.")
+    if np.dot(source.forward.value, source.up.value):
+        raise SettingError(f"{path}: model.forward: is along model.up. Give another axis.")
+    wheels = build_each(ModelWheel, table, "wheel", path)
+    if not 1 <= len(wheels) <= MAX_WHEELS:
+        raise SettingError(f"{path}: wheel: give 1 to {MAX_WHEELS} tables headed [[wheel]].")
+    for key, wheel in wheels.items():
+        if wheel.axle[1] < 0.5:
+            raise SettingError(f"{path}: {key}.axle: must point to the left, as [0, 1, 0] does.")
+    file = path.parent / source.file.replace("\\", "/")
+    return ModelFile(replace(source, file=str(file)), tuple(wheels.values()))

@@ -1,0 +1,177 @@
+"""`skidpad import vehicle`: writes a vehicle file, and the file that draws it, for a glTF model."""
+
+import argparse
+import math
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import physics
+from game.imports import model_file
+from game.imports.files import listed, path_from, quoted, refuse_overwriting, write_all
+from game.imports.gltf import read_scene
+from game.imports.measuring import Axle, Measured, measure
+from game.imports.model_file import Axis
+from physics.settings import SettingError
+from physics.spec import vehicle_file
+
+_DENSITY = 125.0  # kg per m3 of the box round a car
+_AXES = {sign + name: Axis[f"{word}{name.upper()}"] for name in "xyz" for sign, word in (("", ""), ("+", ""), ("-", "MINUS_"))}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    axis = {"type": str.lower, "choices": _AXES, "metavar": "AXIS"}
+    add("--scale", type=_positive, default=1.0, help="metres per unit of the file (1)")
+    add("--forward", **axis, help="as in --forward=-z (from the wheels' names, else +z)")  # type: ignore[arg-type]
+    add("--up", **axis, default="y", help="the axis that points up (y)")  # type: ignore[arg-type]
+    add("--mass", type=_positive, help="in kg (estimated from its size)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    model: Path = arguments.file
+    output: Path = arguments.output or Path(f"{model.stem}.toml")
+    body = output.with_suffix(".body.toml")
+    scene = read_scene(model)
+    refuse_overwriting([output, body], model, arguments.force)
+    measured = measure(scene, arguments.scale, _AXES.get(arguments.forward), _AXES[arguments.up])
+    mass = arguments.mass or max(round(_DENSITY * math.prod(measured.size), -1), 50.0)
+    text = _vehicle_text(measured, model.stem, body.name, mass)
+    _refuse_if_undrivable(text, model)
+    write_all({body: _body_text(measured, path_from(body, model)), output: text})
+    print(summary(measured))
+    print(f"mass {mass:g} kg\nWrote {output} and {body}. Drive it: skidpad --vehicle {quoted(str(output))}")
+    return 0
+
+
+def summary(measured: Measured) -> str:
+    axles = measured.axles
+    wheels = [wheel for axle in axles for wheel in axle.wheels]
+    way = measured.source.forward.name.lower().replace("minus_", "-")
+    lines = [
+        f"{len(wheels)} wheels, found by {'name' if all(w.is_named for w in wheels) else 'shape'}; "
+        f"forward is {way}",
+        "size {:.3f} x {:.3f} x {:.3f} m".format(*measured.size)
+        + f", wheelbase {axles[0].position - axles[-1].position:.3f} m",
+    ]
+    lines += [
+        f"{name}: track {axle.track:.3f} m, radius {axle.wheels[0].radius:.3f} m, "
+        f"width {axle.wheels[0].width:.3f} m"
+        for name, axle in _named(axles).items()
+    ]
+    return "\n".join(lines)
+
+
+def _positive(text: str) -> float:
+    try:
+        if 1e-6 <= float(text) <= 1e6:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not allowed. Give a number from 1e-6 to 1e6.")
+
+
+def _named(axles: tuple[Axle, ...]) -> dict[str, Axle]:
+    between = [f"middle{number}" for number in range(1, len(axles) - 1)]
+    return dict(zip(["front", *between, "rear"], axles, strict=True))
+
+
+def _refuse_if_undrivable(text: str, model: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Path(folder) / "vehicle.toml"
+        trial.write_text(text, encoding="utf-8")
+        try:
+            physics.load_vehicle(trial)
+        except SettingError as error:
+            problems = str(error).replace(str(trial), str(model))
+            raise SettingError(f"{problems}\nCheck --scale and --mass.") from None
+
+
+def _vehicle_text(measured: Measured, name: str, body: str, mass: float) -> str:
+    _, width, height = measured.size
+    wheels = [wheel for axle in measured.axles for wheel in axle.wheels]
+    radius = float(np.mean([wheel.radius for wheel in wheels]))
+    middle = float(np.mean([wheel.hub[0] for wheel in wheels]))
+    half_track = float(np.mean([abs(wheel.hub[1]) for wheel in wheels]))
+    clearance = min(max(measured.clearance, 0.45 * radius), height - 0.16, 3.0)
+    travel = min(radius / 3, 0.3)
+    text = f"""\
+# Sizes are measured from the model; the rest is a first guess to tune.
+# x is forward from the middle of the body, y is left, and z is up from the ground, in metres.
+version = {vehicle_file.FORMAT_VERSION}
+name = {quoted(name)}
+
+[body]
+mass = {mass:g}  # kg, wheels included
+# Amid the wheels, and low enough that it slides before it rolls over.
+centre_of_mass = {listed((middle, 0, min(0.38 * height, half_track / 1.45)))}
+size = {listed(measured.size)}
+clearance = {clearance:.3f}  # the model's lowest point is at {measured.clearance:.3f}
+
+[look]
+body = {quoted("./" + body)}
+
+[aero]
+drag_area = {min(0.3 * width * height, 30):.2f}  # m2
+
+[engine]
+torque = {min(mass / 6, 50_000):.0f}  # N m, for the pace of a family car
+
+[gearbox]
+final_drive = {3.9 * radius / 0.33:.2f}  # suits the size of the tyres
+
+[assists]
+abs = true
+tcs = true
+esc = true
+
+[suspension]
+frequency = {1.45 * max(1.0, math.sqrt(0.11 / travel)):.2f}  # Hz
+bump_travel = {travel:.3f}
+droop_travel = {travel:.3f}
+bump_stop_length = {travel / 3:.3f}
+"""
+    for name, axle in _named(measured.axles).items():
+        wheel = axle.wheels[0]
+        lines = [
+            f"\n[axle.{name}]",
+            f"position = {axle.position:.3f}",
+            f"track = {axle.track:.3f}",
+            f"tyre.radius = {wheel.radius:.3f}",
+            f"tyre.width = {wheel.width:.3f}",
+            f"tyre.rim_radius = {wheel.rim_radius or 0.6 * wheel.radius:.3f}"
+            "  # the model deforms outside this",
+            "drive.share = 1  # 0 leaves this axle undriven",
+        ]
+        if name == "front":
+            lines += ["steering.share = 1", "tyre.lateral_grip = 0.82  # less here, to understeer"]
+        else:
+            lines += ["tyre.lateral_grip = 0.9", "tyre.lateral_stiffness = 1.0"]
+        lines += ["brakes.handbrake = 1.5"] * (name == "rear")
+        text += "\n".join(lines) + "\n"
+    return text
+
+
+def _body_text(measured: Measured, model: str) -> str:
+    source = measured.source
+    text = f"""\
+# How the model is drawn. Whatever lies wholly inside a [[wheel]] turns with it.
+version = {model_file.VERSION}
+
+[model]
+file = {quoted(model)}
+scale = {source.scale!r}
+forward = "{source.forward.name.lower()}"
+up = "{source.up.name.lower()}"
+offset = {listed(source.offset, 4)}
+"""
+    for wheel in (wheel for axle in measured.axles for wheel in axle.wheels):
+        text += f"""
+[[wheel]]
+hub = {listed(wheel.hub, 4)}
+radius = {wheel.radius:.4f}
+width = {wheel.width:.4f}
+axle = {listed(wheel.axle, 4)}
+"""
+    return text

@@ -1,0 +1,139 @@
+"""A glTF model as a piece of a level, or as a whole one."""
+
+import fnmatch
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from game.imports.files import warn
+from game.imports.gltf import Primitive, Scene, read_scene
+from game.imports.names import words_of
+from game.imports.spawn import find_spawn
+from game.level.file_piece import FilePiece
+from game.level.parts import REACH, Part, Role, Surface
+from game.mesh import Floats, Mesh
+from physics.ground.materials import shipped_materials
+from physics.settings import SettingError, Table, normal_name, setting
+
+Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])  # from glTF's frame back to Blender's
+
+_OTHER_WORDS = {
+    **dict.fromkeys(("road", "tarmac", "street"), "asphalt"),
+    **dict.fromkeys(("cobble", "cobblestone", "cobblestones"), "cobbles"),
+    **{"kerbs": "kerb", "sidewalk": "pavement", "lawn": "grass", "dirt": "gravel"},
+    **{"stone": "rock", "rocks": "rock", "steel": "metal"},
+}
+_FLAT = 0.3  # m; a lower mesh casts no shadow
+_SHADES = 47  # of each of red, green and blue, so that like triangles share a surface
+_SAMPLES = (np.eye(3) * 3 + 1) / 6  # where in a triangle its colour is taken
+
+
+@dataclass(frozen=True)
+class Model(FilePiece):
+    """Every mesh of a glTF or GLB file, solid."""
+
+    scale: float = setting(1.0, "Metres per unit of the file", "", 1e-6, 1e4)
+    material: str = setting("asphalt", "Ground material where no name gives one")
+    materials: tuple[tuple[str, str], ...] = setting(
+        (), "A table from names in the file, or patterns with *, to ground materials"
+    )
+
+    def read(self, path: Path) -> Iterator[Part]:
+        primitives = read_scene(path).primitives
+        for pattern, _ in self.materials:
+            if not any(_is_named(each, pattern) for each in primitives):
+                warn(f"{path}: materials.{pattern}: no material, object or mesh has that name.")
+        for primitive in primitives:
+            mesh = _facing_up(primitive.mesh.transformed(Z_UP * self.scale))
+            if abs(mesh.vertices).max() > REACH:
+                raise SettingError(
+                    f"{path}: reaches past {REACH:,.0f} m. If it is in millimetres, place it "
+                    "with [[model]] and scale = 0.001."
+                )
+            tag = self._tag(primitive)
+            role = Role.GROUND if np.ptp(mesh.vertices[:, 2]) < _FLAT else Role.OBSTACLE
+            if _is_uncoloured(primitive):
+                yield Surface(mesh, tag or self.material, role)
+                continue
+            for part, (red, green, blue) in _by_colour(mesh, primitive):
+                yield Surface(part, tag or self.material, role, (red, green, blue), tag or "model")
+
+    def _tag(self, primitive: Primitive) -> str:
+        for pattern, material in self.materials:
+            if _is_named(primitive, pattern):
+                return material
+        if "material" in primitive.extras:
+            return normal_name(str(primitive.extras["material"]))
+        known = shipped_materials().materials
+        for name in (primitive.material.name, *primitive.names):
+            words = [_OTHER_WORDS.get(word, word) for word in words_of(name)]
+            # "Gravel road" is gravel: a material's own name comes before a word for one.
+            found = [word for word in (*words_of(name), *words) if word in known]
+            if found:
+                return "asphalt_wet" if found[0] == "asphalt" and "wet" in words else found[0]
+        return ""
+
+
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() in (".glb", ".gltf")
+
+
+def level_table(path: Path) -> Table:
+    """What a level file that holds only this model would say."""
+    piece = Model(file=str(path))
+    spawn = _marked_spawn(read_scene(path))
+    if spawn is None:
+        spawn = find_spawn([part for part in piece.read(path) if isinstance(part, Surface)])
+    if spawn is None:
+        raise SettingError(
+            f"{path}: has no level place with room for a car. Add an empty named 'spawn', or "
+            "place it in a level file with [[model]], which can scale it."
+        )
+    position, heading = spawn
+    return {
+        "spawn": {"position": position.tolist(), "heading_deg": math.degrees(heading)},
+        "model": [{"file": path.name}],
+    }
+
+
+def _marked_spawn(scene: Scene) -> tuple[Floats, float] | None:
+    for node in scene.nodes:
+        if "".join(words_of(node.names[0])) in ("spawn", "spawnpoint", "playerstart"):
+            x, y, _ = Z_UP @ node.matrix[:3, 2]  # glTF's front is +z
+            return Z_UP @ node.matrix[:3, 3], math.atan2(y, x)
+    return None
+
+
+def _is_named(primitive: Primitive, pattern: str) -> bool:
+    names = map(normal_name, (primitive.material.name, *primitive.names))
+    return any(name == pattern or fnmatch.fnmatchcase(name, pattern) for name in names)
+
+
+def _facing_up(mesh: Mesh) -> Mesh:
+    """Ground is drawn from one side, so a sheet that faces down would be solid but unseen."""
+    a, b, c = mesh.vertices[mesh.triangles.T]
+    areas = np.cross(b - a, c - a)
+    if areas[:, 2].sum() < -0.5 * np.linalg.norm(areas, axis=1).sum():
+        return Mesh(mesh.vertices, -mesh.normals, mesh.triangles[:, ::-1])
+    return mesh
+
+
+def _is_uncoloured(primitive: Primitive) -> bool:
+    """White is glTF's default, and 0.8 is Blender's."""
+    is_default = any(np.allclose(primitive.colours, grey, atol=1e-3) for grey in (1.0, 0.8))
+    return is_default and primitive.material.texture is None
+
+
+def _by_colour(mesh: Mesh, primitive: Primitive) -> Iterator[tuple[Mesh, list[float]]]:
+    """Gives each triangle one sRGB colour: the mean of its texture and its vertices."""
+    texels = primitive.material.sample(_SAMPLES @ primitive.uvs[mesh.triangles]).mean(axis=1)
+    colours = (texels * primitive.colours[mesh.triangles].mean(axis=1)) ** (1 / 2.2)
+    shades = np.rint(colours * _SHADES).astype(int) @ (_SHADES + 1) ** np.arange(3)
+    order = np.argsort(shades, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(shades[order])) + 1):
+        used, corners = np.unique(mesh.triangles[rows], return_inverse=True)
+        part = Mesh(mesh.vertices[used], mesh.normals[used], corners.reshape(-1, 3))
+        yield part, colours[rows].mean(axis=0).tolist()
