@@ -16,6 +16,8 @@ SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "test": ("game.lab.command", "Measure a vehicle in standard manoeuvres"),
     "tyre": ("game.lab.tyre_plot", "Plot a tyre preset's curves"),
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
+    "check": ("game.imports.check", "List what is wrong with a file"),
+    "import": ("game.imports.command", "Make a vehicle from glTF, or a tyre from a .tir file"),
     "bench": ("game.lab.bench", "Measure what a car costs, beside other engines"),
     "qa": ("game.qa.command", "Drive a level's stations, and audit its geometry"),
 }

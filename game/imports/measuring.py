@@ -15,6 +15,10 @@ from physics.spec.vehicle_spec import MAX_AXLES
 _LENGTHS = 1.0, 30.0  # m
 
 
+class NoWheelsError(SettingError):
+    """The model does not look like a vehicle."""
+
+
 @dataclass(frozen=True)
 class Axle:
     wheels: tuple[FoundWheel, ...]  # left then right, or one in the middle
@@ -46,7 +50,7 @@ def measure(scene: Scene, scale: float, forward: Axis | None, up: Axis) -> Measu
     found = [(source, find_wheels(source.placed(scene))) for source in sources]
     source, wheels = max(found, key=lambda each: len(each[1]))
     if len(wheels) < 3:
-        raise SettingError(
+        raise NoWheelsError(
             f"{scene.path}: {len(wheels)} wheels were found, and 3 or more are needed. Each must be "
             "round, upright, on the ground and not welded to the body. Check --forward and --up."
         )

@@ -25,7 +25,7 @@ class HeightMap(FilePiece):
     material: str = setting("grass", "Ground material")
 
     def read(self, path: Path) -> Iterator[Part]:
-        shares, levels = _shares(path)
+        shares, levels = read_shares(path)
         if self.height / levels > _FELT_STEP:
             warn(
                 f"{path}: its {levels + 1:,} greys make steps of {self.height / levels:.2f} m. "
@@ -37,7 +37,7 @@ class HeightMap(FilePiece):
         yield Surface(sheet(grid), self.material, Role.GROUND)
 
 
-def _shares(path: Path) -> tuple[Floats, int]:
+def read_shares(path: Path) -> tuple[Floats, int]:
     """Each pixel from 0 to 1, and the number of steps between those."""
     content = read_bytes(path)
     image = decode_image(content, path, ("PNG",))

@@ -1,0 +1,191 @@
+"""How each kind of file is checked: by the reader that the game itself uses.
+
+A check returns a summary, raises `SettingError` for problems, and warns of likely slips.
+"""
+
+import contextlib
+import difflib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+import physics
+from game.imports import slips, tyre, vehicle
+from game.imports.crg import read_road
+from game.imports.files import warn
+from game.imports.gltf import read_scene
+from game.imports.measuring import NoWheelsError, measure
+from game.imports.model_file import Axis, is_model_file
+from game.imports.model_parts import load_parts
+from game.imports.tir import read_tir
+from game.imports.tyre_fit import fit_tyre, tyre_settings
+from game.level import Place, load_level
+from game.level.height_map import read_shares
+from game.level.loader import PIECES
+from game.level.model import is_model
+from game.render.body.style import find_style, load_style
+from physics.ground import materials
+from physics.settings import SettingError, build, read_toml
+from physics.spec import keys
+from physics.tyre.presets import load_preset
+
+_BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map"}
+_VEHICLE_TABLES = {key.partition(".")[0] for key in keys.settings_in("")}
+_TOP_KEYS = {  # where two kinds match equally, the earlier is taken
+    "preset": {"longitudinal", "lateral"},
+    "materials": set(materials.TABLES),
+    "vehicle": {"name", "extends", "axle", *_VEHICLE_TABLES},
+    "level": {"spawn", "sun", "station", *PIECES, *materials.TABLES},
+    "body": {"drawing", "wheels", "shell", "patch"},
+}
+
+
+class Problems:
+    """Gathers the errors of steps that do not depend on each other."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    @contextlib.contextmanager
+    def gathering(self) -> Iterator[None]:
+        try:
+            yield
+        except SettingError as error:
+            self.lines += [line for line in str(error).split("\n") if line not in self.lines]
+
+    def raise_any(self) -> None:
+        if self.lines:
+            raise SettingError("\n".join(self.lines))
+
+
+def kind_of(path: Path) -> str:
+    if is_model(path):
+        scene = read_scene(path)
+        try:
+            measure(scene, 1.0, None, Axis.Y)
+        except NoWheelsError:
+            return "level"
+        except SettingError as error:
+            raise SettingError(f"{error} If it is a level, give --as level.") from None
+        return "vehicle"
+    if path.suffix.lower() in _BY_SUFFIX:
+        return _BY_SUFFIX[path.suffix.lower()]
+    if path.suffix.lower() in (".fbx", ".obj", ".blend", ".dae", ".stl"):
+        raise SettingError(f"{path}: this format is not read. Export it as glTF 2.0.")
+    names = read_toml(path).keys() - {"version"}
+    if is_model_file(path) and "wheel" in names:
+        return "body"
+    scores = {
+        kind: sum((n in known) + bool(difflib.get_close_matches(n, known, 1, 0.75)) for n in names)
+        for kind, known in _TOP_KEYS.items()
+    }
+    kind = max(scores, key=lambda each: scores[each])
+    if not scores[kind]:
+        raise SettingError(f"{path}: no key tells what it is. Give --as {'|'.join(_TOP_KEYS)}.")
+    return kind
+
+
+def _vehicle(path: Path) -> str:
+    if is_model(path):
+        return vehicle.summary(measure(read_scene(path), 1.0, None, Axis.Y))
+    spec = physics.load_vehicle(path)
+    for slip in slips.vehicle_slips(spec):
+        warn(f"{path}: {slip}")
+    _body(find_style(spec.look.body, path))
+    wheelbase = spec.wheels[0].x - spec.wheels[-1].x
+    return f"{spec.body.mass:g} kg, {len(spec.wheels)} wheels, wheelbase {wheelbase:.3f} m"
+
+
+def _body(path: Path) -> str:
+    if is_model_file(path):
+        return f"a model with {len(load_parts(path).wheels)} wheels"
+    return f"{len(load_style(path).shells)} shells"
+
+
+def _level(path: Path) -> str:
+    problems = Problems()
+    table = {} if is_model(path) else read_toml(path)
+    for name, entries in table.items():
+        for number, entry in enumerate(entries if isinstance(entries, list) else [], start=1):
+            with problems.gathering():
+                if name in PIECES:
+                    key = f"{name}[{number}]"
+                    for slip in slips.piece_slips(key, build(PIECES[name], entry, path, f"{key}.")):
+                        warn(f"{path}: {slip}")
+    with problems.gathering():
+        ground = {key: table[key] for key in materials.TABLES if key in table}
+        materials.shipped_materials().extended(ground, path)
+    with problems.gathering():
+        build(Place, table.get("spawn", {}), path, "spawn.")
+    with problems.gathering():
+        level = load_level(path)
+    problems.raise_any()
+    for slip in slips.level_slips(level):
+        warn(f"{path}: {slip}")
+    solid = [surface for surface in level.surfaces if surface.solid]
+    triangles: Counter[str] = Counter()
+    for surface in solid:
+        triangles[surface.material] += len(surface.mesh.triangles)
+    size = np.ptp(np.concatenate([surface.mesh.vertices for surface in solid]), axis=0)
+    return (
+        "{:.1f} x {:.1f} x {:.1f} m".format(*size)
+        + ", spawn at [{:.1f}, {:.1f}, {:.1f}]\ntriangles: ".format(*level.spawn.position)
+        + ", ".join(f"{count:,} {tag}" for tag, count in triangles.items())
+    )
+
+
+def _materials(path: Path) -> str:
+    problems = Problems()
+    with problems.gathering():
+        library = materials.load_materials(path)
+    own = read_toml(path).get("material")
+    for name, values in own.items() if isinstance(own, dict) else ():
+        with problems.gathering():
+            if isinstance(values, dict):
+                lists = ("custom", "particles", "scrape_particles")  # which the loader reshapes
+                plain = {key: value for key, value in values.items() if key not in lists}
+                build(materials.MaterialSettings, plain, path, f"material.{name}.")
+    problems.raise_any()
+    return f"{len(library.materials)} materials, with the shipped ones"
+
+
+def _preset(path: Path) -> str:
+    friction = load_preset(path)
+    return (
+        f"peak friction {friction.longitudinal.capacity:.3f} along "
+        f"and {friction.lateral.capacity:.3f} across"
+    )
+
+
+def _tir(path: Path) -> str:
+    properties = read_tir(path)
+    fits = fit_tyre(properties)
+    tyre_settings(properties, fits)
+    return tyre.summary(properties, fits)
+
+
+def _crg(path: Path) -> str:
+    grid, along = read_road(path)
+    return (
+        f"{along[-1]:.2f} m long, {grid.shape[0]:,} x {grid.shape[1]:,} points, "
+        f"heights {grid[..., 2].min():.3f} to {grid[..., 2].max():.3f} m"
+    )
+
+
+def _height_map(path: Path) -> str:
+    shares, steps = read_shares(path)
+    return f"{shares.shape[1]} x {shares.shape[0]} pixels of {steps.bit_length()} bits"
+
+
+CHECKS: dict[str, Callable[[Path], str]] = {
+    "vehicle": _vehicle,
+    "level": _level,
+    "materials": _materials,
+    "preset": _preset,
+    "body": _body,
+    "tir": _tir,
+    "crg": _crg,
+    "height_map": _height_map,
+}

@@ -1,0 +1,89 @@
+"""Finds what is allowed, but is probably a slip."""
+
+import fnmatch
+import itertools
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+import physics
+from game.level import Level
+from game.level.parts import Piece
+from physics.settings import declared, normal_name, suggestion
+from physics.wheel_state import STANDARD_GRAVITY
+
+_OUT_OF_RANGE = re.compile(r": \[?([-+\d.e, ]+)\]? is not allowed\. .* from (\S+) to (\S+) m\.$")
+_DENSITIES = 5.0, 3000.0  # kg per m3 of the box round a vehicle
+_FAR_ABOVE_DEFAULT = 300
+
+
+def with_unit_hint(problem: str) -> str:
+    """Adds to the refusal of a length that would be allowed if it were in millimetres."""
+    if match := _OUT_OF_RANGE.search(problem):
+        metres = [float(each) / 1000 for each in re.findall(r"-?\d[-+\d.e]*", match[1])]
+        in_range = all(float(match[2]) <= each <= float(match[3]) for each in metres)
+        if metres and in_range and max(map(abs, metres)) * 1000 > float(match[3]):
+            return f"{problem} If that is in millimetres, write {', '.join(f'{m:g}' for m in metres)}."
+    return problem
+
+
+def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
+    body = spec.body
+    if not _DENSITIES[0] < body.mass / np.prod(body.size) < _DENSITIES[1]:
+        yield f"body.mass: {body.mass:g} is unlikely for this body.size. Give it in kilograms."
+    if not 0 < body.centre_of_mass[2] < body.size[2]:
+        yield "body.centre_of_mass: is under the ground or over the roof. z is from the ground."
+    supports = np.array([(w.x, w.y) for w in spec.wheels] + ([spec.stand] if spec.stand else []))
+    for key, mass in (("body.centre_of_mass", spec.empty), ("cargo.position", spec.laden)):
+        arms = supports - mass.centre[:2]
+        angles = np.sort(np.arctan2(arms[:, 1], arms[:, 0]))
+        if np.diff(angles, append=angles[0] + 2 * np.pi).max() > np.pi + 1e-6:
+            yield f"{key}: puts the centre of mass outside the wheels, so it tips. Move it in."
+            break
+    balance = np.vstack([np.ones(len(supports)), (supports - spec.cargo.position[:2]).T])
+    weight = np.array([spec.cargo.mass * STANDARD_GRAVITY, 0, 0])
+    cargo = np.linalg.lstsq(balance, weight, rcond=1e-9)[0]
+    for wheel, fit, added in zip(spec.wheels, spec.fit.corners, cargo, strict=False):
+        axle, tyre = wheel.scope.rsplit(".", 2)[0], wheel.settings.tyre
+        travel, sag = wheel.settings.suspension.bump_travel, added / fit.spring_rate
+        if sag > travel > 0:
+            yield (
+                f"{axle}.suspension.frequency: the spring cannot carry cargo.mass: it sinks "
+                f"{sag:.2f} m, with {travel:g} m of travel. Raise it or bump_travel."
+            )
+        if (fit.static_load + added) / fit.tyre_rate > 0.6 * (tyre.radius - fit.rim_radius):
+            yield (
+                f"{axle}.tyre.pressure_kpa: the tyre is nearly flat at rest. Raise it or "
+                "nominal_load, or lower rim_radius."
+            )
+        if abs(wheel.x) > body.size[0] / 2 + 2 * tyre.radius:
+            yield f"{axle}.position: is beyond the body. Measure it from the middle of body.size."
+    for ahead, behind in itertools.pairwise(spec.wheels):
+        if 0 < ahead.x - behind.x < 0.9 * (ahead.settings.tyre.radius + behind.settings.tyre.radius):
+            yield f"{behind.scope.rsplit('.', 2)[0]}.position: its tyres overlap those ahead."
+
+
+def piece_slips(key: str, piece: Piece) -> Iterator[str]:
+    for name, each in declared(type(piece)).items():
+        value = getattr(piece, each.name)
+        is_length = each.unit == "m" and isinstance(each.default, float) and each.default > 0
+        if is_length and value >= _FAR_ABOVE_DEFAULT * each.default:
+            yield f"{key}.{name}: {value:g} m is huge. If it is in millimetres, write {value / 1000:g}."
+
+
+def level_slips(level: Level) -> Iterator[str]:
+    world = physics.World()
+    level.add_to(world)
+    library = level.materials
+    for tag in dict.fromkeys(each.material for each in level.surfaces if each.solid):
+        patterns = [*library.materials, *(rule for rule, _ in library.lookup if rule)]
+        if not any(fnmatch.fnmatchcase(normal_name(tag), pattern) for pattern in patterns):
+            hint = suggestion(tag, library.materials) or " Define it, or name another."
+            yield f"material: {tag!r} is not defined, so it grips as {library.fallback}.{hint}"
+    places = {"spawn": level.spawn, **{f"station {n!r}": s for n, s in level.stations.items()}}
+    starts = np.array([place.position for place in places.values()])
+    hits = world.cast_rays(np.add(starts, (0, 0, 0.5)), np.add(starts, (0, 0, -10_000))).hit
+    for key, hit in zip(places, hits, strict=True):
+        if not hit:
+            yield f"{key}: has no ground under it. Put its position on or above the ground."

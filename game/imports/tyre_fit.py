@@ -1,0 +1,132 @@
+"""Fits Skidpad's tyre to a .tir file's curves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from game.imports.files import warn
+from game.imports.magic_formula import formula, lateral_force, longitudinal_force
+from game.imports.tir import TyreProperties
+from game.mesh import Floats
+from physics.settings import SettingError, declared
+from physics.tyre.settings import TyreSettings
+
+LOADS = (0.5, 1.0, 1.5)  # in nominal loads
+GOOD_FIT = 0.05  # of the peak force
+
+_LOWEST, _HIGHEST = np.array([0.1, 0.3, 0.01, -20.0]), np.array([100.0, 3.0, 10.0, 1.0])  # B C D E
+_WHOLE_CURVE = np.linspace(0, 1, 101)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """In one direction. Forces have the sign of the slip."""
+
+    curve: tuple[float, ...]  # B, C, D, E
+    load_sensitivity: float
+    slips: Floats
+    given: Floats  # N; a row for each of LOADS
+    fitted: Floats
+
+    @property
+    def errors(self) -> Floats:
+        """The worst at each load, as a share of the peak force there."""
+        return np.asarray(abs(self.fitted - self.given).max(axis=1) / abs(self.given).max(axis=1))
+
+
+def fit_tyre(tyre: TyreProperties) -> dict[str, Fit]:
+    with np.errstate(all="ignore"):
+        return {
+            "longitudinal": _fit(tyre, "longitudinal", partial(longitudinal_force, tyre), "KPU"),
+            "lateral": _fit(tyre, "lateral", partial(lateral_force, tyre), "ALP"),
+        }
+
+
+def tyre_settings(tyre: TyreProperties, fits: dict[str, Fit]) -> dict[str, float]:
+    """Keys of a vehicle's [tyre]. Raises `SettingError` for a size that no tyre can have."""
+    radius, load, rate = tyre["UNLOADED_RADIUS"], tyre["FNOMIN"], tyre["VERTICAL_STIFFNESS"]
+    sized = {
+        "radius": ("UNLOADED_RADIUS", radius),
+        "width": ("WIDTH", tyre["WIDTH"]),
+        "rim_radius": ("RIM_RADIUS", tyre["RIM_RADIUS"]),
+        "nominal_load": ("FNOMIN", load),
+        "resting_deflection": ("VERTICAL_STIFFNESS", rate and load / (rate * radius)),
+    }
+    known = declared(TyreSettings)
+    settings = {"rim_radius": 0.0}
+    problems = []
+    for key, (name, value) in sized.items():
+        if not value:
+            warn(f"{tyre.path}: {name}: not given, so tyre.{key} is not imported.")
+        elif known[key].low <= value <= known[key].high:
+            settings[key] = value
+        else:
+            problems.append(
+                f"{tyre.path}: {name}: makes tyre.{key} {value:g}, which must be "
+                f"{known[key].allowed}. Check it against [UNITS]."
+            )
+    if problems:
+        raise SettingError("\n".join(problems))
+    for direction, fit in fits.items():
+        settings[f"{direction}_grip"] = settings[f"{direction}_stiffness"] = 1.0
+        settings[f"{direction}_load_sensitivity"] = fit.load_sensitivity
+    return settings
+
+
+def _fit(
+    tyre: TyreProperties, direction: str, force: Callable[[float, Floats], Floats], limits: str
+) -> Fit:
+    nominal, shares = tyre["FNOMIN"], np.array(LOADS)
+    widest = min(abs(tyre[f"{limits}MAX"]) or 1.0, abs(tyre[f"{limits}MIN"]) or 1.0, 1.0)
+    half = widest * np.linspace(0, 1, 121)[1:] ** 2  # closest where the curve bends most
+    slips = np.concatenate([-half[::-1], half])
+    given = np.array([force(share * nominal, slips) for share in LOADS])
+    # Our tyre is the same both ways, so the best that it can do is the mean of the two.
+    even = (given - given[:, ::-1])[:, len(half) :] / (2 * nominal)
+    sign = np.sign(even[1, 10])
+    peaks = (sign * even).max(axis=1)
+    if not np.isfinite(given).all() or not (peaks > 0.01).all() or peaks[1] > _HIGHEST[2]:
+        raise SettingError(
+            f"{tyre.path}: {direction.upper()}_COEFFICIENTS: give no usable force from half to one "
+            "and a half times FNOMIN. Check them and their scale factors."
+        )
+    b, c, d, e = curve = tuple(_least_squares(half, sign * even[1]).round(5).tolist())
+    power = np.log(shares) @ np.log(peaks / peaks[1]) / (np.log(shares) @ np.log(shares))
+    allowed = declared(TyreSettings)[f"{direction}_load_sensitivity"]
+    power = round(float(np.clip(power, allowed.low, allowed.high)), 4)
+    fitted = nominal * np.outer(shares**power, formula(b, c, d, e, slips))
+    fit = Fit(curve, power, slips, sign * given, fitted)
+    if fit.errors[1] > GOOD_FIT:
+        warn(
+            f"{tyre.path}: the {direction} fit is off by {fit.errors[1]:.1%} of the peak. "
+            "Skidpad's curve has no offset, and is the same both ways."
+        )
+    return fit
+
+
+def _least_squares(slips: Floats, friction: Floats) -> Floats:
+    """Levenberg-Marquardt from a few shapes. Past the data, the curve is kept above zero."""
+
+    def misses(curve: Floats) -> Floats:
+        b, c, d, e = curve.tolist()
+        below_zero = np.minimum(formula(b, c, d, e, _WHOLE_CURVE) - 0.05 * d, 0)[50:]
+        return np.concatenate([formula(b, c, d, e, slips) - friction, 10 * below_zero])
+
+    def descended(curve: Floats) -> Floats:
+        damping = 1e-2
+        for _ in range(80):
+            miss = misses(curve)
+            slopes = np.array([misses(curve + step) - miss for step in np.eye(4) * 1e-6]) / 1e-6
+            normal = slopes @ slopes.T
+            normal += np.diag(damping * normal.diagonal() + 1e-12)
+            trial = np.clip(curve - np.linalg.solve(normal, slopes @ miss), _LOWEST, _HIGHEST)
+            is_better = np.linalg.norm(misses(trial)) < np.linalg.norm(miss)
+            curve, damping = (trial, damping / 3) if is_better else (curve, damping * 4)
+        return curve
+
+    peak, slope = friction.max(), friction[5] / slips[5]
+    starts = [np.array([slope / (c * peak), c, peak, 0.0]) for c in (1.2, 1.6, 1.9)]
+    ends = [descended(np.clip(start, _LOWEST, _HIGHEST)) for start in starts]
+    return min(ends, key=lambda curve: float(np.linalg.norm(misses(curve))))
