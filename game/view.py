@@ -10,7 +10,7 @@ import physics
 from game.cameras import Cameras, Subject
 from game.console import tyre_commands
 from game.effects import EffectOptions, Effects, declare_commands
-from game.render.body.style import find_style, load_style
+from game.render.body_view import load_look
 from game.render.deformation.tyres import Tyres
 from game.render.quality import Quality
 from game.render.scene import Scene
@@ -28,7 +28,7 @@ class GraphicsSettings:
 
 def check_look(spec: physics.VehicleSpec) -> None:
     """The physics never opens the file of the drawn body."""
-    load_style(find_style(spec.look.body, spec.path))
+    load_look(spec)
 
 
 class View:

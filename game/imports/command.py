@@ -17,7 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     ):
         kind = kinds.add_parser(name, aliases=aliases, help=summary)
         kind.add_argument("file", type=Path)
-        kind.add_argument("--output", type=Path, metavar="FILE", help="the vehicle file (NAME.toml)")
+        kind.add_argument(
+            "--output", type=Path, metavar="FILE", help="the vehicle file (NAME.toml)"
+        )
         kind.add_argument("--force", action="store_true", help="replace files that exist")
         kind.set_defaults(importer=module.run)
         module.add_arguments(kind)

@@ -51,8 +51,8 @@ def measure(scene: Scene, scale: float, forward: Axis | None, up: Axis) -> Measu
     source, wheels = max(found, key=lambda each: len(each[1]))
     if len(wheels) < 3:
         raise NoWheelsError(
-            f"{scene.path}: {len(wheels)} wheels were found, and 3 or more are needed. Each must be "
-            "round, upright, on the ground and not welded to the body. Check --forward and --up."
+            f"{scene.path}: {len(wheels)} wheels were found, and 3 or more are needed. Each must "
+            "be round, upright, on the ground and not welded to the body. Check --forward and --up."
         )
     if forward is None:
         middle = np.mean([wheel.hub[0] for wheel in wheels])
@@ -78,8 +78,8 @@ def _measured(scene: Scene, source: Source, wheels: list[FoundWheel]) -> Measure
         factors = (0.001, 0.01, 0.0254, 0.1, 10, 100, 1000)
         factor = min(factors, key=lambda each: abs(np.log(length * each / 4.5)))
         raise SettingError(
-            f"{scene.path}: it is {length:.4g} m long, outside {_LENGTHS[0]:g} to {_LENGTHS[1]:g} m."
-            f" --scale {source.scale * factor:g} makes it {length * factor:.3g} m."
+            f"{scene.path}: it is {length:.4g} m long, outside {_LENGTHS[0]:g} to {_LENGTHS[1]:g} "
+            f"m. --scale {source.scale * factor:g} makes it {length * factor:.3g} m."
         )
     body = []
     for each in primitives:
@@ -112,7 +112,7 @@ def _axles(scene: Scene, wheels: list[FoundWheel]) -> tuple[Axle, ...]:
         if len(row) > 2 or abs(sum(wheel.hub[1] for wheel in row)) > 0.5 * row[0].radius:
             places = ", ".join(f"{wheel.hub[1]:.2f}" for wheel in row)
             raise SettingError(
-                f"{scene.path}: the axle at x = {row[0].hub[0]:.2f} m has wheels at y = {places} m. "
+                f"{scene.path}: the axle at x = {row[0].hub[0]:.2f} has wheels at y = {places}. "
                 "Give it a wheel on each side, or one in the middle, and export one vehicle only."
             )
     return tuple(Axle(tuple(sorted(row, key=lambda wheel: -wheel.hub[1]))) for row in rows)

@@ -1,4 +1,4 @@
-"""The file that `look.body` names for an imported vehicle: which model, and where its wheels are."""
+"""An imported vehicle's body file: which model it is, and where its wheels are."""
 
 import enum
 from dataclasses import dataclass, replace
@@ -62,6 +62,10 @@ class ModelFile:
 
 
 def is_model_file(path: Path) -> bool:
+    if path.suffix.lower() in (".glb", ".gltf"):
+        raise SettingError(
+            f"{path}: is a model, not a body file. Run 'skidpad import vehicle' on it."
+        )
     return isinstance(read_toml(path).get("model"), dict)
 
 

@@ -46,7 +46,9 @@ def _split(described: ModelFile, path: Path, _changed_at: int) -> ModelParts:
             turning = turning_with(primitive, pieces, hub, axle, (wheel.radius, wheel.width))
             if (turning := turning & is_body).any():
                 part = _selected(primitive, turning)
-                parts.append(replace(part, mesh=part.mesh.moved(-hub).transformed(wheel_axes(axle))))
+                parts.append(
+                    replace(part, mesh=part.mesh.moved(-hub).transformed(wheel_axes(axle)))
+                )
                 is_body &= ~turning
         if is_body.any():
             body.append(_selected(primitive, is_body))

@@ -24,7 +24,9 @@ def with_unit_hint(problem: str) -> str:
         metres = [float(each) / 1000 for each in re.findall(r"-?\d[-+\d.e]*", match[1])]
         in_range = all(float(match[2]) <= each <= float(match[3]) for each in metres)
         if metres and in_range and max(map(abs, metres)) * 1000 > float(match[3]):
-            return f"{problem} If that is in millimetres, write {', '.join(f'{m:g}' for m in metres)}."
+            return (
+                f"{problem} If that is in millimetres, write {', '.join(f'{m:g}' for m in metres)}."
+            )
     return problem
 
 
@@ -60,7 +62,11 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
         if abs(wheel.x) > body.size[0] / 2 + 2 * tyre.radius:
             yield f"{axle}.position: is beyond the body. Measure it from the middle of body.size."
     for ahead, behind in itertools.pairwise(spec.wheels):
-        if 0 < ahead.x - behind.x < 0.9 * (ahead.settings.tyre.radius + behind.settings.tyre.radius):
+        if (
+            0
+            < ahead.x - behind.x
+            < 0.9 * (ahead.settings.tyre.radius + behind.settings.tyre.radius)
+        ):
             yield f"{behind.scope.rsplit('.', 2)[0]}.position: its tyres overlap those ahead."
 
 
@@ -69,7 +75,7 @@ def piece_slips(key: str, piece: Piece) -> Iterator[str]:
         value = getattr(piece, each.name)
         is_length = each.unit == "m" and isinstance(each.default, float) and each.default > 0
         if is_length and value >= _FAR_ABOVE_DEFAULT * each.default:
-            yield f"{key}.{name}: {value:g} m is huge. If it is in millimetres, write {value / 1000:g}."
+            yield f"{key}.{name}: is huge. If it is in millimetres, write {value / 1000:g}."
 
 
 def level_slips(level: Level) -> Iterator[str]:

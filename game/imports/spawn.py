@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 import physics
-from game.level.parts import Surface
-from game.mesh import Floats, merged
+from game.mesh import Floats, Mesh, merged
 
 _PLACES, _HEADINGS = 120, 16
 _HALF_WIDTH, _HALF_LENGTH = 1.1, 2.5  # m, of a car with some room
@@ -15,17 +14,17 @@ _UNDER = abs(_ALONG) <= _HALF_LENGTH
 _STEEPEST = 0.3
 
 
-def find_spawn(surfaces: Sequence[Surface]) -> tuple[Floats, float] | None:
+def find_spawn(meshes: Sequence[Mesh], materials: Sequence[str]) -> tuple[Floats, float] | None:
     """A position and heading on smooth, open ground: paved if possible, with the longest run."""
     world = physics.World()
-    mesh = merged(surface.mesh for surface in surfaces)
+    mesh = merged(meshes)
     world.add_mesh(mesh.vertices, mesh.triangles)
     corners = mesh.vertices[mesh.triangles]
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     level = np.where(areas[:, 2] > 0.95 * np.linalg.norm(areas, axis=1), areas[:, 2], 0.0)
     is_paved = np.repeat(
-        [surface.material in ("asphalt", "concrete") for surface in surfaces],
-        [len(surface.mesh.triangles) for surface in surfaces],
+        [material in ("asphalt", "concrete") for material in materials],
+        [len(each.triangles) for each in meshes],
     )
     random = np.random.default_rng(0)
     for weights in (level * is_paved, level * ~is_paved):

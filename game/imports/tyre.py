@@ -74,7 +74,9 @@ def _plot(tyre: TyreProperties, fits: dict[str, Fit]) -> bytes:
     figure = Figure((10, 6), layout="constrained")
     columns = figure.subplots(2, 2, sharex="col", height_ratios=(2, 1)).T
     for (forces, errors), (direction, fit) in zip(columns, fits.items(), strict=True):
-        for share, colour, given, fitted in zip(LOADS, _COLOURS, fit.given, fit.fitted, strict=True):
+        for share, colour, given, fitted in zip(
+            LOADS, _COLOURS, fit.given, fit.fitted, strict=True
+        ):
             forces.plot(fit.slips, given, color=colour, label=f"{share * tyre['FNOMIN']:.0f} N")
             forces.plot(fit.slips, fitted, "--", color=colour)
             errors.plot(fit.slips, 100 * (fitted - given) / abs(given).max(), color=colour)

@@ -17,7 +17,11 @@ from physics.settings import SettingError
 from physics.spec import vehicle_file
 
 _DENSITY = 125.0  # kg per m3 of the box round a car
-_AXES = {sign + name: Axis[f"{word}{name.upper()}"] for name in "xyz" for sign, word in (("", ""), ("+", ""), ("-", "MINUS_"))}
+_AXES = {
+    sign + name: Axis[f"{word}{name.upper()}"]
+    for name in "xyz"
+    for sign, word in (("", ""), ("+", ""), ("-", "MINUS_"))
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
     text = _vehicle_text(measured, model.stem, body.name, mass)
     _refuse_if_undrivable(text, model)
     write_all({body: _body_text(measured, path_from(body, model)), output: text})
-    print(summary(measured))
-    print(f"mass {mass:g} kg\nWrote {output} and {body}. Drive it: skidpad --vehicle {quoted(str(output))}")
+    print(f"{summary(measured)}\nmass {mass:g} kg")
+    print(f"Wrote {output} and {body}. Drive it: skidpad --vehicle {quoted(str(output))}")
     return 0
 
 

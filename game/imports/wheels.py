@@ -69,7 +69,11 @@ def islands(primitive: Primitive) -> list[Indices]:
 
 
 def turning_with(
-    primitive: Primitive, pieces: list[Indices], hub: Floats, axle: Floats, size: tuple[float, float]
+    primitive: Primitive,
+    pieces: list[Indices],
+    hub: Floats,
+    axle: Floats,
+    size: tuple[float, float],
 ) -> NDArray[np.bool_]:
     """Which triangles belong to pieces that lie wholly within a wheel's radius and width."""
     radius, width = size

@@ -24,7 +24,9 @@ class Crg(FilePiece):
 
     def read(self, path: Path) -> Iterator[Part]:
         grid, along = read_road(path, self.spacing)
-        yield Surface(sheet(grid), self.material, Role.GROUND, distances=along.repeat(grid.shape[1]))
+        yield Surface(
+            sheet(grid), self.material, Role.GROUND, distances=along.repeat(grid.shape[1])
+        )
         if self.apron:
             for rows in ([self._foot(grid[0], -1), grid[0]], [grid[-1], self._foot(grid[-1], 1)]):
                 yield Surface(sheet(np.array(rows)), self.material, Role.GROUND)

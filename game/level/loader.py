@@ -7,9 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from game.level.circuit import Circuit
+from game.level.crg import Crg
+from game.level.file_piece import FilePiece
 from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track
+from game.level.height_map import HeightMap
 from game.level.level import Level, Sun
 from game.level.loose import Cones, LooseLog
+from game.level.model import Model, is_model, level_table
 from game.level.moving import Ferry, Lift, Seesaw, Turntable
 from game.level.obstacles import Bumps, Crate, Kerb, Log, Ramp, Rocks, SideSlope, Slope, Steps
 from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Part, Piece, Prop, Surface
@@ -36,6 +40,7 @@ PIECES: dict[str, type[Piece]] = {
         *(Bumps, Kerb, Steps, Ramp, Slope, SideSlope, Log, Rocks),
         *(Crate, Cones, LooseLog, Seesaw, Turntable, Lift, Ferry, Vehicle, Traffic),
         *(Barrier, Lamps, Sign, Building, Trees),
+        *(Model, HeightMap, Crg),
     )
 }
 
@@ -43,14 +48,14 @@ PIECES: dict[str, type[Piece]] = {
 def load_level(name_or_path: str | Path) -> Level:
     """A shipped level or a file. Raises `SettingError`, naming the file, the key and the cure."""
     path = assets.find("levels", name_or_path)
-    table = read_toml(path)
+    table = level_table(path) if is_model(path) else read_toml(path)
     check_version(table, path, VERSION)
     refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path)
     ground = {key: table[key] for key in TABLES if key in table}
     anchor_vehicles(table, path)
     stations = read_stations(table, path)
     pieces = {
-        key: piece
+        key: piece.beside(path) if isinstance(piece, FilePiece) else piece
         for name, kind in PIECES.items()
         for key, piece in build_each(kind, table, name, path).items()
     }

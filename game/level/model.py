@@ -86,7 +86,8 @@ def level_table(path: Path) -> Table:
     piece = Model(file=str(path))
     spawn = _marked_spawn(read_scene(path))
     if spawn is None:
-        spawn = find_spawn([part for part in piece.read(path) if isinstance(part, Surface)])
+        ground = [part for part in piece.read(path) if isinstance(part, Surface)]
+        spawn = find_spawn([each.mesh for each in ground], [each.material for each in ground])
     if spawn is None:
         raise SettingError(
             f"{path}: has no level place with room for a car. Add an empty named 'spawn', or "

@@ -7,14 +7,17 @@ import numpy as np
 from panda3d.core import NodePath
 
 import physics
+from game.imports.model_file import is_model_file
+from game.imports.model_parts import ModelParts, load_parts
 from game.level.parts import Surface
 from game.mesh import Floats, faceted
 from game.render.body.assembly import body_node
 from game.render.body.cargo import cargo_node
 from game.render.body.shell import Arch, Fit
-from game.render.body.style import Wheels, find_style, load_style
+from game.render.body.style import Style, Wheels, find_style, load_style
 from game.render.geometry import Detailed, Order, draw_in_order, linear, matrix, shared_uniform
 from game.render.level_view import surfaces_node
+from game.render.model_meshes import model_body_node
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import LEVEL_TILE
@@ -60,7 +63,7 @@ class BodyView:
             for part in self._detailed:
                 part.show(is_fine)
 
-    def _build(self) -> Wheels:
+    def _build(self) -> Wheels | ModelParts:
         shape = self._body.shape
         surface = Surface(faceted(shape.vertices, shape.triangles), self._body.material or "")
         surfaces_node([surface], self._preset).reparent_to(self._frame)
@@ -94,13 +97,19 @@ class VehicleView(BodyView):
         tail = BRAKE_GLOW if controls.brake > 0.02 else TAIL_GLOW
         self._lamps[:3] = RUNNING_GLOW, tail, REVERSE_GLOW * (controls.selector == "R")
 
-    def _build(self) -> Wheels:
+    def _build(self) -> Wheels | ModelParts:
         spec, fit = self._body.spec, self._fit()
         try:
-            style = load_style(find_style(spec.look.body, spec.path))
+            style = load_look(spec)
         except SettingError as error:  # a slip in the console must not end the drive
             warnings.warn(f"{error}\nIts collision shape is drawn instead.", stacklevel=1)
             return super()._build()
+        if isinstance(style, ModelParts):
+            model = self._frame.attach_new_node("model")
+            model.set_shader(program("model", "model", self._preset.level))
+            model.set_pos(*(-self._body.centre_of_mass).tolist())
+            NodePath(model_body_node(style)).copy_to(model)
+            return style
         self.node.set_shader_input("paint", tuple(linear(spec.look.colour).tolist()))
         bodywork = Detailed(self._frame, lambda fine: body_node(style.only(stand=False), fit, fine))
         bodywork.node.set_pos(*(-self._body.centre_of_mass).tolist())
@@ -138,6 +147,12 @@ class VehicleView(BodyView):
     def _present_form(self) -> object:
         spec = self._body.spec
         return super()._present_form(), self._fit(), spec.look, spec.laden.centre, spec.cargo
+
+
+def load_look(spec: physics.VehicleSpec) -> Style | ModelParts:
+    """What `look.body` names: a drawn body or an imported one. Raises `SettingError`."""
+    path = find_style(spec.look.body, spec.path)
+    return load_parts(path) if is_model_file(path) else load_style(path)
 
 
 def view_of(parent: NodePath, body: physics.Body, preset: Preset) -> BodyView:

@@ -58,7 +58,9 @@ def _node(name: str, primitives: Sequence[Primitive]) -> GeomNode:
         mesh = merged(primitive.mesh for primitive in batch)
         geom = geom_node(name, mesh, tint=rows[:, :4], mapping=rows[:, 4:]).modify_geom(0)
         both_sides = CullFaceAttrib.make(CullFaceAttrib.M_cull_none)
-        node.add_geom(geom, RenderState.make(TextureAttrib.make(_texture(batch[0].material)), both_sides))
+        node.add_geom(
+            geom, RenderState.make(TextureAttrib.make(_texture(batch[0].material)), both_sides)
+        )
     return node
 
 

@@ -8,10 +8,10 @@ from panda3d.core import GeomNode, NodePath
 
 import physics
 from game.imports.model_parts import ModelParts
-from game.render.model_meshes import model_wheel_node, nearest_wheel
 from game.mesh import Floats
 from game.render.body.style import Wheels
 from game.render.geometry import Detailed, matrix, shared_uniform
+from game.render.model_meshes import model_wheel_node, nearest_wheel
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import CASTER_TAG

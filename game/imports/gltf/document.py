@@ -20,7 +20,12 @@ MAX_ELEMENTS = 12_000_000  # in one accessor
 
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-_READ = ("KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp", "EXT_mesh_gpu_instancing")
+_READ = (
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+    "EXT_texture_webp",
+    "EXT_mesh_gpu_instancing",
+)
 _ONLY_SHADING = ("KHR_materials_", "KHR_lights_", "KHR_texture_basisu", "EXT_texture_avif")
 _CUT_SHORT = "is cut short. Copy or export it again."
 

@@ -86,7 +86,8 @@ class _Reader:
             key = f"nodes[{index}]"
             if index in self._nodes or len(parent.names) > _DEEPEST:
                 raise document.error(
-                    key, f"has two parents, is its own, or is over {_DEEPEST} deep. Export it again."
+                    key,
+                    f"has two parents, is its own, or is over {_DEEPEST} deep. Export it again.",
                 )
             with document.reading(key):
                 node = document.item("nodes", index)
@@ -105,10 +106,14 @@ class _Reader:
         for node in (document.item("nodes", index) for index in self._nodes):
             counts = [document.item("accessors", a)["count"] for a in _instancing(node).values()]
             times = max([1, *counts])
-            for each in document.item("meshes", node["mesh"])["primitives"] if "mesh" in node else ():
+            for each in (
+                document.item("meshes", node["mesh"])["primitives"] if "mesh" in node else ()
+            ):
                 source = each.get("indices", each["attributes"].get("POSITION"))
                 corners = 0 if source is None else document.item("accessors", source)["count"]
-                triangles += times * (corners // 3 if each.get("mode", 4) <= _TRIANGLES else corners)
+                triangles += times * (
+                    corners // 3 if each.get("mode", 4) <= _TRIANGLES else corners
+                )
                 copies += times
             if triangles > MAX_TRIANGLES or copies > MAX_NODES:
                 raise document.error(
@@ -126,7 +131,10 @@ class _Reader:
         for number, source in enumerate(mesh["primitives"]):
             key = f"meshes[{node['mesh']}].primitives[{number}]"
             key += f" of {names[0]!r}" if names[0] else ""
-            if source.get("mode", _TRIANGLES) < _TRIANGLES or "POSITION" not in source["attributes"]:
+            if (
+                source.get("mode", _TRIANGLES) < _TRIANGLES
+                or "POSITION" not in source["attributes"]
+            ):
                 self._lines += 1
                 continue
             with document.reading(key):
@@ -228,7 +236,10 @@ def _triangles(corners: NDArray[np.intp], mode: int) -> Indices:
         return corners.reshape(-1, 3)
     first = np.arange(max(len(corners) - 2, 0))
     odd = first % 2
-    steps = {_STRIP: (first, first + 1 + odd, first + 2 - odd), _FAN: (0 * first, first + 1, first + 2)}
+    steps = {
+        _STRIP: (first, first + 1 + odd, first + 2 - odd),
+        _FAN: (0 * first, first + 1, first + 2),
+    }
     return corners[np.stack(steps[mode], axis=1)]
 
 

@@ -1,0 +1,176 @@
+import csv
+import math
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import physics
+from game.level import load_level
+from game.level.loader import PIECES
+from game.level.model import Model
+from game.mesh import about_y
+from physics.settings import SettingError
+from tests.game.imports.modelling import Gltf, slab
+from tests.support import add_car, run
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*triangles with no area")
+
+ROAD = """\
+$ROAD_CRG
+reference_line_start_u = 0
+reference_line_end_u = 2
+reference_line_increment = 1
+long_section_v_right = -1
+long_section_v_left = 1
+long_section_v_increment = 2
+$
+$KD_DEFINITION
+#:LRFI
+U:reference line u,m,0,1
+D:long section 1,m
+D:long section 2,m
+$
+$$$$$$$$10$$$$$$$$20
+ 0.0000000 0.0000000
+ 0.1000000 0.3000000
+ 0.1000000 0.1000000
+"""
+
+
+def level_of(folder, text):
+    (folder / "level.toml").write_text(text, encoding="utf-8")
+    return load_level(folder / "level.toml")
+
+
+def world_of(level):
+    world = physics.World()
+    level.add_to(world)
+    return world
+
+
+def heights(level, places):
+    starts = np.column_stack([places, np.full(len(places), 50.0)])
+    hits = world_of(level).cast_rays(starts, starts - (0, 0, 100))
+    assert hits.hit.all()
+    assert not hits.is_back.any()
+    return hits.point[:, 2]
+
+
+def test_nested_scaled_and_mirrored_transforms_give_the_baked_ground(tmp_path):
+    nested, baked, turn = Gltf(), Gltf(), 0.6
+    child = nested.node(mesh=nested.mesh(slab()), scale=[-1, 2, 0.5], translation=[3, 1, 0])
+    rotation = [0, math.sin(turn / 2), 0, math.cos(turn / 2)]
+    nested.node(children=[child], rotation=rotation, scale=[2, 1, 1])
+    mesh = slab().transformed(np.diag([-1, 2, 0.5]), (3, 1, 0))
+    baked.node(mesh=baked.mesh(mesh.transformed(about_y(turn) @ np.diag([2, 1, 1]))))
+    a, b = (
+        next(Model(file=str(gltf.save(tmp_path / "a.glb"))).shape()).mesh
+        for gltf in (nested, baked)
+    )
+    assert a.vertices[a.triangles] == pytest.approx(b.vertices[b.triangles], abs=1e-4)
+    assert a.normals[a.triangles] == pytest.approx(b.normals[b.triangles], abs=1e-4)
+
+
+def test_a_bare_model_starts_the_car_along_its_road_and_not_on_a_roof_or_the_grass(tmp_path):
+    gltf = Gltf()
+    gltf.node(name="Lawn", mesh=gltf.mesh(slab((300, 300, 1), (0, 0, -0.6))))
+    gltf.node(name="Road.001", mesh=gltf.mesh(slab((7, 120, 1), (40, 0, -0.5))))
+    gltf.node(name="House", mesh=gltf.mesh(slab((30, 70, 9), (0, 0, 4.4))))
+    level = load_level(gltf.save(tmp_path / "my café.glb"))
+    world = world_of(level)
+    car = add_car(world, position=level.spawn.position, heading=level.spawn.heading)
+    car.controls.throttle = 1
+    run(world, 4)
+    assert math.dist(car.position, level.spawn.position) > 15
+    assert abs(car.position[0] - 40) < 2.5
+    assert 0.3 < car.position[2] < 0.8
+
+
+def test_an_empty_named_spawn_gives_the_place_and_heading(tmp_path):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(slab()))
+    gltf.node(name="Spawn", translation=[1, 2, 3], rotation=[0, 1, 0, 0])
+    spawn = load_level(gltf.save(tmp_path / "a.glb")).spawn
+    assert (*spawn.position, spawn.heading) == pytest.approx((1, -3, 2, math.pi / 2))
+
+
+def test_names_extras_and_the_level_choose_ground_materials(tmp_path):
+    gltf = Gltf()
+    for node, material in [
+        ({}, "Curb.002"),
+        ({"name": "GravelRoad"}, "Material"),
+        ({"name": "wet_tarmac"}, ""),
+        ({"name": "Grass", "extras": {"Material": "Ice"}}, ""),
+        ({"name": "Service area"}, ""),
+        ({}, "Dune 7"),
+    ]:
+        gltf.node(mesh=gltf.mesh(slab(), {"name": material}), **node)
+    gltf.save(tmp_path / "maps" / "a.glb")
+    text = "[[model]]\nfile = 'maps\\a.glb'\nmaterial = 'rock'\nmaterials = { 'DUNE*' = 'sand' }"
+    tags = [surface.material for surface in level_of(tmp_path, text).surfaces]
+    assert tags == ["kerb", "gravel", "asphalt_wet", "ice", "rock", "sand"]
+
+
+def test_a_level_places_other_makers_tiles(tmp_path, data):
+    tile = f"[[model]]\nfile = '{data / 'gltf' / 'track-straight.glb'}'\n"
+    level = level_of(tmp_path, f"{tile}{tile}position = [30, 0, 2]\nscale = 2\nheading_deg = 90")
+    assert heights(level, [(0, 0), (39, 0)]) == pytest.approx([0, 2], abs=0.02)
+
+
+@pytest.mark.parametrize(("kind", "white"), [(np.uint8, 255), (np.uint16, 65535)])
+def test_a_height_map_has_north_at_its_top(tmp_path, kind, white):
+    Image.fromarray(kind([[0, white // 5, white], [0, 0, 0]])).save(tmp_path / "hill.png")
+    name = next(name for name in PIECES if name.startswith("height"))
+    level = level_of(tmp_path, f"[[{name}]]\nfile = 'hill.png'\nsize = [40, 10]\nheight = 5")
+    places = [(19.999, 4.999), (0, 4.999), (19.999, -4.999)]
+    assert heights(level, places) == pytest.approx([5, 1, 0], abs=0.01)
+
+
+def test_a_road_is_placed_and_turned_like_any_piece(tmp_path):
+    (tmp_path / "a.crg").write_text(ROAD)
+    level = level_of(tmp_path, "[[crg]]\nfile = 'a.crg'\nposition = [10, 0, 0]\nheading_deg = 90")
+    places = [(9.001, 1), (10.999, 1), (10, 3)]
+    assert heights(level, places) == pytest.approx([0.3, 0.1, 0.05], abs=1e-3)
+
+
+def test_without_the_extra_a_road_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pycrg", None)
+    with pytest.raises(SettingError, match=r"crg\[1\]\.file: .*pip install pycrg"):
+        level_of(tmp_path, "[[crg]]\nfile = 'a.crg'")
+
+
+@pytest.mark.parametrize(
+    ("name", "within"), [("belgian_block.crg", 0.001), ("handmade_curved_banked_sloped.crg", 0.006)]
+)
+def test_measured_roads_have_the_reference_heights(tmp_path, data, name, within):
+    """A cell is two flat triangles here and bilinear there, which shows on a grid of 1 m."""
+    with (data / "crg" / "expected.csv").open() as file:
+        rows = [
+            [float(r[axis]) for axis in "xyz"] for r in csv.DictReader(file) if r["file"] == name
+        ]
+    points, level = np.array(rows), level_of(tmp_path, f"[[crg]]\nfile = '{data / 'crg' / name}'")
+    assert heights(level, points[:, :2]) == pytest.approx(points[:, 2], abs=within)
+
+
+def test_the_sedan_is_shaken_by_the_belgian_block_and_crosses_it(tmp_path, data):
+    pad = "[[pad]]\nposition = [0, 0, -0.1]\nsize = [90, 90]\n"
+    road = f"[[crg]]\nfile = '{data / 'crg' / 'belgian_block.crg'}'\nheading_deg = 5"
+    world = world_of(level_of(tmp_path, pad + road))
+    car = add_car(world, position=(-1.5, 0, 0.5), speed=6)
+    car.controls.throttle = 0.15
+    loads = run(world, 1.2, lambda: car.wheels[0].load)
+    assert np.std(loads) > 500
+    run(world, 1.5)
+    assert car.position[0] > 12
+    assert car.rotation[2, 2] > 0.98
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b.replace(b"\n", b"\r\n"), lambda b: b[:700_000], lambda b: b[:900]]
+)
+def test_a_damaged_binary_road_is_refused(tmp_path, data, damage):
+    (tmp_path / "a.crg").write_bytes(damage((data / "crg" / "belgian_block.crg").read_bytes()))
+    with pytest.raises(SettingError, match="Copy it again"):
+        level_of(tmp_path, "[[crg]]\nfile = 'a.crg'")

@@ -1,0 +1,150 @@
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import physics
+from game.app import App
+from game.imports.model_parts import deformable, load_parts
+from game.mesh import about_z
+from game.render.window import read_pixels
+from game.session import Session
+from tests.game.imports.modelling import FROM_VEHICLE, HUBS, NAMES, car, cylinder
+from tests.support import flat_world, run
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*triangles with no area")
+
+SPARE = cylinder().moved((0, 0.72, 0.9))
+BACKWARDS, SIDEWAYS = (FROM_VEHICLE @ about_z(turn) for turn in (np.pi, np.pi / 2))
+
+
+def imported(skidpad, gltf, *options):
+    code, output = skidpad("import", "vehicle", gltf.save(Path("my models/car.glb")), *options)
+    assert code == 0, output
+    return physics.load_vehicle("car.toml")
+
+
+def places(spec):
+    return np.array([(w.x, w.y, w.settings.tyre.radius) for w in spec.wheels])
+
+
+@pytest.mark.parametrize(
+    ("gltf", "options"),
+    [
+        (car(), []),
+        (
+            car(
+                ["FrontLeftTire", "FrontRightTire", "RearLeftTire", "RearRightTire"],
+                matrix=BACKWARDS,
+            ),
+            [],
+        ),
+        (car(["whl.lf", "whl.rf", "whl.lr", "whl.rr"], matrix=SIDEWAYS), []),
+        (car([""] * 4, matrix=BACKWARDS), ["--forward=-Z"]),
+        (car(joined=True, extra=[SPARE]), []),
+        (car(matrix=FROM_VEHICLE * 1000), ["--scale", "0.001"]),
+        (car(matrix=np.eye(3)), ["--up", "z"]),
+    ],
+)
+def test_wheels_are_found_and_measured(skidpad, gltf, options):
+    spec = imported(skidpad, gltf, *options)
+    assert places(spec) == pytest.approx(np.array(HUBS), abs=0.002)
+    assert spec.get("tyre.width") == pytest.approx(0.2, abs=0.002)
+    assert spec.body.size == pytest.approx((4, 1.7, 1.4), abs=0.002)
+    assert skidpad("check", "--strict", "car.toml")[0] == 0
+
+
+def test_a_wheel_modelled_steered_is_straightened(skidpad):
+    gltf = car()
+    gltf.json["nodes"][1]["rotation"] = [0, np.sin(0.2), 0, np.cos(0.2)]
+    assert imported(skidpad, gltf).get("axle.front.tyre.width") == pytest.approx(0.2, abs=0.002)
+    (part,) = next(iter(load_parts(Path("car.body.toml")).wheels.values()))
+    assert np.ptp(part.mesh.vertices[:, 1]) == pytest.approx(0.2, abs=0.002)
+
+
+def test_twin_tyres_are_one_wheel_and_a_third_axle_is_kept(skidpad):
+    hubs = [*HUBS, (-1.2, 0.97, 0.32), (-1.2, -0.97, 0.32), (0, 0.75, 0.32), (0, -0.75, 0.32)]
+    spec = imported(skidpad, car(NAMES * 2, hubs), "--mass", 2345)
+    assert (len(spec.wheels), spec.body.mass) == (6, 2345)
+    assert (spec.get("axle.rear.track"), spec.get("axle.rear.tyre.width")) == (1.72, 0.42)
+
+
+def drives_and_turns(spec):
+    world = flat_world()
+    vehicle = world.add_vehicle(spec)
+    vehicle.controls.throttle = 1
+    run(world, 5)
+    assert vehicle.position[0] > 25
+    vehicle.controls.steer, vehicle.controls.throttle = 1, 0.3
+    assert min(run(world, 4, lambda: vehicle.rotation[2, 2])) > 0.95
+    assert vehicle.position[1] > 5
+
+
+@pytest.mark.parametrize("scale", [0.4, 1, 2.5])
+def test_an_imported_vehicle_drives_at_once(skidpad, scale):
+    drives_and_turns(imported(skidpad, car(), "--scale", scale))
+
+
+def test_another_makers_truck_is_measured_and_drives(skidpad, data):
+    source = data / "gltf" / "vehicle-truck-red.glb"
+    assert skidpad("import", "vehicle", source, "--output", "out/truck.toml")[0] == 0
+    spec = physics.load_vehicle("out/truck.toml")
+    assert places(spec)[::3] == pytest.approx(np.array([(0.857, 0.55, 0.3), (-0.657, -0.55, 0.3)]))
+    drives_and_turns(spec)
+
+
+@pytest.mark.parametrize(
+    ("gltf", "message"),
+    [
+        (car(matrix=FROM_VEHICLE * 1000), "--scale 0.001 makes it 4 m"),
+        (car(NAMES[:2], HUBS[:2]), "2 wheels were found"),
+        (car(NAMES[:3], HUBS[:3]), "a wheel on each side"),
+    ],
+)
+def test_what_cannot_be_a_vehicle_is_refused_and_writes_nothing(skidpad, gltf, message):
+    code, output = skidpad("import", "vehicle", gltf.save(Path("car.glb")))
+    assert (code, list(Path().glob("*.toml"))) == (1, [])
+    assert message in output
+
+
+def test_nothing_is_overwritten_without_force(skidpad):
+    Path("car.body.toml").write_text("mine")
+    code, output = skidpad("import", "vehicle", car().save(Path("car.glb")))
+    assert (code, Path("car.body.toml").read_text(), Path("car.toml").exists()) == (
+        1,
+        "mine",
+        False,
+    )
+    assert "--force" in output
+    assert skidpad("import", "vehicle", "car.glb", "--force")[0] == 0
+
+
+def test_a_coarse_tyre_is_subdivided_and_rounded(skidpad):
+    imported(skidpad, car())
+    parts = next(iter(load_parts(Path("car.body.toml")).wheels.values()))
+    (fine,) = deformable(parts, (0.32, 1.0), 0.2, 0.03)
+    corners = fine.mesh.vertices[fine.mesh.triangles]
+    tread = corners[np.ptp(corners[..., 1], axis=1) > 1e-6]
+    assert np.hypot(tread[..., 0], tread[..., 2]) == pytest.approx(0.32, abs=0.001)
+    assert np.ptp(tread[..., ::2], axis=1).max() < 0.032
+
+
+def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, yard, config_folder):
+    session = Session(yard, imported(skidpad, car()))
+
+    def seen(commands):
+        session.console.execute(commands)
+        for _ in range(40):
+            app.frame(1 / 60, render=False)
+        app.redraw()
+        red, green, blue = np.moveaxis(read_pixels(base).astype(int)[..., :3], 2, 0)
+        return green > 2 * np.maximum(red, blue), blue > 2 * np.maximum(red, green)
+
+    with closing(App(base, session, config_folder, is_live=False)) as app:
+        body, tyre = seen("camera wheel; show.hud off; car.tyre.pressure_kpa 90; brake 1")
+        _, undeformed = seen("tyre.enable 0")
+    assert session.console.failures == 0
+    assert body.mean() > 0.1
+    assert tyre.mean() > 0.1
+    assert (tyre != undeformed)[240:].sum() > 300
