@@ -10,10 +10,14 @@ Section = TypeVar("Section")
 
 
 def refuse_unknown_tables(table: Table, known: Sequence[str], path: Path) -> None:
-    for name in table:
-        if name not in known:
-            cure = suggestion(name, known) or f" The tables are: {', '.join(known)}."
-            raise SettingError(f"{path}: {name}: no such table.{cure}")
+    listing = f" The tables are: {', '.join(known)}."
+    problems = [
+        f"{path}: {name}: no such table.{suggestion(name, known) or listing}"
+        for name in table
+        if name not in known
+    ]
+    if problems:
+        raise SettingError("\n".join(problems))
 
 
 def build_each(section: type[Section], table: Table, name: str, path: Path) -> dict[str, Section]:

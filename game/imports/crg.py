@@ -22,9 +22,12 @@ def read_road(path: Path, spacing: float = 0.0) -> tuple[Floats, Floats]:
             f"{path}: OpenCRG needs an optional package. Install it: pip install pycrg"
         ) from None
     require_file(path)
-    pycrg.set_message_callback(
-        lambda level, text: level <= pycrg.MSG_LEVEL_WARN and warn(f"{path}: {text.strip()}")
-    )
+
+    def pass_on(level: int, text: str) -> None:
+        if level <= pycrg.MSG_LEVEL_WARN:
+            warn(f"{path}: {text.strip()}")
+
+    pycrg.set_message_callback(pass_on)
     try:
         with pycrg.DataSet.open(path) as road, np.errstate(all="ignore"):
             grid = road.grid()

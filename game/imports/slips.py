@@ -71,7 +71,8 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
 
 
 def piece_slips(key: str, piece: Piece) -> Iterator[str]:
-    for name, each in declared(type(piece)).items():
+    kind: type = type(piece)
+    for name, each in declared(kind).items():
         value = getattr(piece, each.name)
         is_length = each.unit == "m" and isinstance(each.default, float) and each.default > 0
         if is_length and value >= _FAR_ABOVE_DEFAULT * each.default:

@@ -7,7 +7,7 @@ import numpy as np
 import physics
 from game.mesh import Floats, Mesh, merged
 
-_PLACES, _HEADINGS = 120, 16
+_PLACES, _HEADINGS = 100, 24
 _HALF_WIDTH, _HALF_LENGTH = 1.1, 2.5  # m, of a car with some room
 _ALONG = np.array([-7.5, -5, -2.5, -1.25, 0, 1.25, 2.5, 3.5, 4.5, 7, 10, 14, 19, 25, 32, 40])  # m
 _UNDER = abs(_ALONG) <= _HALF_LENGTH
@@ -18,14 +18,12 @@ def find_spawn(meshes: Sequence[Mesh], materials: Sequence[str]) -> tuple[Floats
     """A position and heading on smooth, open ground: paved if possible, with the longest run."""
     world = physics.World()
     mesh = merged(meshes)
-    world.add_mesh(mesh.vertices, mesh.triangles)
+    tags = np.repeat(materials, [len(each.triangles) for each in meshes])
+    world.add_mesh(mesh.vertices, mesh.triangles, tags.tolist())
     corners = mesh.vertices[mesh.triangles]
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     level = np.where(areas[:, 2] > 0.95 * np.linalg.norm(areas, axis=1), areas[:, 2], 0.0)
-    is_paved = np.repeat(
-        [material in ("asphalt", "concrete") for material in materials],
-        [len(each.triangles) for each in meshes],
-    )
+    is_paved = np.isin(tags, ("asphalt", "concrete"))
     random = np.random.default_rng(0)
     for weights in (level * is_paved, level * ~is_paved):
         if not weights.any():
@@ -65,5 +63,7 @@ def _scores(world: physics.World, place: Floats) -> Floats:
         for steps in (np.flatnonzero(_ALONG[:-1] < 0)[::-1], np.flatnonzero(_ALONG[:-1] >= 0))
     )
     unevenness = np.ptp(ground[:, :, _UNDER, 2], axis=(1, 2))
-    score = ahead + 0.5 * behind - 40 * unevenness
+    tags = down.tag.reshape(flat.shape)
+    is_same_ground = tags == tags[0, 1, _ALONG == 0]
+    score = ahead + 0.5 * behind - 40 * unevenness + is_same_ground.sum(axis=(1, 2))
     return np.where(np.minimum(ahead, behind) >= _HALF_LENGTH, score, -np.inf)

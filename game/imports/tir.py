@@ -13,7 +13,7 @@ MAX_BYTES = 16_000_000
 
 _FITS = {5: "MF 5.2", 6: "MF 5.2", 21: "MF 5.2", 51: "MF 5.2", 52: "MF 5.2"}
 _FITS |= {61: "MF 6.1", 62: "MF 6.1"}  # 6.2 has the pure-slip equations of 6.1
-_UNITS = {
+_UNITS: dict[str, dict[str, float]] = {
     "LENGTH": {"meter": 1, "metre": 1, "m": 1, "millimeter": 1e-3, "mm": 1e-3, "inch": 0.0254},
     "FORCE": {"newton": 1, "n": 1, "knewton": 1e3, "kilo_newton": 1e3, "kn": 1e3},
     "ANGLE": {"radian": 1, "rad": 1},

@@ -121,6 +121,7 @@ drag_area = {min(0.3 * width * height, 30):.2f}  # m2
 
 [engine]
 torque = {min(mass / 6, 50_000):.0f}  # N m, for the pace of a family car
+inertia = {min(max(mass / 10_000, 0.005), 50):.3f}  # kg m2
 
 [gearbox]
 final_drive = {3.9 * radius / 0.33:.2f}  # suits the size of the tyres

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -148,7 +148,7 @@ def _outermost(discs: list[FoundWheel]) -> list[FoundWheel]:
                     low = min(-wheel.width / 2, y - disc.width / 2)
                     high = max(wheel.width / 2, y + disc.width / 2)
                     hub = wheel.hub + wheel.axle * (low + high) / 2
-                    kept[index] = FoundWheel(**vars(wheel) | {"hub": hub, "width": high - low})
+                    kept[index] = replace(wheel, hub=hub, width=high - low)
                 break
         else:
             kept.append(disc)

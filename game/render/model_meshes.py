@@ -18,7 +18,7 @@ from panda3d.core import (
 from game.imports.gltf import Material, Primitive
 from game.imports.model_file import ModelWheel
 from game.imports.model_parts import ModelParts, deformable
-from game.mesh import merged
+from game.mesh import Floats, merged
 from game.render.geometry import geom_node
 
 _FINE_EDGE, _COARSE_EDGE = 0.09, 0.25  # in radii
@@ -64,7 +64,7 @@ def _node(name: str, primitives: Sequence[Primitive]) -> GeomNode:
     return node
 
 
-def _columns(primitive: Primitive) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+def _columns(primitive: Primitive) -> Floats:
     material = primitive.material
     is_glass = not material.is_opaque and material.colour[3] < _GLASS_ALPHA
     rows = np.empty((len(primitive.uvs), 8))
@@ -79,13 +79,14 @@ def _columns(primitive: Primitive) -> np.ndarray[tuple[int, ...], np.dtype[np.fl
 def _texture(material: Material) -> Texture:
     pixels = np.full((1, 1, 4), 255, np.uint8) if material.texture is None else material.texture
     texture = Texture("model")
-    texture.setup_2d_texture(*pixels.shape[1::-1], Texture.T_unsigned_byte, Texture.F_rgba8)
+    height, width, _ = pixels.shape
+    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image(pixels[..., [2, 1, 0, 3]].tobytes())  # its top row first, as glTF's v is
-    # Mipmaps would mix a palette's colours.
-    blended = SamplerState.FT_linear_mipmap_linear, SamplerState.FT_linear
-    far, near = (SamplerState.FT_nearest,) * 2 if material.is_blocky else blended
-    texture.set_minfilter(far)
-    texture.set_magfilter(near)
+    if material.is_blocky:  # mipmaps would mix a palette's colours
+        texture.set_minfilter(SamplerState.FT_nearest)
+        texture.set_magfilter(SamplerState.FT_nearest)
+    else:
+        texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
     if material.is_clamped:
         texture.set_wrap_u(SamplerState.WM_clamp)
         texture.set_wrap_v(SamplerState.WM_clamp)

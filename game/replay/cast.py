@@ -21,6 +21,8 @@ def pack_body(body: physics.Body) -> Table:
     if isinstance(body, physics.Vehicle):
         spec = body.spec
         style = read_toml(find_style(spec.look.body, spec.path))
+        if "model" in style:  # an imported mesh is not carried, so the sedan's body stands in
+            style = read_toml(find_style("sedan", None))
         return {"name": spec.name, "settings": _self_contained(dict(spec.values)), "style": style}
     return {
         "vertices": body.shape.vertices.tolist(),

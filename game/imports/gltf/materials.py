@@ -124,4 +124,4 @@ def extras_of(item: Json) -> Json:
 
 
 def _shares(numbers: Any, count: int) -> Floats:
-    return np.clip(np.nan_to_num(np.array(numbers, float).reshape(count)), 0, 1)
+    return np.asarray(np.nan_to_num(np.array(numbers, float).reshape(count)).clip(0, 1))

@@ -54,7 +54,7 @@ class _Reader:
     def __init__(self, document: Document) -> None:
         self._document, self._materials = document, Materials(document)
         self._nodes: dict[int, Node] = {}
-        self._flat = self._lines = 0
+        self._lines = 0
 
     def scene(self) -> Scene:
         document = self._document
@@ -65,9 +65,8 @@ class _Reader:
         primitives = [each for index in self._nodes for each in self._primitives(index)]
         if not primitives:
             raise document.error("meshes", "the scene has no triangles. Export it with its meshes.")
-        for count, what in ((self._flat, "triangles with no area"), (self._lines, "line sets")):
-            if count:
-                warn(f"{document.path}: meshes: {count:,} {what} are left out.")
+        if self._lines:
+            warn(f"{document.path}: meshes: {self._lines:,} sets of lines or points are left out.")
         return Scene(document.path, tuple(self._nodes.values()), tuple(primitives))
 
     def _walk(self) -> None:
@@ -153,7 +152,7 @@ class _Reader:
         if corners.dtype.kind == "f" or ((corners < 0) | (corners >= count)).any():
             raise ValueError("an index names a vertex that is not there")
         triangles = _triangles(corners.astype(np.intp), source.get("mode", _TRIANGLES))
-        weights = node.get("weights", mesh.get("weights", []))
+        weights = node.get("weights") or mesh.get("weights") or []
         for weight, target in zip(weights, source.get("targets", []), strict=False):
             if weight and "POSITION" in target:
                 vertices += weight * read(target["POSITION"])
@@ -205,7 +204,6 @@ class _Reader:
         a, b, c = mesh.vertices[mesh.triangles.T]
         areas = np.cross(b - a, c - a)
         kept = np.linalg.norm(areas, axis=1) > 1e-9 * ((b - a) ** 2 + (c - a) ** 2).sum(axis=1)
-        self._flat += int((~kept).sum())
         corners = mesh.triangles[kept].ravel()
         if not len(corners):
             return None

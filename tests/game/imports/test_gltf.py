@@ -81,11 +81,10 @@ def test_a_texture_is_sampled_from_its_top_left_and_a_missing_one_warns(tmp_path
     assert colours.tolist() == [[1, 0, 0], [0, 0, 1]]
 
 
-def test_triangles_with_no_area_are_left_out_with_a_warning(tmp_path):
+def test_triangles_with_no_area_are_left_out(tmp_path):
     gltf = Gltf()
     gltf.node(mesh=gltf.mesh(Mesh(np.array(SQUARE), None, np.array([(0, 1, 2), (0, 1, 1)]))))
-    with pytest.warns(FileWarning, match="1 triangles with no area"):
-        assert len(corners(gltf.save(tmp_path / "a.glb"))) == 1
+    assert len(corners(gltf.save(tmp_path / "a.glb"))) == 1
 
 
 @pytest.mark.parametrize(

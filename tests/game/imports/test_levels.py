@@ -15,8 +15,6 @@ from physics.settings import SettingError
 from tests.game.imports.modelling import Gltf, slab
 from tests.support import add_car, run
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*triangles with no area")
-
 ROAD = """\
 $ROAD_CRG
 reference_line_start_u = 0

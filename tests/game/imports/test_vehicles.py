@@ -9,11 +9,10 @@ from game.app import App
 from game.imports.model_parts import deformable, load_parts
 from game.mesh import about_z
 from game.render.window import read_pixels
+from game.replay.cast import pack_body, unpack_body
 from game.session import Session
 from tests.game.imports.modelling import FROM_VEHICLE, HUBS, NAMES, car, cylinder
 from tests.support import flat_world, run
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*triangles with no area")
 
 SPARE = cylinder().moved((0, 0.72, 0.9))
 BACKWARDS, SIDEWAYS = (FROM_VEHICLE @ about_z(turn) for turn in (np.pi, np.pi / 2))
@@ -142,9 +141,16 @@ def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, ya
         return green > 2 * np.maximum(red, blue), blue > 2 * np.maximum(red, green)
 
     with closing(App(base, session, config_folder, is_live=False)) as app:
-        body, tyre = seen("camera wheel; show.hud off; car.tyre.pressure_kpa 90; brake 1")
+        body, tyre = seen("camera wheel; camera.wheel_yaw_deg 60; show.hud off; car.tyre.pressure_kpa 90; brake 1")
         _, undeformed = seen("tyre.enable 0")
     assert session.console.failures == 0
     assert body.mean() > 0.1
     assert tyre.mean() > 0.1
-    assert (tyre != undeformed)[240:].sum() > 300
+    assert (tyre & ~undeformed)[240:].sum() > 300  # the sidewall bulges near the ground
+
+
+def test_an_imported_vehicle_can_be_replayed_without_its_model(skidpad, tmp_path):
+    packed = pack_body(flat_world().add_vehicle(imported(skidpad, car())))
+    Path("my models/car.glb").unlink()
+    replayed = unpack_body(packed, tmp_path / "replayed")(flat_world())
+    assert places(replayed.spec) == pytest.approx(np.array(HUBS), abs=0.002)
