@@ -141,7 +141,9 @@ def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, ya
         return green > 2 * np.maximum(red, blue), blue > 2 * np.maximum(red, green)
 
     with closing(App(base, session, config_folder, is_live=False)) as app:
-        body, tyre = seen("camera wheel; camera.wheel_yaw_deg 60; show.hud off; car.tyre.pressure_kpa 90; brake 1")
+        body, tyre = seen(
+            "camera wheel; camera.wheel_yaw_deg 60; show.hud off; car.tyre.pressure_kpa 90; brake 1"
+        )
         _, undeformed = seen("tyre.enable 0")
     assert session.console.failures == 0
     assert body.mean() > 0.1
