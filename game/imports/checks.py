@@ -23,8 +23,10 @@ from game.imports.tir import read_tir
 from game.imports.tyre_fit import fit_tyre, tyre_settings
 from game.level import Place, load_level
 from game.level.height_map import read_shares
+from game.level.level import Sun
 from game.level.loader import PIECES
 from game.level.model import is_model
+from game.level.stations import read_stations
 from game.render.body.style import find_style, load_style
 from physics.ground import materials
 from physics.settings import SettingError, build, read_toml
@@ -119,6 +121,10 @@ def _level(path: Path) -> str:
         materials.shipped_materials().extended(ground, path)
     with problems.gathering():
         build(Place, table.get("spawn", {}), path, "spawn.")
+    with problems.gathering():
+        build(Sun, table.get("sun", {}), path, "sun.")
+    with problems.gathering():
+        read_stations(table, path)
     with problems.gathering():
         level = load_level(path)
     problems.raise_any()

@@ -10,6 +10,7 @@ import numpy as np
 import physics
 from game.level import Level
 from game.level.parts import Piece
+from game.mesh import merged
 from physics.settings import declared, normal_name, suggestion
 from physics.wheel_state import STANDARD_GRAVITY
 
@@ -81,7 +82,8 @@ def piece_slips(key: str, piece: Piece) -> Iterator[str]:
 
 def level_slips(level: Level) -> Iterator[str]:
     world = physics.World()
-    level.add_to(world)
+    ground = merged(each.mesh for each in level.surfaces if each.solid)
+    world.add_mesh(ground.vertices, ground.triangles)
     library = level.materials
     for tag in dict.fromkeys(each.material for each in level.surfaces if each.solid):
         patterns = [*library.materials, *(rule for rule, _ in library.lookup if rule)]

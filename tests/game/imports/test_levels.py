@@ -8,7 +8,6 @@ from PIL import Image
 
 import physics
 from game.level import load_level
-from game.level.loader import PIECES
 from game.level.model import Model
 from game.mesh import about_y
 from physics.settings import SettingError
@@ -120,8 +119,7 @@ def test_a_level_places_other_makers_tiles(tmp_path, data):
 @pytest.mark.parametrize(("kind", "white"), [(np.uint8, 255), (np.uint16, 65535)])
 def test_a_height_map_has_north_at_its_top(tmp_path, kind, white):
     Image.fromarray(kind([[0, white // 5, white], [0, 0, 0]])).save(tmp_path / "hill.png")
-    name = next(name for name in PIECES if name.startswith("height"))
-    level = level_of(tmp_path, f"[[{name}]]\nfile = 'hill.png'\nsize = [40, 10]\nheight = 5")
+    level = level_of(tmp_path, "[[height_map]]\nfile = 'hill.png'\nsize = [40, 10]\nheight = 5")
     places = [(19.999, 4.999), (0, 4.999), (19.999, -4.999)]
     assert heights(level, places) == pytest.approx([5, 1, 0], abs=0.01)
 
