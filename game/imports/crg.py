@@ -29,7 +29,14 @@ def read_road(path: Path, spacing: float = 0.0) -> tuple[Floats, Floats]:
 
     pycrg.set_message_callback(pass_on)
     try:
-        with pycrg.DataSet.open(path) as road, np.errstate(all="ignore"):
+        with pycrg.DataSet.open(path, apply_modifiers=False) as road, np.errstate(all="ignore"):
+            end, stated = road.u_range()[1], road.header.road.get("reference_line_end_u")
+            if isinstance(stated, float) and end < stated - road.increments()[0] / 2:
+                raise SettingError(
+                    f"{path}: reference_line_end_u: is {stated:g}, but the data stops at {end:g}. "
+                    "Copy it again; a text file must also end with a line end."
+                )
+            road.modifiers_apply()
             grid = road.grid()
             if min(grid.z.shape) < 2:
                 raise SettingError(f"{path}: has no area. Give two or more sections each way.")

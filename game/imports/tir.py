@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from game.imports.files import read_bytes
+from game.imports.files import read_bytes, warn
 from physics.settings import SettingError, suggestion
 
 MAX_BYTES = 16_000_000
@@ -53,7 +53,9 @@ def read_tir(path: Path) -> TyreProperties:
             texts[key] = text.strip("'\" ").lower()
         elif not (_USED.fullmatch(key) and _SECTIONS.fullmatch(section)):
             others.append(key)
-        elif text:
+        elif not text:
+            warn(f"{path}: {key}: has no value on line {number}, and is taken as not given.")
+        else:
             value = _number(text)
             if not math.isfinite(value):
                 problems.append(f"{key}: {text!r} on line {number} is not a number. Write as 1.25.")
@@ -83,7 +85,7 @@ def read_tir(path: Path) -> TyreProperties:
         if values.get(key, 1) < 0 or (key == "LFZO" and values.get(key) == 0)
     ]
     model = "PAC2002"
-    if "FITTYP" in values:
+    if "FITTYP" in values and math.isfinite(values["FITTYP"]):
         model = next((name for fit, name in _FITS.items() if fit == values["FITTYP"]), "")
         if not model:
             problems.append(f"FITTYP: {values['FITTYP']:g} is not read. Export as 6 or 61.")

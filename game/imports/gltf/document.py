@@ -39,7 +39,9 @@ class Document:
         text, self._chunk = self._chunks(content) if content[:4] == b"glTF" else (content, None)
         self._buffers: dict[int, bytes] = {}
         try:
-            self.json: Json = json.loads(text.rstrip(b"\0") if self._chunk else text)
+            self.json: Json = json.loads(
+                text.rstrip(b"\0") if self._chunk else text, parse_float=_number
+            )
         except (ValueError, RecursionError) as error:
             if content.startswith(b"version https://git-lfs"):
                 raise SettingError(f"{path}: is a Git LFS pointer. Run 'git lfs pull'.") from None
@@ -166,9 +168,15 @@ class Document:
         return chunks[b"JSON"], chunks.get(b"BIN\0")
 
 
+def _number(text: str) -> float:
+    """glTF allows an index to be written as 1.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
 def _whole(number: object) -> int:
-    if isinstance(number, int | float) and number >= 0 and number == int(number):
-        return int(number)
+    if isinstance(number, int) and number >= 0:
+        return number
     raise ValueError(f"{number!r} is not a count")
 
 

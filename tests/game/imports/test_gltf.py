@@ -33,6 +33,7 @@ def corners(path):
 def test_binary_embedded_and_separate_files_give_the_same_triangles(tmp_path):
     gltf = one_slab()
     (tmp_path / "Côte d'Azur.BIN").write_bytes(gltf.data)
+    gltf.json["nodes"][0]["mesh"] = 0.0
     separate = gltf.save(tmp_path / "c.gltf", uri="c%C3%B4te%20d'azur.bin")
     separate.write_bytes(b"\xef\xbb\xbf" + separate.read_bytes().replace(b",", b",\r\n"))
     for path in (gltf.save(tmp_path / "a.GLB"), gltf.save(tmp_path / "b.gltf"), separate):

@@ -131,6 +131,12 @@ def test_a_road_is_placed_and_turned_like_any_piece(tmp_path):
     assert heights(level, places) == pytest.approx([0.3, 0.1, 0.05], abs=1e-3)
 
 
+def test_a_text_road_that_is_cut_short_is_refused(tmp_path):
+    (tmp_path / "a.crg").write_text(ROAD[:-4])
+    with pytest.raises(SettingError, match="is 2, but the data stops at 1"):
+        level_of(tmp_path, "[[crg]]\nfile = 'a.crg'")
+
+
 def test_without_the_extra_a_road_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pycrg", None)
     with pytest.raises(SettingError, match=r"crg\[1\]\.file: .*pip install pycrg"):
