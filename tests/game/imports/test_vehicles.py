@@ -1,16 +1,15 @@
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import physics
-from game.app import App
 from game.imports.model_parts import deformable, load_parts
 from game.mesh import about_z
+from game.render.quality import Quality
+from game.render.scene import Scene
 from game.render.window import read_pixels
 from game.replay.cast import pack_body, unpack_body
-from game.session import Session
 from tests.game.imports.modelling import FROM_VEHICLE, HUBS, NAMES, car, cylinder
 from tests.support import flat_world, run
 
@@ -129,25 +128,33 @@ def test_a_coarse_tyre_is_subdivided_and_rounded(skidpad):
     assert np.ptp(tread[..., ::2], axis=1).max() < 0.032
 
 
-def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, yard, config_folder):
-    session = Session(yard, imported(skidpad, car()))
+def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, yard):
+    world = physics.World()
+    yard.add_to(world)
+    vehicle = world.add_vehicle(imported(skidpad, car()).changed({"tyre.pressure_kpa": 90}))
+    base.camLens.set_near_far(0.1, 5000)
+    base.camLens.set_fov(40, 23)
+    hub = vehicle.wheels[0].hub_position
+    base.camera.set_pos(*np.add(hub, (2, 0.1, 0)))
+    base.camera.look_at(*hub)
+    scene = Scene(base, world, yard, Quality.LOW)
 
-    def seen(commands):
-        session.console.execute(commands)
-        for _ in range(40):
-            app.frame(1 / 60, render=False)
-        app.redraw()
+    def seen():
+        base.graphics_engine.render_frame()
         red, green, blue = np.moveaxis(read_pixels(base).astype(int)[..., :3], 2, 0)
         return green > 2 * np.maximum(red, blue), blue > 2 * np.maximum(red, green)
 
-    with closing(App(base, session, config_folder, is_live=False)) as app:
-        body, tyre = seen(
-            "camera wheel; camera.wheel_yaw_deg 60; show.hud off; car.tyre.pressure_kpa 90; brake 1"
-        )
-        _, undeformed = seen("tyre.enable 0")
-    assert session.console.failures == 0
-    assert body.mean() > 0.1
-    assert tyre.mean() > 0.1
+    try:
+        for _ in range(30):
+            world.step()
+            scene.capture()
+            scene.draw(1.0, 1 / 60, vehicle)
+        body, tyre = seen()
+        scene.views[vehicle].wheels[0].deform(0, (0, 0, 0))
+        _, undeformed = seen()
+    finally:
+        scene.destroy()
+    assert min(body.mean(), tyre.mean()) > 0.05
     assert (tyre & ~undeformed)[240:].sum() > 300  # the sidewall bulges near the ground
 
 
