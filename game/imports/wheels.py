@@ -50,7 +50,8 @@ def find_wheels(primitives: Sequence[Primitive]) -> list[FoundWheel]:
         found = _grounded(_outermost(discs))
         if len(found) >= 3:
             break
-    return found
+    pieces = [(each, islands(each)) for each in primitives] if found else []
+    return [_with_tread_blocks(wheel, pieces) for wheel in found]
 
 
 def islands(primitive: Primitive) -> list[Indices]:
@@ -153,6 +154,23 @@ def _outermost(discs: list[FoundWheel]) -> list[FoundWheel]:
         else:
             kept.append(disc)
     return kept
+
+
+def _with_tread_blocks(
+    wheel: FoundWheel, pieces: list[tuple[Primitive, list[Indices]]]
+) -> FoundWheel:
+    """Loose pieces just outside a tyre are its tread if, unlike a mudguard, they go all round."""
+    size = 1.2 * wheel.radius, wheel.width
+    near = [
+        each.mesh.vertices[
+            each.mesh.triangles[turning_with(each, rows, wheel.hub, wheel.axle, size)]
+        ]
+        for each, rows in pieces
+    ]
+    x, _, z = wheel_axes(wheel.axle) @ (np.concatenate(near).reshape(-1, 3) - wheel.hub).T
+    reach = np.zeros(6)  # in each sixth of a turn
+    np.maximum.at(reach, (np.arctan2(z, x) * 3 / np.pi // 1).astype(int) % 6, np.hypot(x, z))
+    return replace(wheel, radius=max(wheel.radius, float(reach.min())))
 
 
 def _grounded(discs: list[FoundWheel]) -> list[FoundWheel]:

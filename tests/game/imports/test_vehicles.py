@@ -5,7 +5,7 @@ import pytest
 
 import physics
 from game.imports.model_parts import deformable, load_parts
-from game.mesh import about_z
+from game.mesh import about_y, about_z, box, merged
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
@@ -66,6 +66,16 @@ def test_twin_tyres_are_one_wheel_and_a_third_axle_is_kept(skidpad):
     spec = imported(skidpad, car(NAMES * 2, hubs), "--mass", 2345)
     assert (len(spec.wheels), spec.body.mass) == (6, 2345)
     assert (spec.get("axle.rear.track"), spec.get("axle.rear.tyre.width")) == (1.72, 0.42)
+
+
+def test_loose_tread_blocks_turn_with_the_tyre_and_a_mudguard_does_not(skidpad):
+    block = box((0.03, 0.18, 0.02), (0, 0, 0.33))
+    tread = merged(block.transformed(about_y(turn)) for turn in np.arange(20) * np.pi / 10)
+    loose = merged([tread, box((0.1, 0.2, 0.01), (0, 0, 0.38))])
+    spec = imported(skidpad, car(joined=True, extra=[loose.moved(hub) for hub in HUBS]))
+    assert spec.get("tyre.radius") == pytest.approx(0.34, abs=0.002)
+    (body,) = load_parts(Path("car.body.toml")).body
+    assert len(body.mesh.triangles) == 5 * 12  # five boxes
 
 
 def drives_and_turns(spec):
