@@ -88,11 +88,14 @@ def level_table(path: Path) -> Table:
     if spawn is None:
         ground = [part for part in piece.read(path) if isinstance(part, Surface)]
         spawn = find_spawn([each.mesh for each in ground], [each.material for each in ground])
-    if spawn is None:
-        raise SettingError(
-            f"{path}: has no level place with room for a car. Add an empty named 'spawn', or "
-            "place it in a level file with [[model]], which can scale it."
-        )
+        if spawn is None:
+            warn(
+                f"{path}: has no level place with room for a car, so it starts over the middle. "
+                "Add an empty named 'spawn', or scale it in a level file with [[model]]."
+            )
+            points = np.concatenate([each.mesh.vertices for each in ground])
+            low, high = points.min(axis=0), points.max(axis=0)
+            spawn = np.append((low + high)[:2] / 2, high[2]), 0.0
     position, heading = spawn
     return {
         "spawn": {"position": position.tolist(), "heading_deg": math.degrees(heading)},

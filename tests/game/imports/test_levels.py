@@ -85,6 +85,14 @@ def test_a_bare_model_starts_the_car_along_its_road_and_not_on_a_roof_or_the_gra
     assert 0.3 < car.position[2] < 0.8
 
 
+def test_a_model_with_no_room_for_a_car_starts_over_its_middle_with_a_warning(tmp_path):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(slab((2, 2, 1), (5, 6, 0))))
+    with pytest.warns(UserWarning, match="no level place"):
+        level = load_level(gltf.save(tmp_path / "a.glb"))
+    assert level.spawn.position == pytest.approx((5, 6, 0.5))
+
+
 def test_an_empty_named_spawn_gives_the_place_and_heading(tmp_path):
     gltf = Gltf()
     gltf.node(mesh=gltf.mesh(slab()))
