@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from panda3d.core import GeomEnums, GeomNode, NodePath, OmniBoundingVolume, Texture
 
 import physics
-from game.mesh import Floats, about_z, column, turned
+from game.mesh import Floats, Mesh, about_z, column, turned
 from game.render.body.assembly import Finished, body_parts, finished_node
 from game.render.body.shell import Arch, Fit
 from game.render.body.style import Finish, Style, find_style, load_style
@@ -26,6 +26,8 @@ from physics.settings import SettingError
 LEAST_CROWD = 24  # vehicles; fewer are all drawn in full
 CELLS = 0.45, 0.2, 0.11  # m between a body's vertices, by the preset's level
 FULLY_DRAWN = 5, 12, 20  # the nearest in view, likewise
+FAR = 50.0, 110.0, 200.0  # m beyond which a vehicle has its roughest mesh, likewise
+ROUGH_CELL = 0.3  # m; that mesh has one vertex in each cube of this side
 SMALLEST_PART = 0.25  # m across
 _LAMP_RANGE = 120.0  # m within which brake lamps are read
 
@@ -50,8 +52,12 @@ class Crowd:
                 kinds[kind].append(vehicle)
                 index = readout.body_indices[vehicle]
                 self._is_member[index], self._reach[index] = True, max(vehicle.spec.body.size)
+        self._far, self._shadow_range = FAR[preset.level], preset.shadow_sides[-2] * 0.7
         self._batches = [
-            _Batch(self.node, _simple_node(*kind, CELLS[preset.level]), members, readout)
+            [
+                _Batch(self.node, mesh, members, readout)
+                for mesh in _nodes(*kind, CELLS[preset.level])
+            ]
             for kind, members in kinds.items()
         ]
 
@@ -65,10 +71,15 @@ class Crowd:
         is_seen = self._is_member.copy()
         for aside, slope in zip((left, up), view.slopes, strict=True):
             is_seen &= abs(aside) < slope * ahead + self._reach * np.hypot(1, slope)
-        seen = np.flatnonzero(is_seen)
+        seen = np.flatnonzero(is_seen & (ranges < self._far))
         is_full[seen[np.argsort(ranges[seen])[: self._fully_drawn]]] = is_full[always_full] = True
-        for batch in self._batches:
-            batch.draw(pose, is_seen & ~is_full, ranges)
+        is_drawn, is_near = is_seen & ~is_full, ranges < self._far
+        lacks_shadow = is_seen & is_full & (ranges > self._shadow_range)
+        lacks_shadow[always_full] = False
+        for near, far, shade in self._batches:
+            shade.draw(pose, lacks_shadow, ranges)
+            near.draw(pose, is_drawn & is_near, ranges)
+            far.draw(pose, is_drawn & ~is_near, ranges)
         return is_full
 
 
@@ -124,8 +135,11 @@ def _kind_of(vehicle: physics.Vehicle) -> tuple[Style, Fit] | None:
 
 
 @functools.lru_cache(maxsize=32)
-def _simple_node(style: Style, fit: Fit, cell: float) -> GeomNode:
-    """The body without its small parts, wheels that do not turn, and a patch of shade."""
+def _nodes(style: Style, fit: Fit, cell: float) -> tuple[GeomNode, ...]:
+    """The body less its small parts, with still wheels and a patch of shade: for near and for far.
+
+    The third is the shade alone, for a vehicle drawn in full beyond the reach of real shadows.
+    """
     parts = [
         part
         for part in body_parts(style.only(stand=False), fit, cell)
@@ -139,4 +153,24 @@ def _simple_node(style: Style, fit: Fit, cell: float) -> GeomNode:
             parts += [Finished(left, finish), Finished(left.mirrored(), finish)]
     disc = column([(1, 0), (0, 0)], 4).transformed(about_z(np.pi / 4))
     shade = disc.transformed(np.diag([0.64 * fit.size[0], 0.66 * fit.size[1], 1]), (0, 0, 0.04))
-    return finished_node("crowd", [*parts, Finished(shade, Finish.SHADOW)])
+    bodies: list[list[Finished]] = [parts, _roughened(parts), []]
+    return tuple(finished_node("crowd", [*each, Finished(shade, Finish.SHADOW)]) for each in bodies)
+
+
+def _roughened(parts: list[Finished]) -> list[Finished]:
+    """Draws the vertices in each cube together, and drops the triangles that collapse."""
+    vertices = np.concatenate([part.mesh.vertices for part in parts])
+    cubes = np.unique(np.round(vertices / ROUGH_CELL), axis=0, return_inverse=True)[1].ravel()
+    means = np.stack([np.bincount(cubes, axis) / np.bincount(cubes) for axis in vertices.T], axis=1)
+    rough, start = [], 0
+    for mesh, finish, layer in parts:
+        own = cubes[start : start + len(mesh.vertices)]
+        start += len(own)
+        corners, first = np.unique(np.sort(own[mesh.triangles]), axis=0, return_index=True)
+        kept = mesh.triangles[first[(np.diff(corners) > 0).all(axis=1)]]
+        used, triangles = np.unique(kept, return_inverse=True)
+        if len(used):
+            mesh = Mesh(means[own[used]], mesh.normals[used], triangles.reshape(-1, 3))
+            # A patch no longer lies exactly on its shell, so it is drawn further in front.
+            rough.append(Finished(mesh, finish, layer + 10 * (layer > 0)))
+    return rough

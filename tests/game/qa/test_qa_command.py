@@ -8,6 +8,7 @@ from matplotlib.image import imread
 
 from game import cli
 from game.level import load_level
+from game.qa import measures
 from game.qa.audit import audit
 from game.qa.drive import Stage
 from physics import assets
@@ -127,3 +128,13 @@ def test_screenshots_make_a_picture_of_each_station_and_a_contact_sheet(write, t
         "contact-sheet.png",
     ]
     assert all(imread(each)[..., :3].std() > 0.1 for each in pictures)
+
+
+def test_the_manual_names_every_measure_and_its_example_passes(capsys, tmp_path):
+    manual = (assets.folder("levels").parent / "docs" / "qa.md").read_text(encoding="utf-8")
+    names = [*measures.CHANNELS, *measures.TOTALS, *measures.WORDS]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+    example = manual.partition("```toml")[2].partition("```")[0]
+    (tmp_path / "example.toml").write_text(piece("pad", [0, 0, 0], "size = [300, 20]") + example)
+    code, text = qa(capsys, tmp_path / "example.toml")
+    assert (code, text.split()[0]) == (0, "PASS"), text
