@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -19,15 +20,14 @@ def read_toml(path: Path) -> Table:
             raise SettingError(f"{path}: too large. The limit is {MAX_FILE_BYTES // 10**6} MB.")
         content = path.read_bytes()
         is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        table: Table = _normalised(
-            tomllib.loads(content.decode("utf-16" if is_utf16 else "utf-8-sig")), path, ""
-        )
+        text = re.sub(r"\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
+        table: Table = _normalised(tomllib.loads(text), path, "")
     except OSError as error:
         raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SettingError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise SettingError(f"{path}: not valid TOML: {error}.") from None
+        raise SettingError(f"{path}: not valid TOML: {error}.{_quoted(text, error)}") from None
     except RecursionError:
         raise SettingError(f"{path}: its lists or tables are nested too deeply.") from None
     return table
@@ -57,6 +57,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _quoted(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The line at fault, with what cannot be seen, such as a no-break space, spelled out."""
+    number = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(number[1]) - 1] if number else ""
+    return f" The line is: {line[:100]!r}" if line else ""
 
 
 def _normalised(value: Any, path: Path, prefix: str) -> Any:

@@ -76,9 +76,10 @@ def test_paths_are_relative_to_the_file_that_gives_them(tmp_path):
     [
         b"\xef\xbb\xbf" + SEDAN.replace("\n", "\r\n").encode(),
         SEDAN.encode("utf-16"),
+        SEDAN.replace("\n", "\r"),
         SEDAN.replace("tyre", "Tire").replace("[body]", "[BODY]").replace("= 1500", "= 1500.0"),
     ],
-    ids=["byte-order mark and CRLF", "UTF-16", "spellings"],
+    ids=["byte-order mark and CRLF", "UTF-16", "CR", "spellings"],
 )
 def test_file_as_people_save_it_gives_the_same_vehicle(text, tmp_path):
     assert load(tmp_path, text) == spec()
@@ -99,6 +100,7 @@ def test_file_as_people_save_it_gives_the_same_vehicle(text, tmp_path):
         ("wheel.mass = 400", ["wheel.mass", "body.mass"]),
         ("version = 2", ["version", "Upgrade"]),
         ("tyre.width = 1\ntire.width = 2", ["two spellings"]),
+        ("body.mass =\u00a01", ["line 2", "\\xa0"]),
         ("body.mass = ", ["not valid TOML", "line 2"]),
     ],
 )
