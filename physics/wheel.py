@@ -290,6 +290,26 @@ class Wheel:
         return "sliding" if self.saturation > 1 else "rolling"
 
     @property
+    def anchor(self) -> Floats | None:
+        """The point on the ground that the tread is held to; None unless it is anchored."""
+        now = self._now
+        if not (now.anchored and self.grounded):
+            return None
+        spring = self.settings.anchor.longitudinal_stiffness * self.nominal_load
+        sideways = spring * self.settings.anchor.lateral_stiffness_multiplier
+        stretch = now.rolling.direction * (now.along.carcass / spring)
+        stretch += now.sideways.direction * (now.across.carcass / sideways)
+        return self.contact_point + stretch
+
+    @property
+    def ray(self) -> tuple[Floats, Floats] | None:
+        """Start and end of its ray, from the present hub; None if the last tick cast none."""
+        state = self._state
+        if not state.wants_ray:
+            return None
+        return self.hub_position, self.hub_position + (state.ray_end - state.ray_start)
+
+    @property
     def release_reason(self) -> str | None:
         """Why the anchor last let go: "speed", "grip", "drive", "group", "airborne", "request"
         or "disabled"."""

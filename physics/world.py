@@ -4,6 +4,7 @@ import itertools
 import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,6 +35,7 @@ from physics.wheel import Wheel
 
 AnyBody = TypeVar("AnyBody", bound=Body)
 _LEVEL = np.eye(3)
+_STAGES = ("survey", "rays", "substeps", "Bullet")
 _COUPLING_REACH = 0.5  # m; a trailer farther than this from the hitch is brought to it
 
 
@@ -59,6 +61,7 @@ class World:
         self._resolver: Resolver | None = None
         self._resolving: list[WheelGroup] | None = []  # None: to be listed again
         self._is_stepping, self._jumps = False, 0
+        self._stage_marks: tuple[float, ...] = (0.0,) * (len(_STAGES) + 1)
         self.ground = Ground(self._tables)
         self._dynamics = Dynamics(self._tables)
         self._rays = RayCaster(self._tables, self._shapes)
@@ -74,26 +77,37 @@ class World:
     def step(self) -> None:
         """One tick. If a hook raises, the tick is finished first."""
         self._refuse_inside_step("step the world")
+        began = perf_counter()
         self._static.build_tree()
         if self._jumps > 16:
             self._tables.sort_sweep()
         self._jumps = 0
         if self._resolving != []:
             self._resolve_materials()
-        if survey(self._tables.state):
+        wants_rays = survey(self._tables.state)
+        surveyed = perf_counter()
+        if wants_rays:
             self._cast_wheel_rays()
+        cast = perf_counter()
         request = advance(self._tables.state)
         failure = None if request == DONE else self._serve(request)
+        stepped = perf_counter()
         pieces, diverged = self._tables.outcome()
         if diverged:
             self._recover()
         if pieces:
             self._dynamics.step()
+        self._stage_marks = began, surveyed, cast, stepped, perf_counter()
         self._tick_count += 1
         if self._tick_count % 256 == 0:
             TransformState.garbage_collect()  # with no window, nothing else frees Bullet's poses
         if failure:
             raise failure
+
+    @property
+    def stage_times(self) -> dict[str, float]:
+        """Seconds by the clock that each stage of the last tick took."""
+        return dict(zip(_STAGES, np.diff(self._stage_marks).tolist(), strict=True))
 
     @property
     def tick_count(self) -> int:

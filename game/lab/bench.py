@@ -13,8 +13,6 @@ import numpy as np
 import physics
 from game.lab import bench_peers
 from game.lab.bench_scene import TICK, WHEEL_RATE, cost_per_car, driving_world, make_scene
-from physics.stepping import advance
-from physics.survey import survey
 from physics.tables import MAX_BODIES
 
 _USUAL_COUNTS = [1, 10, 100, 500, 1000, 5000]
@@ -74,18 +72,12 @@ def _measure_count(count: int) -> dict[str, Any]:
 
 
 def _stage_shares(world: physics.World) -> dict[str, float]:
-    """By running the stages alone between whole ticks, so that a tick itself carries no clocks."""
-    spent = np.zeros(3)
-    for _ in range(20):
-        marks = [time.perf_counter()]
-        for stage in (survey, advance):
-            stage(world._tables.state)
-            marks.append(time.perf_counter())
+    ticks = []
+    for _ in range(30):
         world.step()
-        spent += np.diff([*marks, time.perf_counter()])
-    finding, stepping, _ = spent / max(spent[2], spent[:2].sum())
-    rest = 1 - finding - stepping
-    return {"find neighbours": finding, "substeps": stepping, "Python and Bullet": max(rest, 0.0)}
+        ticks.append(world.stage_times)
+    typical = {name: float(np.median([tick[name] for tick in ticks])) for name in ticks[0]}
+    return {name: seconds / sum(typical.values()) for name, seconds in typical.items()}
 
 
 def _measure_cases() -> dict[str, float]:

@@ -249,3 +249,14 @@ def test_lateral_grip_floor_meets_a_side_slope_at_once_after_a_break():
 
     assert slide(0.9) < 0.5 * slide(0)
     assert slide(0.9) < slide(0.1) < slide(0)
+
+
+def test_anchor_stays_where_the_tread_was_held():
+    rig = Rig()
+    rig.wheel.brake_torque, held = 1e6, rig.wheel.contact_point
+    rig.velocity = (0.006, -0.008)
+    rig.run(0.3)
+    assert np.linalg.norm(rig.wheel.contact_point - held) > 0.0029
+    assert rig.wheel.anchor == pytest.approx(held, abs=1e-4)
+    rig.wheel.break_hold()
+    assert rig.wheel.anchor is None

@@ -80,3 +80,4 @@ def test_ray_contact_meets_a_kerb_only_under_the_hub(contact, is_early):
     x, travel = run(world, 1, lambda: (car.wheels[0].hub_position[0], car.wheels[0].travel)).T
     assert (travel[x < 2.98].max() > 0.02) == is_early
     assert travel.max() > 0.04
+    assert (car.wheels[0].ray is None) == is_early
