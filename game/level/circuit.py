@@ -20,7 +20,7 @@ _SMOOTHING = 9  # sections over which curvature is averaged
 
 @dataclass(frozen=True)
 class Circuit(PathPiece):
-    """Its start line lies between its first two points, a quarter of the way along."""
+    """Its start line lies about midway between its first two points."""
 
     closed: bool = True
     width: float = setting(11.0, "Width", "m", 3, 60)

@@ -26,6 +26,7 @@ class Guide:
         self.report: Report | None = None  # none: a drive is watched outside a tour
         self._session, self._folder, self._screenshot = session, folder, screenshot
         self._stage: Stage | None = None
+        self._camera: str | None = None  # the command that brings back the player's own
         self._overlay = ""  # the variable that was turned on
         session.after_level.append(self._level_changed)
 
@@ -121,7 +122,9 @@ class Guide:
         session.show(session.level, car.world, car, director)
         self.station, session.station = station, station.name
         try:
-            registry.find("camera")([station.camera])
+            camera = registry.find("camera")
+            self._camera = camera([])
+            camera([station.camera])
             if station.overlay:
                 overlay = registry.variable(f"overlay.{station.overlay}")
                 self._overlay = "" if overlay.get() else overlay.name
@@ -134,7 +137,9 @@ class Guide:
             self._session.director = None
         if self._overlay:
             self._session.console.registry.variable(self._overlay).set(False)
-        self.station, self.drive, self._overlay = None, None, ""
+        if self._camera:
+            self._session.console.registry.find("camera")(self._camera.split()[1:])
+        self.station, self.drive, self._overlay, self._camera = None, None, "", None
 
     def _level_changed(self) -> None:
         if self._stage and self._session.world is not self._stage.world:

@@ -34,7 +34,9 @@ def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, c
     assert "<script>" not in page
     assert "<b>hard" not in page
 
-    run("qa.stop; qa")
+    run("qa stop; qa.stop")
+    assert (app.view.cameras.name, overlay.get()) == ("chase", False)
+    run("qa")
     assert app.guide.station.name == "look"
     run("qa.pass")
     assert app.guide.station is None
