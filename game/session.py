@@ -19,6 +19,7 @@ from game.tuning.ground import GroundTuning
 from game.tuning.vehicle import VehicleTuning
 from physics.settings import SettingError, setting
 
+_LOST_SPEED = 40.0  # m/s downward: a fall of over 80 m
 Listeners = list[Callable[[], None]]
 Triple = tuple[float, float, float]
 
@@ -168,6 +169,12 @@ class Session:
             trailer.controls.brake = self.car.controls.brake
             trailer.controls.handbrake = self.car.controls.handbrake
         self.world.step()
+        if self.car.velocity[2] < -_LOST_SPEED and self.car.position[2] < self._lowest_place():
+            self.console.print("The vehicle fell off the level, and has been brought back.")
+            self.teleport(*self.footing())
+
+    def _lowest_place(self) -> float:
+        return min(place.position[2] for place in self.places.values())
 
     def _tick(self) -> None:
         _tell(self.each_tick)

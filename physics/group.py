@@ -50,7 +50,7 @@ class WheelGroup:
     def substeps(self) -> int:
         """In each tick: by the highest wheel rate among the vehicles hitched together."""
         world = self.body.world
-        rates = (group._state.settings.simulation.wheel_rate for group in world._rig_of(self))
+        rates = (group._state.settings.simulation.wheel_rate for group in world._rigs.rig_of(self))
         return substep_count(max(rate or world.wheel_rate for rate in rates), world.tick_length)
 
     @property
@@ -245,7 +245,7 @@ class WheelGroup:
         """With its last wheel gone, the body is Bullet's again."""
         body = self.body
         body.world._refuse_inside_step("remove wheels")
-        body.world._unhitch_all(body)
+        body.world._rigs.uncouple_all(body)
         self._rearrange(())
         self._hooks, self._state.hooked = (), False
         body.world._groups.pop(body._row, None)

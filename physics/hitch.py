@@ -73,7 +73,7 @@ class Hitch:
     def _tell_both(self) -> None:
         """Wakes them, and tells each gearbox what it pulls."""
         for vehicle in (self.tractor, self.trailer):
-            rig = vehicle.world._rig_of(vehicle.group)
+            rig = vehicle.world._rigs.rig_of(vehicle.group)
             mass = sum(group.body.mass for group in rig)
             for group in rig:
                 group._state.powertrain.towed_mass = mass - group.body.mass

@@ -13,7 +13,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 
 def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> None:
     body, world = group.body, group.body.world
-    rig = [each.body for each in world._rig_of(group)]
+    rig = [each.body for each in world._rigs.rig_of(group)]
     group.reset()
     rows = group._wheel_rows()
     feet = rows["fit"]["mount"] - np.outer([wheel.radius for wheel in group.wheels], _UP)

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from physics.world import World
 
 # The attributes that can change, of each kind of view.
-_OF_WORLD = ("_bodies", "_groups", "_hitches", "_tick_count", "_tick_rate", "_epoch")
+_OF_WORLD = ("_bodies", "_groups", "_tick_count", "_tick_rate", "_epoch")
 _OF_BODY = ("_row", "_shape")
 _OF_GROUP = ("_wheels", "_values")
 _OF_WHEEL = ("spec", "_values", "_index", "_resolved_for")
@@ -22,6 +22,7 @@ class Snapshot:
         self.time, self.tick_count = world.time, world.tick_count
         self._world, self._tables = world, world._tables.save()
         views: list[tuple[object, tuple[str, ...]]] = [(world, _OF_WORLD)]
+        views.append((world._rigs, ("hitches",)))
         for body in world.bodies:
             views.append((body, (*_OF_BODY, "_spec") if isinstance(body, Vehicle) else _OF_BODY))
         for group in world._groups.values():

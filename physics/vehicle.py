@@ -81,7 +81,7 @@ class Vehicle(Body):
             raise
         shift = self.rotation @ np.subtract(spec.laden.centre, old.laden.centre)
         self._tables.state.bodies["position"][self._row] += shift  # the bodywork stays put
-        self.world._refit_hitches(self)
+        self.world._rigs.refit(self)
 
     def get(self, key: str) -> Any:
         """Any setting of the vehicle file, by its dotted key, in the file's unit."""
@@ -107,7 +107,7 @@ class Vehicle(Body):
         if not self.wheels:
             raise ValueError("a vehicle with no wheels cannot stand: assign its position instead")
         place(self.group, where, heading, speed)
-        self.world._bring_trailers(self, heading, speed)
+        self.world._rigs.bring_trailers(self, heading, speed)
 
     def shift(self, gears: int) -> None:
         """Changes up, or down if negative, while the selector is in "D"."""

@@ -23,6 +23,7 @@ from physics.ground.resolving import resolve_materials
 from physics.group import WheelGroup
 from physics.hitch import Hitch
 from physics.records import Floats, grown
+from physics.rigs import Rigs
 from physics.snapshot import Snapshot
 from physics.spec.vehicle_spec import VehicleSpec
 from physics.stepping import DONE, LONGEST_SUBSTEP, MAX_SUBSTEPS, WANTS_ROOM, advance
@@ -36,7 +37,6 @@ from physics.wheel import Wheel
 AnyBody = TypeVar("AnyBody", bound=Body)
 _LEVEL = np.eye(3)
 _STAGES = ("survey", "rays", "substeps", "Bullet")
-_COUPLING_REACH = 0.5  # m; a trailer farther than this from the hitch is brought to it
 
 
 class SimulationWarning(UserWarning):
@@ -56,7 +56,7 @@ class World:
         self._bodies: dict[int, Body] = {}
         self._shapes: dict[int, Shape] = {}
         self._groups: dict[int, WheelGroup] = {}
-        self._hitches: dict[int, Hitch] = {}  # by the trailer's row
+        self._rigs = Rigs()
         self._triggers: list[Trigger] = []
         self._resolver: Resolver | None = None
         self._resolving: list[WheelGroup] | None = []  # None: to be listed again
@@ -185,7 +185,7 @@ class World:
 
     @property
     def hitches(self) -> list[Hitch]:
-        return list(self._hitches.values())
+        return list(self._rigs.hitches)
 
     def add_mesh(
         self,
@@ -287,21 +287,7 @@ class World:
     def hitch(self, tractor: Vehicle, trailer: Vehicle) -> Hitch:
         """Couples a trailer. One that is not at the hitch is first put in line behind."""
         self._refuse_inside_step("hitch a trailer")
-        hitch = Hitch(self._check_own(tractor), self._check_own(trailer))
-        if not hitch.fits or not (tractor.wheels and trailer.wheels):
-            raise ValueError(
-                f"{tractor.spec.name} cannot tow {trailer.spec.name}: both need wheels, and its "
-                f'hitch.kind, "{tractor.get("hitch.kind")}", must be "ball" or "fifth_wheel" '
-                f'and the same as the trailer\'s coupling.kind, "{trailer.get("coupling.kind")}"'
-            )
-        is_taken = any(each.tractor is tractor or each.trailer is trailer for each in self.hitches)
-        if is_taken or trailer.group in self._rig_of(tractor.group):
-            raise ValueError("that hitch or that coupling is in use: remove its hitch first")
-        self._hitches[trailer._row] = hitch
-        hitch._couple()
-        if hitch.gap > _COUPLING_REACH:
-            self._bring_trailers(tractor, tractor.heading, tractor.speed)
-        return hitch
+        return self._rigs.couple(self._check_own(tractor), self._check_own(trailer))
 
     def remove(self, thing: Body | Mesh | Wheel | Hitch | Trigger) -> None:
         self._refuse_inside_step("remove anything")
@@ -310,7 +296,7 @@ class World:
             self._check_own(thing.group.body)
             thing.group._remove_wheel(thing)
         elif isinstance(thing, Hitch) and thing in self.hitches:
-            self._hitches.pop(thing.trailer._row)._uncouple()
+            self._rigs.uncouple(thing)
         elif isinstance(thing, Trigger) and thing in self._triggers:
             self._triggers.remove(thing)
         elif isinstance(thing, Mesh) and thing in self.meshes:
@@ -329,7 +315,7 @@ class World:
 
     def rig_of(self, vehicle: Vehicle) -> list[Body]:
         """The vehicle and all that is hitched to it."""
-        return [group.body for group in self._rig_of(vehicle.group)]
+        return [group.body for group in self._rigs.rig_of(vehicle.group)]
 
     def body_at(self, row: int) -> Body | None:
         """The body behind a `body_row` of `RayHits`; None for the static ground."""
@@ -380,7 +366,7 @@ class World:
 
     def _remove_body(self, body: Body) -> None:
         row = body._row
-        self._unhitch_all(body)
+        self._rigs.uncouple_all(body)
         self._wake_near(body)
         self._dynamics.remove_body(row)
         self._tables.remove_body(row)
@@ -417,36 +403,6 @@ class World:
         self._tables.wake(asleep[distance < bodies["reach"][asleep] + state.reach])
         self._jumps += 1
 
-    def _rig_of(self, group: WheelGroup) -> list[WheelGroup]:
-        rig = [group]
-        for member in rig:
-            for hitch in self._hitches.values():
-                ends = hitch.tractor.group, hitch.trailer.group
-                rig += [end for end in ends if member in ends and end not in rig]
-        return rig
-
-    def _hitches_of(self, body: Body) -> list[Hitch]:
-        return [each for each in self._hitches.values() if body in (each.tractor, each.trailer)]
-
-    def _unhitch_all(self, body: Body) -> None:
-        for hitch in self._hitches_of(body):
-            self.remove(hitch)
-
-    def _refit_hitches(self, vehicle: Vehicle) -> None:
-        for hitch in self._hitches_of(vehicle):
-            if hitch.fits:
-                hitch._couple()
-            else:
-                self.remove(hitch)
-
-    def _bring_trailers(self, vehicle: Vehicle, heading: float, speed: float) -> None:
-        for hitch in self._hitches_of(vehicle):
-            if hitch.tractor is vehicle:
-                hitch._bring_trailer(heading, speed)
-                self._bring_trailers(hitch.trailer, heading, speed)
-            elif hitch.gap > _COUPLING_REACH:  # a trailer sent away alone leaves its tractor
-                self.remove(hitch)
-
     def _resolvers_changed(self) -> None:
         self._resolving = None
         self._tables.state.wheels["resolved_material"][:] = -1
@@ -467,7 +423,7 @@ class World:
         for row, group in self._groups.items():
             wheels = self._tables.block("wheels", row)
             if wheels["wants_ray"].any():
-                rig = [each.body._row for each in self._rig_of(group)]
+                rig = [each.body._row for each in self._rigs.rig_of(group)]
                 hits = self._rays.cast(wheels["ray_start"], wheels["ray_end"], rig)
                 wheels["ray_hit"][:] = hits.hit & ~(hits.is_back & (hits.body_row > 0))
                 wheels["ray_point"][:], wheels["ray_normal"][:] = hits.point, hits.normal

@@ -62,3 +62,14 @@ def test_bodies_in_contact_go_on_alike_after_each_restore():
 def test_snapshot_of_another_world_is_refused():
     with pytest.raises(ValueError, match="only to the world"):
         flat_world().restore(flat_world().snapshot())
+
+
+def test_restore_hitches_a_trailer_again():
+    world = flat_world()
+    rig = [add_car(world, speed=10), add_car(world, name="trailer", position=(0, 20, 0))]
+    hitch = world.hitch(*rig)
+    snapshot, first = world.snapshot(), trace(world, rig)
+    world.remove(hitch)
+    world.restore(snapshot)
+    assert world.hitches == [hitch]
+    assert np.array_equal(trace(world, rig), first)

@@ -10,7 +10,14 @@ _MODE_COLOURS = {
     "airborne": theme.VIOLET,
     "asleep": theme.BLUE,
 }
+_CONTACT_COLOURS = {
+    "hub": theme.GREEN,
+    "contact": theme.RED,
+    "normal": theme.AMBER,
+    "ray": theme.BLUE,
+}
 _NORMAL = 0.6  # m
+_STRETCH_SCALE = 100  # an anchor stretches by millimetres
 _ANCHOR = 0.25  # m, each arm of the cross
 
 
@@ -18,8 +25,9 @@ def draw_modes(sheet: Sheet) -> None:
     for wheel in sheet.car.wheels:
         mode, reason = wheel.mode, wheel.release_reason
         colour = _MODE_COLOURS[mode]
-        if mode == "anchored":
-            point = sheet.drawn(wheel.contact_point)
+        if (anchor := wheel.anchor) is not None and mode == "anchored":
+            point, tread = sheet.drawn(anchor), sheet.drawn(wheel.contact_point)
+            sheet.segment(tread, tread + (point - tread) * _STRETCH_SCALE, theme.TEXT, 3)
             for arm in _ANCHOR * sheet.car.rotation.T[:2]:
                 sheet.segment(point - arm, point + arm, colour, 3)
         # Rolling away is the usual release, and says nothing.
@@ -38,10 +46,10 @@ def draw_contacts(sheet: Sheet) -> None:
             sheet.arrow(point, wheel.contact_normal * _NORMAL, theme.AMBER, 2)
             sheet.segment(hub, point, theme.TEXT, 3)
             sheet.dot(point, theme.RED)
-        else:
-            sheet.segment(hub, hub - sheet.car.rotation[:, 2] * wheel.radius, theme.DIM)
+        if ray := wheel.ray:
+            sheet.segment(hub, sheet.drawn(ray[1]), theme.BLUE, 2)
         sheet.dot(hub, theme.GREEN, 3)
-    sheet.key("Contacts", {"hub": theme.GREEN, "contact": theme.RED, "normal": theme.AMBER})
+    sheet.key("Contacts", _CONTACT_COLOURS)
 
 
 def draw_materials(sheet: Sheet) -> None:
