@@ -111,6 +111,7 @@ class Body:
     def wake(self) -> None:
         state = self._state
         state.asleep, state.velocity_changed = False, True
+        state.seat.time = 0.0
         self._tables.state.groups[self._row].still_time = 0.0
 
     @property

@@ -12,7 +12,7 @@ from physics.collision.neighbours import touches_body
 from physics.collision.triangles import OrientedBox, box_touches
 from physics.group_state import GroupState
 from physics.kernel import kernel
-from physics.reaction import take_reaction
+from physics.reaction import settle, take_reaction
 from physics.state import State
 from physics.vector import length, squared_up
 
@@ -69,6 +69,8 @@ def hand_over(state: State) -> None:
         elif body.kind >= BodyKind.DYNAMIC:
             if length(body.reaction) > 0.0:
                 take_reaction(body, clock.gravity, clock.tick)
+            elif clock.may_sleep and body.kind == BodyKind.DYNAMIC and not body.asleep:
+                settle(body, clock.tick)
             is_needed |= body.hull_near if body.kind == BodyKind.WHEELED else not body.asleep
     pieces = min(max(math.ceil(speed * clock.tick / _MOST_CLOSING), 1), _MOST_PIECES)
     clock.bullet_pieces = pieces if is_needed else 0

@@ -12,7 +12,9 @@ from physics.vector import ZERO, Vec3, length
 _SMOOTHING_TIME = 0.1  # s
 _LOAD_CHANGE = 0.03  # of the body's weight
 _SEATING_TIME = 0.4  # s
+_SLEEP_TIME = 1.0  # s
 _SEATING_DISTANCE = 0.005  # m
+_JUST_HIT_SPEED = 0.05  # m/s
 
 
 @kernel
@@ -27,16 +29,40 @@ def take_reaction(body: BodyState, gravity: Vec3, tick: float) -> None:
     if body.asleep and is_steady and body.kind == BodyKind.DYNAMIC:
         return
 
-    turn = length(body.axes.up - seat.axes.up) + length(body.axes.left - seat.axes.left)
-    seat.time += tick
-    if not is_steady or length(body.position - seat.position) + turn > _SEATING_DISTANCE:
-        seat.position, seat.axes, seat.time = body.position, body.axes, 0.0
+    if not is_steady:
+        seat.time = 0.0
+    if body.asleep or seat.time == 0.0:
         seat.held_reaction, seat.held_moment = seat.reaction, seat.moment
-    body.asleep = body.kind == BodyKind.DYNAMIC and seat.time > _SEATING_TIME
-    if body.asleep:
-        body.velocity = body.angular_velocity = ZERO
-        seat.held_reaction, seat.held_moment, seat.time = seat.reaction, seat.moment, 0.0
+    body.asleep = False
+    if body.kind == BodyKind.DYNAMIC and has_stayed(body, tick, _SEATING_TIME):
+        hold_still(body)
     else:
         update_mobility(body)
         push(body, body.reaction, body.reaction_moment)
-    body.velocity_changed = not body.asleep
+        body.velocity_changed = True
+
+
+@kernel
+def has_stayed(body: BodyState, tick: float, duration: float) -> bool:
+    """By how far it has got, as its speed from tick to tick is mostly Bullet's shivering."""
+    seat = body.seat
+    turn = length(body.axes.up - seat.axes.up) + length(body.axes.left - seat.axes.left)
+    seat.time += tick
+    if length(body.position - seat.position) + turn > _SEATING_DISTANCE:
+        seat.position, seat.axes, seat.time = body.position, body.axes, 0.0
+    return seat.time > duration and length(body.velocity) < _JUST_HIT_SPEED
+
+
+@kernel
+def hold_still(body: BodyState) -> None:
+    seat = body.seat
+    body.asleep, body.velocity_changed = True, False
+    body.velocity = body.angular_velocity = ZERO
+    seat.held_reaction, seat.held_moment, seat.time = seat.reaction, seat.moment, 0.0
+
+
+@kernel
+def settle(body: BodyState, tick: float) -> None:
+    """Puts an unloaded body to sleep. Its shivering can keep Bullet from ever doing so."""
+    if body.island == 0 and has_stayed(body, tick, _SLEEP_TIME):
+        hold_still(body)

@@ -66,6 +66,7 @@ class Tables:
     def wake(self, rows: slice | Ints) -> None:
         self.state.bodies["asleep"][rows] = False
         self.state.bodies["velocity_changed"][rows] = True
+        self.state.bodies["seat"]["time"][rows] = 0.0
         self.state.groups["still_time"][rows] = 0.0
 
     def save(self) -> "SavedTables":

@@ -203,3 +203,13 @@ def test_diverged_body_is_reported_and_reset_and_others_go_on():
     run(world, 1)
     assert np.linalg.norm(broken.position[:2]) < 0.01
     assert other.speed > 9
+
+
+def test_stack_of_crates_sleeps_and_falls_when_the_lowest_goes():
+    world = flat_world(sleep=True)
+    crates = [world.add_box((1, 1, 1), (0.1 * i, 0, 0.5 + i), mass=20) for i in range(3)]
+    run(world, 4)
+    assert all(crate.sleeping for crate in crates)
+    world.remove(crates[0])
+    run(world, 2)
+    assert [crate.position[2] for crate in crates[1:]] == pytest.approx([0.5, 1.5], abs=0.02)
