@@ -17,6 +17,7 @@ from direct.showbase.ShowBase import ShowBase
 import physics
 from game import effects, user_files
 from game.app import App, check_screenshot_path
+from game.lab import driver
 from game.level import load_level
 from game.render.deformation import tyres
 from game.render.window import open_window
@@ -101,6 +102,7 @@ def _compile() -> None:
     physics.compile_kernels()
     tyres.compile_kernels()
     effects.compile_kernels()
+    driver.compile_kernels()
 
 
 def _compile_behind_a_message(base: ShowBase) -> None:

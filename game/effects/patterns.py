@@ -9,7 +9,7 @@ from panda3d.core import Filename, PNMImage, SamplerState, Texture
 import physics
 from game.mesh import Floats
 from game.render.quality import Preset
-from game.render.textures import _texture
+from game.render.textures import rgba_texture
 from physics.ground.effects import PATTERNS
 
 PUFF_TEXELS = 128  # along the side of one; the texture has two by two
@@ -22,7 +22,7 @@ def mark_texture(name: str, preset: Preset) -> Texture:
         across, along = np.meshgrid((np.arange(64) + 0.5) / 32 - 1, np.arange(256) / 256)
         draw = {"rubber": _rubber, "tread": _tread, "rut": _rut}[name.lower()]
         shade, cover = draw(across, along, np.random.default_rng(3))
-        texture = _texture(name, np.stack([shade, shade, shade, cover], axis=-1))
+        texture = rgba_texture(name, np.stack([shade, shade, shade, cover], axis=-1))
     else:
         image, texture = PNMImage(), Texture(name)
         if not image.read(Filename.from_os_specific(name)):
@@ -55,7 +55,7 @@ def puff_texture() -> Texture:
         rise_y, rise_x = np.gradient(dome + 0.16 * billows, 2 / PUFF_TEXELS)
         lean = [0.5 - 0.5 * np.tanh(0.5 * rise) for rise in (rise_x, rise_y)]
         puffs.append(np.stack([*lean, 0 * x, thickness], axis=-1))
-    return _texture("puffs", np.vstack([np.hstack(puffs[:2]), np.hstack(puffs[2:])]))
+    return rgba_texture("puffs", np.vstack([np.hstack(puffs[:2]), np.hstack(puffs[2:])]))
 
 
 def _rubber(across: Floats, along: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from game.lab.driver_model import DriverState, drive
 from game.lab.route import Route
-from physics import Vehicle
+from physics import Vehicle, World, load_vehicle
 from physics.fleet import Fleet
 from physics.powertrain.settings import GearboxKind
 from physics.records import Floats, new_rows
@@ -137,6 +137,12 @@ class Driver(Traffic):
     def finished(self) -> bool:
         """Whether it has reached the end of an open route."""
         return not self.route.closed and self.distance > self.route.length - _ARRIVED
+
+
+def compile_kernels() -> None:
+    """So that traffic or a scripted drive, met later, does not stop the game to compile."""
+    car = World().add_vehicle(load_vehicle("sedan"))
+    Driver(car, Route.circle(10.0), 1.0).update()
 
 
 def _learn(driver: DriverState, vehicle: Vehicle) -> None:

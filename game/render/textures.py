@@ -31,7 +31,7 @@ def noise(preset: Preset) -> Texture:
     cracks = np.exp(-((_band(random, 2, 90, slope=1.9) / 0.035) ** 2))
     patches = _band(random, 2, 150, slope=1.55)
     channels = [0.5 + 0.19 * grit, 0.5 + 0.16 * mottling, cracks, 0.5 + 0.14 * patches]
-    texture = _texture("noise", np.stack(channels, axis=-1))
+    texture = rgba_texture("noise", np.stack(channels, axis=-1))
     if preset.level == 0:
         texture.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
     texture.set_anisotropic_degree(preset.anisotropy)
@@ -53,7 +53,7 @@ def sidewall_lettering() -> Texture:
             for start, end in itertools.pairwise(complex(u + place * pitch, v) for u, v in stroke):
                 along = np.clip(((points - start) / (end - start)).real, 0, 1)
                 distance = np.minimum(distance, abs(points - start - along * (end - start)))
-    texture = _texture("lettering", ((pen - distance) * 6 + 0.5)[..., None].repeat(4, axis=-1))
+    texture = rgba_texture("lettering", ((pen - distance) * 6 + 0.5)[..., None].repeat(4, axis=-1))
     texture.set_wrap_u(SamplerState.WM_border_color)
     texture.set_wrap_v(SamplerState.WM_border_color)
     texture.set_border_color((0, 0, 0, 0))
@@ -72,7 +72,7 @@ def _band(random: np.random.Generator, lowest: float, highest: float, slope: flo
     return np.asarray(field / field.std())
 
 
-def _texture(name: str, rgba: Floats) -> Texture:
+def rgba_texture(name: str, rgba: Floats) -> Texture:
     texture = Texture(name)
     texture.setup_2d_texture(rgba.shape[1], rgba.shape[0], Texture.T_unsigned_byte, Texture.F_rgba8)
     texture.set_ram_image((rgba[..., [2, 1, 0, 3]].clip(0, 1) * 255).astype(np.uint8).tobytes())
