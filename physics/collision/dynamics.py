@@ -6,6 +6,8 @@ change is added to the float64 state and Bullet's pose is taken. A vehicle with 
 hull is not in Bullet at all.
 """
 
+from typing import Any
+
 import numpy as np
 from panda3d.bullet import (
     BulletBoxShape,
@@ -28,6 +30,7 @@ from physics.vector import ZERO, Vec3
 
 _HULL_MARGIN = 0.01  # m
 _LONGEST_EDGE = 100.0  # m; on longer triangles, Bullet's float32 contacts make a crate dance
+_BLOW_SPEED = 1.0  # m/s changed in one step
 _SLEEP_SPEED = 0.02  # m/s and rad/s; Bullet's own, 0.8 and 1, freeze things that still move
 
 
@@ -139,12 +142,23 @@ class Dynamics:
                 if is_moving(body):
                     node.set_transform(transform_of(*pose_at(body, (piece / pieces - 1) * tick)))
             self._world.do_physics(tick / pieces, 0)
+            if pieces > 1:
+                self._forget_blows()
 
         for row, node in handed.items():
             _take_back(node, bodies[row], given[row])
         for row, node in self._loose.items():
             if row not in handed and (node.active or not asleep[row]):
                 _read(node, bodies[row])
+
+    def _forget_blows(self) -> None:
+        """Bullet starts each solve from the last one's impulses, which would repeat a crash's."""
+        for manifold in self._world.manifolds:
+            if manifold.get_num_manifold_points():
+                impulse = sum(point.applied_impulse for point in manifold.manifold_points)
+                nodes: Any = manifold.node0, manifold.node1
+                if impulse * max(node.inv_mass for node in nodes) > _BLOW_SPEED:
+                    manifold.clear_manifold()
 
     def _choose_hulls(self) -> None:
         state = self._tables.state
@@ -178,6 +192,7 @@ class Dynamics:
             points = shape.inset(SKIN)
             for piece in shape.pieces or (slice(None),):
                 node.add_shape(_hull(points[piece]))
+                _add_belt(node, points[piece])
             node.friction, node.mass, node.deactivation_enabled = friction, body.mass, False
             node.contact_processing_threshold = 0.0
         self._nodes[row].set_transform(transform_of(body.start_position, body.start_axes))
@@ -189,6 +204,24 @@ class Dynamics:
             for pair in [pair for pair in self._hitches if row in pair]:
                 self._world.remove(self._hitches.pop(pair))
             self._world.remove(self._hulls_in.pop(row))
+
+
+def _add_belt(node: BulletRigidBodyNode, points: Floats) -> None:
+    """The box that runs inside a hull from the face of its nose to that of its tail.
+
+    Two hulls meet at one point a step, so in a crash they pitch about it and one rides up the
+    other. Two boxes meet over their whole overlap at once.
+    """
+    along = points[:, 0]
+    ends = [points[np.isclose(along, end)] for end in (along.min(), along.max())]
+    low, high = (
+        np.maximum(*(end.min(axis=0) for end in ends)),
+        np.minimum(*(end.max(axis=0) for end in ends)),
+    )
+    low[0], high[0] = along.min(), along.max()
+    if np.all(high - low > 4 * _HULL_MARGIN):
+        belt = BulletBoxShape(LVector3f(*((high - low) / 2 + _HULL_MARGIN)))
+        node.add_shape(belt, TransformState.make_pos(LPoint3f(*((low + high) / 2))))
 
 
 def _hull(points: Floats) -> BulletShape:

@@ -263,3 +263,30 @@ def test_tyres_bring_a_spin_to_rest_without_slide_stability():
     run(world, 9)
     assert speed_of(car) < 0.001
     assert car.rotation[2, 2] > 0.99
+
+
+def test_hitched_vehicles_step_together_at_the_higher_rate():
+    world = flat_world(wheel_rate=120)
+    car = add_car(world)
+    trailer = add_car(world, {"simulation.wheel_rate": 420}, "trailer", position=(0, 20, 0))
+    world.hitch(car, trailer)
+    calls = []
+    car.group.attach(calls.append)
+    world.step()
+    assert len(calls) == car.group.substeps == trailer.group.substeps == 7
+
+
+def test_hitch_wakes_a_sleeping_trailer_in_the_same_tick():
+    travels = []
+    for sleep in (True, False):
+        world = flat_world(sleep=sleep)
+        car, trailer = add_car(world), add_car(world, name="trailer", position=(0, 20, 0))
+        world.hitch(car, trailer)
+        run(world, 12)
+        assert trailer.sleeping == sleep
+        start, car.controls.throttle = trailer.position, 0.5
+        world.step()
+        assert not trailer.sleeping
+        run(world, 2)
+        travels.append(np.linalg.norm(trailer.position - start))
+    assert travels[0] == pytest.approx(travels[1], rel=0.02)

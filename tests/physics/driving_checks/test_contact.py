@@ -368,3 +368,17 @@ def test_wheels_stand_on_another_vehicle_and_press_it_down():
         car.mass * G, rel=0.02
     )
     assert speed_of(car) < 0.001
+
+
+@pytest.mark.parametrize("tick_rate", [30, 60, 120])
+def test_offset_and_angled_crashes_do_not_launch_the_cars(tick_rate):
+    random = np.random.default_rng(tick_rate)
+    for gap, offset, angle in random.uniform((15, -1.2, -0.05), (17, 1.2, 0.05), (8, 3)):
+        world = flat_world(tick_rate=tick_rate)
+        cars = (
+            add_car(world, speed=30),
+            add_car(world, position=(gap, offset, 0), heading=math.pi + angle, speed=30),
+        )
+        velocities = run(world, 1, lambda cars=cars: [car.velocity for car in cars])
+        assert velocities[:, :, 2].max() < 5
+        assert np.abs(velocities[-1, :, 0]).max() < 15
