@@ -31,6 +31,10 @@ from physics.vector import ZERO, Vec3
 _HULL_MARGIN = 0.01  # m
 _LONGEST_EDGE = 100.0  # m; on longer triangles, Bullet's float32 contacts make a crate dance
 _BLOW_SPEED = 1.0  # m/s changed in one step
+_BOX_MARGIN = 0.04  # m by which a box's edges are rounded
+# Bullet finds one contact point a step, so a new body tips until it has four, and a thin one can
+# tip through the ground. Its first ticks are cut finer.
+_FINE_TICKS, _FINE_PIECES = 3, 6
 _SLEEP_SPEED = 0.02  # m/s and rad/s; Bullet's own, 0.8 and 1, freeze things that still move
 
 
@@ -55,6 +59,7 @@ class Dynamics:
             self._world.attach(node)
 
     def _start(self) -> None:
+        self._fine_ticks = 0
         self._world = BulletWorld()
         self._world.set_gravity(LVector3f.zero())
         self._world.force_update_all_aabbs = False
@@ -91,8 +96,7 @@ class Dynamics:
             self._hull_sources[row] = shape, friction
             return
         node = self._nodes[row] = BulletRigidBodyNode(str(row))
-        half = LVector3f(*body.box_half)
-        node.add_shape(BulletBoxShape(half) if is_box else _hull(shape.inset(_HULL_MARGIN)))
+        node.add_shape(_box(body.box_half) if is_box else _hull(shape.inset(_HULL_MARGIN)))
         node.friction = friction
         node.set_transform(transform_of(body.position, body.axes))
         if body.kind == BodyKind.DYNAMIC:
@@ -100,7 +104,7 @@ class Dynamics:
             sleep_speed = _SLEEP_SPEED if self._tables.clock.may_sleep else 0.0
             node.linear_sleep_threshold = node.angular_sleep_threshold = sleep_speed
             body.velocity_changed = True
-            self._loose[row] = node
+            self._loose[row], self._fine_ticks = node, _FINE_TICKS
         elif body.kind == BodyKind.KINEMATIC:
             node.kinematic, node.deactivation_enabled = True, False
             self._kinematic[row] = node
@@ -117,6 +121,9 @@ class Dynamics:
     def step(self) -> None:
         clock, bodies = self._tables.clock, self._tables.state.bodies
         pieces, tick = int(clock.bullet_pieces), float(clock.tick)
+        is_crash = pieces > 1
+        if self._fine_ticks:
+            pieces, self._fine_ticks = max(pieces, _FINE_PIECES), self._fine_ticks - 1
         self._attach_new_meshes()
         self._choose_hulls()
         handed = dict(self._hulls_in)
@@ -142,7 +149,7 @@ class Dynamics:
                 if is_moving(body):
                     node.set_transform(transform_of(*pose_at(body, (piece / pieces - 1) * tick)))
             self._world.do_physics(tick / pieces, 0)
-            if pieces > 1:
+            if is_crash:
                 self._forget_blows()
 
         for row, node in handed.items():
@@ -204,6 +211,13 @@ class Dynamics:
             for pair in [pair for pair in self._hitches if row in pair]:
                 self._world.remove(self._hitches.pop(pair))
             self._world.remove(self._hulls_in.pop(row))
+
+
+def _box(half: Vec3) -> BulletShape:
+    """With Bullet's own margin, a tenth of the half-thickness, a plank can sink through a mesh."""
+    box = BulletBoxShape(LVector3f(*half))
+    box.set_margin(min(0.8 * min(half), _BOX_MARGIN))
+    return box
 
 
 def _add_belt(node: BulletRigidBodyNode, points: Floats) -> None:

@@ -213,3 +213,14 @@ def test_stack_of_crates_sleeps_and_falls_when_the_lowest_goes():
     world.remove(crates[0])
     run(world, 2)
     assert [crate.position[2] for crate in crates[1:]] == pytest.approx([0.5, 1.5], abs=0.02)
+
+
+def test_thin_planks_laid_on_a_mesh_stay_on_it():
+    world, random = flat_world(), np.random.default_rng(0)
+    sizes = random.uniform((0.3, 0.2, 0.02), (3, 0.5, 0.05), (300, 3))
+    planks = [
+        world.add_box(size, (i // 20 * 6.1 - 40, i % 20 * 4.9 - 50, size[2] / 2), mass=10)
+        for i, size in enumerate(sizes)
+    ]
+    run(world, 1)
+    assert [plank.position[2] for plank in planks] == pytest.approx(sizes[:, 2] / 2, abs=0.005)
