@@ -25,7 +25,8 @@ class Rig:
         self.world = physics.World(rate, rate, gravity=(0, 0, -load / mass), sleep=False)
         add_plane(self.world)
         height = RADIUS - 0.05 * RADIUS * load / LOAD
-        self.box = self.world.add_box((40, 40, 0.05), (0, 0, height), mass=mass)
+        width = 40 if sprung else 6  # narrow enough to lean without touching the ground
+        self.box = self.world.add_box((40, width, 0.05), (0, 0, height), mass=mass)
         settings = PLAIN | ({} if sprung else RIGID) | (settings or {})
         self.wheel = self.world.add_wheel(self.box, (0, 0, 0), settings=settings)
         self.velocity, self.tread = (0, 0), 0
