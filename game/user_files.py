@@ -47,11 +47,7 @@ def write_toml(path: Path, table: Table, heading: str = "") -> None:
     lines += _assignments({key: value for key, value in table.items() if key not in sections})
     for name, section in sections.items():
         lines += ["", f"[{_key(name)}]", *_assignments(section)] if section else []
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, ("\n".join(lines) + "\n").encode(errors="replace"))
-    except OSError as error:
-        raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+    write_atomically(path, ("\n".join(lines) + "\n").encode(errors="replace"), make_folder=True)
 
 
 def flatten(table: Table, prefix: str = "") -> Table:

@@ -74,11 +74,7 @@ def refuse_overwriting(outputs: Iterable[Path], source: Path, force: bool) -> No
 
 def write_all(contents: Mapping[Path, str | bytes]) -> None:
     for path, content in contents.items():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, content)
-        except OSError as error:
-            raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+        write_atomically(path, content, make_folder=True)
 
 
 def quoted(text: str) -> str:

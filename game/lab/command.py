@@ -75,12 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     print(tables.as_json(study) if arguments.json else tables.as_text(study))
     if arguments.report:
-        try:
-            write_atomically(arguments.report, as_html(study).encode(errors="replace"))
-        except OSError as error:
-            raise SettingError(
-                f"{arguments.report}: cannot be written: {error.strerror}."
-            ) from None
+        write_atomically(arguments.report, as_html(study).encode(errors="replace"))
     return int(
         any(
             result.verdict is Verdict.FAILED

@@ -58,11 +58,13 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     try:
         write_atomically(arguments.output, text)
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or "it has no name"
+    except ValueError as error:
+        is_explained = isinstance(error, physics.SettingError)
+        reason = (
+            error if is_explained else f"{arguments.output}: cannot be written: it has no name."
+        )
         raise physics.SettingError(
-            f"{arguments.output}: cannot be written: {reason}. "
-            "Give --output a file in a folder that exists."
+            f"{reason} Give --output a file in a folder that exists."
         ) from None
     return 0
 

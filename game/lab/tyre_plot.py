@@ -38,10 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     figure.savefig(picture, format="png")
     if output is None:
         return _show(picture.getvalue())
-    try:
-        write_atomically(output, picture.getvalue())
-    except OSError as error:
-        raise SettingError(f"{output}: cannot be written: {error.strerror}.") from None
+    write_atomically(output, picture.getvalue())
     return 0
 
 

@@ -116,10 +116,7 @@ def save_screenshot(base: ShowBase, path: str | Path) -> None:
     image.remove_alpha()
     encoded = StringStream()
     image.write(encoded, f"frame{path.suffix.lower()}")
-    try:
-        write_atomically(path, encoded.get_data())
-    except OSError as error:
-        raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+    write_atomically(path, encoded.get_data())
 
 
 @contextlib.contextmanager

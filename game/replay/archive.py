@@ -47,10 +47,7 @@ class Archive:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content in {_INDEX: json.dumps(index).encode(), **self.members}.items():
                 archive.writestr(name, content)
-        try:
-            write_atomically(path, packed.getvalue())
-        except OSError as error:
-            raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+        write_atomically(path, packed.getvalue())
 
     @classmethod
     def load(cls, path: Path) -> "Archive":

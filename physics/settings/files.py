@@ -46,8 +46,17 @@ def check_version(table: Table, path: Path, newest: int) -> int:
     return int(version)
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
+def write_atomically(path: Path, content: str | bytes, make_folder: bool = False) -> None:
     """Replaces the file in one step, so that an interruption leaves the old one whole."""
+    try:
+        if make_folder:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        _replace(path, content)
+    except OSError as error:
+        raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def _replace(path: Path, content: str | bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
