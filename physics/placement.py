@@ -6,6 +6,7 @@ import numpy as np
 
 from physics.group import WheelGroup
 from physics.records import Floats
+from physics.wheel_state import STANDARD_GRAVITY
 
 _SEARCH_DEPTH = 10_000.0  # m
 _UP = np.array([0.0, 0.0, 1.0])
@@ -17,7 +18,8 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
     group.reset()
     rows = group._wheel_rows()
     feet = rows["fit"]["mount"] - np.outer([wheel.radius for wheel in group.wheels], _UP)
-    rates = np.linalg.inv(_spring_give(group) + np.diag(1 / rows["fit"]["tyre_rate"]))
+    give = _spring_give(group)
+    rates = np.linalg.inv(give + np.diag(1 / rows["fit"]["tyre_rate"]))
     feet[:, 2] += rows["fit"]["static_load"] / rows["fit"]["tyre_rate"]
     height = -float(feet[:, 2].mean())  # of the centre of mass, at ride height
 
@@ -51,7 +53,7 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
     now = rows["now"]
     now["spin"] = [speed / wheel.radius for wheel in group.wheels]
     if is_over_ground:
-        _load_corners(group, loads, soles + np.outer(rises, up), rotation[:, 2])
+        _load_corners(group, give, loads, soles + np.outer(rises, up), rotation[:, 2])
         now["tag"], now["ground"] = hits.tag, hits.body_row
         now["material"] = world._tables.state.tag_materials[hits.tag]
         now["friction"] = rows["own_friction"]
@@ -82,7 +84,7 @@ def _balance(
     stand = group._stand()
     if stand is not None:
         arms = np.vstack([arms, stand[:2]])
-        stand_load = max(group.body.mass * 9.81 - static.sum(), 0.0)
+        stand_load = max(group.body.mass * STANDARD_GRAVITY - static.sum(), 0.0)
         static, rises = np.append(static, stand_load), np.append(rises, 0.0)
         rates = np.pad(rates, (0, 1))
         rates[-1, -1] = 1e3 * rates.max()
@@ -101,10 +103,12 @@ def _balance(
     return move, np.maximum(pressed - rates @ levers @ move, 0.0)[: len(room)]
 
 
-def _load_corners(group: WheelGroup, loads: Floats, soles: Floats, up: Floats) -> None:
+def _load_corners(
+    group: WheelGroup, give: Floats, loads: Floats, soles: Floats, up: Floats
+) -> None:
     rows, body = group._wheel_rows(), group.body
     fit, now, suspension = rows["fit"], rows["now"], rows["settings"]["suspension"]
-    travel = _spring_give(group) @ (loads - fit["static_load"])
+    travel = give @ (loads - fit["static_load"])
     now["travel"] = np.clip(travel, -suspension["droop_travel"], suspension["bump_travel"])
     now["deflection"] = loads / fit["tyre_rate"]
     now["local_point"] = (soles - body.position) @ body.rotation

@@ -4,6 +4,7 @@ import numpy as np
 
 from game.imports.tir import TyreProperties
 from game.mesh import Floats
+from physics.tyre.presets import formula
 
 
 def longitudinal_force(tyre: TyreProperties, load: float, ratio: Floats) -> Floats:
@@ -32,10 +33,6 @@ def lateral_force(tyre: TyreProperties, load: float, angle: Floats) -> Floats:
     bends = (tyre["PEY1"] + tyre["PEY2"] * extra) * (1 - tyre["PEY3"] * np.sign(slip)) * tyre["LEY"]
     lift = load * (tyre["PVY1"] + tyre["PVY2"] * extra) * tyre["LVY"] * tyre["LMUY"]
     return _force(slope, tyre["PCY1"] * tyre["LCY"], peak, bends, slip) + lift
-
-
-def formula(b: float, c: float, d: float, e: float | Floats, slip: Floats) -> Floats:
-    return np.asarray(d * np.sin(c * np.arctan(b * slip - e * (b * slip - np.arctan(b * slip)))))
 
 
 def _force(slope: float, shape: float, peak: float, bends: Floats, slip: Floats) -> Floats:

@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 
 from game.imports.files import warn
-from game.imports.magic_formula import formula, lateral_force, longitudinal_force
+from game.imports.magic_formula import lateral_force, longitudinal_force
 from game.imports.tir import TyreProperties
 from game.mesh import Floats
 from physics.settings import SettingError, declared
+from physics.tyre.presets import formula
 from physics.tyre.settings import TyreSettings
 
 LOADS = (0.5, 1.0, 1.5)  # in nominal loads

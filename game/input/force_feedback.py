@@ -7,8 +7,8 @@ import physics
 from game.console import Registry
 from game.input.analogue import clamp
 from physics.settings import setting
+from physics.wheel_state import STANDARD_GRAVITY
 
-_GRAVITY = 9.81
 _TRAIL = 0.12  # of the wheel's radius: the lever at which a tyre's moment peaks
 _FADE_IN = 0.5  # s; after a pause the wheel must not be snatched from the hands
 _STOP_STIFFNESS = 15.0  # full force this far past the car's lock: 1/15 of it
@@ -39,7 +39,7 @@ class ForceFeedback:
         """`steer` is the rim's place as a share of the car's lock; past the lock it exceeds 1."""
         settings = self.settings.value
         steered = [wheel for wheel in car.wheels if wheel.steered]
-        static_load = car.mass * _GRAVITY / max(len(car.wheels), 1)
+        static_load = car.mass * STANDARD_GRAVITY / max(len(car.wheels), 1)
         full_scale = sum(static_load * _TRAIL * wheel.radius for wheel in steered) or math.inf
         road = settings.gain * sum(wheel.aligning_moment for wheel in steered) / full_scale
         is_clipping = abs(road) > settings.cap

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import physics
-from game.input.analogue import clamp
+from physics.vector import ramp
 
 # Each pair is where an effect starts and where it is at full strength.
 _BUMP = (0.25, 2.0)  # m/s of suspension travel
@@ -38,13 +38,9 @@ class Rumble:
         pulsing = any(wheel.abs_active for wheel in grounded) and time * _ABS_HZ % 1 < 0.5
 
         fade = math.exp(-dt / _FADE)
-        heavy = max(_ramp(bump / dt, _BUMP), _ramp(impact, _IMPACT), 0.5 * pulsing)
+        heavy = max(ramp(bump / dt, *_BUMP), ramp(impact, *_IMPACT), 0.5 * pulsing)
         self.heavy = _noticeable(max(heavy, self.heavy * fade))
-        self.light = _noticeable(max(0.7 * _ramp(slip, _SLIP), self.light * fade))
-
-
-def _ramp(value: float, limits: tuple[float, float]) -> float:
-    return clamp((value - limits[0]) / (limits[1] - limits[0]), 0.0, 1.0)
+        self.light = _noticeable(max(0.7 * ramp(slip, *_SLIP), self.light * fade))
 
 
 def _noticeable(strength: float) -> float:

@@ -5,8 +5,9 @@ import math
 from dataclasses import dataclass, field
 
 from physics.records import Floats
+from physics.wheel_state import STANDARD_GRAVITY
 
-G = 9.81  # m/s2
+G = STANDARD_GRAVITY
 KMH = 3.6  # per m/s
 DEG = math.degrees(1.0)  # per rad
 

@@ -11,8 +11,8 @@ from game.lab.driver import Driver
 from game.level.laps import LapTimer
 from game.level.loose import CONE_TAG
 from game.mesh import Floats
+from physics.wheel_state import STANDARD_GRAVITY
 
-G = 9.81  # m/s2
 _FALLEN = 0.7  # the cosine of a fallen cone's lean
 _SHIFTED = 0.2  # m
 
@@ -112,9 +112,9 @@ CHANNELS: dict[str, Callable[[Probe], float]] = {
     "pitch_deg": lambda p: _angle(p.car.rotation[2, 0]),
     "roll_deg": lambda p: _angle(p.car.rotation[2, 1]),
     "slip_deg": lambda p: _body_slip(p.car),
-    "forward_g": lambda p: p.acceleration[0] / G,
-    "lateral_g": lambda p: p.acceleration[1] / G,
-    "vertical_g": lambda p: p.acceleration[2] / G,
+    "forward_g": lambda p: p.acceleration[0] / STANDARD_GRAVITY,
+    "lateral_g": lambda p: p.acceleration[1] / STANDARD_GRAVITY,
+    "vertical_g": lambda p: p.acceleration[2] / STANDARD_GRAVITY,
     "load": lambda p: _load_share(p.car),
     "deflection_mm": lambda p: 1000 * max(wheel.deflection for wheel in p.car.wheels),
     "wheelspin": lambda p: max(wheel.slip_ratio for wheel in p.car.wheels),

@@ -30,7 +30,6 @@ class GroupFit:
     corners: tuple[CornerFit, ...]
     unsprung: tuple[tuple[float, ...], ...]  # sum of m J J^T in heave, roll and pitch
     wheelbase: float
-    stand_load: float  # N on a trailer's coupling at rest
 
 
 def fit_group(
@@ -114,8 +113,7 @@ def fit_group(
             )
         )
     unsprung = (jacobians.T * masses) @ jacobians
-    stand_load = float(all_loads[-1]) if stand else 0.0
-    return GroupFit(tuple(corners), tuple(map(tuple, unsprung.tolist())), wheelbase, stand_load)
+    return GroupFit(tuple(corners), tuple(map(tuple, unsprung.tolist())), wheelbase)
 
 
 def static_loads(arms: Floats, weight: float) -> Floats:

@@ -88,7 +88,7 @@ def add_ray_plane(near: NearTriangle, wheel: WheelState, owner: BodyState, size:
 
 @kernel
 def gather_group(body: BodyState, group: GroupState, state: State, count: int) -> int:
-    tick, room = state.clock[0].tick, len(state.near)
+    tick = state.clock[0].tick
     slack = 0.5 * _SURPRISE * tick * tick
     reach = splat(body.reach + 0.3) + absolute(body.velocity) * tick
     refresh(body.ground_cache, state.tree, body.position - reach, body.position + reach)
@@ -108,16 +108,16 @@ def gather_group(body: BodyState, group: GroupState, state: State, count: int) -
             box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
             count = gather(swept(box, shift, 0.03 + slack), body, True, state, count)
         if wheel.wants_ray and wheel.ray_hit:
-            if count < room:
+            if count < len(state.near):
                 size = 10.0 * tyre.radius + 2.0 * length(shift)
                 add_ray_plane(state.near[count], wheel, state.bodies[wheel.ray_body], size)
             count += 1
-        wheel.first_near, wheel.near_count = first, max(min(count, room) - first, 0)
+        wheel.first_near, wheel.near_count = first, count - first
 
     first = count
     box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, SKIN + 0.02 + slack)
     count = gather(reaching_foot(box, body, group, state), body, False, state, count)
-    group.first_near, group.near_count = first, max(min(count, room) - first, 0)
+    group.first_near, group.near_count = first, count - first
     return count
 
 

@@ -77,19 +77,19 @@ def make_curve(coefficients: Sequence[float], where: str = "curve") -> Curve:
 def sample(curve: Curve, slip: Floats) -> Floats:
     """The curve's friction at each slip."""
     clipped = np.minimum(np.abs(slip), 1.0)
-    return np.maximum(_formula(curve.b, curve.c, curve.d, curve.e, clipped), 0.0)
+    return np.maximum(formula(curve.b, curve.c, curve.d, curve.e, clipped), 0.0)
 
 
-def _formula(b: float, c: float, d: float, e: float, slip: Floats) -> Floats:
-    return d * np.sin(c * np.arctan(b * slip - e * (b * slip - np.arctan(b * slip))))
+def formula(b: float, c: float, d: float, e: float | Floats, slip: Floats) -> Floats:
+    return np.asarray(d * np.sin(c * np.arctan(b * slip - e * (b * slip - np.arctan(b * slip)))))
 
 
 @functools.lru_cache(maxsize=256)
 def _extremes(b: float, c: float, d: float, e: float) -> tuple[float, float, float]:
     slip = np.geomspace(1e-6, 1.0, 4000)
-    friction = _formula(b, c, d, e, slip)
+    friction = formula(b, c, d, e, slip)
     best = int(np.argmax(friction >= friction.max() * (1 - 1e-6)))  # the first of equal peaks
     near = np.linspace(slip[max(best - 4, 0)], slip[min(best + 4, len(slip) - 1)], 401)
-    refined = _formula(b, c, d, e, near)
+    refined = formula(b, c, d, e, near)
     capacity = max(refined.max(), friction.max(), 0.0)
     return float(capacity), float(near[np.argmax(refined)]), float(friction.min())

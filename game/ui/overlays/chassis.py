@@ -7,8 +7,8 @@ import numpy as np
 from game.channels import sideslip, tyre_acceleration, wheel_name
 from game.ui import theme
 from game.ui.overlays.sheet import Sheet
+from physics.wheel_state import STANDARD_GRAVITY
 
-_G = 9.81
 _BAR = 124.0
 _LONGEST_ARROW = 5.0  # m
 
@@ -39,7 +39,7 @@ def draw_motion(sheet: Sheet) -> None:
     sheet.arrow(centre, car.rotation[:, 0] * _LONGEST_ARROW, theme.TEXT, 2)
     sheet.arrow(centre, velocity * _LONGEST_ARROW / max(speed, 10.0), theme.VIOLET)
     sheet.dot(centre, theme.VIOLET, 6)
-    along, across, _ = tyre_acceleration(car) / _G
+    along, across, _ = tyre_acceleration(car) / STANDARD_GRAVITY
     yaw_rate = (car.angular_velocity @ car.rotation)[2]
     rows = [
         ("speed", f"{speed:.1f} m/s"),
@@ -55,7 +55,7 @@ def draw_hitches(sheet: Sheet) -> None:
     for hitch in sheet.session.world.hitches:
         trailer = hitch.trailer
         point = sheet.drawn(hitch.position, hitch.tractor)
-        sheet.arrow(point, hitch.force * 8 / (trailer.mass * _G), theme.VIOLET)
+        sheet.arrow(point, hitch.force * 8 / (trailer.mass * STANDARD_GRAVITY), theme.VIOLET)
         sheet.dot(point, theme.VIOLET)
         pull, side, lift = hitch.force @ trailer.rotation / 1000
         rows += [
