@@ -9,7 +9,6 @@ from game.console.history import History
 from game.console.saved import SavedSettings
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
-from game.level import Machinery
 from game.level_watcher import LevelWatcher
 from game.loop import MAX_CATCH_UP
 from game.qa.guide import Guide
@@ -37,8 +36,6 @@ class App:
         self.controllers = Controllers(session, self.bindings)
         self.view = View(base, session)
         self._history = History(folder, console.warn)
-        self._machinery = Machinery(session.world)
-        session.after_step.append(self._run_machinery)
         self.timeline, self._recording = Timeline(session), Recording(session)
         session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
         self.guide = Guide(session, folder / "qa", self.screenshot)
@@ -72,13 +69,14 @@ class App:
             self._base.taskMgr.step()
             has_focus = self.interface.events.has_focus
             self.controllers.read(has_focus)
-        session.tuning.watch_files(dt)
-        self._level_watcher.update(dt)
-        session.advance(dt)
+            session.tuning.watch_files(dt)
+            self._level_watcher.update(dt)
+        with stage("session"):
+            session.advance(dt)
         dt = min(dt, MAX_CATCH_UP)
-        self.controllers.write(has_focus, dt)
-        with stage("scene"):
-            self.view.update(session.blend, dt)
+        with stage("input"):
+            self.controllers.write(has_focus, dt)
+        self.view.update(session.blend, dt)
         with stage("panels"):
             self.interface.draw(dt)
         if render:
@@ -110,12 +108,6 @@ class App:
         self.timeline.close()
         for task in self._render_tasks:
             self._base.taskMgr.add(task)
-
-    def _run_machinery(self) -> None:
-        if self._machinery.world is not self.session.world:
-            self._machinery = Machinery(self.session.world)
-        if not self.session.director:  # which moves everything itself
-            self._machinery.update()
 
     def _screenshot(self, name: str = "") -> str | None:
         numbered = (Path(f"skidpad-{number:03}.png") for number in itertools.count(1))

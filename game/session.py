@@ -12,7 +12,7 @@ import numpy as np
 import physics
 from game.console import Console, world_commands
 from game.input.driver import Driver
-from game.level import Level, Place
+from game.level import Level, Machinery, Place
 from game.loop import FixedStep
 from game.stopwatch import Stopwatch
 from game.tuning.ground import GroundTuning
@@ -48,6 +48,7 @@ class Session:
         self.spec_checks: list[Callable[[physics.VehicleSpec], object]] = []
         self.level = level
         self.world, self.car = _populate(physics.World(), level, spec)
+        self._machinery = Machinery(self.world)
         self._pace = self.console.registry.declare("", Pace, saved=False)
         self._clock = FixedStep(self._tick, lambda: self.world.tick_length)
         world_commands.declare(self)
@@ -78,10 +79,12 @@ class Session:
 
     def step(self) -> None:
         """One tick, paused or not, and then the commands that were waiting for it."""
-        with self.stopwatch.stage("physics"):
-            (self.director or self._drive)()
-        with self.stopwatch.stage("recording"):
-            _tell(self.after_step)
+        if self.director:
+            with self.stopwatch.stage("physics"):
+                self.director()
+        else:
+            self._drive()
+        _tell(self.after_step)
         self.console.advance(self.world.tick_length)
 
     def change_level(self, level: Level) -> None:
@@ -101,7 +104,7 @@ class Session:
     ) -> None:
         """Turns to a world that already holds the level and the car."""
         self.level, self.world, self.car, self.director = level, world, car, director
-        self.station = "start"
+        self.station, self._machinery = "start", Machinery(world)
         _tell(self.after_level + self.after_vehicle)
         self.cut()
 
@@ -168,7 +171,10 @@ class Session:
         for trailer in self.trailers:
             trailer.controls.brake = self.car.controls.brake
             trailer.controls.handbrake = self.car.controls.handbrake
-        self.world.step()
+        with self.stopwatch.stage("machinery"):
+            self._machinery.update()
+        with self.stopwatch.stage("physics"):
+            self.world.step()
         if self.car.velocity[2] < -_LOST_SPEED and self.car.position[2] < self._lowest_place():
             self.console.print("The vehicle fell off the level, and has been brought back.")
             self.teleport(*self.footing())

@@ -47,26 +47,21 @@ class View:
         base.camLens.set_near_far(_NEAR, _FAR)
         self._session = session
         session.spec_checks.append(check_look)
-        session.after_step.append(lambda: self.scene.capture())
-        session.after_step.append(lambda: self.effects.tick(session.car))
+        session.after_step.append(self._tick)
         session.after_placing.append(self._cut)
         session.after_level.append(lambda: self._rebuild(self._graphics.value))
 
     def update(self, blend: float, dt: float) -> None:
         """Poses everything `blend` of the way from the previous tick to the latest."""
         self.blend = blend
-        car = self._session.car
-        subject = Subject(self._session.world, car, *self.scene.pose(car, blend))
-        self.shot = shot = self.cameras.shoot(subject, dt)
-        self.base.camera.set_pos(LPoint3(*shot.eye))
-        self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
-        output = output_of(self.base)
-        aspect = max(output.get_x_size(), 1) / max(output.get_y_size(), 1)
-        across = 2 * math.atan(aspect * math.tan(shot.fov / 2))
-        self.base.camLens.set_fov(math.degrees(across), math.degrees(shot.fov))
-        self.scene.tyre_budget = self._tyre_budget.value
-        self.scene.draw(blend, dt, car)
-        self.effects.draw(blend, dt, car, self._session.paused)
+        car, stage = self._session.car, self._session.stopwatch.stage
+        with stage("camera"):
+            self._aim_camera(dt)
+        with stage("scene"):
+            self.scene.tyre_budget = self._tyre_budget.value
+            self.scene.draw(blend, dt, car)
+        with stage("effects"):
+            self.effects.draw(blend, dt, car, self._session.paused)
 
     def render(self) -> None:
         self.base.graphicsEngine.render_frame()
@@ -74,6 +69,24 @@ class View:
     def close(self) -> None:
         self.effects.destroy()
         self.scene.destroy()
+
+    def _tick(self) -> None:
+        stage = self._session.stopwatch.stage
+        with stage("scene"):
+            self.scene.capture()
+        with stage("effects"):
+            self.effects.tick(self._session.car)
+
+    def _aim_camera(self, dt: float) -> None:
+        car = self._session.car
+        subject = Subject(self._session.world, car, *self.scene.pose(car, self.blend))
+        self.shot = shot = self.cameras.shoot(subject, dt)
+        self.base.camera.set_pos(LPoint3(*shot.eye))
+        self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
+        output = output_of(self.base)
+        aspect = max(output.get_x_size(), 1) / max(output.get_y_size(), 1)
+        across = 2 * math.atan(aspect * math.tan(shot.fov / 2))
+        self.base.camLens.set_fov(math.degrees(across), math.degrees(shot.fov))
 
     def _drawn_tyres(self) -> Tyres:
         self.update(self.blend, 0.0)

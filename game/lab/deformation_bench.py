@@ -61,8 +61,3 @@ def _measure(
     seconds = (time.thread_time() - start) / frames
     counts = tyres.counts()
     return DeformationCost(scene, counts.granted, counts.rays, 1000 * seconds)
-
-
-if __name__ == "__main__":
-    for cost in measure_deformation():
-        print(f"{cost.scene:30} {cost.rays:5} rays {cost.milliseconds:6.2f} ms")

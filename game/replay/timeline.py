@@ -71,8 +71,9 @@ class Timeline:
     def _keep(self) -> None:
         if self._player is None:
             settings, self._is_in_the_past = self._settings.value, False
-            self._history.keep(0.0 if self._session.director else settings.rewind_seconds)
-            self._tape.keep(self._session.car, 1e6 * settings.megabytes)
+            with self._session.stopwatch.stage("recording"):
+                self._history.keep(0.0 if self._session.director else settings.rewind_seconds)
+                self._tape.keep(self._session.car, 1e6 * settings.megabytes)
 
     def _follow(self) -> None:
         """A new level starts a new tape. Rewinding stops at a change of vehicle too."""

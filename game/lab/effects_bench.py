@@ -1,4 +1,4 @@
-"""What the effects cost in ten minutes of burnouts: `python -m game.effects.bench`."""
+"""What the effects cost in ten minutes of burnouts."""
 
 import sys
 import time
@@ -14,7 +14,7 @@ from game.effects import EffectOptions, Effects
 from game.level import load_level
 from game.render.quality import Quality
 from game.render.scene import Scene
-from game.render.window import open_window, read_pixels
+from game.render.window import read_pixels
 
 _SKIDPAD = (50.0, 77.0, 0.0)
 _RESTART = 30.0  # s, after which the car is put back, as its circles wander
@@ -104,13 +104,3 @@ def _peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
         1e6 if sys.platform == "darwin" else 1e3
     )
-
-
-if __name__ == "__main__":
-    for each in measure_burnouts(open_window(offscreen=True, size=(640, 360))):
-        print(
-            f"after {each.minutes:2g} min: effects {each.effects_ms:.2f} ms, picture "
-            f"{each.render_ms:.0f} ms, memory {each.memory_kb:+.0f} kB, "
-            f"peak {each.peak_mb:.0f} MB, "
-            f"{each.segments} segments, {each.particles} particles"
-        )

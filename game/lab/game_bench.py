@@ -1,0 +1,103 @@
+"""The game's part of `skidpad bench`. Each part runs offscreen, in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import game
+
+Row = dict[str, Any]
+
+PARTS = {
+    "frames": "The game's own CPU time a frame, drawing excluded",
+    "start": "From the command to the first frame at 1280x720, and out again",
+    "first_start": "The same, with nothing compiled yet",
+    "picture": "Drawing at 640x360, by quality",
+    "effects": "Marks, particles and sound in ten minutes of burnouts",
+    "deformation": "Tyre deformation, in a frame",
+}
+USUAL_PARTS = ("frames", "start")  # the others take a minute or so each
+_WARM_STARTS = 3
+
+
+def measure_game(
+    parts: Iterable[str] = USUAL_PARTS, progress: Callable[[str], None] = lambda part: None
+) -> dict[str, Row]:
+    """For each part {"rows": [...]}, or {"skipped": why} where nothing can be drawn."""
+    results = {}
+    for part in parts:
+        progress(f"the game: {part.replace('_', ' ')}")
+        results[part] = _measure(part)
+    return results
+
+
+def game_tables(results: Mapping[str, Row]) -> list[str]:
+    """Lines of text, with a column for each of a part's rows."""
+    lines = []
+    for part, result in results.items():
+        lines += ["", f"{PARTS[part]}:"]
+        if "skipped" in result:
+            lines.append(f"  skipped. {result['skipped']}")
+            continue
+        columns = [dict(_cells(row)) for row in result["rows"]]
+        widths = [2 + max(map(len, column.values())) for column in columns]
+        for name in columns[0]:
+            cells = (each.get(name, "-").rjust(w) for each, w in zip(columns, widths, strict=True))
+            lines.append(f"  {name:<24}{''.join(cells)}")
+    return lines
+
+
+def _cells(row: Row, indent: str = "") -> Iterable[tuple[str, str]]:
+    for name, value in row.items():
+        if isinstance(value, dict):
+            yield from _cells(value, "  ")
+        else:
+            text = f"{value:.2f}" if isinstance(value, float) else str(value)
+            yield indent + name.replace("_", " "), text
+
+
+def _measure(part: str) -> Row:
+    is_a_start = part in ("start", "first_start")
+    result: Row = json.loads(_python("-m", "game.lab.bench_process", *[part] * (not is_a_start)))
+    if "skipped" in result or not is_a_start:
+        return result
+    if part == "start":  # one more, as the first may compile
+        starts = [_time_a_start({}) for _ in range(1 + _WARM_STARTS)]
+        return {"rows": [min(starts, key=lambda row: row["seconds"])]}
+    with tempfile.TemporaryDirectory() as empty:
+        caches = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_CACHE_HOME"), empty)
+        return {"rows": [_time_a_start(caches)]}
+
+
+def _time_a_start(variables: Mapping[str, str]) -> Row:
+    start, before = time.perf_counter(), os.times()
+    command = "from game.cli import main; raise SystemExit(main())"
+    _python("-c", command, "--offscreen", "--frames", "1", **variables)
+    seconds, after = time.perf_counter() - start, os.times()
+    cpu = (after.children_user + after.children_system) - (
+        before.children_user + before.children_system
+    )
+    return {"seconds": seconds, "cpu_seconds": cpu}  # Windows does not tell the latter
+
+
+def _python(*arguments: str, **variables: str) -> str:
+    """What a new Python prints. It has this copy of the game, and none of the user's settings."""
+    paths = [str(Path(game.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
+    with tempfile.TemporaryDirectory() as no_settings:
+        own = {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+        done = subprocess.run(
+            [sys.executable, "-P", *arguments],
+            env={**os.environ, **own, "SKIDPAD_CONFIG_DIR": no_settings, **variables},
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    if done.returncode:
+        raise RuntimeError(f"the game's benchmark failed:\n{done.stderr[-2000:]}")
+    return done.stdout
