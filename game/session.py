@@ -13,15 +13,15 @@ import physics
 from game.console import Console, world_commands
 from game.input.driver import Driver
 from game.level import Level, Machinery, Place
+from game.level.parts import Triple
 from game.loop import FixedStep
+from game.rescue import Rescue
 from game.stopwatch import Stopwatch
 from game.tuning.ground import GroundTuning
 from game.tuning.vehicle import VehicleTuning
 from physics.settings import SettingError, setting
 
-_LOST_SPEED = 40.0  # m/s downward: a fall of over 80 m
 Listeners = list[Callable[[], None]]
-Triple = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Session:
         self.spec_checks: list[Callable[[physics.VehicleSpec], object]] = []
         self.level = level
         self.world, self.car = _populate(physics.World(), level, spec)
-        self._machinery = Machinery(self.world)
+        self._machinery, self._rescue = Machinery(self.world), Rescue(self)
         self._pace = self.console.registry.declare("", Pace, saved=False)
         self._clock = FixedStep(self._tick, lambda: self.world.tick_length)
         world_commands.declare(self)
@@ -175,12 +175,7 @@ class Session:
             self._machinery.update()
         with self.stopwatch.stage("physics"):
             self.world.step()
-        if self.car.velocity[2] < -_LOST_SPEED and self.car.position[2] < self._lowest_place():
-            self.console.print("The vehicle fell off the level, and has been brought back.")
-            self.teleport(*self.footing())
-
-    def _lowest_place(self) -> float:
-        return min(place.position[2] for place in self.places.values())
+        self._rescue.update()
 
     def _tick(self) -> None:
         _tell(self.each_tick)

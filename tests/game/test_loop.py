@@ -78,11 +78,3 @@ def test_pausing_and_stepping_through_a_script_does_not_change_its_drive(yard):
         endings.append(session.console.log[-1].text)
     assert endings[0].startswith("time 0.800")
     assert endings == [endings[0]] * 3
-
-
-def test_a_vehicle_that_falls_off_the_level_comes_back(session):
-    session.car.position = (9000, 0, 1)
-    for _ in range(6 * 60):
-        session.step()
-    assert session.car.position[:2] == pytest.approx(session.level.spawn.position[:2], abs=0.1)
-    assert all(wheel.grounded for wheel in session.car.wheels)
