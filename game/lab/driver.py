@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.lab.driver_model import DriverState, drive
+from game.lab.driver_model import DriverState, Obstacle, drive
 from game.lab.route import Route
 from physics import Vehicle, World, load_vehicle
 from physics.fleet import Fleet
@@ -31,6 +31,7 @@ class Traffic:
     `speed` is in m/s, one for all or one each. `grip` is the acceleration in m/s2 that a driver
     accepts in a bend, in speeding up, and in slowing for a bend or the end; `math.inf` is no limit.
     `preview` is the time in which an offset closes: shorter is tighter, and less stable.
+    They brake for any of `others` that is in their way.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Traffic:
         speed: ArrayLike,
         grip: float = 4.0,
         preview: float = 0.7,
+        others: Iterable[Vehicle] = (),
     ) -> None:
         if not (grip > 0 and 0 < preview < math.inf):
             raise ValueError(f"grip and preview must be above 0, not {grip!r} and {preview!r}")
@@ -52,6 +54,11 @@ class Traffic:
         self.speeds = speed
         for driver, vehicle in zip(self._drivers, self.vehicles, strict=True):
             _learn(driver, vehicle)
+        others = tuple(others)
+        self._others = Fleet(others) if others else None
+        self._obstacles = new_rows(Obstacle, len(others))
+        sizes = np.reshape([each.spec.body.size for each in others], (-1, 3))
+        self._obstacles["half_length"][:], self._obstacles["half_width"][:] = sizes.T[:2] / 2
         self._manuals = [
             each for each in self.vehicles if each.spec.group.gearbox.kind == GearboxKind.MANUAL
         ]
@@ -81,9 +88,19 @@ class Traffic:
     def decide(self) -> Floats:
         """Rows of throttle, brake and steer for this tick, for a caller that applies only some."""
         world, route = self._fleet.world, self.route
-        motion, tick = self._fleet.motion(), world.tick_length
+        motion, obstacles = self._fleet.motion(), self._obstacles
+        if self._others:
+            obstacles["position"], rotation, obstacles["velocity"], _ = self._others.motion()
+            obstacles["forward"] = rotation[:, :, 0]
         drive(
-            self._drivers, self._order, route.waypoints, route.closed, motion, tick, self._controls
+            self._drivers,
+            self._order,
+            route.waypoints,
+            route.closed,
+            motion,
+            obstacles,
+            world.tick_length,
+            self._controls,
         )
         if self._manuals and not 0 < self._next_shift - world.time <= _SHIFT_INTERVAL:
             self._change_gears()
@@ -170,3 +187,4 @@ def _learn(driver: DriverState, vehicle: Vehicle) -> None:
         ]
     )
     driver.nose, driver.tail = ends.max(), -ends.min()
+    driver.half_width = spec.body.size[1] / 2

@@ -5,7 +5,7 @@ import math
 from game.lab.route import Waypoint
 from physics.kernel import entry_kernel, kernel
 from physics.records import Floats, Ints, Rows
-from physics.vector import clamp, lerp, ramp
+from physics.vector import Vec3, clamp, lerp, ramp
 
 _LEAD_TIME = 0.15  # s by which steering anticipates a bend: about a car's yaw lag
 _STEEPEST_RETURN = 0.7  # rad to the route, from far off it
@@ -26,6 +26,11 @@ _BRAKE_SHARE = 0.4  # brakes are that much stronger than engines
 _STOP_SPEED = 0.3  # m/s; asked for less, the driver holds the brake
 _HEADWAY = 1.0  # s behind the vehicle ahead
 _STANDING_GAP = 2.0  # m
+_BRAKING = 4.0  # m/s2, the most that a driver plans on
+_SPEED_MARGIN = 5.0  # m/s; a driver looks as far ahead as if it went this much faster
+_SIDE_GAP = 0.3  # m; what is nearer than this to its path, a driver does not pass
+_OTHER_DECK = 3.0  # m above or below, beyond what a slope explains: a bridge
+_STEEPEST_ROAD = 0.15
 _JUMP = 3.0  # m in one tick beyond its speed: the vehicle was moved
 
 
@@ -41,6 +46,7 @@ class DriverState:
     steered_axle: float  # m ahead of the centre of mass
     nose: float  # m ahead of the centre of mass
     tail: float  # m behind it, trailers included
+    half_width: float  # m
 
     located: bool
     x: float
@@ -55,6 +61,16 @@ class DriverState:
     scrub: float  # rad/s that tracks need beyond geometry, as they must slip to turn
     pedal_trim: float
     steer: float
+
+
+class Obstacle:
+    """A vehicle that does not follow the route."""
+
+    position: Vec3
+    velocity: Vec3
+    forward: Vec3
+    half_length: float  # m
+    half_width: float  # m
 
 
 @kernel
@@ -176,12 +192,56 @@ def pedal(driver: DriverState, wanted: float, tick: float) -> float:
 
 
 @kernel
-def following_speed(driver: DriverState, leader: DriverState, ahead: float) -> float:
-    """The speed from which it could still stop behind its leader, if that one braked."""
-    braking = min(driver.grip, 4.0)
-    gap = ahead - driver.nose - leader.tail - _STANDING_GAP
-    spare, delay = 2.0 * braking * gap + max(leader.forward_speed, 0.0) ** 2, braking * _HEADWAY
+def following_speed(driver: DriverState, ahead: float, its_speed: float) -> float:
+    """The speed from which it could still stop, if what ends `ahead` metres on braked."""
+    braking = min(driver.grip, _BRAKING)
+    gap = ahead - driver.nose - _STANDING_GAP
+    spare, delay = 2.0 * braking * gap + max(its_speed, 0.0) ** 2, braking * _HEADWAY
     return math.sqrt(delay**2 + max(spare, 0.0)) - delay
+
+
+@kernel
+def speed_behind(
+    driver: DriverState, route: Rows[Waypoint], closed: bool, obstacle: Obstacle, sight: float
+) -> float:
+    """The speed that an obstacle allows: any, unless it is on the next `sight` metres of route."""
+    x, y, count = obstacle.position.x, obstacle.position.y, len(route) - 1
+    segment, ahead = driver.segment, route[driver.segment].distance - driver.distance
+    while ahead < sight and segment < count:
+        start, end = route[segment], route[segment + 1]
+        span, share = end.distance - start.distance, share_along(route, segment, x, y)
+        if share <= 1.0:
+            along = Vec3(end.x - start.x, end.y - start.y, 0.0) * (1.0 / span)
+            aside = abs(along.x * (y - start.y) - along.y * (x - start.x))
+            cos = abs(obstacle.forward.x * along.x + obstacle.forward.y * along.y)
+            sin = abs(obstacle.forward.y * along.x - obstacle.forward.x * along.y)
+            reach = obstacle.half_length * sin + obstacle.half_width * cos + _SIDE_GAP
+            is_abreast = share * span > -reach  # outside a corner it falls between two segments
+            if is_abreast and aside < reach + driver.half_width and ahead + share * span > 0.0:
+                ahead += share * span - obstacle.half_length * cos - obstacle.half_width * sin
+                its_speed = obstacle.velocity.x * along.x + obstacle.velocity.y * along.y
+                return following_speed(driver, ahead, its_speed)
+        ahead += span
+        segment = (segment + 1) % count if closed else segment + 1
+    return math.inf
+
+
+@kernel
+def giving_way(
+    driver: DriverState, height: float, route: Rows[Waypoint], closed: bool, near: Rows[Obstacle]
+) -> float:
+    """The highest speed that all the obstacles allow."""
+    allowed, speed = math.inf, min(driver.speed, max(driver.forward_speed, 0.0) + _SPEED_MARGIN)
+    stopping = speed * (_HEADWAY + 0.5 * speed / min(driver.grip, _BRAKING))
+    for index in range(len(near)):
+        obstacle = near[index]
+        sight = stopping + driver.nose + _STANDING_GAP + obstacle.half_length
+        square = (obstacle.position.x - driver.x) ** 2 + (obstacle.position.y - driver.y) ** 2
+        if square < sight**2:
+            rise = abs(obstacle.position.z - height)
+            if rise < _OTHER_DECK + _STEEPEST_ROAD * math.sqrt(square):
+                allowed = min(allowed, speed_behind(driver, route, closed, obstacle, sight))
+    return allowed
 
 
 @kernel
@@ -202,6 +262,7 @@ def drive(
     route: Rows[Waypoint],
     closed: bool,
     motion: tuple[Floats, Floats, Floats, Floats],
+    obstacles: Rows[Obstacle],
     tick: float,
     controls: Floats,
 ) -> None:
@@ -230,12 +291,12 @@ def drive(
     sort_by_distance(order, drivers)
     for place, index in enumerate(order):
         driver, leader = drivers[index], drivers[order[(place + 1) % len(order)]]
-        wanted, ahead = driver.speed, leader.distance - driver.distance
-        if place + 1 < len(order):
-            wanted = min(wanted, following_speed(driver, leader, ahead))
-        elif closed and place:
-            ahead += route[len(route) - 1].distance
-            wanted = min(wanted, following_speed(driver, leader, ahead))
+        wanted = min(driver.speed, giving_way(driver, position[index, 2], route, closed, obstacles))
+        is_first = place + 1 == len(order)
+        if not is_first or (closed and place):
+            ahead = leader.distance - leader.tail - driver.distance
+            ahead += route[len(route) - 1].distance if is_first else 0.0
+            wanted = min(wanted, following_speed(driver, ahead, leader.forward_speed))
         if driver.grip < math.inf:
             _, here = look_ahead(driver, route, closed, 0.0)
             _, soon = look_ahead(driver, route, closed, 0.5 * max(driver.forward_speed, 0.0))

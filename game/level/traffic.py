@@ -90,7 +90,7 @@ def add_vehicles(world: physics.World, parked: Iterable[Parked], convoys: Iterab
             _duties[vehicle] = route, convoy.speed
 
 
-def drivers_of(vehicles: Iterable[physics.Vehicle]) -> list[Callable[[], None]]:
+def drivers_of(vehicles: list[physics.Vehicle]) -> list[Callable[[], None]]:
     """What sets the controls of those that are traffic, for the next tick."""
     convoys: dict[tuple[Route, float], list[physics.Vehicle]] = {}
     for vehicle in vehicles:
@@ -100,7 +100,12 @@ def drivers_of(vehicles: Iterable[physics.Vehicle]) -> list[Callable[[], None]]:
         return []
     from game.lab import driver  # a kernel, which only a level with traffic has to load
 
-    return [driver.Traffic(members, *duty).update for duty, members in convoys.items()]
+    return [
+        driver.Traffic(
+            members, *duty, others=[each for each in vehicles if _duties.get(each) != duty]
+        ).update
+        for duty, members in convoys.items()
+    ]
 
 
 def _load(name: str, key: str) -> physics.VehicleSpec:

@@ -118,6 +118,30 @@ def test_fast_traffic_queues_behind_a_slow_car_and_then_a_stopped_one():
     assert max(abs(car.speed) for car in cars) < 0.05
 
 
+@pytest.mark.parametrize(
+    ("inside", "turn", "height", "stops"),
+    [(0, 0, 0, True), (2.9, math.pi / 2, 0, True), (2.9, 0, 0, False), (0, 0, 9, False)],
+    ids=["in the lane", "its nose in the lane", "beside the lane", "on a bridge"],
+)
+def test_traffic_stops_for_a_parked_car_only_if_that_is_in_its_way(inside, turn, height, stops):
+    route, world = Route.circle(40), flat_world()
+    car = car_on(route, world=world, distance=-60, speed=12)
+    if height:
+        world.add_box((8, 8, 0.2), (0, inside - 40, height))
+    parked = add_car(world, position=(0, inside - 40, height + 1), heading=turn)
+    parked.controls.brake, stood = 1.0, parked.position
+    traffic = Traffic([car], route, 12.0, others=[parked])
+    speeds = follow(traffic, 14, lambda: car.speed)
+    assert parked.position == pytest.approx(stood, abs=0.02)
+    if stops:
+        assert abs(car.speed) < 0.05
+        assert 4 < math.dist(car.position, stood) < 9
+        parked.teleport((0, 0, 0))
+        assert follow(traffic, 4, lambda: car.speed)[-1] > 6
+    else:
+        assert speeds.min() > 11
+
+
 def test_bad_routes_speeds_and_vehicles_are_refused():
     world = flat_world()
     car = add_car(world)

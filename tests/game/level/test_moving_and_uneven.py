@@ -91,6 +91,22 @@ def test_a_seesaw_goes_down_at_the_end_that_the_car_is_on(build, x, sign):
     assert plank.rotation[2, 0] == pytest.approx(sign * 0.8 / 8, abs=1e-4)
 
 
+def test_traffic_queues_behind_a_vehicle_that_is_not_of_it(build):
+    world = build("traffic", f"{SQUARE}\ncount = 12\nspeed_kmh = 25")
+    first, *rest = world.vehicles
+    place = rest[0].position, rest[0].heading
+    for each in rest:
+        world.remove(each)
+    parked = world.add_vehicle(physics.load_vehicle("truck"), *place)
+    parked.controls.brake, stood, machinery = 1.0, parked.position, Machinery(world)
+    for _ in range(1200):
+        machinery.update()
+        world.step()
+    assert abs(first.speed) < 0.05
+    assert np.linalg.norm(first.position - stood) < 12
+    assert parked.position == pytest.approx(stood, abs=0.02)
+
+
 def test_traffic_goes_on_when_one_of_it_is_removed(build):
     world = build("traffic", f"{SQUARE}\ncount = 3\nspeed_kmh = 18")
     machinery = Machinery(world)
