@@ -8,7 +8,7 @@ import physics
 from game import user_files
 from game.console.values import plain
 from game.render.body.style import find_style, load_style
-from physics.settings import Table, normal_name, read_toml
+from physics.settings import Table, normal_name
 from physics.spec import keys
 
 Maker = Callable[[physics.World], physics.Body]
@@ -17,12 +17,12 @@ Maker = Callable[[physics.World], physics.Body]
 _LEFT_OUT = ("tyre.preset", "tyre.surface_presets", "look.body")
 
 
-def pack_body(body: physics.Body) -> Table:
+def pack_body(body: physics.Body, read_style: Callable[[Path], Table]) -> Table:
     if isinstance(body, physics.Vehicle):
         spec = body.spec
-        style = read_toml(find_style(spec.look.body, spec.path))
+        style = read_style(find_style(spec.look.body, spec.path))
         if "model" in style:  # an imported mesh is not carried, so the sedan's body stands in
-            style = read_toml(find_style("sedan", None))
+            style = read_style(find_style("sedan", None))
         return {"name": spec.name, "settings": _self_contained(dict(spec.values)), "style": style}
     return {
         "vertices": body.shape.vertices.tolist(),

@@ -1,5 +1,6 @@
 """A drive as a file that holds all that is needed to show it: level, vehicles and frames."""
 
+import functools
 import itertools
 import json
 import tempfile
@@ -15,7 +16,7 @@ from game.replay.cast import Maker, pack_body, unpack_body
 from game.replay.scenery import pack_scenery, unpack_scenery
 from game.replay.tape import Tape
 from physics.frames import Frame, Frames, material_names
-from physics.settings import REQUIRED, SettingError, Table, build, setting
+from physics.settings import REQUIRED, SettingError, Table, build, read_toml, setting
 from physics.tables import MAX_BODIES
 
 
@@ -38,10 +39,11 @@ def pack_replay(tape: Tape, level: Level, world: physics.World) -> Archive:
     archive, takes = Archive(), []
     cast: dict[str, int] = {}  # by their JSON, so that alike bodies are described once
     described: dict[physics.Body, int] = {}
+    read_once = functools.cache(read_toml)  # a crowd shares a few body styles
     for take in tape.takes:
         bodies = take.layout.bodies
         for body in (each for each in bodies if each not in described):
-            described[body] = cast.setdefault(json.dumps(pack_body(body)), len(cast))
+            described[body] = cast.setdefault(json.dumps(pack_body(body, read_once)), len(cast))
         takes.append(
             {
                 "bodies": [described[body] for body in bodies],

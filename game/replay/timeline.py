@@ -12,6 +12,7 @@ from game.replay.replay_file import Replay, pack_replay
 from game.replay.tape import Tape
 from game.session import Session
 from physics.settings import SettingError, setting
+from physics.snapshot import Snapshot
 
 SUFFIX = ".replay"
 _LONGEST = 1e7  # s
@@ -31,6 +32,7 @@ class Timeline:
         self._held: set[int] = set()
         self._target = 0.0  # s; where scrubbing has got to, between snapshots
         self._is_in_the_past = False
+        self._restored: Snapshot | None = None
         self._world, self._car, self._level = session.world, session.car, session.level
         self._history, self._tape = History(session.world), Tape(session.world)
         session.after_step.append(self._keep)
@@ -70,7 +72,8 @@ class Timeline:
 
     def _keep(self) -> None:
         if self._player is None:
-            settings, self._is_in_the_past = self._settings.value, False
+            settings = self._settings.value
+            self._is_in_the_past, self._restored = False, None
             with self._session.stopwatch.stage("recording"):
                 self._history.keep(0.0 if self._session.director else settings.rewind_seconds)
                 self._tape.keep(self._session.car, 1e6 * settings.megabytes)
@@ -87,7 +90,7 @@ class Timeline:
             self._car, self._history = session.car, History(session.world)
             self._is_in_the_past = False
 
-    def _go_to(self, time: float) -> None:
+    def _go_to(self, time: float, is_scrubbing: bool = False) -> None:
         session = self._session
         self._refuse_during_a_test()
         first, last = (self._player or self._leaving_the_present()).span
@@ -95,10 +98,16 @@ class Timeline:
         if self._player:
             self._player.seek(self._target)
             return
-        # Settings stay as they are now, so that a corner can be driven again with a change.
+        snapshot = self._history.nearest(self._target)
+        if snapshot is not self._restored or not is_scrubbing:  # a crowd has few, and slow ones
+            self._restore(snapshot)
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        """Settings stay as they are now, so that a corner can be driven again with a change."""
+        session, self._restored = self._session, snapshot
         world, spec = session.world, session.car.spec
         kept = {name: getattr(world, name) for name in ("gravity", "wheel_rate", "tick_rate")}
-        world.restore(self._history.nearest(self._target))
+        world.restore(snapshot)
         if session.car.spec is not spec:
             session.car.spec = spec
         for name, value in kept.items():
@@ -135,7 +144,7 @@ class Timeline:
             self._held.clear()
         elif sum(self._held):
             pace = self._settings.value.scrub_speed * self._session.world.tick_length
-            self._go_to(self._target + sum(self._held) * pace)
+            self._go_to(self._target + sum(self._held) * pace, is_scrubbing=True)
 
     def _save(self, name: str, overwrite: str = "") -> str:
         path = _replay_path(name)
