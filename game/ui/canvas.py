@@ -20,10 +20,8 @@ class Canvas:
         self._list = imgui.get_background_draw_list()
 
     def text_width(self, text: str, size: float = 14, bold: bool = False) -> float:
-        imgui.push_font(self.fonts.bold if bold else self.fonts.regular, size)
-        width = imgui.calc_text_size(text).x
-        imgui.pop_font()
-        return width / self.scale
+        font = self.fonts.bold if bold else self.fonts.regular
+        return self.fonts.width(font, round(size * self.scale), text) / self.scale
 
     def text(
         self,
@@ -35,10 +33,10 @@ class Canvas:
         bold: bool = False,
     ) -> None:
         """`at` is level with the middle of the text; `align` is 0 left, 0.5 centre or 1 right."""
-        left = at[0] - (align * self.text_width(text, size, bold) if align else 0)
-        imgui.push_font(self.fonts.bold if bold else self.fonts.regular, size)
-        self._list.add_text(self._pixels((left, at[1] - size / 2)), colour, text)
-        imgui.pop_font()
+        font, scale = self.fonts.bold if bold else self.fonts.regular, self.scale
+        height = round(size * scale)  # in whole pixels, as ImGui bakes its fonts
+        left = at[0] * scale - (align * self.fonts.width(font, height, text) if align else 0)
+        self._list.add_text(font, height, (left, (at[1] - size / 2) * scale), colour, text)
 
     def tag(
         self, at: Point, text: str, colour: int = theme.TEXT, size: float = 14, align: float = 0.5

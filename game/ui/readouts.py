@@ -9,6 +9,7 @@ from game.ui.canvas import Canvas
 
 _STATION_REACH = 6.0  # m within which a station takes over from the last one
 _FORGET_BEYOND = 160.0  # m
+_LOOK_INTERVAL = 0.1  # s between looks at the surface and the stations
 _ABOVE_THE_DIAL = 240.0
 _ROW = 26.0
 
@@ -24,12 +25,11 @@ class Readouts:
     def rows(self) -> list[tuple[str, int]]:
         """Text and colour, from the bottom up."""
         car, timer = self._session.car, self.timer
-        under = (wheel.material for wheel in car.wheels if wheel.grounded)
-        surfaces = " / ".join(dict.fromkeys(each.name for each in under if each))
+        if self._session.paused or not 0 <= car.world.time - self._looked_at < _LOOK_INTERVAL:
+            self._look_around()
         assists = " ".join(["TCS"] * car.tcs_active + ["ESC"] * car.esc_active)
         laps = {"Best": timer.best, "Last": timer.last, "Lap": timer.running}
-        rows = [(surfaces.replace("_", " ") or "in the air", theme.DIM)]
-        rows += [(self._station_name().replace("_", " ").upper(), theme.TEXT)]
+        rows = [(self._surfaces, theme.DIM), (self._station.replace("_", " ").upper(), theme.TEXT)]
         rows += [(f"{name} {_clock(time)}", theme.TEXT) for name, time in laps.items() if time]
         return [row for row in [*rows, (assists, theme.AMBER)] if row[0]]
 
@@ -40,18 +40,26 @@ class Readouts:
 
     def _start(self) -> None:
         self.timer, self._station = LapTimer(self._session.level.laps), ""
+        self._look_around()
 
     def _placed(self) -> None:
         self.timer.void()
         self._station = ""
-        self._station_name()
+        self._look_around()
 
     def _time_the_lap(self) -> None:
         session = self._session
         if session.level.laps:
             self.timer.update(session.world.time, *session.car.position[:2].tolist())
 
-    def _station_name(self) -> str:
+    def _look_around(self) -> None:
+        car = self._session.car
+        under = dict.fromkeys(each.name for wheel in car.wheels if (each := wheel.material))
+        self._surfaces = " / ".join(under).replace("_", " ") or "in the air"
+        self._looked_at = car.world.time
+        self._find_station()
+
+    def _find_station(self) -> None:
         """The station whose start the car passed last, while it is still about."""
         here = self._session.car.position[:2].tolist()
         stations = self._session.level.stations
@@ -61,7 +69,6 @@ class Readouts:
             self._station = nearest
         elif ranges.get(self._station, 0.0) > _FORGET_BEYOND:
             self._station = ""
-        return self._station
 
 
 def _clock(seconds: float) -> str:

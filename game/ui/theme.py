@@ -1,12 +1,13 @@
 """The fonts, colours and sizes that every panel and overlay shares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import imgui_bundle
 from imgui_bundle import imgui
 
 FONT_SIZE = 16.0  # pixels, in a 1280 x 720 window
+_MOST_WIDTHS = 1000
 
 
 def rgb(code: int, alpha: float = 1.0) -> int:
@@ -39,6 +40,18 @@ class Fonts:
     regular: imgui.ImFont
     bold: imgui.ImFont
     mono: imgui.ImFont
+    _widths: dict[tuple[imgui.ImFont, int, str], float] = field(default_factory=dict)
+
+    def width(self, font: imgui.ImFont, height: int, text: str) -> float:
+        """In pixels. Most of a frame's texts are those of the frame before."""
+        key = font, height, text
+        if key not in self._widths:
+            if len(self._widths) > _MOST_WIDTHS:
+                self._widths.clear()
+            imgui.push_font(font, height / imgui.get_style().font_scale_main)
+            self._widths[key] = imgui.calc_text_size(text).x
+            imgui.pop_font()
+        return self._widths[key]
 
 
 def scale_for(width: int, height: int) -> float:
@@ -78,4 +91,7 @@ def install() -> Fonts:
     folder = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
     names = ("Roboto/Roboto-Regular.ttf", "Roboto/Roboto-Bold.ttf", "Inconsolata-Medium.ttf")
     atlas = imgui.get_io().fonts
-    return Fonts(*(atlas.add_font_from_file_ttf(str(folder / name), FONT_SIZE) for name in names))
+    regular, bold, mono = (
+        atlas.add_font_from_file_ttf(str(folder / name), FONT_SIZE) for name in names
+    )
+    return Fonts(regular, bold, mono)
