@@ -6,9 +6,13 @@ import importlib
 import os
 import re
 import sys
+import warnings
 from collections.abc import Sequence
+from functools import partial
 from importlib import metadata
 from pathlib import Path
+
+from game.interrupts import surely_interrupted
 
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
@@ -29,7 +33,9 @@ _SIZES = range(64, 8193)
 def main(argv: Sequence[str] | None = None) -> int:
     gc.disable()  # until start-up is over, of which collecting would take a tenth
     try:
-        return _explaining_bad_input(list(sys.argv[1:] if argv is None else argv))
+        with surely_interrupted(), warnings.catch_warnings():
+            warnings.showwarning = partial(_warn_once, set())
+            return _explaining_bad_input(list(sys.argv[1:] if argv is None else argv))
     except KeyboardInterrupt:
         print("skidpad: interrupted.", file=sys.stderr)
         return INTERRUPTED
@@ -50,6 +56,12 @@ def _explaining_bad_input(words: list[str]) -> int:
         return _drive(words)
     except SettingError as error:
         return _refuse(error)
+
+
+def _warn_once(told: set[str], message: object, *_: object) -> None:
+    if str(message) not in told:
+        told.add(str(message))
+        print(f"warning: {message}", file=sys.stderr)
 
 
 def _refuse(error: Exception) -> int:

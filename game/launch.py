@@ -1,35 +1,24 @@
 """Starts the game: checks what was asked for, opens the window, compiles, and runs the frames."""
 
 import gc
-import signal
-import sys
-import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from direct.showbase.ShowBase import ShowBase
-
 import physics
-from game import effects, user_files
+from game import user_files
 from game.app import App, check_screenshot_path
-from game.lab import driver
+from game.first_start import load_kernels
 from game.level import load_level
-from game.render.deformation import tyres
 from game.render.window import open_window
 from game.session import Session
-from game.ui.backend import Backend
-from game.ui.splash import draw_splash
 from game.view import check_look
 
 FIXED_FRAME = 1 / 60  # s
 _SHORTEST_FRAME = 1 / 400  # s; a minimised window has no display to wait for
-
-_COMPILING = "Compiling the physics. This takes about a minute, and happens only once."
 
 
 @dataclass(frozen=True)
@@ -45,17 +34,13 @@ class Options:
 
 def launch(options: Options, prepare: Callable[[Session], None] | None = None) -> int:
     """`prepare` is called once, before the commands and the first frame."""
-    spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
-    check_look(spec)
+    with warnings.catch_warnings(record=True) as about_the_files:
+        spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
+        check_look(spec)
     if options.screenshot:
         check_screenshot_path(options.screenshot)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a wheel is let go
     base = open_window(options.offscreen, options.size)
-    if not physics.is_compiled():
-        print(_COMPILING, file=sys.stderr, flush=True)
-        gc.enable()  # the compiler makes much garbage
-        _compile_behind_a_message(base)
-    _compile()
+    load_kernels(base)
 
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
     session = Session(level, spec)
@@ -64,6 +49,8 @@ def launch(options: Options, prepare: Callable[[Session], None] | None = None) -
     gc.enable()
     with closing(app), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: session.console.warn(str(message))
+        for message in dict.fromkeys(str(each.message) for each in about_the_files):
+            session.console.warn(message)
         if prepare:
             prepare(session)
         session.console.execute("\n".join(options.commands), "--exec")
@@ -96,32 +83,3 @@ def _run_fixed(app: App, options: Options) -> None:
             if not options.screenshot:
                 app.view.render()
             return
-
-
-def _compile() -> None:
-    physics.compile_kernels()
-    tyres.compile_kernels()
-    effects.compile_kernels()
-    driver.compile_kernels()
-
-
-def _compile_behind_a_message(base: ShowBase) -> None:
-    """The window goes on answering, and Ctrl-C works, because the compiler has its own thread."""
-    outcome: Future[None] = Future()
-
-    def compile_kernels() -> None:
-        try:
-            _compile()
-            outcome.set_result(None)
-        except Exception as error:
-            outcome.set_exception(error)
-
-    compiler = threading.Thread(target=compile_kernels, daemon=True)
-    compiler.start()
-    started = time.perf_counter()
-    with closing(Backend(base)) as backend:
-        while compiler.is_alive():
-            draw_splash(backend, _COMPILING, time.perf_counter() - started)
-            base.taskMgr.step()
-            compiler.join(0.2)
-    outcome.result()

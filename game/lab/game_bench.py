@@ -2,15 +2,12 @@
 
 import json
 import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
-import game
+from game.new_python import start_python
 
 Row = dict[str, Any]
 
@@ -87,17 +84,15 @@ def _time_a_start(variables: Mapping[str, str]) -> Row:
 
 
 def _python(*arguments: str, **variables: str) -> str:
-    """What a new Python prints. It has this copy of the game, and none of the user's settings."""
-    paths = [str(Path(game.__file__).parents[1]), os.environ.get("PYTHONPATH", "")]
-    with tempfile.TemporaryDirectory() as no_settings:
-        own = {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
-        done = subprocess.run(
-            [sys.executable, "-P", *arguments],
-            env={**os.environ, **own, "SKIDPAD_CONFIG_DIR": no_settings, **variables},
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-    if done.returncode:
-        raise RuntimeError(f"the game's benchmark failed:\n{done.stderr[-2000:]}")
-    return done.stdout
+    """What a new Python prints, with none of the user's settings."""
+    with (
+        tempfile.TemporaryDirectory() as no_settings,
+        start_python(*arguments, SKIDPAD_CONFIG_DIR=no_settings, **variables) as process,
+    ):
+        try:
+            output, errors = process.communicate()
+        finally:
+            process.kill()
+    if process.returncode:
+        raise RuntimeError(f"the game's benchmark failed:\n{errors[-2000:]}")
+    return output

@@ -3,13 +3,16 @@
 import multiprocessing
 import re
 import signal
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 import numpy as np
 
 import physics
+from game.compiling import compile_with_progress
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.results import Curve, Figure, Plot, Result
 from game.lab.runner import Job
@@ -79,16 +82,14 @@ class Study:
     def run(self, processes: int = 1, on_progress: Callable[[int], object] = int) -> None:
         """Each job has a world of its own, so its result does not depend on the others."""
         on_progress(0)
-        physics.compile_kernels()
+        compile_with_progress()
         results = []
         if processes == 1 or len(self.jobs) < _LEAST_FOR_PROCESSES:
             for job in self.jobs:
                 results.append(job.run())
                 on_progress(len(results))
         else:
-            ignore_ctrl_c = signal.signal, (signal.SIGINT, signal.SIG_IGN)
-            context = multiprocessing.get_context("spawn")
-            with context.Pool(min(processes, len(self.jobs)), *ignore_ctrl_c) as pool:
+            with _pool(min(processes, len(self.jobs))) as pool:
                 for result in pool.imap(Job.run, self.jobs):
                     results.append(result)
                     on_progress(len(results))
@@ -147,6 +148,18 @@ class Study:
                     )
                 if key.startswith(TRAILER) and not (setup.trailer or any(k.tows for k in kinds)):
                     raise SettingError(f"{key}: nothing is towed. Name a trailer with --trailer.")
+
+
+def _pool(processes: int) -> Pool:
+    """Its workers never see Ctrl-C, even as they start: it is for this process to end them."""
+    ignore = signal.SIGINT, signal.SIG_IGN
+    is_main = threading.current_thread() is threading.main_thread()
+    handler = signal.signal(*ignore) if is_main else None
+    try:
+        return multiprocessing.get_context("spawn").Pool(processes, signal.signal, ignore)
+    finally:
+        if handler is not None:
+            signal.signal(signal.SIGINT, handler)
 
 
 def _with(setup: Setup, changes: dict[str, object]) -> Setup:

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -90,3 +91,37 @@ def test_a_subcommand_is_imported_when_used_and_gives_the_exit_code(tmp_path, mo
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(cli.SUBCOMMANDS, "double", ("doubler", "Doubles"))
     assert cli.main(["double", "21"]) == 42
+
+
+def test_a_warning_is_one_plain_line_however_often_it_is_given(tmp_path, monkeypatch, capsys):
+    (tmp_path / "worrier.py").write_text(
+        "import warnings\n"
+        "def add_arguments(parser): pass\n"
+        "def run(arguments):\n"
+        "    warnings.warn('car.toml: odd')\n"
+        "    warnings.warn('car.toml: odd')\n"
+        "    return 0\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(cli.SUBCOMMANDS, "worry", ("worrier", "Warns"))
+    assert cli.main(["worry"]) == 0
+    assert capsys.readouterr().err == "warning: car.toml: odd\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
+@pytest.mark.parametrize("words", [["--offscreen", "--size", "64x64"], ["test", "skidpad"]])
+@pytest.mark.usefixtures("base")
+def test_ctrl_c_in_the_first_compile_is_clean_and_leaves_no_process(words, tmp_path):
+    with subprocess.Popen(
+        [sys.executable, MAIN, *words],
+        env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as process:
+        assert process.stderr.readline().startswith("Compiling")
+        process.send_signal(signal.SIGINT)
+        assert process.stderr.read() == "skidpad: interrupted.\n"
+    assert process.returncode == 130
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
