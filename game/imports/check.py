@@ -6,10 +6,11 @@ import json
 import warnings
 from pathlib import Path
 
-from game.imports.checks import CHECKS, Problems, kind_of
-from game.imports.files import require_file
+from game.imports.checks import CHECKS, kind_of
 from game.imports.slips import with_unit_hint
 from game.lab.tables import printable
+from physics.settings import Problems
+from physics.settings.files import require_file
 
 VERSION = 1  # of the JSON
 

@@ -3,15 +3,13 @@
 A check returns a summary, raises `SettingError` for problems, and warns of likely slips.
 """
 
-import contextlib
 import difflib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-import physics
 from game.imports import slips, tyre, vehicle
 from game.imports.crg import read_road
 from game.imports.files import warn
@@ -21,16 +19,16 @@ from game.imports.model_file import Axis, is_model_file
 from game.imports.model_parts import load_parts
 from game.imports.tir import read_tir
 from game.imports.tyre_fit import fit_tyre, tyre_settings
-from game.level import Place, load_level
 from game.level.height_map import read_shares
-from game.level.level import Sun
-from game.level.loader import PIECES
+from game.level.loader import PIECES, build_level, read_level_file
 from game.level.model import is_model
-from game.level.stations import read_stations
+from game.qa.validation import check_stations
 from game.render.body.style import find_style, load_style
 from physics.ground import materials
-from physics.settings import SettingError, build, read_toml
+from physics.settings import Problems, SettingError, read_toml
 from physics.spec import keys
+from physics.spec.vehicle_file import read_content
+from physics.spec.vehicle_spec import make_spec
 from physics.tyre.presets import load_preset
 
 _BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map"}
@@ -42,24 +40,6 @@ _TOP_KEYS = {  # where two kinds match equally, the earlier is taken
     "level": {"spawn", "sun", "station", *PIECES, *materials.TABLES},
     "body": {"drawing", "wheels", "shell", "patch"},
 }
-
-
-class Problems:
-    """Gathers the errors of steps that do not depend on each other."""
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-
-    @contextlib.contextmanager
-    def gathering(self) -> Iterator[None]:
-        try:
-            yield
-        except SettingError as error:
-            self.lines += [line for line in str(error).split("\n") if line not in self.lines]
-
-    def raise_any(self) -> None:
-        if self.lines:
-            raise SettingError("\n".join(self.lines))
 
 
 def kind_of(path: Path) -> str:
@@ -76,8 +56,9 @@ def kind_of(path: Path) -> str:
         return _BY_SUFFIX[path.suffix.lower()]
     if path.suffix.lower() in (".fbx", ".obj", ".blend", ".dae", ".stl"):
         raise SettingError(f"{path}: this format is not read. Export it as glTF 2.0.")
-    names = read_toml(path).keys() - {"version"}
-    if is_model_file(path) and "wheel" in names:
+    table = read_toml(path, Problems())  # its check tells of them
+    names = table.keys() - {"version"}
+    if isinstance(table.get("model"), dict) and "wheel" in names:
         return "body"
     scores = {
         kind: sum((n in known) + bool(difflib.get_close_matches(n, known, 1, 0.75)) for n in names)
@@ -92,10 +73,24 @@ def kind_of(path: Path) -> str:
 def _vehicle(path: Path) -> str:
     if is_model(path):
         return vehicle.summary(measure(read_scene(path), 1.0, None, Axis.Y))
-    spec = physics.load_vehicle(path)
-    for slip in slips.vehicle_slips(spec):
-        warn(f"{path}: {slip}")
-    _body(find_style(spec.look.body, path))
+    with Problems() as problems:
+        name, values, refused = read_content(path, problems)
+        with problems.gathering():
+            make_spec(name, path, values, refused)
+        if "look.body" not in refused:
+            with problems.gathering():
+                _body(find_style(keys.assemble(keys.ChassisSettings, values).look.body, path))
+        # Slips are sought in what is left once the wrong settings are dropped.
+        wrong = refused | {key for key in values if f": {key}" in "\n".join(problems.lines)}
+        try:
+            spec = make_spec(
+                name, path, {k: v for k, v in values.items() if k not in wrong - refused}
+            )
+        except SettingError:
+            problems.give_up()
+        for slip in slips.vehicle_slips(spec):
+            if not any(key in slip for key in wrong):
+                warn(f"{path}: {slip}")
     wheelbase = spec.wheels[0].x - spec.wheels[-1].x
     return f"{spec.body.mass:g} kg, {len(spec.wheels)} wheels, wheelbase {wheelbase:.3f} m"
 
@@ -107,28 +102,22 @@ def _body(path: Path) -> str:
 
 
 def _level(path: Path) -> str:
-    problems = Problems()
-    table = {} if is_model(path) else read_toml(path)
-    for name, entries in table.items():
-        for number, entry in enumerate(entries if isinstance(entries, list) else [], start=1):
+    with Problems() as problems:
+        file = read_level_file(path, problems)
+        check_stations(path, file.stations, problems)
+        told = [
+            slip
+            for key, piece in file.pieces.items()
+            for slip in slips.piece_slips(key, piece, file.materials, problems)
+        ]
+        for slip in told:
+            warn(f"{path}: {slip}")
+        level = build_level(file, problems)
+        specs = [each.spec for each in level.parked] + [s for c in level.convoys for s in c.specs]
+        for body, vehicle_file in dict.fromkeys((spec.look.body, spec.path) for spec in specs):
             with problems.gathering():
-                if name in PIECES:
-                    key = f"{name}[{number}]"
-                    for slip in slips.piece_slips(key, build(PIECES[name], entry, path, f"{key}.")):
-                        warn(f"{path}: {slip}")
-    with problems.gathering():
-        ground = {key: table[key] for key in materials.TABLES if key in table}
-        materials.shipped_materials().extended(ground, path)
-    with problems.gathering():
-        build(Place, table.get("spawn", {}), path, "spawn.")
-    with problems.gathering():
-        build(Sun, table.get("sun", {}), path, "sun.")
-    with problems.gathering():
-        read_stations(table, path)
-    with problems.gathering():
-        level = load_level(path)
-    problems.raise_any()
-    for slip in slips.level_slips(level):
+                _body(find_style(body, vehicle_file))
+    for slip in slips.level_slips(level, told):
         warn(f"{path}: {slip}")
     solid = [surface for surface in level.surfaces if surface.solid]
     triangles: Counter[str] = Counter()
@@ -143,18 +132,7 @@ def _level(path: Path) -> str:
 
 
 def _materials(path: Path) -> str:
-    problems = Problems()
-    with problems.gathering():
-        library = materials.load_materials(path)
-    own = read_toml(path).get("material")
-    for name, values in own.items() if isinstance(own, dict) else ():
-        with problems.gathering():
-            if isinstance(values, dict):
-                lists = ("custom", "particles", "scrape_particles")  # which the loader reshapes
-                plain = {key: value for key, value in values.items() if key not in lists}
-                build(materials.MaterialSettings, plain, path, f"material.{name}.")
-    problems.raise_any()
-    return f"{len(library.materials)} materials, with the shipped ones"
+    return f"{len(materials.load_materials(path).materials)} materials, with the shipped ones"
 
 
 def _preset(path: Path) -> str:

@@ -1,8 +1,6 @@
 """`skidpad import`."""
 
 import argparse
-import sys
-import warnings
 from pathlib import Path
 
 from game.imports import tyre, vehicle
@@ -28,9 +26,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.output and arguments.output.suffix.lower() != ".toml":
         raise SettingError(f"--output: {arguments.output} must end in .toml.")
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        try:
-            return int(arguments.importer(arguments))
-        finally:
-            for message in dict.fromkeys(str(each.message) for each in caught or ()):
-                print(f"warning: {message}", file=sys.stderr)
+    return int(arguments.importer(arguments))

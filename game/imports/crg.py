@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from game.imports.files import require_file, warn
+from game.imports.files import warn
 from game.mesh import Floats
 from physics.settings import SettingError
+from physics.settings.files import require_file
 
 MAX_POINTS = 1_900_000  # two triangles each
 _ROUGHEST = 100.0  # m between neighbouring points; more is not a measurement

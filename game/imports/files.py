@@ -1,8 +1,10 @@
-"""What every importer does with files: reads within a limit, warns, and writes without loss."""
+"""What every importer does with files: finds them, warns, and writes without loss."""
 
+import contextlib
 import io
 import json
 import os
+import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,7 +15,6 @@ from physics.settings import SettingError, write_atomically
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MAX_BYTES = 1_000_000_000
 MAX_PIXELS = 8192 * 8192
 
 
@@ -25,22 +26,24 @@ def warn(message: str) -> None:
     warnings.warn(message, FileWarning, stacklevel=2)
 
 
-def require_file(path: Path, limit: int = MAX_BYTES) -> None:
-    try:
-        if not path.is_file():
-            raise SettingError(f"{path}: no such file. Give the path of a file.")
-        if path.stat().st_size > limit:
-            raise SettingError(f"{path}: too large. The limit is {limit // 10**6:,} MB.")
-    except OSError as error:
-        raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
+def path_beside(file: Path, name: str) -> Path:
+    """The path that `file` means by `name`.
+
+    Windows and macOS ignore letter case, and macOS can store an accent as a character of its own.
+    """
+    path = file.parent
+    with contextlib.suppress(OSError, ValueError):  # whoever opens it says what is wrong
+        for step in Path(name.replace("\\", "/")).parts:
+            if not (path / step).exists() and path.is_dir():
+                alike = [each.name for each in path.iterdir() if _plain(each.name) == _plain(step)]
+                step = alike[0] if len(alike) == 1 else step
+            path /= step
+        return path
+    return file.parent / name
 
 
-def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
-    require_file(path, limit)
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def decode_image(content: bytes, where: object, formats: tuple[str, ...]) -> "Image":

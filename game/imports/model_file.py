@@ -6,10 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
+from game.imports.files import path_beside
 from game.imports.gltf import Primitive, Scene
 from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
-from physics.settings import REQUIRED, SettingError, build, check_version, read_toml, setting
+from physics.settings import (
+    REQUIRED,
+    Problems,
+    SettingError,
+    build,
+    check_version,
+    read_toml,
+    setting,
+)
+from physics.settings.files import require_file
 
 VERSION = 1
 MAX_WHEELS = 64
@@ -70,17 +80,21 @@ def is_model_file(path: Path) -> bool:
 
 
 def load_model_file(path: Path) -> ModelFile:
-    table = read_toml(path)
-    check_version(table, path, VERSION)
-    refuse_unknown_tables(table, ["model", "wheel"], path)
-    source = build(Source, table.get("model", {}), path, "model.")
-    if np.dot(source.forward.value, source.up.value):
-        raise SettingError(f"{path}: model.forward: is along model.up. Give another axis.")
-    wheels = build_each(ModelWheel, table, "wheel", path)
-    if not 1 <= len(wheels) <= MAX_WHEELS:
-        raise SettingError(f"{path}: wheel: give 1 to {MAX_WHEELS} tables headed [[wheel]].")
-    for key, wheel in wheels.items():
-        if wheel.axle[1] < 0.5:
-            raise SettingError(f"{path}: {key}.axle: must point to the left, as [0, 1, 0] does.")
-    file = path.parent / source.file.replace("\\", "/")
+    with Problems() as problems:
+        table = read_toml(path, problems)
+        check_version(table, path, VERSION)
+        refuse_unknown_tables(table, ["model", "wheel"], path, problems)
+        source = build(Source, table.get("model", {}), path, "model.", problems)
+        with problems.gathering(f"{path}: model.file: "):
+            require_file(file := path_beside(path, source.file))
+        with problems.gathering(f"{path}: model.forward: "):
+            if np.dot(source.forward.value, source.up.value):
+                raise SettingError("is along model.up. Give another axis.")
+        wheels = build_each(ModelWheel, table, "wheel", path, problems)
+        if not 1 <= len(wheels) <= MAX_WHEELS:
+            problems.add(f"{path}: wheel: give 1 to {MAX_WHEELS} tables headed [[wheel]].")
+        for key, wheel in wheels.items():
+            with problems.gathering(f"{path}: {key}.axle: "):
+                if wheel.axle[1] < 0.5:
+                    raise SettingError("must point to the left, as [0, 1, 0] does.")
     return ModelFile(replace(source, file=str(file)), tuple(wheels.values()))

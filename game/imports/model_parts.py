@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from game.imports.files import require_file
 from game.imports.gltf import Primitive, read_scene
 from game.imports.model_file import ModelFile, ModelWheel, load_model_file
 from game.imports.wheels import islands, turning_with, wheel_axes
@@ -27,10 +26,6 @@ def load_parts(path: Path) -> ModelParts:
     """Of the model that a body file names. Raises `SettingError`."""
     described = load_model_file(path)
     model = Path(described.source.file)
-    try:
-        require_file(model)
-    except SettingError as error:
-        raise SettingError(f"{path}: model.file: {error}") from None
     return _split(described, path, model.stat().st_mtime_ns)
 
 

@@ -1,9 +1,8 @@
 """Finds what is allowed, but is probably a slip."""
 
-import fnmatch
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -11,7 +10,10 @@ import physics
 from game.level import Level
 from game.level.parts import Piece
 from game.mesh import merged
-from physics.settings import declared, normal_name, suggestion
+from game.qa.audit import fallback_slip
+from physics.ground.materials import MaterialLibrary
+from physics.settings import Problems, declared
+from physics.spec import keys
 from physics.wheel_state import STANDARD_GRAVITY
 
 _OUT_OF_RANGE = re.compile(r": \[?([-+\d.e, ]+)\]? is not allowed\. .* from (\S+) to (\S+) m\.$")
@@ -62,6 +64,11 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
             )
         if abs(wheel.x) > body.size[0] / 2 + 2 * tyre.radius:
             yield f"{axle}.position: is beyond the body. Measure it from the middle of body.size."
+    scopes = {wheel.scope for wheel in spec.wheels}
+    for key in spec.values:
+        scope, _ = keys.split(key)
+        if scope.count(".") == 3 and scope not in scopes:
+            yield f"{key}: has no effect, as an axle with a track of 0 has only a left wheel."
     for ahead, behind in itertools.pairwise(spec.wheels):
         if (
             0
@@ -71,26 +78,34 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
             yield f"{behind.scope.rsplit('.', 2)[0]}.position: its tyres overlap those ahead."
 
 
-def piece_slips(key: str, piece: Piece) -> Iterator[str]:
+def piece_slips(
+    key: str, piece: Piece, library: MaterialLibrary | None, problems: Problems
+) -> Iterator[str]:
+    """The settings that `problems` has refused are passed over."""
     kind: type = type(piece)
     for name, each in declared(kind).items():
-        value = getattr(piece, each.name)
-        is_length = each.unit == "m" and isinstance(each.default, float) and each.default > 0
-        if is_length and value >= _FAR_ABOVE_DEFAULT * each.default:
-            yield f"{key}.{name}: is huge. If it is in millimetres, write {value / 1000:g}."
+        with problems.gathering():
+            value = getattr(piece, each.name)
+            is_length = each.unit == "m" and isinstance(each.default, float) and each.default > 0
+            if is_length and value >= _FAR_ABOVE_DEFAULT * each.default:
+                yield f"{key}.{name}: is huge. If it is in millimetres, write {value / 1000:g}."
+            tags = {name: value} if name.endswith("material") and value else {}
+            tags |= {f"{name}.{k}": tag for k, tag in value} if name == "materials" else {}
+            for where, tag in tags.items():
+                if library and (slip := fallback_slip(tag, library)):
+                    yield f"{key}.{where}: {slip}"
 
 
-def level_slips(level: Level) -> Iterator[str]:
+def level_slips(level: Level, told: Collection[str]) -> Iterator[str]:
+    """`told` are the slips of its pieces."""
+    for tag in dict.fromkeys(each.material for each in level.surfaces if each.solid):
+        slip = fallback_slip(tag, level.materials)
+        if slip and not any(slip in each for each in told):
+            yield f"a model's extras: {slip}"
     world = physics.World()
     ground = merged(each.mesh for each in level.surfaces if each.solid)
     world.add_mesh(ground.vertices, ground.triangles)
-    library = level.materials
-    for tag in dict.fromkeys(each.material for each in level.surfaces if each.solid):
-        patterns = [*library.materials, *(rule for rule, _ in library.lookup if rule)]
-        if not any(fnmatch.fnmatchcase(normal_name(tag), pattern) for pattern in patterns):
-            hint = suggestion(tag, library.materials) or " Define it, or name another."
-            yield f"material: {tag!r} is not defined, so it grips as {library.fallback}.{hint}"
-    places = {"spawn": level.spawn, **{f"station {n!r}": s for n, s in level.stations.items()}}
+    places = {"spawn": level.spawn, **{each.key: each for each in level.stations.values()}}
     starts = np.array([place.position for place in places.values()])
     hits = world.cast_rays(np.add(starts, (0, 0, 0.5)), np.add(starts, (0, 0, -10_000))).hit
     for key, hit in zip(places, hits, strict=True):

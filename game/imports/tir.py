@@ -6,8 +6,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from game.imports.files import read_bytes, warn
+from game.imports.files import warn
 from physics.settings import SettingError, suggestion
+from physics.settings.files import read_bytes
 
 MAX_BYTES = 16_000_000
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from game.imports.files import decode_image, read_bytes, warn
+from game.imports.files import decode_image, warn
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
 from game.mesh import Floats, sheet
 from physics.settings import REQUIRED, SettingError, setting
+from physics.settings.files import read_bytes
 
 _FELT_STEP = 0.05  # m
 

@@ -1,11 +1,13 @@
 """Reads a level file and builds its pieces."""
 
 import re
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from game.imports.files import path_beside
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.file_piece import FilePiece
@@ -19,14 +21,14 @@ from game.level.obstacles import Bumps, Crate, Kerb, Log, Ramp, Rocks, SideSlope
 from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Part, Piece, Prop, Surface
 from game.level.ride import Potholes, RoughRoad, Twist, Washboard
 from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
-from game.level.stations import Place, read_stations
-from game.level.traffic import Traffic, Vehicle, anchor_vehicles
+from game.level.stations import Place, Station, read_stations
+from game.level.traffic import Traffic, Vehicle
 from game.level.trees import Trees
 from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
-from physics.ground.materials import TABLES, shipped_materials
-from physics.settings import SettingError, build, check_version, read_toml
+from physics.ground.materials import TABLES, MaterialLibrary, shipped_materials
+from physics.settings import Problems, SettingError, Table, build, check_version, read_toml
 
 VERSION = 1
 MAX_TRIANGLES = 4_000_000
@@ -45,24 +47,60 @@ PIECES: dict[str, type[Piece]] = {
 }
 
 
+# The keys that can name a vehicle file, by the table that they are in.
+_VEHICLE_KEYS = {"vehicle": ["model"], "traffic": ["models"], "station": ["vehicle", "trailer"]}
+
+
+@dataclass(frozen=True)
+class LevelFile:
+    """What a level's file says, before anything is built."""
+
+    path: Path
+    spawn: Place
+    sun: Sun
+    stations: list[Station]
+    pieces: dict[str, Piece]  # by the key that messages use
+    materials: MaterialLibrary | None  # none: they are wrong
+
+
 def load_level(name_or_path: str | Path) -> Level:
-    """A shipped level or a file. Raises `SettingError`, naming the file, the key and the cure."""
+    """A shipped level or a file. Raises `SettingError` with every problem's file, key and cure."""
     path = assets.find("levels", name_or_path)
-    table = level_table(path) if is_model(path) else read_toml(path)
+    with Problems() as problems:
+        return build_level(read_level_file(path, problems), problems)
+
+
+def read_level_file(path: Path, problems: Problems) -> LevelFile:
+    table = level_table(path) if is_model(path) else read_toml(path, problems)
     check_version(table, path, VERSION)
-    refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path)
-    ground = {key: table[key] for key in TABLES if key in table}
-    anchor_vehicles(table, path)
-    stations = read_stations(table, path)
-    pieces = {
-        key: piece.beside(path) if isinstance(piece, FilePiece) else piece
-        for name, kind in PIECES.items()
-        for key, piece in build_each(kind, table, name, path).items()
-    }
-    pieces |= {
-        f"station '{name}'": Signpost.of(each) for name, each in stations.items() if each.sign
-    }
-    parts = _parts(pieces, path)
+    refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path, problems)
+    _anchor_paths(table, path)
+    materials = None
+    with problems.gathering():
+        materials = shipped_materials().extended({k: table[k] for k in TABLES if k in table}, path)
+    return LevelFile(
+        path=path,
+        spawn=build(Place, table.get("spawn", {}), path, "spawn.", problems),
+        sun=build(Sun, table.get("sun", {}), path, "sun.", problems),
+        stations=read_stations(table, path, problems),
+        pieces={
+            key: piece
+            for name, kind in PIECES.items()
+            for key, piece in build_each(kind, table, name, path, problems).items()
+        },
+        materials=materials,
+    )
+
+
+def build_level(file: LevelFile, problems: Problems) -> Level:
+    """Tries every piece, and then raises all the problems if there are any."""
+    path, pieces = file.path, dict(file.pieces)
+    for station in file.stations:
+        with problems.gathering():
+            pieces |= {f"{station.key}.sign": Signpost.of(station)} if station.sign else {}
+    parts = _parts(pieces, path, problems)
+    problems.raise_any()
+    assert file.materials
     surfaces = tuple(part for part in parts if isinstance(part, Surface))
     if not any(surface.solid for surface in surfaces):
         raise SettingError(
@@ -70,13 +108,13 @@ def load_level(name_or_path: str | Path) -> Level:
         )
     return Level(
         path=path,
-        spawn=build(Place, table.get("spawn", {}), path, "spawn."),
-        stations=stations,
-        sun=build(Sun, table.get("sun", {}), path, "sun."),
+        spawn=file.spawn,
+        stations={station.name: station for station in file.stations},
+        sun=file.sun,
         surfaces=surfaces,
         lettering=tuple(part for part in parts if isinstance(part, Lettering)),
         boxes=tuple(part for part in parts if isinstance(part, LooseBox)),
-        materials=shipped_materials().extended(ground, path),
+        materials=file.materials,
         props=tuple(part for part in parts if isinstance(part, Prop)),
         parked=tuple(part for part in parts if isinstance(part, Parked)),
         convoys=tuple(part for part in parts if isinstance(part, Convoy)),
@@ -84,15 +122,31 @@ def load_level(name_or_path: str | Path) -> Level:
     )
 
 
-def _parts(pieces: dict[str, Piece], path: Path) -> list[Part]:
+def _anchor_paths(table: Table, path: Path) -> None:
+    """Makes the files that a level names independent of the level's own place."""
+    for name, entries in table.items():
+        for entry in entries if isinstance(entries, list) else [entries]:
+            if not isinstance(entry, dict):
+                continue
+            is_file_piece = issubclass(PIECES.get(name, Piece), FilePiece)
+            if is_file_piece and isinstance(entry.get("file"), str):
+                entry["file"] = str(path_beside(path, entry["file"]))
+            for key in entry.keys() & _VEHICLE_KEYS.get(name, ()):
+                value = entry[key]
+                if isinstance(value, list):
+                    entry[key] = [assets.anchored(each, path) for each in value]
+                else:
+                    entry[key] = assets.anchored(value, path)
+
+
+def _parts(pieces: dict[str, Piece], path: Path, problems: Problems) -> list[Part]:
     terrains = [piece for piece in pieces.values() if isinstance(piece, Terrain)]
     parts: list[Part] = []
     triangles = 0
     for key, piece in pieces.items():
-        try:
+        built = []
+        with problems.gathering(f"{path}: {key}."):
             built = list(piece.parts(partial(_highest, terrains)))
-        except SettingError as error:
-            raise SettingError(f"{path}: {key}.{error}") from None
         triangles += sum(len(part.mesh.triangles) for part in built if isinstance(part, Surface))
         if triangles > MAX_TRIANGLES:
             raise SettingError(

@@ -145,8 +145,9 @@ class Piece:
 
     def parts(self, ground: GroundHeight) -> Iterator[Part]:
         """Its parts in the world."""
+        shape = list(self.shape())  # first, so that it is checked even if its place is refused
         turn = about_z(self.heading)
-        for part in self.shape():
+        for part in shape:
             if isinstance(part, Surface):
                 along = part.mesh.vertices[:, 0] if part.distances is None else part.distances
                 mesh = part.mesh.transformed(turn, self.position)

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from game.level.parts import REACH, Triple
 from game.level.paths import Path as Line
 from game.level.paths import Points
-from physics.settings import REQUIRED, SettingError, Table, build, normal_name, setting
+from game.table_lists import entries_of
+from physics.settings import REQUIRED, Problems, SettingError, Table, build, normal_name, setting
+from physics.spec.vehicle_file import dotted_values
+
+TYRE_OVERLAY = "tyres"  # the deformation's debug view, which a station can show like an overlay
 
 Expected = tuple[float, float] | str  # the lowest and highest value allowed, or a word
 
@@ -31,6 +35,10 @@ class Leg:
     handbrake: float = setting(0.0, "Handbrake", "", 0, 1)
     steer: float = setting(0.0, "Share of full lock, positive left", "", -1, 1)
     selector: str = setting("D", "D, N or R")
+    drift: float = setting(0.0, "Slide held on a 20 m circle, positive left", "deg", -60, 60)
+    action: str = setting("", "What is done to the vehicle as the leg starts")
+    changes: Mapping[str, object] = field(default_factory=dict)  # to the vehicle, as it starts
+    key: str = ""  # as messages call it: station[3].drive[1]
     holds_speed: bool = False
     holds_steer: bool = False
     expect: Mapping[str, Expected] = field(default_factory=dict)
@@ -45,6 +53,10 @@ class Station(Place):
     look_for: str = setting("", "What the tester should see")
     vehicle: str = setting("sedan", "A shipped name, or a file beside the level")
     trailer: str = setting("", "Likewise; it is hitched")
+    demonstration: str = setting("", "A built-in use of the library, such as a substep hook")
+    tick_rate: float = setting(60.0, "Ticks per simulated second", "Hz", 5, 1000)
+    wheel_rate: float = setting(200.0, "Wheel substeps per simulated second", "Hz", 1, 8000)
+    trigger: float = setting(0.0, "Length of a trigger that starts 10 m ahead", "m", 0, 1000)
     overlay: str = setting("", "The overlay to turn on")
     camera: str = setting("chase", "The camera to choose")
     speed: float = setting(0.0, "At which the scripted drive starts", "km/h", 0, 500)
@@ -57,86 +69,85 @@ class Station(Place):
     key: str = ""  # as messages call it: station[3]
 
 
-def read_stations(table: Table, path: Path) -> dict[str, Station]:
-    named: dict[str, Station] = {}
-    for key, entry in _list_of(table, "station", path).items():
-        station = _station(entry, key, path)
-        name = normal_name(station.name)
-        if name.split() != [name]:
-            raise SettingError(f"{path}: {key}.name: must be one word. Join words with '_'.")
-        if name in named:
-            raise SettingError(f"{path}: {key}.name: '{name}' is taken. Give another name.")
-        named[name] = replace(station, name=name)
-    return named
+def read_stations(table: Table, path: Path, problems: Problems) -> list[Station]:
+    entries = entries_of(table, "station", path, problems)
+    stations = [_station(entry, key, path, problems) for key, entry in entries.items()]
+    names = set()
+    for station in stations:
+        with problems.gathering(f"{path}: {station.key}.name: "):
+            if station.name.split() != [station.name]:
+                raise SettingError("must be one word. Join words with '_'.")
+            if station.name in names:
+                raise SettingError(f"'{station.name}' is taken. Give another name.")
+            names.add(station.name)
+    return stations
 
 
-def _station(entry: object, key: str, path: Path) -> Station:
-    plain, nested = _split(entry, ("set", "drive"))
-    station = build(Station, plain, path, f"{key}.")
-    if station.route:
-        try:
-            Line(station.route, station.closed)
-        except SettingError as error:
-            raise SettingError(f"{path}: {key}.route{str(error).removeprefix('points')}") from None
-    legs = _list_of(nested, "drive", path, f"{key}.")
-    changes = _dotted(_table(nested.get("set", {}), f"{key}.set", path))
-    drive = tuple(_leg(leg, leg_key, path) for leg_key, leg in legs.items())
-    return replace(station, changes=changes, drive=drive, key=key)
-
-
-def _leg(entry: object, key: str, path: Path) -> Leg:
-    plain, nested = _split(entry, ("expect",))
-    leg = build(Leg, plain, path, f"{key}.")
-    given = _table(plain, key, path)
-    if leg.selector not in ("D", "N", "R"):
-        raise SettingError(f'{path}: {key}.selector: give "D", "N" or "R".')
-    if "speed_kmh" in given and given.keys() & {"throttle", "brake"}:
-        raise SettingError(f"{path}: {key}: give speed_kmh or the pedals, not both.")
-    expect = {
-        name: _expected(value, f"{key}.expect.{name}", path)
-        for name, value in _table(nested.get("expect", {}), f"{key}.expect", path).items()
+def _station(entry: object, key: str, path: Path, problems: Problems) -> Station:
+    given = _table(entry, key, path, problems)
+    _normalise(given, "name", "overlay", "camera", "demonstration")
+    legs = entries_of(given, "station.drive", path, problems, f"{key}.")
+    fields: Table = {
+        "key": key,
+        "changes": _changes(given.get("set", {}), f"{key}.set", path, problems),
+        "drive": tuple(_leg(leg, leg_key, path, problems) for leg_key, leg in legs.items()),
     }
-    return replace(
-        leg, holds_speed="speed_kmh" in given, holds_steer="steer" in given, expect=expect
-    )
+    station = build(Station, given, path, f"{key}.", problems, ("set", "drive"), **fields)
+    with problems.gathering(f"{path}: {key}.route"):
+        _check_route(station)
+    return station
 
 
-def _expected(value: object, key: str, path: Path) -> Expected:
+def _check_route(station: Station) -> None:
+    try:
+        if station.route:
+            Line(station.route, station.closed)
+    except SettingError as error:
+        raise SettingError(str(error).removeprefix("points")) from None
+
+
+def _leg(entry: object, key: str, path: Path, problems: Problems) -> Leg:
+    given = _table(entry, key, path, problems)
+    _normalise(given, "action")
+    if "speed_kmh" in given and given.keys() & {"throttle", "brake"}:
+        problems.add(f"{path}: {key}: give speed_kmh or the pedals, not both.")
+    if isinstance(given.get("selector"), str):
+        given["selector"] = given["selector"].upper()
+        if given["selector"] not in ("D", "N", "R"):
+            problems.add(f'{path}: {key}.selector: give "D", "N" or "R".')
+    expect = {}
+    for name, value in _table(given.get("expect", {}), f"{key}.expect", path, problems).items():
+        with problems.gathering(f"{path}: {key}.expect.{name}: "):
+            expect[name] = _expected(value)
+    fields: Table = {
+        "key": key,
+        "expect": expect,
+        "changes": _changes(given.get("set", {}), f"{key}.set", path, problems),
+        "holds_speed": "speed_kmh" in given,
+        "holds_steer": "steer" in given,
+    }
+    return build(Leg, given, path, f"{key}.", problems, ("set", "expect"), **fields)
+
+
+def _expected(value: object) -> Expected:
     match value:
         case str():
-            return value
+            return normal_name(value)
         case [int() | float() as low, int() | float() as high] if -1e12 < low <= high < 1e12:
             return float(low), float(high)
-    raise SettingError(f"{path}: {key}: give [lowest, highest], or a word in quotes.")
+    raise SettingError("give [lowest, highest], or a word in quotes.")
 
 
-def _split(entry: object, names: tuple[str, ...]) -> tuple[object, Table]:
-    """The entry without the named keys, and those keys."""
-    if not isinstance(entry, dict):
-        return entry, {}
-    plain = {key: value for key, value in entry.items() if key not in names}
-    return plain, {key: entry[key] for key in names if key in entry}
+def _normalise(table: Table, *keys: str) -> None:
+    table |= {key: normal_name(table[key]) for key in keys if isinstance(table.get(key), str)}
 
 
-def _table(value: object, key: str, path: Path) -> Table:
-    if not isinstance(value, dict):
-        raise SettingError(f"{path}: {key}: must be a table, as in {{ name = value }}.")
-    return value
+def _changes(value: object, key: str, path: Path, problems: Problems) -> Table:
+    return dotted_values(_table(value, key, path, problems), path, f"{path}: {key}.", problems)
 
 
-def _dotted(table: Table, prefix: str = "") -> Table:
-    flat: Table = {}
-    for key, value in table.items():
-        is_table = isinstance(value, dict)
-        flat |= _dotted(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
-    return flat
-
-
-def _list_of(table: Table, name: str, path: Path, prefix: str = "") -> dict[str, object]:
-    entries = table.get(name, [])
-    if not isinstance(entries, list):
-        heading = f"station.{name}" if prefix else name
-        raise SettingError(
-            f"{path}: {prefix}{name}: must be a list of tables. Head each with [[{heading}]]."
-        )
-    return {f"{prefix}{name}[{number}]": entry for number, entry in enumerate(entries, start=1)}
+def _table(value: object, key: str, path: Path, problems: Problems) -> Table:
+    if isinstance(value, dict):
+        return dict(value)
+    problems.add(f"{path}: {key}: must be a table, as in {{ name = value }}.")
+    return {}

@@ -3,20 +3,17 @@
 import itertools
 import math
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import physics
 from game.lab.route import Route
 from game.level.ground import PathPiece
 from game.level.parts import Convoy, Parked, Part, Piece, Triple
-from physics import assets
-from physics.settings import REQUIRED, SettingError, Table, setting
+from physics.settings import REQUIRED, Problems, SettingError, prefixed, setting
 
 HEADROOM = 1.0  # m; a vehicle is stood on the ground below this
 LEAST_GAP = 2.0  # m between vehicles at the start
-_STATION_KEYS = ["vehicle", "trailer"]
 
 # The route and the speed of each vehicle that is traffic.
 _duties: weakref.WeakKeyDictionary[physics.Vehicle, tuple[Route, float]]
@@ -30,7 +27,9 @@ class Vehicle(Piece):
     model: str = setting(REQUIRED, "A shipped name, or a file beside the level")
 
     def shape(self) -> Iterator[Part]:
-        yield Parked((0, 0, 0), 0.0, _load(self.model, "model"))
+        with prefixed("model: "):
+            spec = physics.load_vehicle(self.model)
+        yield Parked((0, 0, 0), 0.0, spec)
 
 
 @dataclass(frozen=True)
@@ -47,11 +46,7 @@ class Traffic(PathPiece):
     def shape(self) -> Iterator[Part]:
         if not self.models:
             raise SettingError('models: name at least one, as in ["sedan"].')
-        path, specs = self.path, [_load(name, "models") for name in self.models]
-        for name, spec in zip(self.models, specs, strict=True):
-            steers = any(wheel.settings.steering.share for wheel in spec.wheels)
-            if not (steers or spec.group.driveline.track_steer_speed):
-                raise SettingError(f"models: {name} does not steer. Name one that does.")
+        specs, path = _load_steerable(self.models), self.path
         room = int(path.length / (max(spec.body.size[0] for spec in specs) + LEAST_GAP))
         if self.count > room:
             raise SettingError(f"count: the loop has room for {room}. Give fewer, or lengthen it.")
@@ -63,19 +58,6 @@ class Traffic(PathPiece):
         lane = (path.points + self.offset * path.lefts)[:-1]
         chosen = tuple(itertools.islice(itertools.cycle(specs), self.count))
         yield Convoy((0, 0, 0), 0.0, lane, chosen, self.speed)
-
-
-def anchor_vehicles(table: Table, path: Path) -> None:
-    """Makes the vehicle files that a level names relative to the level."""
-    for name, keys in (("vehicle", ["model"]), ("traffic", ["models"]), ("station", _STATION_KEYS)):
-        entries = table.get(name)
-        for entry in entries if isinstance(entries, list) else ():
-            for key in entry.keys() & keys if isinstance(entry, dict) else ():
-                value = entry[key]
-                if isinstance(value, list):
-                    entry[key] = [assets.anchored(each, path) for each in value]
-                else:
-                    entry[key] = assets.anchored(value, path)
 
 
 def add_vehicles(world: physics.World, parked: Iterable[Parked], convoys: Iterable[Convoy]) -> None:
@@ -108,8 +90,17 @@ def drivers_of(vehicles: list[physics.Vehicle]) -> list[Callable[[], None]]:
     ]
 
 
-def _load(name: str, key: str) -> physics.VehicleSpec:
-    try:
-        return physics.load_vehicle(name)
-    except SettingError as error:
-        raise SettingError(f"{key}: {error}") from None
+def can_steer(spec: physics.VehicleSpec) -> bool:
+    is_steered = any(wheel.settings.steering.share for wheel in spec.wheels)
+    return is_steered or spec.group.driveline.track_steer_speed > 0
+
+
+def _load_steerable(names: Sequence[str]) -> list[physics.VehicleSpec]:
+    specs = []
+    with Problems() as problems:
+        for name in names:
+            with problems.gathering("models: "):
+                specs.append(physics.load_vehicle(name))
+                if not can_steer(specs[-1]):
+                    raise SettingError(f"{name} does not steer. Name one that does.")
+    return specs

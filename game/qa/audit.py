@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 import physics
 from game.level import Level
 from game.mesh import Floats, merged, unit
+from physics.ground.materials import MaterialLibrary
 from physics.settings import normal_name, suggestion
 
 FLOATING = 0.5  # m over the ground
@@ -113,16 +114,20 @@ def _open_edges(level: Level) -> tuple[Floats, Floats, Floats]:
 def _tags(level: Level, world: physics.World) -> Iterator[Finding]:
     where = {each.material: each.mesh.vertices[0] for each in level.surfaces if each.solid}
     where |= {body.material: body.position for body in world.bodies if body.material is not None}
-    library = world.ground.library
     for tag, position in where.items():
-        name = normal_name(tag)
-        is_known = name in library.materials or any(
-            fnmatch.fnmatchcase(name, pattern) for pattern, _ in library.lookup if pattern
-        )
-        if not is_known:
-            cure = suggestion(tag, library.materials) or " Name a material, or add a lookup rule."
-            message = f"the tag '{tag}' falls to the fallback, {library.fallback}.{cure}"
-            yield Finding("fallback", message, _rounded(position))
+        if slip := fallback_slip(tag, world.ground.library):
+            yield Finding("fallback", slip, _rounded(position))
+
+
+def fallback_slip(tag: str, library: MaterialLibrary) -> str:
+    """What to say of a tag that names no material and matches no rule; empty for any other."""
+    name, patterns = normal_name(tag), [pattern for pattern, _ in library.lookup if pattern]
+    if name in (*library.materials, *patterns) or any(
+        fnmatch.fnmatchcase(name, p) for p in patterns
+    ):
+        return ""
+    cure = suggestion(tag, library.materials) or " Name a material, or add a lookup rule."
+    return f"the tag {tag!r} falls to the fallback, {library.fallback}.{cure}"
 
 
 def _apart(points: Floats, chosen: NDArray[np.bool_]) -> Iterator[int]:

@@ -10,15 +10,16 @@ import textwrap
 import warnings
 from pathlib import Path
 
-from game.cameras import Cameras
-from game.console import Registry, syntax
-from game.level import Level, load_level
+from game.compiling import compile_with_progress
+from game.console import syntax
+from game.lab.tables import printable
+from game.level import load_level
 from game.level.stations import Station
 from game.qa import measures
 from game.qa.audit import Finding, audit
-from game.qa.drive import Drive, Outcome, Stage, check_expectations, find_station, specs_of
-from game.ui.overlays import OVERLAYS
-from physics.settings import SettingError, suggestion
+from game.qa.drive import Drive, Outcome, Stage, find_station
+from game.qa.validation import check_stations
+from physics.settings import Problems
 
 VERSION = 1
 
@@ -44,10 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
     level = load_level(arguments.level)
     stations = [find_station(level, name) for name in arguments.stations]
     stations = stations or list(level.stations.values())
-    for station in stations:
-        check_expectations(level, station)
-        _check_view(level, station)
-        specs_of(level, station)
+    with Problems() as problems:
+        check_stations(level.path, stations, problems)
+    compile_with_progress()
     stage = Stage(level)
     findings = audit(level, stage.world)
 
@@ -78,23 +78,12 @@ def run(arguments: argparse.Namespace) -> int:
     return 0 if passed else 1
 
 
-def _check_view(level: Level, station: Station) -> None:
-    for key, name, known in (
-        ("overlay", station.overlay, list(OVERLAYS)),
-        ("camera", station.camera, list(Cameras(Registry()).makers)),
-    ):
-        if name and name not in known:
-            cure = suggestion(name, known) or f" Give one of: {', '.join(known)}."
-            raise SettingError(f"{level.path}: {station.key}.{key}: no such {key}.{cure}")
-
-
 def _drive(stage: Stage, station: Station) -> Outcome:
     if not station.drive:
         return Outcome(station, [], [])
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         drive = Drive(stage, station)
-        drive.clear_the_distance()
         while not drive.finished:
             drive.tick()
     return Outcome.of(station, drive.checks, caught)
@@ -133,8 +122,7 @@ def _print(lines: list[str]) -> None:
     """Names come from the level's file, so control characters are not passed to the terminal."""
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        text = "".join(each if each.isprintable() else "?" for each in line)
-        print(text.encode(encoding, "replace").decode(encoding), flush=True)
+        print(printable(line).encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def _as_json(outcome: Outcome, level: str) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """Sets a station up, and runs its scripted drive a tick at a time."""
 
-import math
 from dataclasses import dataclass
 from warnings import WarningMessage
 
@@ -8,20 +7,21 @@ import numpy as np
 
 import physics
 from game.lab.driver import Driver, Route
+from game.lab.manoeuvres.drift import Drifter
 from game.level import Level, Machinery
 from game.level.laps import LapTimer
-from game.level.machines import prop_of
-from game.level.parts import Shuttle
 from game.level.paths import Path
 from game.level.stations import Expected, Leg, Station
-from game.qa import measures
+from game.mesh import about_z
+from game.qa.actions import act
+from game.qa.demonstrations import DEMONSTRATIONS
 from game.qa.measures import Probe
 from physics.settings import SettingError, normal_name, suggestion
 
 _PREVIEW = 0.5  # s
-_NEAR = 30.0  # m
-_HARDEST = 12.0  # m/s2, more than full throttle gives
-_SPARE_SPEED = 5.0  # m/s, for a hill or a deck
+_TRIGGER_AHEAD, _TRIGGER_SECTION = 10.0, (8.0, 8.0)  # m
+_DRIFT_RADIUS = 20.0  # m
+_DRIFT_SPIN = 1.4  # tread speed over the speed at which a drift is entered
 
 
 @dataclass(frozen=True)
@@ -68,64 +68,63 @@ class Stage:
     def __init__(self, level: Level) -> None:
         self.level, self.world = level, physics.World()
         level.add_to(self.world)
+        self.trigger: physics.Trigger | None = None
         self._untouched = self.world.snapshot()
 
     def place(self, station: Station, speed: float = 0.0) -> physics.Vehicle:
-        spec, trailer = specs_of(self.level, station)
+        """The station must have passed `check_stations`."""
+        spec, *trailers = specs_of(station)
         world = self.world
-        world.restore(self._untouched)
+        self._clear()
+        world.wheel_rate = 1  # or the last station's would be weighed against this tick rate
+        world.tick_rate, world.wheel_rate = station.tick_rate, station.wheel_rate
         car = world.add_vehicle(spec, station.position, station.heading, speed)
-        if trailer:
-            try:
-                world.hitch(car, world.add_vehicle(trailer, station.position, station.heading))
-            except ValueError as error:
-                raise SettingError(f"{self.level.path}: {station.key}.trailer: {error}.") from None
+        for trailer in trailers:
+            world.hitch(car, world.add_vehicle(trailer, station.position, station.heading))
             car.teleport(station.position, station.heading, speed)
+        if station.trigger:
+            turn = about_z(station.heading)
+            centre = turn @ (_TRIGGER_AHEAD + station.trigger / 2, 0, 0) + station.position
+            self.trigger = world.add_trigger((station.trigger, *_TRIGGER_SECTION), centre, turn)
+        if station.demonstration:
+            DEMONSTRATIONS[station.demonstration](car, station)
         return car
+
+    def _clear(self) -> None:
+        """A snapshot holds neither the resolver nor the triggers."""
+        self.world.restore(self._untouched)
+        self.world.resolver = None
+        if self.trigger:
+            self.world.remove(self.trigger)
+            self.trigger = None
 
 
 class Drive:
     def __init__(self, stage: Stage, station: Station) -> None:
-        check_expectations(stage.level, station)
-        self.car = stage.place(station, station.speed)
+        self.car, self._station = stage.place(station, station.speed), station
+        self._trigger = stage.trigger
         self.checks: list[Check] = []
         self._legs, self._number = station.drive, 0
         if station.route:
             route = Route(Path(station.route, station.closed).points, station.closed)
         else:
             route = Route.line(station.position, station.heading)
-        try:
-            self._driver = Driver(self.car, route, station.speed, station.grip, _PREVIEW)
-        except ValueError as error:
-            raise SettingError(f"{stage.level.path}: {station.key}.vehicle: {error}.") from None
+        self._driver = Driver(self.car, route, station.speed, station.grip, _PREVIEW)
         self._rig = [
             body for body in stage.world.rig_of(self.car) if isinstance(body, physics.Vehicle)
         ]
         self._timer, self._machinery = LapTimer(stage.level.laps), Machinery(stage.world)
         self._probe: Probe | None = None
+        self._drifter: Drifter | None = None
 
     @property
     def finished(self) -> bool:
         return self._number == len(self._legs)
 
-    def clear_the_distance(self) -> None:
-        """Removes the props that are beyond its reach, which would take most of each tick."""
-        world, top, reach = self.car.world, abs(self.car.speed), _NEAR
-        for leg in self._legs:
-            top = max(top + leg.throttle * _HARDEST * leg.seconds, leg.speed)
-            reach += min(leg.distance, (top + _SPARE_SPEED) * leg.seconds)
-        for body in world.bodies:
-            prop = prop_of(body)
-            travel = prop.motion.travel if prop and isinstance(prop.motion, Shuttle) else (0, 0, 0)
-            size = math.hypot(*travel) + float(np.abs(body.shape.vertices).max())
-            is_far = math.dist(body.position, self.car.position) > reach + size
-            if is_far and not isinstance(body, physics.Vehicle):
-                world.remove(body)
-
     def tick(self) -> None:
         """Sets the controls, steps the world and measures."""
         leg, world = self._legs[self._number], self.car.world
-        probe = self._probe = self._probe or Probe(self._driver, self._timer, leg.expect)
+        probe = self._probe = self._probe or self._begin(leg)
         self._control(leg)
         self._machinery.update()
         world.step()
@@ -138,7 +137,24 @@ class Drive:
                 for name, expected in leg.expect.items()
             ]
 
+    def _begin(self, leg: Leg) -> Probe:
+        if leg.changes:
+            self.car.update(leg.changes)
+        if leg.action:
+            act(leg.action, self.car, self._station)
+        return Probe(self._driver, self._timer, self._trigger, leg.expect)
+
+    def _drift(self, angle: float) -> None:
+        car = self.car
+        self._drifter = self._drifter or Drifter(car, _DRIFT_RADIUS, _DRIFT_SPIN * car.speed, 1.0)
+        car.controls.selector, car.controls.brake, car.controls.handbrake = "D", 0.0, 0.0
+        self._drifter.update(angle)
+
     def _control(self, leg: Leg) -> None:
+        if leg.drift:
+            self._drift(leg.drift)
+            return
+        self._drifter = None
         if leg.holds_speed:
             self._driver.speed = leg.speed
         throttle, brake, steer = np.asarray(self._driver.decide()[0]).tolist()
@@ -151,31 +167,11 @@ class Drive:
             vehicle.controls.handbrake = leg.handbrake
 
 
-def specs_of(
-    level: Level, station: Station
-) -> tuple[physics.VehicleSpec, physics.VehicleSpec | None]:
-    key = "vehicle"
-    try:
-        spec = physics.load_vehicle(station.vehicle)
-        key = "set"
-        spec = spec.changed(station.changes) if station.changes else spec
-        key = "trailer"
-        return spec, physics.load_vehicle(station.trailer) if station.trailer else None
-    except SettingError as error:
-        raise SettingError(f"{level.path}: {station.key}.{key}: {error}") from None
-
-
-def check_expectations(level: Level, station: Station) -> None:
-    known = [*measures.NUMBERS, *measures.WORDS]
-    for number, leg in enumerate(station.drive, start=1):
-        for name, expected in leg.expect.items():
-            where = f"{level.path}: {station.key}.drive[{number}].expect.{name}"
-            if name not in known:
-                cure = suggestion(name, known) or " 'skidpad qa --help' lists them."
-                raise SettingError(f"{where}: no such measure.{cure}")
-            if isinstance(expected, str) != (name in measures.WORDS):
-                wanted = "a word in quotes" if name in measures.WORDS else "[lowest, highest]"
-                raise SettingError(f"{where}: give {wanted}.")
+def specs_of(station: Station) -> list[physics.VehicleSpec]:
+    """Of its vehicle, and of its trailer if it has one."""
+    spec = physics.load_vehicle(station.vehicle)
+    trailers = [physics.load_vehicle(station.trailer)] if station.trailer else []
+    return [spec.changed(station.changes) if station.changes else spec, *trailers]
 
 
 def find_station(level: Level, name: str) -> Station:

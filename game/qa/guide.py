@@ -7,15 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import physics
-from game.level.stations import Station
+from game.level.stations import TYRE_OVERLAY, Station
+from game.qa.actions import ACTIONS, act
 from game.qa.report import Report, Result
 from game.session import Session
-from physics.settings import SettingError
+from physics.settings import Problems, SettingError
 
 if TYPE_CHECKING:
     from game.qa.drive import Drive, Stage
 
 VERDICTS = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+_SWITCHES = {TYRE_OVERLAY: ("tyre.debug", 2)}  # the variable, and its value
 
 
 class Guide:
@@ -27,7 +29,7 @@ class Guide:
         self._session, self._folder, self._screenshot = session, folder, screenshot
         self._stage: Stage | None = None
         self._camera: str | None = None  # the command that brings back the player's own
-        self._overlay = ""  # the variable that was turned on
+        self._overlay: Callable[[], object] | None = None  # puts the overlay back as it was
         session.after_level.append(self._level_changed)
 
         def names() -> list[str]:
@@ -36,6 +38,8 @@ class Guide:
         command = session.console.registry.command
         command("qa", "[STATION]", "Start the guided test, or go on with it", self._start, names)
         command("qa.watch", "[STATION]", "Show a station's scripted drive", self.watch, names)
+        meaning = "Do to the vehicle what a station's scripted drive can"
+        command("qa.do", "ACTION", meaning, self._act, lambda: list(ACTIONS))
         command("qa.stop", "", "Leave the guided test; its report stays", self._stop)
         for verdict, done in VERDICTS.items():
             meaning = f"Record the station as {done}, and go to the next"
@@ -54,15 +58,19 @@ class Guide:
         station = station or find_station(self._session.level, name)
         if not station.drive:
             raise SettingError(f"{station.name} has no scripted drive. Give it one in the level.")
-        with self._staging(station) as stage:
-            drive = Drive(stage, station)
+        drive = Drive(self._stage_for(station), station)
         self._show(station, drive.car, self._tick)
         self.drive = drive
 
     def visit(self, station: Station) -> None:
-        with self._staging(station) as stage:
-            car = stage.place(station)
-        self._show(station, car, None)
+        self._show(station, self._stage_for(station).place(station), None)
+
+    def _act(self, name: str) -> None:
+        session = self._session
+        if not self.station or session.director:
+            raise SettingError("go to a station first: qa STATION.")
+        with self._cutting_at_a_jump():
+            act(name, session.car, self.station)
 
     def _start(self, name: str = "") -> str | None:
         from game.qa.drive import find_station
@@ -94,25 +102,29 @@ class Guide:
         self.report = None
         return f"The report is {report.page}" if report and report.results else None
 
-    @contextmanager
-    def _staging(self, station: Station) -> Iterator["Stage"]:
-        """The stage, for setting a station up. If that fails, the player still has a car."""
+    def _stage_for(self, station: Station) -> "Stage":
+        """Whatever is wrong with the station is refused here, while the player still has a car."""
         from game.qa.drive import Stage, specs_of
+        from game.qa.validation import check_stations
 
         session = self._session
         if session.director and not self.is_watching:
             raise SettingError("a replay or a test is on show. 'end_replay' leaves a replay.")
-        for spec in filter(None, specs_of(session.level, station)):
+        with Problems() as problems:
+            check_stations(session.level.path, [station], problems)
+        for spec in specs_of(station):
             session.check(spec)
         if self._stage is None or self._stage.level is not session.level:
             self._stage = Stage(session.level)
-        try:
-            yield self._stage
-        except SettingError:
-            if session.car not in session.world.vehicles:
-                self._leave()
-                session.change_level(session.level)
-            raise
+        return self._stage
+
+    @contextmanager
+    def _cutting_at_a_jump(self) -> Iterator[None]:
+        car = self._session.car
+        jumps = car.jumps
+        yield
+        if car.jumps != jumps:
+            self._session.cut()
 
     def _show(
         self, station: Station, car: physics.Vehicle, director: Callable[[], None] | None
@@ -121,25 +133,23 @@ class Guide:
         self._leave()
         session.show(session.level, car.world, car, director)
         self.station, session.station = station, station.name
-        try:
-            camera = registry.find("camera")
-            self._camera = camera([])
-            camera([station.camera])
-            if station.overlay:
-                overlay = registry.variable(f"overlay.{station.overlay}")
-                self._overlay = "" if overlay.get() else overlay.name
-                overlay.set(True)
-        except SettingError as error:
-            session.console.fail(f"{session.level.path}: {station.key}: {error}")
+        camera = registry.find("camera")
+        self._camera = camera([])
+        camera([station.camera])
+        if station.overlay:
+            name, shown = _SWITCHES.get(station.overlay, (f"overlay.{station.overlay}", True))
+            variable = registry.variable(name)
+            self._overlay = partial(variable.set, variable.get())
+            variable.set(shown)
 
     def _leave(self) -> None:
         if self.is_watching:
             self._session.director = None
         if self._overlay:
-            self._session.console.registry.variable(self._overlay).set(False)
+            self._overlay()
         if self._camera:
             self._session.console.registry.find("camera")(self._camera.split()[1:])
-        self.station, self.drive, self._overlay, self._camera = None, None, "", None
+        self.station, self.drive, self._overlay, self._camera = None, None, None, None
 
     def _level_changed(self) -> None:
         if self._stage and self._session.world is not self._stage.world:
@@ -148,6 +158,7 @@ class Guide:
 
     def _tick(self) -> None:
         assert self.drive
-        self.drive.tick()
+        with self._cutting_at_a_jump():
+            self.drive.tick()
         if self.drive.finished:
             self._session.director = None

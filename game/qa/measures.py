@@ -15,13 +15,16 @@ from physics.wheel_state import STANDARD_GRAVITY
 
 _FALLEN = 0.7  # the cosine of a fallen cone's lean
 _SHIFTED = 0.2  # m
+_LOCKED = -0.9  # slip ratio
 
 
 class Probe:
     """Follows a vehicle through one leg of a drive."""
 
-    def __init__(self, driver: Driver, timer: LapTimer, names: Iterable[str]) -> None:
-        self.driver, self.timer = driver, timer
+    def __init__(
+        self, driver: Driver, timer: LapTimer, trigger: physics.Trigger | None, names: Iterable[str]
+    ) -> None:
+        self.driver, self.timer, self.trigger = driver, timer, trigger
         self.car = car = driver.vehicle
         self.seconds = self.distance = self.turn = 0.0
         self.acceleration: Floats = np.zeros(3)  # over the last tick, in the body frame
@@ -31,6 +34,7 @@ class Probe:
             for body in car.world.bodies
             if body.mass and not isinstance(body, physics.Vehicle)
         }
+        self.unconverged = _unconverged(car)
         self.others = [each for each in car.world.vehicles if each is not car]
         self.ground = car.wheels[0].ground_body
         self.start_on_ground = self.on_ground()
@@ -99,6 +103,18 @@ def _hitch_angle(car: physics.Vehicle) -> float:
     return math.degrees(abs(angles[0])) if angles else math.nan
 
 
+def _unconverged(car: physics.Vehicle) -> int:
+    return sum(wheel.unconverged for wheel in car.wheels)
+
+
+def _count(car: physics.Vehicle, mode: str) -> int:
+    return sum(wheel.mode == mode for wheel in car.wheels)
+
+
+def _is_locked(wheel: physics.Wheel) -> bool:
+    return wheel.grounded and wheel.slip_ratio < _LOCKED
+
+
 def _material(wheel: physics.Wheel) -> str:
     return wheel.material.name if wheel.grounded and wheel.material else "none"
 
@@ -112,14 +128,24 @@ CHANNELS: dict[str, Callable[[Probe], float]] = {
     "pitch_deg": lambda p: _angle(p.car.rotation[2, 0]),
     "roll_deg": lambda p: _angle(p.car.rotation[2, 1]),
     "slip_deg": lambda p: _body_slip(p.car),
+    "yaw_rate_deg": lambda p: math.degrees(p.car.angular_velocity[2]),
+    "rise_speed": lambda p: p.car.velocity[2],
     "forward_g": lambda p: p.acceleration[0] / STANDARD_GRAVITY,
     "lateral_g": lambda p: p.acceleration[1] / STANDARD_GRAVITY,
     "vertical_g": lambda p: p.acceleration[2] / STANDARD_GRAVITY,
     "load": lambda p: _load_share(p.car),
+    "travel_mm": lambda p: 1000 * p.car.wheels[0].travel,
+    "tread_kmh": lambda p: 3.6 * p.car.wheels[-1].spin * p.car.wheels[-1].radius,
     "deflection_mm": lambda p: 1000 * max(wheel.deflection for wheel in p.car.wheels),
     "wheelspin": lambda p: max(wheel.slip_ratio for wheel in p.car.wheels),
     "aligning_moment": lambda p: sum(w.aligning_moment for w in p.car.wheels if w.steered),
     "wheels_down": lambda p: sum(wheel.grounded for wheel in p.car.wheels),
+    "wheels_locked": lambda p: sum(map(_is_locked, p.car.wheels)),
+    "wheels_anchored": lambda p: _count(p.car, "anchored"),
+    "rpm": lambda p: p.car.engine_rpm,
+    "yaw_inertia": lambda p: p.car.inertia[2] / p.car.spec.laden.inertia[2],
+    "things_kmh": lambda p: 3.6 * max((math.hypot(*b.velocity) for b in p.loose), default=0.0),
+    "in_trigger": lambda p: p.trigger is not None and p.trigger.contains(p.car),
     "airborne": lambda p: not any(wheel.grounded for wheel in p.car.wheels),
     "scraping": lambda p: bool(p.car.scrapes),
     "abs": lambda p: any(wheel.abs_active for wheel in p.car.wheels),
@@ -144,6 +170,7 @@ TOTALS: dict[str, Callable[[Probe], float]] = {
     "creep_mm": lambda p: 1000 * math.dist(p.on_ground(), p.start_on_ground),
     "cones_hit": lambda p: sum(body.material == CONE_TAG for body in p.shifted()),
     "things_moved": lambda p: len(p.shifted()),
+    "unconverged": lambda p: _unconverged(p.car) - p.unconverged,
     "lap_seconds": lambda p: p.timer.last or math.nan,
     "traffic": lambda p: len(p.others),
     "traffic_slowest_kmh": lambda p: 3.6 * min((car.speed for car in p.others), default=math.nan),

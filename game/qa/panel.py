@@ -30,6 +30,10 @@ class GuidePanel:
             widgets.note(f"You should see: {station.look_for}")
         for check in guide.drive.checks if guide.drive else ():
             widgets.note(str(check), theme.GREEN if check.passed else theme.RED)
+        if not guide.is_watching:
+            for action in dict.fromkeys(leg.action for leg in station.drive if leg.action):
+                label = action.replace("_", " ").capitalize()
+                widgets.command_button(console, label, f"qa.do {action}")
         if guide.report:
             self._draw_verdicts()
         widgets.command_button(console, "Drive it", syntax.join(["qa", station.name]))

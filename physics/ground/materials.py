@@ -1,6 +1,5 @@
 """Ground materials, and the TOML tables that define them."""
 
-import dataclasses
 import enum
 import functools
 from collections.abc import Iterable, Mapping
@@ -13,12 +12,15 @@ from physics import assets
 from physics.ground.effects import MOST_PARTICLE_KINDS, PATTERNS, Marks, Particles
 from physics.ground.material_state import Rumble
 from physics.settings import (
+    REQUIRED,
+    Problems,
     SettingError,
     Table,
     build,
     check_version,
     declared,
     normal_name,
+    prefixed,
     read_toml,
     setting,
     suggestion,
@@ -30,7 +32,7 @@ FORMAT_VERSION = 1
 _SHARED = {"rumble": Rumble, "marks": Marks, "particles": Particles}
 TABLES = ("material", *_SHARED, "lookup", "fallback")  # the top-level keys of a materials file
 _LISTS = ("particles", "scrape_particles")
-_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg")
+_TEXTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 
 
 class Surface(enum.IntEnum):
@@ -50,6 +52,12 @@ class MaterialSettings:
     scrape_particles: tuple[str, ...] = setting((), "The same, for a body that scrapes it")
     rumble: str = setting("", "The name of its rumble")
     sound_pitch: float = setting(1.0, "Multiplies the pitch of rolling on it", "", 0.25, 4)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    tag: str = setting("", "A tag, or a pattern with *; left out, colliders that have none")
+    material: str = setting(REQUIRED, "The material that it means")
 
 
 @dataclass(frozen=True)
@@ -95,23 +103,22 @@ class MaterialLibrary:
 
     def extended(self, table: Mapping[str, Any], source: Path | str) -> "MaterialLibrary":
         """Lays `material`, `rumble`, `marks`, `particles`, `lookup` and `fallback` over this."""
-        for key in sorted(table.keys() - TABLES):
-            cure = suggestion(key, TABLES) or f" The keys are: {', '.join(TABLES)}."
-            raise SettingError(f"{source}: {key}: no such table.{cure}")
-        tables = {kind: _merged(self.tables, table, kind, source) for kind in TABLES[:4]}
-        shared: dict[str, dict[str, Any]] = {
-            kind: {
-                name: _effect(layout, values, source, f"{kind}.{name}.")
-                for name, values in tables[kind].items()
+        with prefixed(f"{source}: "), Problems() as problems:
+            for key in sorted(table.keys() - TABLES):
+                cure = suggestion(key, TABLES) or f" The keys are: {', '.join(TABLES)}."
+                problems.add(f"{key}: no such table.{cure}")
+            tables = {
+                kind: _merged(
+                    self.tables.get(kind, {}), table.get(kind, {}), kind, source, problems
+                )
+                for kind in TABLES[:4]
             }
-            for kind, layout in _SHARED.items()
-        }
-        materials = {
-            name: _material(name, values, shared, source)
-            for name, values in tables["material"].items()
-        }
-        lookup = _lookup(table.get("lookup", []), materials, source) + self.lookup
-        fallback = _named(table.get("fallback", self.fallback), materials, f"{source}: fallback")
+            effects = {kind: _effects(kind, tables[kind], problems) for kind in _SHARED}
+            names = tables["material"]
+            fields = {name: _fields(name, names[name], effects, problems) for name in names}
+            lookup = _lookup(table.get("lookup", []), names, problems) + self.lookup
+            fallback = _named(table.get("fallback", self.fallback), names, "fallback")
+        materials = {name: Material(name, **each) for name, each in fields.items()}
         return MaterialLibrary(MappingProxyType(materials), lookup, fallback, tables)
 
 
@@ -123,18 +130,20 @@ def shipped_materials() -> MaterialLibrary:
 
 def load_materials(path: Path | str, base: MaterialLibrary | None = None) -> MaterialLibrary:
     """A materials file laid over `base`, by default the shipped materials."""
-    table = read_toml(Path(path))
-    check_version(table, Path(path), FORMAT_VERSION)
-    return (base or shipped_materials()).extended(table, Path(path))
+    with Problems() as problems:
+        table = read_toml(Path(path), problems)
+        check_version(table, Path(path), FORMAT_VERSION)
+        return (base or shipped_materials()).extended(table, Path(path))
 
 
 def _merged(
-    old: Mapping[str, Mapping[str, Table]], new: Mapping[str, Any], kind: str, source: Path | str
+    old: Mapping[str, Table], added: object, kind: str, source: Path | str, problems: Problems
 ) -> dict[str, Table]:
-    merged, added = dict(old.get(kind, {})), new.get(kind, {})
-    if not isinstance(added, Mapping) or not all(isinstance(v, Mapping) for v in added.values()):
-        raise SettingError(f"{source}: {kind}: each needs a table of its own, as [{kind}.NAME].")
-    for name, values in added.items():
+    merged = dict(old)
+    for name, values in added.items() if isinstance(added, Mapping) else [("", None)]:
+        if not isinstance(values, Mapping):
+            problems.add(f"{kind}: each needs a table of its own, as [{kind}.NAME].")
+            continue
         values = dict(values)
         for key in values.keys() & {"friction", "texture"} if isinstance(source, Path) else ():
             values[key] = assets.anchored(values[key], Path(source))
@@ -145,10 +154,13 @@ def _merged(
     return merged
 
 
-def _effect(layout: type, values: Table, source: Path | str, prefix: str) -> Any:
-    effect: Any = build(layout, values, source, prefix)
-    _check_effect(effect, f"{source}: {prefix}")
-    return effect
+def _effects(kind: str, tables: Mapping[str, Table], problems: Problems) -> dict[str, Any]:
+    effects: dict[str, Any] = {}
+    for name, values in tables.items():
+        effects[name] = build(_SHARED[kind], values, None, f"{kind}.{name}.", problems)
+        with problems.gathering(f"{kind}.{name}."):
+            _check_between_settings(effects[name])
+    return effects
 
 
 def _check_values(values: object, layout: type, keys: Iterable[str], where: str) -> None:
@@ -163,29 +175,35 @@ def _check_values(values: object, layout: type, keys: Iterable[str], where: str)
 def _check_effect(effect: Rumble | Marks | Particles, where: str) -> None:
     layout: type = type(effect)
     _check_values(effect, layout, declared(layout), where)
-    problem = ""
-    if isinstance(effect, Rumble):
-        if effect.full_effect_speed < effect.no_effect_speed:
-            problem = (
-                f"full_effect_speed: give at least no_effect_speed, {effect.no_effect_speed:g}"
-            )
-        elif not any(effect.axis):
-            problem = "axis: has no direction. Give one such as [1, 0, 0]"
-    elif isinstance(effect, Particles):
-        if effect.max_velocity < effect.min_velocity:
-            problem = f"max_velocity: give at least min_velocity, {effect.min_velocity:g}"
-        elif len(effect.colour2) not in (0, 3):
-            problem = "colour2: give a list of 3 numbers from 0 to 1, or [] for one colour"
-    elif effect.texture.lower() not in PATTERNS:
-        path = Path(effect.texture)
-        if path.suffix.lower() not in _IMAGE_SUFFIXES or not path.is_file():
-            problem = (
-                f"texture: {effect.texture!r} is not a pattern or an image."
-                f"{suggestion(effect.texture, PATTERNS)} "
-                f"Give the path of a PNG or JPEG file, or one of: {', '.join(PATTERNS)}"
-            )
-    if problem:
-        raise SettingError(f"{where}{problem}.")
+    with prefixed(where):
+        _check_between_settings(effect)
+
+
+def _check_between_settings(effect: Rumble | Marks | Particles) -> None:
+    with Problems() as problems:
+        if isinstance(effect, Rumble):
+            with problems.gathering():
+                _check_order(effect, "no_effect_speed", "full_effect_speed")
+            if not any(effect.axis):
+                problems.add("axis: has no direction. Give one such as [1, 0, 0].")
+        elif isinstance(effect, Particles):
+            with problems.gathering():
+                _check_order(effect, "min_velocity", "max_velocity")
+            if len(effect.colour2) not in (0, 3):
+                problems.add("colour2: give a list of 3 numbers from 0 to 1, or [] for one colour.")
+        elif effect.texture.lower() not in PATTERNS:
+            path = Path(effect.texture)
+            if path.suffix.lower() not in _TEXTURE_SUFFIXES or not path.is_file():
+                problems.add(
+                    f"texture: {effect.texture!r} is not a pattern or an image."
+                    f"{suggestion(effect.texture, PATTERNS)} "
+                    f"Give the path of a PNG or JPEG file, or one of: {', '.join(PATTERNS)}."
+                )
+
+
+def _check_order(effect: object, low: str, high: str) -> None:
+    if getattr(effect, high) < getattr(effect, low):
+        raise SettingError(f"{high}: give at least {low}, {getattr(effect, low):g}.")
 
 
 def _named(name: object, known: Mapping[str, Any], where: str) -> str:
@@ -197,42 +215,46 @@ def _named(name: object, known: Mapping[str, Any], where: str) -> str:
     return normal_name(name)
 
 
-def _material(
-    name: str, values: Table, shared: Mapping[str, Mapping[str, Any]], source: Path | str
-) -> Material:
-    where = f"{source}: material.{name}."
-    plain = {key: value for key, value in values.items() if key != "custom"}
-    settings = dataclasses.asdict(build(MaterialSettings, plain, source, f"material.{name}."))
-    for key in ("rumble", "marks"):
-        known, wanted = shared[key], settings[key]
-        settings[key] = known[_named(wanted, known, where + key)] if wanted else None
-    for key in _LISTS:
-        known = shared["particles"]
-        if len(settings[key]) > MOST_PARTICLE_KINDS:
-            raise SettingError(f"{where}{key}: give at most {MOST_PARTICLE_KINDS} names.")
-        settings[key] = tuple(known[_named(each, known, where + key)] for each in settings[key])
-    try:
-        settings["friction"] = load_preset(settings["friction"]) if settings["friction"] else None
-    except SettingError as error:
-        raise SettingError(f"{where}friction: {error}") from None
-    return Material(name, custom=values.get("custom"), **settings)
+def _fields(
+    name: str, values: Table, effects: Mapping[str, Mapping[str, Any]], problems: Problems
+) -> Table:
+    """Of a `Material`."""
+    settings = build(MaterialSettings, values, None, f"material.{name}.", problems, ("custom",))
+    fields = {"custom": values.get("custom")}
+    for key in declared(MaterialSettings):
+        with problems.gathering(f"material.{name}."):
+            fields[key] = _looked_up(key, getattr(settings, key), effects)
+    return fields
+
+
+def _looked_up(key: str, value: Any, effects: Mapping[str, Mapping[str, Any]]) -> Any:
+    """A material's setting, with the things that it names in place of their names."""
+    if key == "friction":
+        with prefixed("friction: "):
+            return load_preset(value) if value else None
+    if key in _LISTS:
+        with Problems() as problems:
+            if len(value) > MOST_PARTICLE_KINDS:
+                problems.add(f"{key}: give at most {MOST_PARTICLE_KINDS} names.")
+            for each in value:
+                with problems.gathering():
+                    _named(each, effects["particles"], key)
+        return tuple(effects["particles"][normal_name(each)] for each in value)
+    if key in effects:
+        return effects[key][_named(value, effects[key], key)] if value else None
+    return value
 
 
 def _lookup(
-    rules: object, materials: Mapping[str, Material], source: Path | str
+    rules: object, materials: Mapping[str, Any], problems: Problems
 ) -> tuple[tuple[str | None, str], ...]:
-    form = (
-        'give a list like [{ tag = "road*", material = "asphalt" }]. '
-        "Leave out `tag` for colliders that have none."
-    )
     if not isinstance(rules, list):
-        raise SettingError(f"{source}: lookup: {form}")
+        problems.add('lookup: give a list like [{ tag = "road*", material = "asphalt" }].')
+        return ()
     lookup = []
-    for index, rule in enumerate(rules, start=1):
-        where = f"{source}: lookup[{index}]"
-        is_rule = isinstance(rule, Mapping) and rule.keys() - {"tag"} == {"material"}
-        if not is_rule or not isinstance(rule.get("tag", ""), str):
-            raise SettingError(f"{where}: {form}")
-        tag = normal_name(rule["tag"]) if "tag" in rule else None
-        lookup.append((tag, _named(rule["material"], materials, f"{where}.material")))
+    for number, table in enumerate(rules, start=1):
+        rule = build(_Rule, table, None, f"lookup[{number}].", problems)
+        with problems.gathering():
+            material = _named(rule.material, materials, f"lookup[{number}].material")
+            lookup.append((normal_name(rule.tag) if "tag" in table else None, material))
     return tuple(lookup)

@@ -8,26 +8,71 @@ from pathlib import Path
 from typing import Any
 
 from physics.settings.declare import SettingError
+from physics.settings.problems import Problems
 from physics.settings.tables import Table, normal_name
 
-MAX_FILE_BYTES = 16_000_000
+MAX_BYTES = 1_000_000_000
+MAX_TEXT_BYTES = 16_000_000
+_FORWARD_SLASH = " Write a path with / in place of \\."
+
+# What people type that TOML refuses, and the cure.
+_SYNTAX_SLIPS = {
+    r'"[^"]*\\': _FORWARD_SLASH,
+    "[\u201c\u201d\u2018\u2019]": ' Use straight quotes: ".',
+    r"=\s*-?\d+,\d": " Write a decimal point, not a comma, and no thousands separator.",
+    r"[=\[,]\s*-?\.\d|\d\.(\s|,|]|$)": " Write a digit on each side of a decimal point.",
+    r"=\s*(True|False|TRUE|FALSE)\b": " Write true or false in lower case.",
+    r"=\s*[-\d.]+ *(?![eE][-+\d])[a-zA-Z%\u00b0]": " Write the number with no unit.",
+    r"=\s*(?!true|false|nan|inf)[a-zA-Z]": " Put text in quotes.",
+}
 
 
-def read_toml(path: Path) -> Table:
-    """The file's tables, with every key in its normal spelling."""
+def require_file(path: Path, limit: int = MAX_BYTES) -> None:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise SettingError(f"{path}: too large. The limit is {MAX_FILE_BYTES // 10**6} MB.")
-        content = path.read_bytes()
-        is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = re.sub(r"\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-        table: Table = _normalised(tomllib.loads(text), path, "")
+        if not path.is_file():
+            if not str(path).isprintable():  # in TOML, the \t of "maps\track.glb" is a tab
+                raise SettingError(f"{str(path)!r}: no such file.{_FORWARD_SLASH}")
+            raise SettingError(f"{path}: no such file. Give the path of a file.")
+        if path.stat().st_size > limit:
+            raise SettingError(f"{path}: too large. The limit is {limit // 10**6:,} MB.")
     except OSError as error:
         raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
+
+
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    require_file(path, limit)
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
+
+
+def decoded(content: bytes, errors: str = "strict") -> str:
+    """UTF-8, or the UTF-16 that Windows saves, less its byte-order mark."""
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return content.decode("utf-16" if is_utf16 else "utf-8-sig", errors)
+
+
+def read_toml(path: Path, problems: Problems | None = None) -> Table:
+    """The file's tables, with every key in its normal spelling.
+
+    What does not stop the reading is added to `problems`, if they are given.
+    """
+    if problems is None:
+        with Problems() as own:
+            return read_toml(path, own)
+    content = read_bytes(path, MAX_TEXT_BYTES)
+    try:
+        text = re.sub(r"\r\n?", "\n", decoded(content))
+        table: Table = _normalised(tomllib.loads(text), f"{path}: ", problems)
     except UnicodeDecodeError:
         raise SettingError(f"{path}: not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise SettingError(f"{path}: not valid TOML: {error}.{_quoted(text, error)}") from None
+        raise SettingError(
+            f"{path}: not valid TOML: {error}.{_line_at_fault(text, error)}"
+        ) from None
+    except ValueError:  # Python's own limit on digits
+        raise SettingError(f"{path}: a number has thousands of digits. Shorten it.") from None
     except RecursionError:
         raise SettingError(f"{path}: its lists or tables are nested too deeply.") from None
     return table
@@ -68,22 +113,40 @@ def _replace(path: Path, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _quoted(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """The line at fault, with what cannot be seen, such as a no-break space, spelled out."""
+def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """With what cannot be seen, such as a no-break space, spelled out, and the likely cure."""
     number = re.search(r"at line (\d+)", str(error))
     line = text.split("\n")[int(number[1]) - 1] if number else ""
-    return f" The line is: {line[:100]!r}" if line else ""
+    cure = next((cure for slip, cure in _SYNTAX_SLIPS.items() if re.search(slip, line)), "")
+    return f" The line is: {line[:100]!r}{cure}" if line else ""
 
 
-def _normalised(value: Any, path: Path, prefix: str) -> Any:
+def _normalised(value: Any, where: str, problems: Problems) -> Any:
     if isinstance(value, list):
-        return [_normalised(item, path, prefix) for item in value]
+        return [
+            _normalised(item, f"{where[:-1]}[{number}].", problems)
+            for number, item in enumerate(value, start=1)
+        ]
     if not isinstance(value, dict):
         return value
     table: Table = {}
     for key, item in value.items():
         name = normal_name(key)
-        if name in table:
-            raise SettingError(f"{path}: {prefix}{key}: given twice, in two spellings. Keep one.")
-        table[name] = _normalised(item, path, f"{prefix}{name}.")
+        item = _normalised(item, f"{where}{name}.", problems)
+        table[name] = _joined(table[name], item, where + name, problems) if name in table else item
     return table
+
+
+def _joined(first: Any, second: Any, where: str, problems: Problems) -> Any:
+    """[tire] beside [tyre] is one table, and [[Curb]] beside [[kerb]] one list."""
+    if isinstance(first, dict) and isinstance(second, dict):
+        shared = [key for key in first if key in second]
+        joined = {
+            key: _joined(first[key], second[key], f"{where}.{key}", problems) for key in shared
+        }
+        return first | second | joined
+    are_lists = isinstance(first, list) and isinstance(second, list)
+    if are_lists and all(isinstance(item, dict) for item in first + second):
+        return first + second
+    problems.add(f"{where}: given twice, in two spellings. Keep one.")
+    return first

@@ -12,7 +12,7 @@ file that extends another, replaces the narrower ones.
 
 import dataclasses
 import typing
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -24,7 +24,7 @@ from physics.chassis.settings import (
     LookSettings,
 )
 from physics.group_state import GroupSettings
-from physics.settings import Setting, SettingError, declared, suggestion
+from physics.settings import Setting, SettingError, declared, nearest, partly
 from physics.wheel_state import CornerSettings
 
 Section = TypeVar("Section")
@@ -77,14 +77,38 @@ def settings_in(scope: str) -> Mapping[str, Setting]:
 def find_setting(key: str, known: Mapping[str, Setting], scope: str = "") -> Setting:
     if key in known:
         return known[key]
+    if meant := _key_meant(key, known, scope):
+        raise SettingError(f"no such setting. Did you mean '{meant}'?")
     section = key.partition(".")[0]
-    beside = [each.partition(".")[2] for each in known if each.startswith(f"{section}.")]
+    if beside := [each.partition(".")[2] for each in known if each.startswith(f"{section}.")]:
+        raise SettingError(f"no such setting. [{section}] has: {', '.join(beside)}.")
     sections = dict.fromkeys(each.partition(".")[0] for each in known)
-    listing = (
-        f"[{section}] has: {', '.join(beside)}" if beside else f"There are: {', '.join(sections)}"
-    )
-    cure = suggestion(scope + key, (scope + each for each in known)) or f" {listing}."
-    raise SettingError(f"no such setting.{cure}")
+    raise SettingError(f"no such setting. There are: {', '.join(sections)}.")
+
+
+def _key_meant(key: str, known: Mapping[str, Setting], scope: str = "") -> str:
+    """The whole key that a misspelt or misplaced one stands for; empty if none is near."""
+    if scope and key in VEHICLE_KEYS:
+        return key
+    first, _, rest = key.partition(".")
+    if scope.count(".") == 2 and rest in known and (side := nearest(first, SIDES)):
+        return f"{scope}{side}.{rest}"
+    section, _, name = key.rpartition(".")
+    names = [each.partition(".")[2] for each in known if each.startswith(f"{section}.")]
+    if meant := nearest(name, names):
+        return f"{scope}{section}.{meant}"
+    namesakes = [each for each in known if each.rpartition(".")[2] == name]
+    meant = nearest(key, namesakes) or next(iter(namesakes), "") or nearest(key, known)
+    return meant and scope + meant
+
+
+def settings_meant(given: Iterable[str]) -> set[str]:
+    """What keys that may be wrong stand for, with no scope."""
+    meant = set()
+    for scope, rest in map(split, given):
+        known = settings_in(scope)
+        meant.add(rest if rest in known else split(_key_meant(rest, known, scope))[1])
+    return meant - {""}
 
 
 def setting_of(key: str) -> Setting:
@@ -110,6 +134,12 @@ def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str,
     return {key: value for key, value in values.items() if not is_replaced(key)} | dict(changes)
 
 
+def as_given(values: Mapping[str, Any], scope: str, key: str) -> str:
+    """The key of `values` that gives a wheel this setting, or the wheel's own if none does."""
+    given = [each for each in values if scope.startswith(split(each)[0]) and split(each)[1] == key]
+    return max(given, key=len, default=scope + key)
+
+
 def values_in(values: Mapping[str, Any], scope: str) -> dict[str, Any]:
     """The values that apply in a scope, by their keys without it."""
     scoped = sorted(
@@ -118,16 +148,17 @@ def values_in(values: Mapping[str, Any], scope: str) -> dict[str, Any]:
     return {rest: value for (wider, rest), value in scoped if scope.startswith(wider)}
 
 
-def assemble(sections: type[Section], values: Mapping[str, Any]) -> Section:
-    """A dataclass of sections, from values that have been checked."""
+def assemble(
+    sections: type[Section], values: Mapping[str, Any], refused: Collection[str] = ()
+) -> Section:
+    """A dataclass of sections, from values that have been checked. It lacks the refused keys."""
     built = {}
     for name, section in _SECTIONS[sections].items():
-        built[name] = section(
-            **{
-                each.name: each.parse(values[f"{name}.{key}"])
-                for key, each in declared(section).items()
-                if f"{name}.{key}" in values
-            }
+        settings = {f"{name}.{key}": each for key, each in declared(section).items()}
+        built[name] = partly(
+            section,
+            {each.name: each.parse(values[key]) for key, each in settings.items() if key in values},
+            (each.name for key, each in settings.items() if key in refused),
         )
     return sections(**built)
 

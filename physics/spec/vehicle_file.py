@@ -1,57 +1,98 @@
 """Reads a vehicle file, and those that it extends."""
 
-from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from physics import assets
-from physics.settings import SettingError, check_version, read_toml
+from physics.settings import (
+    Problems,
+    SettingError,
+    Table,
+    check_version,
+    flattened,
+    nearest,
+    prefixed,
+    read_toml,
+)
 from physics.spec import keys
 from physics.spec.vehicle_spec import VehicleSpec, checked_values, make_spec
 
 FORMAT_VERSION = 1
 _MOST_EXTENDS = 32
 _PATH_KEYS = ("tyre.preset", "look.body")
-_TABLE_KEY = "tyre.surface_presets"
+_TABLE_KEY = "surface_presets"
+_HEAD = ("version", "name", "extends")
+
+
+class Content(NamedTuple):
+    name: str
+    values: dict[str, Any]  # those that are allowed, by dotted key
+    refused: set[str]  # the settings, with no scope, whose values are unknown through a mistake
 
 
 def load_vehicle(name_or_path: str | Path) -> VehicleSpec:
-    """A shipped vehicle by name, or a vehicle file. Raises `SettingError` if it is wrong."""
+    """A shipped vehicle by name, or a vehicle file. Raises `SettingError` with every problem."""
     path = assets.find("models", name_or_path)
-    name, values = _read(path, ())
-    return make_spec(name, path, values)
+    with Problems() as problems:
+        name, values, refused = read_content(path, problems)
+        return make_spec(name, path, values, refused)
 
 
-def _read(path: Path, extended_by: tuple[Path, ...]) -> tuple[str, dict[str, Any]]:
-    table = read_toml(path)
+def read_content(path: Path, problems: Problems, extended_by: tuple[Path, ...] = ()) -> Content:
+    table = read_toml(path, problems)
     check_version(table, path, FORMAT_VERSION)
-    name, parent = table.pop("name", path.stem), table.pop("extends", None)
-    for key, text in (("name", name), ("extends", parent or "")):
-        if not isinstance(text, str):
-            raise SettingError(f"{path}: {key}: {text!r} is not allowed. Give text in quotes.")
-    own = checked_values(dict(_flattened(table, "", path)), path)
-    if parent is None:
-        return name, own
-
-    try:
-        parent_path = assets.find("models", parent.replace("\\", "/"), path)
-    except SettingError as error:
-        raise SettingError(f"{path}: extends: {error}") from None
-    chain = (*extended_by, path.resolve())
-    if parent_path.resolve() in chain or len(chain) > _MOST_EXTENDS:
-        raise SettingError(
-            f"{path}: extends: {parent!r} leads back to a file that extends it, or through more "
-            f"than {_MOST_EXTENDS} files. Extend a shipped vehicle or a complete file."
-        )
-    return name, keys.overlaid(_read(parent_path, chain)[1], own)
+    head = _take_head(table, path, problems)
+    given = dotted_values(table, path, f"{path}: ", problems)
+    own = checked_values(given, path, problems)
+    name, refused = head.get("name") or path.stem, keys.settings_meant(given.keys() - own.keys())
+    if "extends" not in head:
+        return Content(name, own, refused)
+    with problems.gathering():
+        chain = (*extended_by, path.resolve())
+        if (parent := head["extends"]) is not None:
+            base = read_content(_parent_path(parent, chain, path), problems, chain)
+            return Content(name, keys.overlaid(base.values, own), refused | base.refused)
+    inherited = {*keys.settings_in(""), *keys.settings_in("axle.any.")} - own.keys()
+    return Content(name, own, refused | inherited)
 
 
-def _flattened(table: Mapping[str, Any], prefix: str, path: Path) -> Iterator[tuple[str, Any]]:
-    for name, value in table.items():
-        key = prefix + name
-        if isinstance(value, Mapping) and key.endswith(_TABLE_KEY):
-            yield key, {material: assets.anchored(each, path) for material, each in value.items()}
-        elif isinstance(value, Mapping):
-            yield from _flattened(value, f"{key}.", path)
-        else:
-            yield key, assets.anchored(value, path) if key.endswith(_PATH_KEYS) else value
+def dotted_values(table: Table, path: Path, where: str, problems: Problems) -> dict[str, Any]:
+    """A file's vehicle settings by dotted key, with their paths made independent of that file."""
+    values = {}
+    for key, value in flattened(table, _TABLE_KEY):
+        if key in values:
+            problems.add(f"{where}{key}: given twice, once in quotes. Keep one.")
+        if isinstance(value, dict):
+            value = {material: assets.anchored(each, path) for material, each in value.items()}
+        values[key] = assets.anchored(value, path) if key.endswith(_PATH_KEYS) else value
+    return values
+
+
+def _take_head(table: Table, path: Path, problems: Problems) -> dict[str, str | None]:
+    """Takes out the keys that are not settings. A wrong one is None."""
+    head: dict[str, str | None] = {}
+    if isinstance(table.get("axle"), list):
+        problems.add(f"{path}: axle: head each with its own name, as [axle.front], not [[axle]].")
+        table["axle"] = {str(number): each for number, each in enumerate(table["axle"], start=1)}
+    for key in [key for key, value in table.items() if key in _HEAD or not isinstance(value, dict)]:
+        if key in _HEAD:
+            head[key] = text = table.pop(key)
+            if not isinstance(text, str):
+                problems.add(f"{path}: {key}: {text!r:.60} is not allowed. Give text in quotes.")
+                head[key] = None
+        elif "." not in key and (meant := nearest(key, _HEAD)):
+            problems.add(f"{path}: {key}: no such setting. Did you mean '{meant}'?")
+            head.setdefault(meant, None)
+            del table[key]
+    return head
+
+
+def _parent_path(parent: str, chain: tuple[Path, ...], path: Path) -> Path:
+    with prefixed(f"{path}: extends: "):
+        found = assets.find("models", parent.replace("\\", "/"), path)
+        if found.resolve() in chain or len(chain) > _MOST_EXTENDS:
+            raise SettingError(
+                f"{parent!r} leads back to a file that extends it, or through more than "
+                f"{_MOST_EXTENDS} files. Extend a shipped vehicle or a complete file."
+            )
+    return found

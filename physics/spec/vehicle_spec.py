@@ -1,8 +1,9 @@
 """A validated, immutable description of a vehicle."""
 
 import itertools
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -10,11 +11,20 @@ from typing import Any
 import numpy as np
 
 from physics.chassis.fit import GroupFit, MassProperties, fit_group
-from physics.chassis.settings import AxleSettings, HitchKind
+from physics.chassis.settings import AxleSettings, BodySettings, HitchKind
 from physics.collision.shapes import Shape, vehicle_shape
 from physics.group_state import GroupSettings
-from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind
-from physics.settings import Setting, SettingError, build, declared, normal_name, suggestion
+from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind, EngineSettings
+from physics.settings import (
+    Problems,
+    Setting,
+    SettingError,
+    declared,
+    normal_name,
+    partly,
+    prefixed,
+    suggestion,
+)
 from physics.spec import keys
 from physics.spec.keys import ChassisSettings
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
@@ -72,59 +82,63 @@ class VehicleSpec(ChassisSettings):
 
     def changed(self, changes: Mapping[str, Any]) -> "VehicleSpec":
         """A spec with some settings changed, all at once."""
-        named = {self._checked_key(key): value for key, value in changes.items()}
-        values = keys.overlaid(self.values, checked_values(named, self.path))
-        return make_spec(self.name, self.path, values)
+        with Problems() as problems:
+            named = {}
+            for key, value in changes.items():
+                with problems.gathering():
+                    named[self._checked_key(key)] = value
+            checked = checked_values(named, self.path, problems)
+            refused = keys.settings_meant(set(map(normal_name, changes)) - checked.keys())
+            return make_spec(self.name, self.path, keys.overlaid(self.values, checked), refused)
 
     def _checked_key(self, key: str) -> str:
         key = normal_name(key)
         scope, _ = keys.split(key)
-        try:
+        with prefixed(f"{self.path}: {key}: "):
             keys.setting_of(key)
             if scope and not any(wheel.scope.startswith(scope) for wheel in self.wheels):
                 hint = suggestion(scope.split(".")[1], self.axles)
                 raise SettingError(f"no such axle or side.{hint} Axles: {', '.join(self.axles)}.")
-        except SettingError as error:
-            raise SettingError(f"{self.path}: {key}: {error}") from None
         return key
 
 
-def checked_values(values: Mapping[str, Any], source: object) -> dict[str, Any]:
-    """Reports every bad key and value at once."""
-    problems = []
+def checked_values(values: Mapping[str, Any], source: object, problems: Problems) -> dict[str, Any]:
+    """Those that are allowed."""
+    checked = {}
     for key, value in values.items():
-        try:
+        with problems.gathering(f"{source}: {key}: "):
             keys.setting_of(key).parse(value)
-        except SettingError as error:
-            problems.append(f"{source}: {key}: {error}")
-    if problems:
-        raise SettingError("\n".join(problems))
-    return {key: keys.frozen(value) for key, value in values.items()}
+            checked[key] = keys.frozen(value)
+    return checked
 
 
-def make_spec(name: str, path: Path, values: Mapping[str, Any]) -> VehicleSpec:
-    axles = _axles(values, path)
-    try:
-        chassis = keys.assemble(ChassisSettings, values)
-        group = keys.assemble(GroupSettings, values)
-        _check_body(chassis)
-        check_powertrain(group)
-        wheels = tuple(
-            make_wheel_spec(scope, (axle.position, y, None), keys.values_in(values, scope))
-            for axle_name, axle in axles.items()
-            for scope, y in _wheel_places(axle_name, axle)
-        )
+def make_spec(
+    name: str, path: Path, values: Mapping[str, Any], refused: Collection[str] = ()
+) -> VehicleSpec:
+    """Reports every problem between settings, but for those that rest on a refused one.
+
+    With any refused, call it inside the `Problems` that has them.
+    """
+    chassis = keys.assemble(ChassisSettings, values, refused)
+    group = keys.assemble(GroupSettings, values, refused)
+    with prefixed(f"{path}: "), Problems() as problems:
+        with problems.gathering():
+            _check_body(chassis.body)
+        with problems.gathering():
+            check_powertrain(group)
+        axles = _axles(values, refused, problems)
+        wheels = _wheels(axles, values, refused)
+        if not wheels:
+            problems.give_up()
         empty, laden = _mass_properties(chassis)
         fit = fit_group(wheels, empty, laden, _stand(chassis))
-    except SettingError as error:
-        raise SettingError(f"{path}: {error}") from None
     return VehicleSpec(
         **vars(chassis),
         name=name,
         path=path,
         values=MappingProxyType(dict(values)),
         group=group,
-        axles=tuple(axles),
+        axles=tuple(sorted(axles, key=lambda each: -axles[each].position)),
         wheels=wheels,
         empty=empty,
         laden=laden,
@@ -134,41 +148,88 @@ def make_spec(name: str, path: Path, values: Mapping[str, Any]) -> VehicleSpec:
 
 
 def check_powertrain(group: GroupSettings) -> None:
-    engine, ratios = group.engine, group.gearbox.ratios
+    with Problems() as problems:
+        with problems.gathering():
+            _check_torque_curve(group.engine)
+        with problems.gathering():
+            _check_ratios(group.gearbox.ratios)
+        engine = group.engine
+        if engine.kind == EngineKind.COMBUSTION and engine.redline < 2 * engine.idle:
+            raise SettingError("engine.redline_rpm: must be at least twice engine.idle_rpm.")
+
+
+def _check_torque_curve(engine: EngineSettings) -> None:
     speeds = [speed for speed, _ in engine.torque_curve]
-    if not 1 <= len(speeds) <= MAX_CURVE_POINTS or any(
-        a >= b for a, b in itertools.pairwise(speeds)
-    ):
+    is_rising = all(a < b for a, b in itertools.pairwise(speeds))
+    if not (is_rising and 1 <= len(speeds) <= MAX_CURVE_POINTS):
         raise SettingError(
             f"engine.torque_curve: give 1 to {MAX_CURVE_POINTS} pairs, in rising order of speed."
         )
+
+
+def _check_ratios(ratios: tuple[float, ...]) -> None:
     if not 1 <= len(ratios) <= MAX_GEARS or any(a <= b for a, b in itertools.pairwise(ratios)):
         raise SettingError(f"gearbox.ratios: give 1 to {MAX_GEARS} ratios, each below the last.")
-    if engine.kind == EngineKind.COMBUSTION and engine.redline < 2 * engine.idle:
-        raise SettingError("engine.redline_rpm: must be at least twice engine.idle_rpm.")
 
 
-def _check_body(chassis: ChassisSettings) -> None:
-    body = chassis.body
+def _check_body(body: BodySettings) -> None:
     if body.clearance > body.size[2] - 0.15:
         raise SettingError(
             "body.clearance: must be at least 0.15 m below the roof, the last number of body.size."
         )
 
 
-def _axles(values: Mapping[str, Any], path: Path) -> dict[str, AxleSettings]:
+def _axles(
+    values: Mapping[str, Any], refused: Collection[str], problems: Problems
+) -> dict[str, AxleSettings]:
     names = dict.fromkeys(key.split(".")[1] for key in values if keys.split(key)[0])
-    if not 1 <= len(names) <= MAX_AXLES:
-        raise SettingError(
-            f"{path}: axle: give 1 to {MAX_AXLES} axles, each a table like [axle.front] "
+    if len(names) > MAX_AXLES or not (names or "position" in refused):
+        problems.add(
+            f"axle: give 1 to {MAX_AXLES} axles, each a table like [axle.front] "
             "with a position and a track."
         )
-    axles = {}
+        return {}
+    placed = [name for name in names if f"axle.{name}.position" in values]
+    settings, axles = declared(AxleSettings), {}
     for name in names:
         scope = f"axle.{name}."
-        own = {key: values[scope + key] for key in declared(AxleSettings) if scope + key in values}
-        axles[name] = build(AxleSettings, own, path, scope)
-    return dict(sorted(axles.items(), key=lambda item: -item[1].position))
+        own = {key: values[scope + key] for key in settings if scope + key in values}
+        hint = "" if own else suggestion(name, placed).replace("mean", "mean the axle")
+        for key, each in settings.items():
+            if key not in own and key not in refused:
+                problems.add(f"{scope}{key}: missing. Give {each.allowed}.{hint}")
+        parsed = {key: settings[key].parse(value) for key, value in own.items()}
+        axles[name] = partly(AxleSettings, parsed, settings.keys() - own.keys())
+    return axles
+
+
+def _wheels(
+    axles: Mapping[str, AxleSettings], values: Mapping[str, Any], refused: Collection[str]
+) -> tuple[WheelSpec, ...]:
+    """Front to back, left before right."""
+    scopes = [f"axle.{name}.{side}." for name in axles for side in keys.SIDES]
+    unplaced = {}
+    with Problems() as problems:
+        for scope in scopes or [""]:
+            with problems.gathering():
+                unplaced[scope] = _unplaced_wheel(scope, values, refused)
+    wheels = [
+        replace(unplaced[scope], x=axle.position, y=y)
+        for name, axle in axles.items()
+        for scope, y in _wheel_places(name, axle)
+    ]
+    return tuple(sorted(wheels, key=lambda wheel: -wheel.x))
+
+
+def _unplaced_wheel(scope: str, values: Mapping[str, Any], refused: Collection[str]) -> WheelSpec:
+    """Its error names settings as the file does, so that a mistake is not told for each wheel."""
+    try:
+        return make_wheel_spec(scope, (0.0, 0.0, None), keys.values_in(values, scope), refused)
+    except SettingError as error:
+        given = re.sub(
+            r"(?m)^\w+\.\w+", lambda key: keys.as_given(values, scope, key[0]), str(error)
+        )
+        raise SettingError(given) from None
 
 
 def _wheel_places(name: str, axle: AxleSettings) -> list[tuple[str, float]]:

@@ -1,11 +1,11 @@
 """One wheel's validated settings, with its friction curves loaded."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from physics.settings import SettingError, normal_name
+from physics.settings import Problems, SettingError, normal_name, prefixed
 from physics.spec.keys import assemble
 from physics.tyre.curve import Curve, Friction
 from physics.tyre.presets import load_preset, make_friction
@@ -25,37 +25,49 @@ class WheelSpec:
 
 
 def make_wheel_spec(
-    scope: str, place: tuple[float, float, float | None], values: Mapping[str, Any]
+    scope: str,
+    place: tuple[float, float, float | None],
+    values: Mapping[str, Any],
+    refused: Collection[str] = (),
 ) -> WheelSpec:
-    settings = assemble(CornerSettings, values)
+    """Each line of its error starts with a key, with no scope."""
+    settings = assemble(CornerSettings, values, refused)
     tyre = settings.tyre
+    with Problems() as problems:
+        with problems.gathering():
+            _check_rim(tyre)
+        with problems.gathering():
+            surfaces = _surface_frictions(tyre)
+        friction = _friction(tyre)
+    return WheelSpec(scope, *place, settings, friction, surfaces)
+
+
+def _check_rim(tyre: TyreSettings) -> None:
     if tyre.rim_radius > 0.95 * tyre.radius:
         raise SettingError(
-            f"{scope}tyre.rim_radius: {tyre.rim_radius:g} m leaves no sidewall. Give at most "
+            f"tyre.rim_radius: {tyre.rim_radius:g} m leaves no sidewall. Give at most "
             f"{0.95 * tyre.radius:g} m, a larger tyre.radius, or 0 to scale with the tyre."
         )
-    if len(tyre.surface_presets) > MAX_SURFACE_PRESETS:
-        raise SettingError(f"{scope}tyre.surface_presets: give at most {MAX_SURFACE_PRESETS}.")
-    surfaces = tuple(
-        (normal_name(material), _preset(preset, f"{scope}tyre.surface_presets.{material}"))
-        for material, preset in tyre.surface_presets
-    )
-    return WheelSpec(scope, *place, settings, _friction(tyre, scope), surfaces)
 
 
-def _preset(name: str, key: str) -> Friction:
-    try:
-        return load_preset(name)
-    except SettingError as error:
-        raise SettingError(f"{key}: {error}") from None
+def _surface_frictions(tyre: TyreSettings) -> tuple[tuple[str, Friction], ...]:
+    frictions = []
+    with Problems() as problems:
+        if len(tyre.surface_presets) > MAX_SURFACE_PRESETS:
+            raise SettingError(f"tyre.surface_presets: give at most {MAX_SURFACE_PRESETS}.")
+        for material, preset in tyre.surface_presets:
+            with problems.gathering(f"tyre.surface_presets.{material}: "):
+                frictions.append((normal_name(material), load_preset(preset)))
+    return tuple(frictions)
 
 
 def _coefficients(curve: Curve) -> tuple[float, ...]:
     return dataclasses.astuple(curve)[:4]
 
 
-def _friction(tyre: TyreSettings, scope: str) -> Friction:
-    preset = _preset(tyre.preset, f"{scope}tyre.preset")
+def _friction(tyre: TyreSettings) -> Friction:
+    with prefixed("tyre.preset: "):
+        preset = load_preset(tyre.preset)
     if not (tyre.longitudinal_curve or tyre.lateral_curve):
         return preset
     has_lateral = preset.lateral is not preset.longitudinal

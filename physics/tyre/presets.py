@@ -10,7 +10,15 @@ import numpy as np
 
 from physics import assets
 from physics.records import Floats
-from physics.settings import REQUIRED, SettingError, build, check_version, read_toml, setting
+from physics.settings import (
+    REQUIRED,
+    Problems,
+    SettingError,
+    build,
+    check_version,
+    read_toml,
+    setting,
+)
 from physics.tyre.curve import Curve, Friction
 
 FORMAT_VERSION = 1
@@ -35,10 +43,11 @@ def names() -> list[str]:
 def load_preset(name_or_path: str | Path, beside: Path | None = None) -> Friction:
     """A shipped preset by name, or a file, whose path is relative to the file `beside`."""
     path = assets.find("models/tyres", name_or_path, beside)
-    table = read_toml(path)
-    check_version(table, path, FORMAT_VERSION)
-    preset = build(PresetFile, table, path)
-    return make_friction(preset.longitudinal, preset.lateral, f"{path}: {{}}")
+    with Problems() as problems:
+        table = read_toml(path, problems)
+        check_version(table, path, FORMAT_VERSION)
+        preset = build(PresetFile, table, path, "", problems)
+        return make_friction(preset.longitudinal, preset.lateral, f"{path}: {{}}")
 
 
 def make_friction(
@@ -46,9 +55,13 @@ def make_friction(
 ) -> Friction:
     """Both curves. In messages, the direction's name takes the place of `where`'s last `{}`."""
     before, _, after = where.rpartition("{}")
-    along = make_curve(longitudinal, f"{before}longitudinal{after}")
-    if len(lateral) >= 4 and all(lateral[:3]):
-        return Friction(along, make_curve(lateral, f"{before}lateral{after}"))
+    has_lateral = len(lateral) >= 4 and all(lateral[:3])
+    with Problems() as problems:
+        with problems.gathering():
+            along = make_curve(longitudinal, f"{before}longitudinal{after}")
+        across = make_curve(lateral, f"{before}lateral{after}") if has_lateral else None
+    if across:
+        return Friction(along, across)
     if any(lateral):
         warnings.warn(
             f"{before}lateral{after}: only partly filled, so the longitudinal curve serves both "

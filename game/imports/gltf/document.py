@@ -13,8 +13,9 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from game.imports.files import read_bytes
-from physics.settings import SettingError
+from game.imports.files import path_beside
+from physics.settings import Problems, SettingError
+from physics.settings.files import read_bytes
 
 MAX_ELEMENTS = 12_000_000  # in one accessor
 
@@ -52,13 +53,13 @@ class Document:
             version = str(self.json["asset"]["version"])
         if version.partition(".")[0] != "2":
             raise self.error("asset.version", f"is {version!r}. Export it as glTF 2.0.")
-        with self.reading("extensionsRequired"):
+        with Problems() as problems, self.reading("extensionsRequired"):
             for name in self.json.get("extensionsRequired", []):
                 if name not in _READ and not name.startswith(_ONLY_SHADING):
                     cure = "compression" if "compression" in name else "that extension"
-                    raise self.error(
-                        "extensionsRequired",
-                        f"{name!r} is not supported. Export it again without {cure}.",
+                    problems.add(
+                        f"{path}: extensionsRequired: {name!r} is not supported. "
+                        f"Export it again without {cure}."
                     )
 
     def error(self, key: str, problem: str) -> SettingError:
@@ -84,13 +85,16 @@ class Document:
         found: Json = items[index]
         return found
 
+    def count(self, accessor: int) -> int:
+        return _whole(self.item("accessors", accessor)["count"])
+
     def accessor(self, index: int) -> NDArray[Any]:
         """(count, components). Whole numbers stay whole unless they are marked as normalised."""
         key = f"accessors[{index}]"
         with self.reading(key):
             accessor = self.item("accessors", index)
             kind = np.dtype(_COMPONENTS[accessor["componentType"]])
-            count, width = _whole(accessor["count"]), _WIDTHS[accessor["type"]]
+            count, width = self.count(index), _WIDTHS[accessor["type"]]
             if count > MAX_ELEMENTS:
                 raise self.error(key, f"has more than {MAX_ELEMENTS:,} items. Simplify the mesh.")
             if "bufferView" in accessor:
@@ -126,7 +130,7 @@ class Document:
                 f"{uri[:80]!r} is an address or an absolute path, and is not opened. "
                 "Put the file beside the model and name it relative to it, or export as GLB.",
             )
-        paths = [_in_any_case(self.path.parent, name) for name in names]
+        paths = [path_beside(self.path, name) for name in names]
         try:
             return read_bytes(next((path for path in paths if path.is_file()), paths[0]))
         except SettingError as error:
@@ -178,14 +182,3 @@ def _whole(number: object) -> int:
     if isinstance(number, int) and number >= 0:
         return number
     raise ValueError(f"{number!r} is not a count")
-
-
-def _in_any_case(folder: Path, name: str) -> Path:
-    """A model made on Windows can spell its files' names in another letter case."""
-    path = folder
-    for step in Path(name).parts:
-        if not (path / step).exists() and path.is_dir():
-            alike = [each.name for each in path.iterdir() if each.name.lower() == step.lower()]
-            step = alike[0] if len(alike) == 1 else step
-        path /= step
-    return path

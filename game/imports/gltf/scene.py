@@ -1,5 +1,6 @@
 """A glTF scene as flat triangle meshes, with every transform and skin applied."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from game.imports.files import warn
 from game.imports.gltf.document import Document, Json
 from game.imports.gltf.materials import Material, Materials, extras_of
 from game.mesh import Floats, Indices, Mesh, unit
+from physics.settings import Problems, SettingError
 
 MAX_TRIANGLES = 4_000_000
 MAX_NODES = 200_000
@@ -55,14 +57,18 @@ class _Reader:
         self._document, self._materials = document, Materials(document)
         self._nodes: dict[int, Node] = {}
         self._lines = 0
+        self._problems = Problems()
 
     def scene(self) -> Scene:
         document = self._document
-        with document.reading("scenes"):
-            self._walk()
-        with document.reading("meshes"):
+        with self._problems:
+            with document.reading("scenes"):
+                self._walk()
             self._refuse_too_many()
-        primitives = [each for index in self._nodes for each in self._primitives(index)]
+            primitives: list[Primitive] = []
+            for index in self._nodes:
+                with self._problems.gathering(), document.reading(f"nodes[{index}].mesh"):
+                    primitives += self._primitives(index)
         if not primitives:
             raise document.error("meshes", "the scene has no triangles. Export it with its meshes.")
         if self._lines:
@@ -83,42 +89,49 @@ class _Reader:
         while waiting:
             index, parent = waiting.pop()
             key = f"nodes[{index}]"
-            if index in self._nodes or len(parent.names) > _DEEPEST:
-                raise document.error(
-                    key,
-                    f"has two parents, is its own, or is over {_DEEPEST} deep. Export it again.",
-                )
-            with document.reading(key):
+            with self._problems.gathering(), document.reading(key):
+                if index in self._nodes or len(parent.names) > _DEEPEST:
+                    raise document.error(
+                        key,
+                        f"has two parents, is its own, or is over {_DEEPEST} deep. "
+                        "Export it again.",
+                    )
                 node = document.item("nodes", index)
                 self._nodes[index] = placed = Node(
                     (str(node.get("name", "")), *parent.names),
                     parent.extras | extras_of(node),
-                    parent.matrix @ _local_matrix(node),
+                    parent.matrix @ self._transform(node, key),
                 )
                 waiting += [(child, placed) for child in reversed(node.get("children", []))]
-            if not np.isfinite(placed.matrix).all():
-                raise document.error(key, "its transform is not a number. Reset it and export.")
+
+    def _transform(self, node: Json, key: str) -> Floats:
+        """A wrong one is reported and left out, so that what is under it is still read."""
+        with self._problems.gathering(), self._document.reading(key):
+            matrix = _local_matrix(node)
+            if (abs(matrix) < _FARTHEST).all():
+                return matrix
+            raise self._document.error(key, "its transform is not a number. Reset it and export.")
+        return np.eye(4)
 
     def _refuse_too_many(self) -> None:
         """From the counts alone, before any memory is spent."""
-        document, triangles, copies = self._document, 0, 0
+        document, triangles, parts = self._document, 0, 0
         for node in (document.item("nodes", index) for index in self._nodes):
-            counts = [document.item("accessors", a)["count"] for a in _instancing(node).values()]
-            times = max([1, *counts])
-            for each in (
-                document.item("meshes", node["mesh"])["primitives"] if "mesh" in node else ()
-            ):
-                source = each.get("indices", each["attributes"].get("POSITION"))
-                corners = 0 if source is None else document.item("accessors", source)["count"]
-                triangles += times * (
-                    corners // 3 if each.get("mode", 4) <= _TRIANGLES else corners
-                )
-                copies += times
-            if triangles > MAX_TRIANGLES or copies > MAX_NODES:
-                raise document.error(
-                    "meshes",
-                    f"more than {MAX_TRIANGLES:,} triangles or {MAX_NODES:,} parts. Simplify them.",
-                )
+            with contextlib.suppress(SettingError), document.reading("meshes"):  # told later
+                copies = max([1, *map(document.count, _instancing(node).values())])
+                for source in document.item("meshes", node["mesh"])["primitives"]:
+                    parts += copies
+                    with contextlib.suppress(SettingError), document.reading("meshes"):
+                        triangles += copies * self._triangle_count(source)
+        if triangles > MAX_TRIANGLES or parts > MAX_NODES:
+            raise document.error(
+                "meshes",
+                f"more than {MAX_TRIANGLES:,} triangles or {MAX_NODES:,} parts. Simplify them.",
+            )
+
+    def _triangle_count(self, source: Json) -> int:
+        corners = self._document.count(source.get("indices", source["attributes"]["POSITION"]))
+        return corners // 3 if source.get("mode", _TRIANGLES) <= _TRIANGLES else corners
 
     def _primitives(self, index: int) -> Iterator[Primitive]:
         document, placed = self._document, self._nodes[index]
@@ -130,13 +143,11 @@ class _Reader:
         for number, source in enumerate(mesh["primitives"]):
             key = f"meshes[{node['mesh']}].primitives[{number}]"
             key += f" of {names[0]!r}" if names[0] else ""
-            if (
-                source.get("mode", _TRIANGLES) < _TRIANGLES
-                or "POSITION" not in source["attributes"]
-            ):
-                self._lines += 1
-                continue
-            with document.reading(key):
+            with self._problems.gathering(), document.reading(key):
+                is_surface = source.get("mode", _TRIANGLES) >= _TRIANGLES
+                if not (is_surface and "POSITION" in source["attributes"]):
+                    self._lines += 1
+                    continue
                 material = self._materials.get(source.get("material"))
                 extras = material.extras | extras_of(mesh) | placed.extras
                 for shape in self._shapes(source, node, mesh, placed, material, key):

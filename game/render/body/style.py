@@ -11,6 +11,7 @@ from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
 from physics.settings import (
     REQUIRED,
+    Problems,
     SettingError,
     build,
     check_version,
@@ -136,29 +137,33 @@ def load_style(path: Path) -> Style:
 
 @functools.lru_cache(maxsize=32)
 def _load_style(path: Path, modified: int) -> Style:
-    table = read_toml(path)
-    check_version(table, path, VERSION)
-    refuse_unknown_tables(table, ["drawing", "wheels", "shell", "patch"], path)
-    drawing = build(Drawing, table.get("drawing", {}), path, "drawing.")
-    shells = build_each(Shell, table, "shell", path)
-    patches = build_each(Patch, table, "patch", path)
-    if all(shell.stand for shell in shells.values()) or len(shells) + len(patches) > MAX_PARTS:
-        raise SettingError(
-            f"{path}: shell: give one [[shell]] or more besides the stand, "
-            f"and {MAX_PARTS} parts at most."
-        )
-    names = [shell.name for shell in shells.values()]
-    problems = [f"drawing.{problem}" for problem in _drawing_problems(drawing)]
-    problems += [
-        f"{key}.{each}" for key, shell in shells.items() for each in _shell_problems(shell)
-    ]
-    problems += [
-        f"{key}.{each}" for key, patch in patches.items() for each in _patch_problems(patch, names)
-    ]
-    if problems:
-        raise SettingError("\n".join(f"{path}: {problem}" for problem in problems))
-    wheels = build(Wheels, table.get("wheels", {}), path, "wheels.")
+    with Problems() as problems:
+        table = read_toml(path, problems)
+        check_version(table, path, VERSION)
+        refuse_unknown_tables(table, ["drawing", "wheels", "shell", "patch"], path, problems)
+        drawing = build(Drawing, table.get("drawing", {}), path, "drawing.", problems)
+        wheels = build(Wheels, table.get("wheels", {}), path, "wheels.", problems)
+        shells = build_each(Shell, table, "shell", path, problems)
+        patches = build_each(Patch, table, "patch", path, problems)
+        with problems.gathering(f"{path}: drawing."):
+            _refuse(_drawing_problems(drawing))
+        for key, shell in shells.items():
+            with problems.gathering(f"{path}: {key}."):
+                _refuse(_shell_problems(shell))
+        for key, patch in patches.items():
+            with problems.gathering(f"{path}: {key}."):
+                _refuse(_patch_problems(patch, [shell.name for shell in shells.values()]))
+        if len(shells) + len(patches) > MAX_PARTS or all(shell.stand for shell in shells.values()):
+            raise SettingError(
+                f"{path}: shell: give one [[shell]] or more besides the stand, "
+                f"and {MAX_PARTS} parts at most."
+            )
     return Style(drawing, wheels, tuple(shells.values()), tuple(patches.values()))
+
+
+def _refuse(problems: list[str]) -> None:
+    if problems:
+        raise SettingError("\n".join(problems))
 
 
 def _drawing_problems(drawing: Drawing) -> list[str]:

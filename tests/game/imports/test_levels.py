@@ -147,6 +147,7 @@ def test_a_text_road_that_is_cut_short_is_refused(tmp_path):
 
 def test_without_the_extra_a_road_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pycrg", None)
+    (tmp_path / "a.crg").touch()
     with pytest.raises(SettingError, match=r"crg\[1\]\.file: .*pip install pycrg"):
         level_of(tmp_path, "[[crg]]\nfile = 'a.crg'")
 

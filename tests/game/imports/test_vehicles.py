@@ -10,6 +10,7 @@ from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
 from game.replay.cast import pack_body, unpack_body
+from physics.settings import read_toml
 from tests.game.imports.modelling import FROM_VEHICLE, HUBS, NAMES, car, cylinder
 from tests.support import flat_world, run
 
@@ -169,7 +170,7 @@ def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, ya
 
 
 def test_an_imported_vehicle_can_be_replayed_without_its_model(skidpad, tmp_path):
-    packed = pack_body(flat_world().add_vehicle(imported(skidpad, car())))
+    packed = pack_body(flat_world().add_vehicle(imported(skidpad, car())), read_toml)
     Path("my models/car.glb").unlink()
     replayed = unpack_body(packed, tmp_path / "replayed")(flat_world())
     assert places(replayed.spec) == pytest.approx(np.array(HUBS), abs=0.002)

@@ -103,3 +103,25 @@ def test_a_station_that_cannot_be_set_up_leaves_the_player_a_car(app, write):
     app.frame(1 / 60, render=False)
     assert any("cannot tow" in line.text for line in session.console.log)
     assert session.world.vehicles == [session.car]
+
+
+def test_a_demonstration_and_an_action_work_in_the_game(app, run, write):
+    more = """
+demonstration = "puddle"
+overlay = "tyres"
+speed_kmh = 72
+drive = [
+    { seconds = 1.2, speed_kmh = 72 },
+    { seconds = 0.2, expect = { left_material = "asphalt_wet", right_material = "asphalt" } },
+    { seconds = 0.1, action = "teleport", expect = { max_speed_kmh = [-0.1, 0.1] } },
+]"""
+    session, debug = app.session, app.session.console.registry.variable("tyre.debug")
+    session.change_level(load_level(write(more)))
+    run("qa.watch look")
+    while session.director:
+        session.step()
+    assert [check.passed for check in app.guide.drive.checks] == [True] * 3
+    run("qa look; qa.do drop")
+    assert (session.car.position[2], debug.get()) == (pytest.approx(5.54, abs=0.05), 2)
+    run("qa.stop")
+    assert debug.get() == 0

@@ -2,15 +2,19 @@ import json
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from matplotlib.image import imread
 
 from game import cli
 from game.level import load_level
+from game.level.stations import Station
 from game.qa import measures
+from game.qa.actions import ACTIONS
 from game.qa.audit import audit
-from game.qa.drive import Stage
+from game.qa.demonstrations import DEMONSTRATIONS
+from game.qa.drive import Drive, Stage
 from physics import assets
 
 
@@ -27,6 +31,38 @@ def test_every_station_of_a_shipped_level_passes_and_its_geometry_is_sound(capsy
     for station in load_level(name).stations.values():
         assert station.instruction
         assert station.look_for
+
+
+def without_its_feature(station):
+    """The station less each kind of thing that it sets out to show."""
+    bare = Station(name=station.name)
+    for key in ("changes", "demonstration", "trigger", "tick_rate"):
+        if getattr(station, key) != getattr(bare, key):
+            yield replace(station, **{key: getattr(bare, key)})
+    for key, nothing in (("changes", {}), ("action", "")):
+        if any(getattr(leg, key) for leg in station.drive):
+            legs = tuple(replace(leg, **{key: nothing}) for leg in station.drive)
+            yield replace(station, drive=legs)
+
+
+def test_a_workshop_station_fails_if_its_feature_does_nothing():
+    stage = Stage(load_level("workshop"))
+
+    def passes(station):
+        drive = Drive(stage, station)
+        while not drive.finished and all(check.passed for check in drive.checks):
+            drive.tick()
+        return all(check.passed for check in drive.checks)
+
+    controls = [c for each in stage.level.stations.values() for c in without_its_feature(each)]
+    assert len(controls) > 30
+    assert [control.name for control in controls if passes(control)] == []
+
+
+def test_a_demonstration_ends_with_its_station(capsys):
+    words = ["workshop", "puddle", "trigger", "long_steps", "lookup", "--json"]
+    last = json.loads(qa(capsys, *words)[1])["stations"][-1]
+    assert [last] == json.loads(qa(capsys, "workshop", "lookup", "--json")[1])["stations"]
 
 
 def test_json_gives_each_measured_value(capsys, write):
@@ -74,7 +110,7 @@ def test_a_station_does_not_depend_on_those_before_it(capsys, write):
         ('"hatch"', '"hutch"', "vehicle: hutch: no such file. Did you mean 'hatch'"),
         ('"hatch"', '"sedan"\ntrailer = "semitrailer"', "trailer: Sedan cannot tow"),
         ('"forces"', '"force"', "overlay: no such overlay. Did you mean 'forces'"),
-        ("assists.abs", "assists.asb", "set: "),
+        ("assists.abs", "assists.asb", "set.assists.asb: "),
         ("picture_at = 0.2", "route = [[0, 0]]", "route: give 2 to"),
     ],
 )
@@ -132,7 +168,7 @@ def test_screenshots_make_a_picture_of_each_station_and_a_contact_sheet(write, t
 
 def test_the_manual_names_every_measure_and_its_example_passes(capsys, tmp_path):
     manual = (assets.folder("levels").parent / "docs" / "qa.md").read_text(encoding="utf-8")
-    names = [*measures.CHANNELS, *measures.TOTALS, *measures.WORDS]
+    names = [*measures.CHANNELS, *measures.TOTALS, *measures.WORDS, *ACTIONS, *DEMONSTRATIONS]
     assert [name for name in names if f"`{name}`" not in manual] == []
     example = manual.partition("```toml")[2].partition("```")[0]
     (tmp_path / "example.toml").write_text(piece("pad", [0, 0, 0], "size = [300, 20]") + example)

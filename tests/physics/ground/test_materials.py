@@ -69,7 +69,7 @@ def test_a_file_adds_materials_and_changes_only_the_keys_it_gives(tmp_path):
         ("rumble.ribs.no_effect_speed = 9", "rumble.ribs.full_effect_speed: give at least"),
         ("rumble.ribs.axis = [0, 0, 0]", "rumble.ribs.axis: has no direction"),
         ("fallback = 'tarmac'", "fallback: 'tarmac' is not defined"),
-        ("lookup = [{ tag = 'a' }]", r"lookup\[1\]: give a list like"),
+        ("lookup = [{ tag = 'a' }]", r"lookup\[1\].material: missing"),
     ],
 )
 def test_a_mistake_names_the_file_the_key_and_the_cure(tmp_path, text, message):
