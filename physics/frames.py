@@ -5,12 +5,13 @@ on from it.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from physics.records import Ints
+from physics.state import State
 from physics.wheel_state import Release
 from physics.world import World
 
@@ -44,13 +45,26 @@ _FIELDS = {
 _LARGEST = 1e12
 
 
-class _Gather(NamedTuple):
+class _Gather:
     """The values of one type in one table, read and written in one NumPy call."""
 
-    table: str
-    kind: np.dtype[Any]
-    places: Ints  # bytes into the table
-    columns: Ints  # in the frame
+    def __init__(self, table: str, kind: np.dtype[Any], places: Ints, columns: Ints) -> None:
+        """`places` are bytes into the table, and `columns` are in the frame."""
+        self._name, self._kind = table, kind
+        self._step = 1 if (places % kind.itemsize).any() else kind.itemsize  # 1 is slow
+        order = places.argsort()  # so that the table is gone through once
+        self.items, self.columns = places[order] // self._step, columns[order]
+        self._table: object = None
+
+    def flat(self, state: State) -> NDArray[Any]:
+        """The table as one long array of this type."""
+        table = getattr(state, self._name)
+        if table is not self._table:  # it has grown
+            raw = np.asarray(table).view(np.uint8)
+            count = (len(raw) - self._kind.itemsize) // self._step + 1
+            self._flat = np.ndarray(count, self._kind, raw, strides=(self._step,))
+            self._table = table
+        return self._flat
 
 
 class Frames:
@@ -88,9 +102,10 @@ class Frames:
     def read(self) -> Frame:
         frame, tags = np.empty(self.width, np.float32), self._columns["tag"]
         frame[: 1 + len(self.bodies)] = self._world.time, *(body.jumps for body in self.bodies)
+        state = self._world._tables.state
         for gather in self._gathers:
-            frame[gather.columns] = self._flat(gather)[gather.places]
-        frame[tags] = self._world._tables.state.tag_materials[frame[tags].astype(int)]
+            frame[gather.columns] = gather.flat(state)[gather.items].astype(np.float32)
+        frame[tags] = state.tag_materials[frame[tags].astype(int)]
         return frame
 
     def translated(
@@ -132,17 +147,12 @@ class Frames:
         world, bodies = self._world, self._world._tables.state.bodies
         bodies["start_position"][:], bodies["start_axes"][:] = bodies["position"], bodies["axes"]
         for gather in self._gathers:
-            self._flat(gather)[gather.places] = frame[gather.columns]
+            gather.flat(world._tables.state)[gather.items] = frame[gather.columns]
         world._epoch = world.tick_count, float(frame[0])
         jumps = frame[1 : 1 + len(self.bodies)]
         for index in np.flatnonzero(jumps != self._jumps).tolist():
             self.bodies[index].jumps += 1
         self._jumps = jumps
-
-    def _flat(self, gather: _Gather) -> NDArray[Any]:
-        """The table as an array with an item at every byte, as nested records are not aligned."""
-        table = np.asarray(getattr(self._world._tables.state, gather.table)).view(np.uint8)
-        return np.ndarray(len(table) - gather.kind.itemsize + 1, gather.kind, table, strides=(1,))
 
     def _present_shape(self) -> object:
         world = self._world
