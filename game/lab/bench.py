@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 
 import physics
-from game.lab import bench_peers
+from game.compiling import compile_with_progress
+from game.lab import bench_peers, game_bench
 from game.lab.bench_scene import TICK, WHEEL_RATE, cost_per_car, driving_world, make_scene
 from physics.tables import MAX_BODIES
 
@@ -23,20 +24,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cars", type=_count, nargs="+", metavar="N", help="measure only these numbers of cars"
     )
+    parser.add_argument(
+        "--game",
+        choices=game_bench.PARTS,
+        nargs="+",
+        metavar="PART",
+        help=f"measure only these parts of the game: {', '.join(game_bench.PARTS)}",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, not tables")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not physics.is_compiled():
-        _progress("compiling the physics, once; this takes about a minute")
-    physics.compile_kernels()
+    compile_with_progress()
+    is_whole = not (arguments.cars or arguments.game)
+    counts = _USUAL_COUNTS if is_whole else arguments.cars or []
     results: dict[str, Any] = {
         "version": 1,
         "machine": f"{platform.platform()}, Python {platform.python_version()}",
-        "cars": [_measure_count(count) for count in arguments.cars or _USUAL_COUNTS],
+        "cars": [_measure_count(count) for count in counts],
     }
-    if not arguments.cars:
+    if is_whole:
         results["cases"] = _measure_cases()
+    parts = game_bench.USUAL_PARTS if is_whole else arguments.game or ()
+    results["game"] = game_bench.measure_game(parts, _progress)
     print(json.dumps(results, indent=2) if arguments.json else _tables(results))
     stalled = [row["cars"] for row in results["cars"] if not row["slowest_speed"] > 1]
     if stalled:
@@ -131,6 +141,12 @@ def _memory_per_car(count: int) -> float:
 
 
 def _tables(results: dict[str, Any]) -> str:
+    lines = _car_tables(results) if results["cars"] else []
+    lines += game_bench.game_tables(results["game"])
+    return "\n".join([*lines, "", results["machine"]]).lstrip()
+
+
+def _car_tables(results: dict[str, Any]) -> list[str]:
     names = list(dict.fromkeys(name for row in results["cars"] for name in row["us_per_car"]))
     lines = [
         f"CPU microseconds per car per 1/60 s; Skidpad's wheels at {WHEEL_RATE} Hz.",
@@ -152,4 +168,4 @@ def _tables(results: dict[str, Any]) -> str:
     lines += ["", *(f"{name}: {value:.3g}" for name, value in results.get("cases", {}).items())]
     if not bench_peers.has_jolt():
         lines.append("Jolt was not measured: it needs Python 3.12 and the `peers` group.")
-    return "\n".join([*lines, results["machine"]])
+    return lines

@@ -75,7 +75,8 @@ def _measure(part: str) -> Row:
 def _time_a_start(variables: Mapping[str, str]) -> Row:
     start, before = time.perf_counter(), os.times()
     command = "from game.cli import main; raise SystemExit(main())"
-    _python("-c", command, "--offscreen", "--frames", "1", **variables)
+    # Python may keep its bytecode, as it does by default.
+    _python("-c", command, "--offscreen", "--frames", "1", PYTHONDONTWRITEBYTECODE="", **variables)
     seconds, after = time.perf_counter() - start, os.times()
     cpu = (after.children_user + after.children_system) - (
         before.children_user + before.children_system

@@ -15,6 +15,13 @@ def test_bench_reports_moving_cars_beside_stock_bullet(capsys):
         assert sum(row["stages"].values()) == pytest.approx(1)
 
 
+def test_bench_measures_only_the_part_of_the_game_that_is_named(capsys):
+    assert cli.main(["bench", "--game", "deformation"]) == 0
+    text = capsys.readouterr().out
+    assert text.startswith("Tyre deformation")
+    assert "Bullet" not in text
+
+
 def test_bench_refuses_no_cars(capsys):
     with pytest.raises(SystemExit):
         cli.main(["bench", "--cars", "0"])
