@@ -9,6 +9,7 @@ from game.console.history import History
 from game.console.saved import SavedSettings
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
+from game.interrupts import run_whole
 from game.level_watcher import LevelWatcher
 from game.loop import MAX_CATCH_UP
 from game.qa.guide import Guide
@@ -66,7 +67,7 @@ class App:
     def frame(self, dt: float, render: bool = True) -> None:
         session, stage = self.session, self.session.stopwatch.stage
         with stage("input"):
-            self._base.taskMgr.step()
+            run_whole(self._base.taskMgr.mgr.poll)
             has_focus = self.interface.events.has_focus
             self.controllers.read(has_focus)
             session.tuning.watch_files(dt)

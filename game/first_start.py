@@ -10,6 +10,7 @@ from panda3d.core import GraphicsWindow
 import physics
 from game import effects
 from game.compiling import MESSAGE, compile_with_progress
+from game.interrupts import run_whole
 from game.lab import driver
 from game.new_python import start_python
 from game.render.deformation import tyres
@@ -43,7 +44,7 @@ def _compile_behind_a_splash(base: ShowBase) -> None:
         def show(seconds: float) -> None:
             if isinstance(base.win, GraphicsWindow):
                 draw_splash(backend, MESSAGE, seconds)
-                base.taskMgr.step()
+                run_whole(base.taskMgr.mgr.poll)
 
         compile_with_progress(compile_kernels, show)
 

@@ -4,11 +4,21 @@ import _thread
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 _RETRY = 0.02  # s
+
+
+@dataclass
+class _Interrupt:
+    has_come: bool = False
+    must_wait: bool = False
+
+
+_interrupt = _Interrupt()
 
 
 @contextmanager
@@ -18,13 +28,8 @@ def surely_interrupted() -> Iterator[None]:
     Python drops an exception that is raised in a callback from C, as the compiler makes, and a
     library may turn one into an error of its own, as imports do.
     """
-    was_signalled, report_dropped = False, sys.unraisablehook
+    report_dropped = sys.unraisablehook
     retries: list[threading.Timer] = []
-
-    def interrupt(*_: object) -> None:
-        nonlocal was_signalled
-        was_signalled = True
-        raise KeyboardInterrupt
 
     def try_again(dropped: Any) -> None:
         if dropped.exc_type is KeyboardInterrupt:
@@ -36,17 +41,34 @@ def surely_interrupted() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():  # where no signal arrives
         yield
         return
-    handlers = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM)}
+    handlers = {each: signal.signal(each, _on_signal) for each in (signal.SIGINT, signal.SIGTERM)}
     sys.unraisablehook = try_again
     try:
         yield
     except Exception:
-        if was_signalled:
+        if _interrupt.has_come:
             raise KeyboardInterrupt from None
         raise
     finally:
         for retry in retries:
             retry.cancel()
-        sys.unraisablehook = report_dropped
+        sys.unraisablehook, _interrupt.has_come = report_dropped, False
         for each, handler in handlers.items():
             signal.signal(each, handler)
+
+
+def run_whole(work: Callable[[], object]) -> None:
+    """An interrupt waits until the work is done: Panda3D reports one in a task as a failure."""
+    _interrupt.must_wait = True
+    try:
+        work()
+    finally:
+        _interrupt.must_wait = False
+    if _interrupt.has_come:
+        raise KeyboardInterrupt
+
+
+def _on_signal(*_: object) -> None:
+    _interrupt.has_come = True
+    if not _interrupt.must_wait:
+        raise KeyboardInterrupt

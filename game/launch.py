@@ -18,7 +18,8 @@ from game.session import Session
 from game.view import check_look
 
 FIXED_FRAME = 1 / 60  # s
-_SHORTEST_FRAME = 1 / 400  # s; a minimised window has no display to wait for
+# With no display to wait for, frames would take a whole core.
+_SHORTEST_FRAME, _MINIMISED_FRAME = 1 / 400, 1 / 5  # s
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ def _run_live(app: App) -> None:
         now = time.perf_counter()
         app.frame(now - before)
         before = now
-        time.sleep(max(now + _SHORTEST_FRAME - time.perf_counter(), 0.0))
+        least = _MINIMISED_FRAME if app.interface.events.is_minimised else _SHORTEST_FRAME
+        time.sleep(max(now + least - time.perf_counter(), 0.0))
 
 
 def _run_fixed(app: App, options: Options) -> None:

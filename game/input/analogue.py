@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from physics.vector import ramp
+
 
 @dataclass(frozen=True)
 class Demand:
@@ -12,11 +14,7 @@ class Demand:
     steer: float = 0.0  # -1 to 1, positive left
 
 
-def clamp(value: float, low: float = -1.0, high: float = 1.0) -> float:
-    return min(max(value, low), high)
-
-
 def shape(value: float, dead_zone: float, curve: float, end_zone: float = 0.0) -> float:
     """Zero inside the dead zone, rising from its edge as a power, full inside the end zone."""
-    travel = clamp((abs(value) - dead_zone) / (1 - dead_zone - end_zone), 0.0, 1.0)
+    travel = ramp(abs(value), dead_zone, 1 - end_zone)
     return math.copysign(travel**curve, value) if travel else 0.0

@@ -6,8 +6,9 @@ from functools import partial
 import physics
 from game.console import Registry
 from game.input import steering
-from game.input.analogue import Demand, clamp
+from game.input.analogue import Demand
 from physics.settings import setting
+from physics.vector import clamp
 
 HELD_ACTIONS = {
     "throttle": "Accelerate; in reverse, brake",
@@ -65,7 +66,7 @@ class Driver:
         controls.handbrake = max(
             float("handbrake" in self.held), self.pad.handbrake, wheel.handbrake, script.handbrake
         )
-        controls.steer = clamp(self._steer(car, dt) + wheel.steer + script.steer)
+        controls.steer = self._steer(car, dt) + wheel.steer + script.steer
 
     def _hold(self, action: str) -> None:
         self.held.add(action)
@@ -102,4 +103,4 @@ class Driver:
             self._assist_is_steering = False
         if not self._assist_is_steering:
             return 0.0
-        return steering.assisted(clamp(self._key_steer + self.pad.steer), car, settings)
+        return steering.assisted(clamp(self._key_steer + self.pad.steer, -1.0, 1.0), car, settings)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import physics
 from game.console import Registry
-from game.input.analogue import clamp
 from physics.settings import setting
+from physics.vector import clamp
 from physics.wheel_state import STANDARD_GRAVITY
 
 _TRAIL = 0.12  # of the wheel's radius: the lever at which a tyre's moment peaks
@@ -47,7 +47,7 @@ class ForceFeedback:
 
         turning = (steer - self._steer) / dt if self._steer is not None and dt > 0 else 0.0
         self._steer = steer
-        stop = _STOP_STIFFNESS * (clamp(steer) - steer)
+        stop = _STOP_STIFFNESS * (clamp(steer, -1.0, 1.0) - steer)
         self._faded_in = min(self._faded_in + dt / _FADE_IN, 1.0)
         wanted = road + stop - settings.damping * turning
         force = clamp(wanted, -settings.cap, settings.cap) * self._faded_in

@@ -10,8 +10,8 @@ import math
 from dataclasses import dataclass
 
 import physics
-from game.input.analogue import clamp
 from physics.settings import setting
+from physics.vector import clamp, ramp
 
 _SLIDE_SPEEDS = (2.0, 6.0)  # m/s; at a crawl the direction of travel is mostly noise
 _FAST = 30.0  # m/s
@@ -54,5 +54,5 @@ def assisted(demand: float, car: physics.Vehicle, settings: SteeringSettings) ->
         reach = min(math.atan2(car.wheelbase * settings.grip, forward**2) + settings.slip, lock)
     rear_travel = math.atan2(sideways - yaw_rate * car.wheelbase / 2, forward)
     slow, fast = _SLIDE_SPEEDS
-    centre = rear_travel * settings.countersteer * clamp((forward - slow) / (fast - slow), 0.0, 1.0)
-    return clamp((centre + demand * reach) / lock)
+    centre = rear_travel * settings.countersteer * ramp(forward, slow, fast)
+    return clamp((centre + demand * reach) / lock, -1.0, 1.0)

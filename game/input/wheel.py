@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from game.console import Live, Registry
-from game.input.analogue import Demand, clamp, shape
+from game.input.analogue import Demand, shape
 from game.input.bindings import WHEEL_BUTTONS, WHEEL_HAT
 from game.input.devices import Device
 from physics.settings import setting
+from physics.vector import clamp
 
 PEDALS = ("throttle", "brake", "handbrake")
 
@@ -77,7 +78,7 @@ class WheelRig:
 
     def read(self, devices: Mapping[str, Device]) -> Demand:
         pedals = {name: pedal.read(devices) for name, pedal in self.pedals.items()}
-        return Demand(steer=clamp(self.steer(devices)), **pedals)
+        return Demand(steer=clamp(self.steer(devices), -1.0, 1.0), **pedals)
 
 
 def wheel_buttons(wheel: Device) -> set[str]:

@@ -1,7 +1,10 @@
 """Shows a picture in a window until that is closed."""
 
+import time
+
 from panda3d.core import CardMaker, PNMImage, SamplerState, StringStream, Texture
 
+from game.interrupts import run_whole
 from game.render.window import open_window
 
 
@@ -15,6 +18,8 @@ def show_picture(png: bytes) -> None:
     card = CardMaker("picture")
     card.set_frame_fullscreen_quad()
     base.render2d.attach_new_node(card.generate()).set_texture(texture)
-    base.set_sleep(0.05)
-    base.accept("escape", base.taskMgr.stop)
-    base.run()
+    pressed: list[str] = []
+    base.accept("escape", pressed.append, ["escape"])
+    while not pressed:
+        run_whole(base.taskMgr.mgr.poll)
+        time.sleep(0.05)

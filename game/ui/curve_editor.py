@@ -6,7 +6,6 @@ import numpy as np
 from imgui_bundle import imgui, implot
 
 from game.console import values
-from game.input.analogue import clamp
 from game.session import Session
 from game.tuning.vehicle import PREFIX
 from game.ui import theme, widgets
@@ -14,6 +13,7 @@ from game.ui.save_field import SaveField
 from game.ui.tuning_panel import ScopeChooser
 from physics.tyre import presets
 from physics.tyre.curve import Curve
+from physics.vector import clamp
 
 _SLIP = np.linspace(0, 1, 201) ** 2
 _DIRECTIONS = {"longitudinal": theme.AMBER, "lateral": theme.BLUE}

@@ -31,7 +31,7 @@ class WindowEvents(DirectObject):
         self, base: ShowBase, bindings: Bindings, console_is_open: Callable[[], bool]
     ) -> None:
         super().__init__()
-        self.has_focus = True
+        self.has_focus, self.is_minimised = True, False
         self._bindings = bindings
         self._console_is_open = console_is_open
         self._modifiers: set[str] = set()
@@ -62,9 +62,10 @@ class WindowEvents(DirectObject):
         """While it is, the arrows and Enter move about it, as do a pad's D-pad and A."""
         io, flag = imgui.get_io(), imgui.ConfigFlags_.nav_enable_keyboard.value
         io.config_flags = io.config_flags | flag if is_open else io.config_flags & ~flag
-        self._bindings.diverted = {
-            button: partial(_tap, key) for button, key in _MENU_BUTTONS.items() if is_open
-        }
+        taken = dict(_MENU_BUTTONS) if is_open else {}
+        if is_open and imgui.is_popup_open("", imgui.PopupFlags_.any_popup):  # a list closes first
+            taken |= dict.fromkeys(self._bindings.keys_for("back"), _Key.escape)
+        self._bindings.diverted = {each: partial(_tap, each, key) for each, key in taken.items()}
 
     def feed(self) -> None:
         """Call it before each ImGui frame."""
@@ -110,6 +111,7 @@ class WindowEvents(DirectObject):
 
     def _window_changed(self, window: GraphicsWindow) -> None:
         properties = window.get_properties()
+        self.is_minimised = properties.has_minimized() and properties.get_minimized()
         self.has_focus = not properties.has_foreground() or properties.get_foreground()
         if not self.has_focus:
             self._bindings.release_keyboard()
@@ -117,8 +119,8 @@ class WindowEvents(DirectObject):
             imgui.get_io().clear_input_keys()
 
 
-def _tap(key: imgui.Key) -> None:
-    for is_down in (True, False):
+def _tap(button: str, key: imgui.Key) -> None:
+    for is_down in () if button in _EDITING_KEYS else (True, False):  # ImGui has those already
         imgui.get_io().add_key_event(key, is_down)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 from game.console.history import History
-from game.input.analogue import clamp
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.qa.guide import Guide
@@ -29,6 +28,7 @@ from game.ui.timeline_bar import draw_timeline_bar
 from game.ui.tuning_panel import TuningPanel
 from game.view import View
 from physics.settings import setting
+from physics.vector import clamp
 
 _GREETING_TIME = 12.0  # s of driving, after which the first start's key help goes
 _ORBIT_DEG_PER_PIXEL = 0.3

@@ -1,8 +1,10 @@
 """The menu that Escape opens."""
 
+from collections.abc import Callable, Iterable
+
 from imgui_bundle import imgui
 
-from game.console import syntax
+from game.console import Console, syntax, values
 from game.session import Session
 from game.ui import widgets
 from physics import assets
@@ -16,6 +18,17 @@ _PANELS = {
     "Keys": "show.keys",
     "Console": "show.console",
 }
+_SETTINGS = {
+    "Graphics": "graphics.quality",
+    "Volume": "sound.volume",
+    "Speed in": "ui.speed_unit",
+    "Text size": "ui.scale",
+    "ABS": "car.assists.abs",
+    "TCS": "car.assists.tcs",
+    "ESC": "car.assists.esc",
+}
+# A list is easier than a slider with keys or a pad.
+_STEPS = {"sound.volume": "0 0.1 0.25 0.5 0.7 1", "ui.scale": "0.75 1 1.25 1.5 2"}
 
 
 def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
@@ -25,23 +38,37 @@ def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
     imgui.set_next_window_size((widgets.em(17), 0))
     imgui.begin("Menu", None, flags.no_title_bar | flags.no_resize | flags.no_move)
     widgets.command_button(console, "Drive", "back", -1)
+    if imgui.is_window_appearing():
+        imgui.set_item_default_focus()
+        imgui.set_nav_cursor_visible(True)
     imgui.separator()
-    for label, command, now, choices in [
-        ("Level", "level", session.level.name, assets.shipped_names("levels")),
-        ("Vehicle", "vehicle", session.car.spec.name, assets.shipped_names("models")),
-        ("Station", "goto", session.station, list(session.places)),
-        ("Camera", "camera", camera, cameras),
-    ]:
-        if imgui.begin_combo(label, now):
-            for choice in choices:
-                if imgui.selectable(choice, choice == now)[0]:
-                    console.submit(syntax.join([command, choice]))
-            imgui.end_combo()
+    vehicle = session.tuning.original.path.stem
+    _choose(console, "Level", "level", session.level.name, lambda: assets.shipped_names("levels"))
+    _choose(console, "Vehicle", "vehicle", vehicle, lambda: assets.shipped_names("models"))
+    _choose(console, "Station", "goto", session.station, lambda: session.places)
+    _choose(console, "Camera", "camera", camera, lambda: cameras)
+    if imgui.collapsing_header("Settings"):
+        for label, name in _SETTINGS.items():
+            variable = console.registry.variable(name)
+            choices = _STEPS[name].split if name in _STEPS else variable.complete
+            _choose(console, label, name, values.show(variable.get()), choices)
     imgui.separator()
-    for label, variable in _PANELS.items():
-        widgets.command_button(console, label, f"back; {variable} on", -1)
+    for label, name in _PANELS.items():
+        widgets.command_button(console, label, f"back; {name} on", -1)
     imgui.separator()
     widgets.command_button(console, "Guided test", "back; qa", -1)
     widgets.command_button(console, "Save settings", "save", -1)
     widgets.command_button(console, "Quit", "quit", -1)
     imgui.end()
+
+
+def _choose(
+    console: Console, label: str, command: str, now: str, choices: Callable[[], Iterable[str]]
+) -> None:
+    if imgui.begin_combo(label, now):
+        for choice in choices():
+            if imgui.selectable(choice, choice == now)[0]:
+                console.submit(syntax.join([command, choice]))
+            if choice == now:
+                imgui.set_item_default_focus()
+        imgui.end_combo()

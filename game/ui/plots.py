@@ -1,5 +1,6 @@
 """Scrolling plots. While time is stopped they show each substep, and can be zoomed and dragged."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from physics.settings import SettingError, normal_name, setting, suggestion
 
 _MAX_CHANNELS = 8
 _MOST_MARKERS = 150
+_LEAST_RANGE = 1e-3  # or a parked car's rounding errors would fill the plot
 _LINE_COLOURS = (theme.AMBER, theme.BLUE, theme.GREEN, theme.VIOLET, theme.RED, theme.TEXT)
 
 
@@ -89,6 +91,7 @@ class Plots:
             if implot.begin_plot(f"##{name}", flags=implot.Flags_.no_menus):
                 fit = implot.AxisFlags_.auto_fit | implot.AxisFlags_.range_fit
                 implot.setup_axes("", "", 0, fit)
+                implot.setup_axis_zoom_constraints(implot.ImAxis_.y1, _LEAST_RANGE, math.inf)
                 if not is_free:
                     implot.setup_axis_limits(implot.ImAxis_.x1, *limits, implot.Cond_.always)
                 self._draw_lines(name, times, lines)

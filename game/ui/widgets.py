@@ -26,14 +26,16 @@ def panel(
     place: tuple[float, float],
     size: tuple[float, float],
 ) -> Iterator[bool]:
-    """A window whose close button clears `variable`. It first appears at `place`, a share of the
-    free room, and `size` is in ems. Yields whether its content can be seen."""
+    """A window whose close button clears `variable`. At first, and after the display is resized,
+    it is at `place`, a share of the free room, and `size` is in ems. Yields whether its content
+    can be seen."""
     display = imgui.get_io().display_size
-    margin, first = em(0.75), imgui.Cond_.first_use_ever
+    margin = em(0.75)
     room = display.x - 2 * margin, display.y - 2 * margin
-    anchor = margin + room[0] * place[0], margin + room[1] * place[1]
-    imgui.set_next_window_pos(anchor, first, place)
-    imgui.set_next_window_size((min(em(size[0]), room[0]), min(em(size[1]), room[1])), first)
+    if _has_display_changed(title):
+        anchor = margin + room[0] * place[0], margin + room[1] * place[1]
+        imgui.set_next_window_pos(anchor, imgui.Cond_.always, place)
+        imgui.set_next_window_size((min(em(size[0]), room[0]), min(em(size[1]), room[1])))
     is_visible, stays_open = imgui.begin(title, True, imgui.WindowFlags_.no_focus_on_appearing)
     try:
         yield is_visible
@@ -41,6 +43,18 @@ def panel(
         imgui.end()
     if not stays_open:
         console.submit(f"{variable} off")
+
+
+def _has_display_changed(title: str) -> bool:
+    """Since that panel last asked."""
+    display, storage, key = (
+        imgui.get_io().display_size,
+        imgui.get_state_storage(),
+        imgui.get_id(title),
+    )
+    before, now = storage.get_int(key), int(display.x) << 15 | int(display.y)
+    storage.set_int(key, now)
+    return before != now
 
 
 def command_button(console: Console, label: str, commands: str, width: float = 0.0) -> None:

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from game import compiling
-from game.interrupts import surely_interrupted
+from game.interrupts import run_whole, surely_interrupted
 
 
 def ctrl_c():
@@ -35,6 +35,13 @@ def test_a_signal_ends_the_work_as_an_interrupt(work, capfd):
         work()
     assert capfd.readouterr().err == ""
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_work_that_must_be_whole_is_finished_first():
+    done = []
+    with pytest.raises(KeyboardInterrupt), surely_interrupted():
+        run_whole(lambda: (ctrl_c(), done.append(True)))
+    assert done
 
 
 def test_other_errors_pass_through():

@@ -14,12 +14,14 @@ import pytest
 
 MAIN = Path(__file__).parents[2] / "main.py"
 PATIENCE = 300  # s; a first start compiles
+# Pixels, in a window of 400 by 400.
+DRIVE_BUTTON, VEHICLE_LIST, SECOND_VEHICLE = (200, 30), (150, 80), (150, 120)
 
 
 class Game:
     def __init__(self, display, level):
         self.environment = os.environ | {"DISPLAY": display}
-        script = "bind f5 status; wait 0.2; echo ready"
+        script = "bind f5 status; bind f6 vehicle; bind f7 show.menu; wait 0.2; echo ready"
         self.process = subprocess.Popen(
             [sys.executable, MAIN, "--size", "320x200", "--level", level, "--exec", script],
             env=self.environment,
@@ -55,6 +57,24 @@ class Game:
         until = self.status("time") + simulated_seconds
         while self.status("time") < until:
             time.sleep(0.1)
+
+    def ask(self, function_key, start):
+        """After a few frames, in which the panels take what was pressed."""
+        for _ in range(3):
+            self.status("time")
+        self.xdotool("key", function_key)
+        return self.line_starting(start)
+
+    def press(self, *keys):
+        for key in keys:
+            self.xdotool("key", key)
+            self.ask("F5", "time")
+
+    def click(self, x, y):
+        self.xdotool("mousemove", "--window", self.window, str(x), str(y))
+        self.ask("F5", "time")
+        self.xdotool("click", "1")
+        self.ask("F5", "time")
 
     def enter(self, text):
         self.xdotool("type", text)
@@ -113,6 +133,41 @@ def test_keys_drive_the_car_until_focus_is_lost_and_ctrl_c_is_clean(game):
     game.process.send_signal(signal.SIGINT)
     assert game.line_starting("skidpad:") == "skidpad: interrupted."
     assert game.process.wait(PATIENCE) == 130
+
+
+def test_the_menu_works_by_keys_and_by_mouse(game):
+    game.press("Escape", "Down", "Down", "Return", "Escape")
+    assert game.ask("F7", "show.menu") == "show.menu on", "Escape closes an open list first"
+    game.press("Return", "Up", "Return")
+    assert game.ask("F6", "vehicle") == "vehicle Offroader"
+
+    game.xdotool("windowsize", "--sync", game.window, "400", "400")
+    game.click(*VEHICLE_LIST)
+    game.click(*SECOND_VEHICLE)
+    assert game.ask("F6", "vehicle") == "vehicle Coupe"
+    game.click(*DRIVE_BUTTON)
+    assert game.ask("F7", "show.menu") == "show.menu off"
+
+
+def test_it_goes_on_through_any_size_a_hidden_window_and_a_long_stall(game):
+    game.press("F2", "F3", "F4")
+    for size in (("1", "1"), ("600", "3"), ("3", "400"), ("320", "200")):
+        game.xdotool("windowsize", "--sync", game.window, *size)
+        game.let_pass(0.1)
+    game.xdotool("windowunmap", "--sync", game.window, "sleep", "0.5")
+    game.xdotool("windowmap", "--sync", game.window, "windowfocus", "--sync", game.window)
+
+    before, started = game.status("time"), time.monotonic()
+    game.process.send_signal(signal.SIGSTOP)
+    time.sleep(2)
+    game.process.send_signal(signal.SIGCONT)
+    game.ask("F5", "time")
+    simulated = game.status("time") - before
+    assert 0 < simulated < time.monotonic() - started - 1.5, "a stall is not made up"
+
+    game.process.terminate()
+    assert game.line_starting("skidpad:") == "skidpad: interrupted."
+    assert not [line for line in game.output if "error" in line.lower()]
 
 
 def test_typing_in_the_console_runs_commands_and_never_drives(game, config_folder):

@@ -130,7 +130,7 @@ def test_the_menu_stops_time_until_it_is_closed(hand, session):
     assert session.world.tick_count > 0
 
 
-def test_a_pad_alone_opens_the_menu_and_chooses_another_vehicle(app, session):
+def test_a_pad_alone_chooses_a_vehicle_and_changes_a_setting(app, session):
     def press(*buttons):
         for button in buttons:
             app.bindings.press(button)
@@ -138,12 +138,32 @@ def test_a_pad_alone_opens_the_menu_and_chooses_another_vehicle(app, session):
             for _ in range(4):
                 app.frame(1 / 60, render=False)
 
-    press("pad_b", "pad_down", "pad_down", "pad_a", "pad_down", "pad_a")
-    assert session.car.spec.name == "Coupe"
+    press("pad_b", "pad_down", "pad_down", "pad_a", "pad_up", "pad_a")
+    assert session.car.spec.name == "Offroader"  # the one before the sedan
+    press("pad_a", "pad_b")
+    assert session.paused, "B closes an open list, not the menu"
+    press("pad_down", "pad_down", "pad_down", "pad_a", *["pad_down"] * 3, "pad_a")
+    press("pad_down", "pad_a")
+    assert session.console.registry.variable("ui.speed_unit").get() == "mph"
     press("pad_b")
     app.bindings.press("pad_a")
     app.frame(1 / 60, render=False)
     assert session.car.controls.handbrake == 1
+
+
+def test_a_panel_finds_its_place_again_after_a_tiny_window(hand, monkeypatch):
+    hand.open("show.tuning on")
+    place, new_frame = hand.boxes["Save"][0], imgui.new_frame
+
+    def tiny_frame():
+        imgui.get_io().display_size = imgui.ImVec2(20, 20)
+        new_frame()
+
+    with monkeypatch.context() as shrunk:
+        shrunk.setattr(imgui, "new_frame", tiny_frame)
+        hand.frames()
+    hand.frames(3)
+    assert tuple(hand.boxes["Save"][0]) == tuple(place)
 
 
 def test_dragging_the_scene_orbits_the_camera(hand, app):
