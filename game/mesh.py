@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Triple = tuple[float, float, float]
 
 
 @dataclass(frozen=True, eq=False)

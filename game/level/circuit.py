@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH, PathPiece
-from game.level.parts import BLACK, REACH, RED, WHITE, Lap, Part, Role, Surface, paint
+from game.level.parts import BLACK, REACH, RED, WHITE, Lap, Part, Role, Surface, paint, painted_line
 from game.level.paths import Path
 from game.mesh import Floats, Indices, Mesh, faceted, grid_triangles, merged, polygon, sheet
 from physics.settings import SettingError, setting
@@ -38,7 +38,8 @@ class Circuit(PathPiece):
         edge, every = self.width / 2, np.arange(len(plan.along))
         yield Surface(plan.band(every, np.linspace(-edge, edge, 5)), self.material, Role.GROUND)
         for side in (-1, 1):
-            yield paint(plan.band(every, side * np.array([edge - 0.4, edge - 0.25]), 0.008), WHITE)
+            edge_line = plan.band(every, side * np.array([edge - 0.4, edge - 0.25]), 0.008)
+            yield painted_line(edge_line, WHITE)
             yield from self._verge(plan, side)
             for rows in _runs((abs(plan.curvature) * self.kerb_radius > 1) & (plan.tilt == 0)):
                 yield from self._kerb(plan, rows, side)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from game.level.parts import REACH, WHITE, GroundHeight, Part, Piece, Role, Surface, Triple, paint
+from game.level.parts import REACH, WHITE, GroundHeight, Part, Piece, Role, Surface, Triple, painted_line
 from game.level.paths import Path, Points
 from game.mesh import Floats, about_z, merged, polygon, sheet
 from physics.settings import REQUIRED, SettingError, setting
@@ -134,7 +134,7 @@ class Road(PathPiece):
         yield Surface(replace(road, normals=flat), self.material, Role.GROUND, distances=along)
         if self.markings:
             lines = [path.stripe(side * (edge - 0.3), 0.15) for side in (-1, 1)]
-            yield paint(merged([*lines, path.stripe(0, 0.15, dash=3, gap=6)]), WHITE)
+            yield painted_line(merged([*lines, path.stripe(0, 0.15, dash=3, gap=6)]), WHITE)
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ class Line(PathPiece):
     colour: Triple = setting(WHITE, "Red, green and blue", "", 0, 1)
 
     def shape(self) -> Iterator[Part]:
-        yield paint(self.path.stripe(0, self.width, self.dash, self.gap), self.colour)
+        yield painted_line(self.path.stripe(0, self.width, self.dash, self.gap), self.colour)
 
 
 @dataclass(frozen=True)
@@ -186,4 +186,4 @@ class Circle(Piece):
             raise SettingError(f"width: give at most twice the radius, {2 * self.radius:g} m.")
         angles = np.linspace(0, 2 * np.pi, 128, endpoint=False)
         ring = self.radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
-        yield paint(Path(ring, closed=True, rounding=0).stripe(0, self.width), self.colour)
+        yield painted_line(Path(ring, closed=True, rounding=0).stripe(0, self.width), self.colour)

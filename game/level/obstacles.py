@@ -19,6 +19,7 @@ from game.level.parts import (
     Surface,
     Triple,
     paint,
+    painted_line,
 )
 from game.mesh import Mesh, about_z, column, extruded, faceted, merged, sheet, side_walls, turned
 from physics.settings import SettingError, setting
@@ -141,8 +142,8 @@ class Slope(Piece):
         yield from _embankment(profile, self.width, self.material)
         for side in (-1, 1):
             middle = side * self.width * 0.46
-            edge = extruded(profile, middle - self.width * 0.012, middle + self.width * 0.012)
-            yield paint(edge, YELLOW)
+            half = self.width * 0.012
+            yield painted_line(extruded(profile, middle - half, middle + half, True), YELLOW)
 
 
 @dataclass(frozen=True)
@@ -170,7 +171,7 @@ class SideSlope(Piece):
         yield Surface(band(-1, 1, 9), self.material)
         rails = [np.column_stack([x, np.full_like(x, half), z]) for z in (rise, 0 * rise)]
         yield Surface(sheet(np.stack(rails, axis=1), rounded=False), self.material)
-        yield paint(band(0.92, 0.97, 2).moved((0, 0, 0.002)), YELLOW)
+        yield painted_line(band(0.92, 0.97, 2).moved((0, 0, 0.002)), YELLOW)
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ class Role(enum.Enum):
     GROUND = enum.auto()  # solid, and too flat to cast a shadow
     OBSTACLE = enum.auto()  # solid
     PAINT = enum.auto()  # lies on another surface
+    LINE = enum.auto()  # paint whose vertices come in pairs, one on each edge
     LEAVES = enum.auto()  # driven through
 
 
@@ -159,3 +160,8 @@ class Piece:
 
 def paint(mesh: Mesh, colour: Triple) -> Surface:
     return Surface(mesh, "", Role.PAINT, colour, look="paint")
+
+
+def painted_line(mesh: Mesh, colour: Triple) -> Surface:
+    """For a mesh made of pairs of vertices across a line. It stays whole however far off."""
+    return Surface(mesh, "", Role.LINE, colour, look="paint")

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.mesh import Floats, Mesh, corners_cut, faceted, grid_triangles, sheet, unit
+from game.mesh import Floats, Mesh, corners_cut, grid_triangles, sheet, smooth, unit
 from physics.settings import SettingError
 
 Points = tuple[tuple[float, float], ...]
@@ -53,10 +53,10 @@ class Path:
         """A flat band `offset` to the left of the line, dashed if `dash` and `gap` are given."""
         profile = [(offset - width / 2, 0), (offset + width / 2, 0)]
         if dash <= 0 or gap <= 0:
-            return self.swept(profile)
+            return self.swept(profile, rounded=True)
         if self.length / (dash + gap) > MAX_DASHES:
             raise SettingError(f"dash: makes over {MAX_DASHES} dashes. Lengthen it, or the gap.")
         starts = np.arange(0, self.length, dash + gap)
         distances = (starts[:, None] + [0, dash / 2, dash]).ravel()
         triangles = grid_triangles(3, 2) + 6 * np.arange(len(starts))[:, None, None]
-        return faceted(self.section_at(distances, profile).reshape(-1, 3), triangles.reshape(-1, 3))
+        return smooth(self.section_at(distances, profile).reshape(-1, 3), triangles.reshape(-1, 3))

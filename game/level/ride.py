@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH
-from game.level.parts import YELLOW, Part, Piece, Role, Surface, paint
+from game.level.parts import YELLOW, Part, Piece, Role, Surface, painted_line
 from game.mesh import Floats, column, merged, polygon, sheet
 from physics.settings import SettingError, setting
 
@@ -50,7 +50,7 @@ class Strip(Piece):
         for side in (0, -1):  # an edge line shows the shape
             rails = across[side] * (self.width / 2 - np.array([0.05, 0.2]))
             line = np.broadcast_arrays(x[:, None], np.sort(rails), z[:, [side]])
-            yield paint(sheet(np.stack(line, axis=-1)), YELLOW)
+            yield painted_line(sheet(np.stack(line, axis=-1)), YELLOW)
         rim = SHOULDER_WIDTH / 4 + z.max()
         y = np.concatenate(
             [[-self.width / 2 - rim], across * self.width / 2, [self.width / 2 + rim]]

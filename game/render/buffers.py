@@ -7,6 +7,7 @@ from panda3d.core import (
     GraphicsOutput,
     GraphicsPipe,
     NodePath,
+    SamplerState,
     Texture,
     WindowProperties,
 )
@@ -38,7 +39,10 @@ def make_buffer(
 
 
 class AntiAliasing:
-    """Draws the 3D view into a multisampled buffer, so that it can change without a new window."""
+    """Draws the 3D view into a buffer, so that its samples can change without a new window.
+
+    With no samples, the finished picture's edges are smoothed instead.
+    """
 
     def __init__(self, base: ShowBase, samples: int) -> None:
         wanted = FrameBufferProperties()
@@ -49,13 +53,15 @@ class AntiAliasing:
         self._buffer = make_buffer(base, "anti-aliasing", -10, wanted, None)
         self._buffer.set_clear_depth_active(True)
         picture = Texture("picture")
+        picture.set_wrap_u(SamplerState.WM_clamp)
+        picture.set_wrap_v(SamplerState.WM_clamp)
         self._buffer.add_render_texture(picture, GraphicsOutput.RTM_bind_or_copy)
 
         self._region = base.camNode.get_display_region(0)
         self._buffer.make_display_region().set_camera(base.cam)
         self._copy = NodePath("copy")
         screen_triangle("copy").reparent_to(self._copy)
-        self._copy.set_shader(program("copy", "copy"))
+        self._copy.set_shader(program("copy", "copy" if samples else "smooth"))
         self._copy.set_shader_input("picture", picture)
         self._copy.set_depth_test(False)
         self._copy.set_depth_write(False)

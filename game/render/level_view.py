@@ -13,11 +13,12 @@ from panda3d.core import (
     SamplerState,
     TextFont,
     TextNode,
+    TransparencyAttrib,
 )
 
 from game.level import Level
 from game.level.parts import Lettering, Role, Surface
-from game.mesh import Mesh, about_z, column, merged
+from game.mesh import Floats, Mesh, about_z, column, merged
 from game.render.geometry import Order, draw_in_order, geom_node, linear, matrix
 from game.render.looks import look_of
 from game.render.programs import program
@@ -35,6 +36,7 @@ _ORDERS = {
     Role.GROUND: Order.PAVING,
     Role.OBSTACLE: Order.OBSTACLES,
     Role.PAINT: Order.PAINT,
+    Role.LINE: Order.PAINT,
     Role.LEAVES: Order.LEAVES,
 }
 
@@ -60,19 +62,30 @@ def surfaces_node(surfaces: list[Surface], preset: Preset) -> NodePath:
     mesh = merged(surface.mesh for surface in surfaces)
     colours = linear([(*(surface.colour or look.colour), 1) for surface in surfaces])
     tints = colours.repeat([len(surface.mesh.vertices) for surface in surfaces], axis=0)
-    node = NodePath(geom_node(name, mesh, tint=tints))
-    node.set_shader(
-        program("surface", "leaves" if role is Role.LEAVES else "surface", preset.level)
-    )
+    if role is Role.LINE:
+        node = NodePath(geom_node(name, mesh, tint=tints, span=_spans(mesh)))
+        node.set_shader(program("line", "line", preset.level))
+        node.set_transparency(TransparencyAttrib.M_alpha)
+    else:
+        node = NodePath(geom_node(name, mesh, tint=tints))
+        solid = "plain_surface" if look.is_plain else "surface"
+        node.set_shader(program("surface", "leaves" if role is Role.LEAVES else solid, preset.level))
     look.apply_to(node)
     is_terrain = role is Role.GROUND and np.ptp(mesh.vertices) > TERRAIN_SIDE
     draw_in_order(node, Order.TERRAIN if is_terrain else _ORDERS[role])
-    if role in (Role.GROUND, Role.PAINT):
+    if role in (Role.GROUND, Role.PAINT, Role.LINE):
         node.hide(CASTERS)
-    if role is Role.PAINT:
+    if role in (Role.PAINT, Role.LINE):
         node.set_depth_offset(1)
         node.set_depth_write(False)
     return node
+
+
+def _spans(line: Mesh) -> Floats:
+    """The `span` of shaders/line.vert."""
+    edges = line.vertices.reshape(-1, 2, 3)
+    spans = edges - edges.mean(axis=1, keepdims=True)
+    return np.column_stack([spans.reshape(-1, 3), np.tile((-1.0, 1.0), len(edges))])
 
 
 def _wood_node(crowns: list[Surface], preset: Preset) -> NodePath:
@@ -106,6 +119,9 @@ def _lettering_node(lettering: Lettering) -> NodePath:
         scale = min(lettering.size[0] / (high.x - low.x), lettering.size[1] / (high.z - low.z))
         glyphs.set_scale(scale)
         glyphs.set_pos((low + high) * (-scale / 2))
+    for page in glyphs.find_all_textures():  # its border would show as a box round a letter
+        page.set_wrap_u(SamplerState.WM_clamp)
+        page.set_wrap_v(SamplerState.WM_clamp)
     holder.set_mat(matrix(about_z(lettering.heading - np.pi / 2), lettering.position))
     holder.set_shader(program("lettering", "lettering"))
     holder.set_shader_input("ink", lettering.colour)

@@ -1,11 +1,19 @@
 """How each ground material, and each kind of scenery, is drawn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from panda3d.core import NodePath
 
-from game.level.parts import Triple
 from physics.settings import normal_name
+from game.mesh import Triple
+
+
+@dataclass(frozen=True)
+class Slabs:
+    size: tuple[float, float] = (0.0, 0.0)  # m between joints; 0: none in that direction
+    joint_width: float = 0.015  # m
+    tones: float = 0.0  # how much they differ; above 0.2 their rows are staggered too
+    is_painted: bool = False  # its joints are white bands, not dark gaps
 
 
 @dataclass(frozen=True)
@@ -17,41 +25,64 @@ class Look:
     patch_size: float = 60.0  # m, one tile of them
     cracks: float = 0.0
     gloss: float = 0.0
-    slab: tuple[float, float] = (0.0, 0.0)  # m between joints; 0: none in that direction
-    joint_width: float = 0.015  # m
+    puddles: float = 0.0  # the share of the gloss that only the patches have
+    relief: float = 0.0  # strength of the light and shade of hummocks
+    relief_size: float = 10.0  # m, one tile of them
+    slabs: Slabs | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return not (self.gloss or self.relief or self.slabs)
 
     def apply_to(self, node: NodePath) -> None:
-        per_metre = [1 / side if side else 0.0 for side in self.slab]
-        node.set_shader_input("grain", (1 / self.grain_size, self.grain, self.cracks, self.gloss))
-        node.set_shader_input("patches", (*self.patches, 1 / self.patch_size))
-        node.set_shader_input("joints", (per_metre[0], per_metre[1], self.joint_width / 2, 0.6))
+        slabs = self.slabs or Slabs()
+        along, across = (1 / side if side else 0.0 for side in slabs.size)
+        node.set_shader_inputs(
+            grain=(1 / self.grain_size, self.grain, self.cracks, self.gloss),
+            patches=(*self.patches, 1 / self.patch_size),
+            slabs=(along, across, slabs.joint_width, slabs.tones),
+            joints=(0.0, 0.5) if slabs.is_painted else (0.4, 0.0),
+            relief=(1 / self.relief_size, self.relief, self.puddles),
+        )
 
+
+_WHITE_BANDS = Slabs((2.0, 0.0), 1.0, is_painted=True)
 
 LOOKS = {
     "asphalt": Look((0.335, 0.335, 0.34), 0.62, 1.1, (0.7, 0.71, 0.73), 83, cracks=0.5),
-    "asphalt_wet": Look((0.2, 0.2, 0.21), 0.4, 1.6, (0.55, 0.55, 0.57), 40, gloss=0.85),
-    "concrete": Look((0.52, 0.515, 0.49), 0.16, 1.3, (0.74, 0.73, 0.7), 31, 0.3, slab=(3.0, 3.5)),
-    "kerb": Look((0.72, 0.2, 0.16), 0.2, slab=(0.5, 0.0), joint_width=0.06),
-    "pavement": Look((0.55, 0.53, 0.5), 0.22, 0.8, (0.75, 0.74, 0.72), 17, slab=(0.5, 0.5)),
-    "cobbles": Look((0.46, 0.43, 0.4), 0.6, 9.0, (0.7, 0.68, 0.66), 9, slab=(0.14, 0.2)),
-    "gravel": Look((0.53, 0.49, 0.43), 1.0, 4.0, (0.74, 0.7, 0.64), 37),
+    "asphalt_wet": Look((0.23, 0.225, 0.21), 0.7, 1.1, (0.6, 0.6, 0.6), 31, gloss=0.9, puddles=0.45),
+    "concrete": Look(
+        (0.5, 0.495, 0.475), 0.2, 1.3, (0.74, 0.73, 0.7), 31, 0.3, slabs=Slabs((3, 3.5), 0.02, 0.1)
+    ),
+    "kerb": Look((0.58, 0.19, 0.16), 0.3, 1.1, (0.7, 0.7, 0.7), 21, slabs=_WHITE_BANDS),
+    "pavement": Look(
+        (0.52, 0.5, 0.47), 0.22, 0.8, (0.75, 0.74, 0.72), 17, slabs=Slabs((0.5, 0.5), 0.015, 0.16)
+    ),
+    "cobbles": Look(
+        (0.44, 0.41, 0.385), 0.3, 2.0, (0.7, 0.68, 0.66), 9, slabs=Slabs((0.14, 0.2), 0.022, 0.45)
+    ),
+    "gravel": Look((0.49, 0.45, 0.395), 1.0, 4.0, (0.74, 0.7, 0.64), 37, relief=0.3),
     "grass": Look((0.26, 0.33, 0.16), 0.8, 3.1, (1.8, 1.3, 1.2), 310),
-    "sand": Look((0.62, 0.53, 0.38), 0.25, 1.0, (0.82, 0.78, 0.7), 23),
-    "mud": Look((0.33, 0.25, 0.14), 0.6, 6.0, (0.55, 0.52, 0.46), 19, gloss=0.2),
-    "rock": Look((0.48, 0.46, 0.44), 0.55, 7.0, (0.58, 0.6, 0.58), 21, cracks=1.0),
-    "snow": Look((0.72, 0.75, 0.8), 0.12, 3.0, (0.8, 0.85, 0.94), 29, gloss=0.15),
-    "ice": Look((0.55, 0.67, 0.74), 0.06, 5.0, (0.72, 0.84, 0.92), 27, cracks=-0.8, gloss=0.95),
-    "metal": Look((0.5, 0.52, 0.54), 0.05, patches=(0.85, 0.84, 0.82), patch_size=13, gloss=0.5),
+    "sand": Look((0.58, 0.49, 0.36), 0.3, 1.0, (0.82, 0.78, 0.7), 23, relief=0.6, relief_size=13),
+    "mud": Look(
+        (0.3, 0.235, 0.15), 0.5, 6.0, (0.55, 0.52, 0.46), 19, gloss=0.5, puddles=0.9, relief=0.8
+    ),
+    "rock": Look((0.45, 0.435, 0.415), 0.55, 7.0, (0.58, 0.6, 0.58), 21, cracks=1.0, relief=0.7),
+    "snow": Look((0.7, 0.725, 0.76), 0.2, 2.0, (0.8, 0.85, 0.94), 29, relief=0.9, relief_size=17),
+    "ice": Look((0.53, 0.6, 0.64), 0.1, 5.0, (0.5, 0.6, 0.68), 27, -1.2, gloss=0.95, puddles=0.4),
+    "metal": Look((0.46, 0.48, 0.5), 0.08, patches=(0.8, 0.79, 0.77), patch_size=13, gloss=0.5),
     "plastic": Look((0.98, 0.36, 0.05), 0.02, patches=(0.92, 0.92, 0.92), gloss=0.25),
     "water": Look((0.07, 0.17, 0.2), 0.3, 9.0, (0.7, 0.8, 0.8), 17, gloss=1.0),
-    "deck": Look((0.42, 0.44, 0.46), 0.2, 0.6, gloss=0.25, slab=(1.0, 1.0), joint_width=0.03),
+    "deck": Look((0.42, 0.44, 0.46), 0.2, 0.6, gloss=0.25, slabs=Slabs((1.0, 1.0), 0.03, 0.08)),
     "paint": Look((0.9, 0.9, 0.9), 0.25, 1.1, (0.55, 0.55, 0.55), 21),
-    "wood": Look((0.58, 0.47, 0.33), 0.22, 2.3, (0.7, 0.62, 0.55), 7, slab=(0.0, 0.16)),
+    "wood": Look(
+        (0.53, 0.43, 0.31), 0.22, 2.3, (0.7, 0.65, 0.6), 7, slabs=Slabs((0.0, 0.16), 0.012, 0.2)
+    ),
     "bark": Look((0.42, 0.34, 0.27), 0.7, 0.9, (0.45, 0.48, 0.45), 2.3, cracks=1.0),
     "sawn": Look((0.6, 0.5, 0.36), 0.25, 0.5, (0.75, 0.72, 0.68), 1.1, cracks=0.8),
-    "cladding": Look((0.8, 0.8, 0.8), 0.02, gloss=0.2, slab=(0.6, 0.0), joint_width=0.04),
-    "shutter": Look((0.8, 0.8, 0.8), 0.02, gloss=0.3, slab=(0.0, 0.4), joint_width=0.04),
-    "window": Look((0.1, 0.15, 0.2), 0.0, gloss=1.0, slab=(1.4, 0.0), joint_width=0.08),
+    "cladding": Look((0.8, 0.8, 0.8), 0.02, gloss=0.2, slabs=Slabs((0.6, 0.0), 0.04)),
+    "shutter": Look((0.8, 0.8, 0.8), 0.02, gloss=0.3, slabs=Slabs((0.0, 0.4), 0.04)),
+    "window": Look((0.1, 0.15, 0.2), 0.0, gloss=1.0, slabs=Slabs((1.4, 0.0), 0.08)),
 }
 FALLBACK = Look((0.5, 0.5, 0.5), 0.3)
 

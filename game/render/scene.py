@@ -22,6 +22,7 @@ from game.render.programs import program
 from game.render.prop_view import any_view_of
 from game.render.quality import Quality, preset_for
 from game.render.shadows import CASTERS, Shadows
+from game.render.window import output_of
 from physics.readout import Readout
 
 SHADED_WHEELS = 6  # the length of `viewer_shape` in light.glsl, less one
@@ -58,8 +59,9 @@ class Scene:
         self._viewer_shape = shared_uniform(root, "viewer_shape", 1 + SHADED_WHEELS)
         self._to_viewer = shared_uniform(root, "to_viewer", 3)
         self._eye = shared_uniform(root, "eye", 1)[0]
+        self._pixel_angle = shared_uniform(root, "pixel_angle", 1)[0]
         self._shadows = Shadows(base, root, to_sun, preset)
-        self._anti_aliasing = AntiAliasing(base, preset.samples) if preset.samples else None
+        self._anti_aliasing = AntiAliasing(base, preset.samples)
         level_node(level, preset).reparent_to(root)
         self._sky().reparent_to(root)
 
@@ -87,6 +89,7 @@ class Scene:
         self._match_bodies()
         pose, view = self._poses.at(blend), self._viewpoint()
         self._eye[:3] = view.eye
+        self._pixel_angle[0] = 2 * view.slopes[1] / max(output_of(self._base).get_y_size(), 1)
         readout = self._poses.readout
         self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
         assert self._crowd
@@ -102,8 +105,7 @@ class Scene:
 
     def destroy(self) -> None:
         self._shadows.destroy()
-        if self._anti_aliasing:
-            self._anti_aliasing.destroy()
+        self._anti_aliasing.destroy()
         self.root.remove_node()
 
     def _sky(self) -> NodePath:
