@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 import physics
 from game.console import Registry
+from game.mesh import Floats, Triple
 from physics.settings import SettingError, setting, suggestion
+from physics.vector import clamp
 
-Vector = NDArray[np.float64]
+Vector = Floats
 
 UP = np.array([0.0, 0.0, 1.0])
 CLEARANCE = 0.35  # m from any surface; more than the corners of the near plane reach
@@ -48,14 +49,14 @@ class Subject:
 
     world: physics.World
     car: physics.Vehicle
-    position: Vector
-    rotation: Vector
+    position: Floats
+    rotation: Floats
 
     @property
-    def size(self) -> Vector:
-        return np.array(self.car.spec.body.size)
+    def size(self) -> Triple:
+        return self.car.spec.body.size
 
-    @property
+    @cached_property
     def rig(self) -> list[physics.Vehicle]:
         return [body for body in self.world.rig_of(self.car) if isinstance(body, physics.Vehicle)]
 
@@ -66,9 +67,9 @@ class Subject:
 
 @dataclass(frozen=True)
 class Shot:
-    eye: Vector
-    target: Vector
-    up: Vector
+    eye: Floats
+    target: Floats
+    up: Floats
     fov: float  # rad, vertical
 
 
@@ -82,12 +83,13 @@ class Boom:
     def __init__(self) -> None:
         self._reach = 1.0  # share of the wanted length
 
-    def extend(self, subject: Subject, wanted: Vector, dt: float) -> Vector:
-        above = subject.position + UP * (0.65 * subject.size[2] + CLEARANCE)
-        pivot = subject.position + (above - subject.position) * clear_share(
-            subject, subject.position, above
-        )
-        clear = clear_share(subject, pivot, wanted)
+    def extend(self, subject: Subject, wanted: Floats, dt: float) -> Floats:
+        centre = subject.position
+        pivot = centre + UP * (0.65 * subject.size[2] + CLEARANCE)
+        headroom, clear = clear_shares(subject, centre, pivot, wanted)
+        if headroom < 1:
+            pivot = centre + (pivot - centre) * headroom
+            (clear,) = clear_shares(subject, pivot, wanted)
         self._reach = min(clear, self._reach + (1 - self._reach) * _easing(dt, 0.4))
         return np.asarray(pivot + (wanted - pivot) * self._reach)
 
@@ -97,7 +99,7 @@ class Chase:
 
     def __init__(self) -> None:
         self._boom = Boom()
-        self._state: Vector | None = None  # heading, climb, height, pace
+        self._state: Floats | None = None  # heading, climb, height, pace
 
     def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
         wanted = self._wanted(subject)
@@ -106,11 +108,10 @@ class Chase:
         gap[0] = math.remainder(gap[0], math.tau)
         lags = (settings.lag, 0.5, 0.1, 0.8)  # s
         self._state = state + gap * [_easing(dt, lag) for lag in lags]
-        heading, climb, height, pace = self._state
+        heading, climb, height, pace = self._state.tolist()
 
-        sizes = np.array([vehicle.spec.body.size for vehicle in subject.rig])
-        length, tall = subject.size[0], sizes[:, 2].max()
-        towed = sizes[:, 0].sum() - length
+        lengths, _, heights = zip(*(each.spec.body.size for each in subject.rig), strict=True)
+        length, tall, towed = subject.size[0], max(heights), sum(lengths) - subject.size[0]
         centre = np.array([*subject.position[:2], height])
         ahead = _direction(heading, climb)
         back, up = 0.95 * length + 2.6 + 1.3 * towed, 0.8 * tall + 0.65 + 0.3 * towed
@@ -118,15 +119,15 @@ class Chase:
         target = centre + ahead * length + UP * 0.2 * tall
         return Shot(self._boom.extend(subject, eye, dt), target, UP, settings.fov * (1 + pace / 6))
 
-    def _wanted(self, subject: Subject) -> Vector:
+    def _wanted(self, subject: Subject) -> Floats:
         velocity, nose = subject.car.velocity, subject.rotation[:, 0]
-        speed = float(np.linalg.norm(velocity))
+        speed = math.hypot(*velocity.tolist())
         is_upright = subject.rotation[2, 2] > 0.5
         # A tumbling car's nose says nothing, and a reversing car is still watched from behind.
         trust = min(speed / 10, 1.0) if velocity @ nose > 0 or not is_upright else 0.0
         facing = nose if is_upright or self._state is None else _direction(self._state[0], 0)
         look = facing + trust * velocity / max(speed, 1e-6)
-        climb = 0.6 * math.asin(np.clip(nose[2], -1, 1)) if is_upright else 0.0
+        climb = 0.6 * math.asin(clamp(nose[2], -1, 1)) if is_upright else 0.0
         heading = math.atan2(look[1], look[0])
         return np.array([heading, climb, subject.position[2], min(speed / 55, 1.0)])
 
@@ -156,7 +157,7 @@ class Free:
 
     def __init__(self, held: set[str]) -> None:
         self._held = held
-        self._eye: Vector | None = None
+        self._eye: Floats | None = None
         self._heading = self._climb = 0.0
 
     def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
@@ -164,10 +165,10 @@ class Free:
             self._eye, self._heading = Chase()(subject, settings, 0.0).eye, subject.heading
             self._climb = -0.15
         self._heading += _FLY_TURN * dt * self._axis("left", "right")
-        self._climb = min(max(self._climb + _FLY_TURN * dt * self._axis("up", "down"), -1.5), 1.5)
+        self._climb = clamp(self._climb + _FLY_TURN * dt * self._axis("up", "down"), -1.5, 1.5)
         ahead = _direction(self._heading, self._climb)
         move = ahead * settings.fly_speed * dt * self._axis("ahead", "back")
-        self._eye = eye = self._eye + move * clear_share(subject, self._eye, self._eye + move)
+        self._eye = eye = self._eye + move * clear_shares(subject, self._eye, self._eye + move)[0]
         return Shot(eye, eye + ahead, UP, settings.fov)
 
     def _axis(self, positive: str, negative: str) -> int:
@@ -179,9 +180,8 @@ def bonnet(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
     length, _, tall = body.size
     ahead_of_the_roof = (length * (0.5 - min(body.roof)) + 0.6, 0, 0.92 * tall)
     seat = subject.position + subject.rotation @ (ahead_of_the_roof - subject.car.centre_of_mass)
-    eye = subject.position + (seat - subject.position) * clear_share(
-        subject, subject.position, seat
-    )
+    (clear,) = clear_shares(subject, subject.position, seat)
+    eye = subject.position + (seat - subject.position) * clear
     forward, up = subject.rotation[:, 0], subject.rotation[:, 2]
     return Shot(eye, eye + forward - 0.06 * up, up, settings.fov * 1.1)
 
@@ -196,7 +196,7 @@ def wheel_close_up(subject: Subject, settings: CameraSettings, dt: float) -> Sho
     reach = settings.distance * (4.3 * wheel.radius + wheel.width)
     target = rest + rotation[:, 2] * (0.7 * wheel.travel - 0.2 * wheel.radius)
     line = (outward + 0.08 * rotation[:, 2]) * reach
-    # One ray, not `clear_share`: this camera belongs nearer the ground than the clearance.
+    # One ray, not `clear_shares`: this camera belongs nearer the ground than the clearance.
     hit = subject.world.cast_rays(target[None], (target + 1.1 * line)[None], ignore=car)
     eye = target + line * max(1.1 * float(hit.fraction[0]) - 0.1, 0.3)
     return Shot(eye, target, rotation[:, 2], 0.62 * settings.fov)
@@ -253,20 +253,23 @@ class Cameras:
         return None
 
 
-def clear_share(subject: Subject, start: Vector, end: Vector) -> float:
-    """How much of the way a camera can go and keep its clearance."""
-    length = float(np.linalg.norm(end - start))
-    if length < 1e-6:
-        return 1.0
+def clear_shares(subject: Subject, *points: Floats) -> list[float]:
+    """How much of the way from each point to the next a camera can go and keep its clearance."""
+    places = np.array(points)
+    starts, ways = places[:-1], places[1:] - places[:-1]
+    lengths = np.maximum(np.sqrt((ways * ways).sum(axis=1)), 1e-6)
     # Rays go past the end, and the camera stops short of a hit, so that the share has no jump.
-    beyond = end + (end - start) * CLEARANCE / length
-    starts = np.tile(start, (len(_PROBES), 1))
-    hits = subject.world.cast_rays(starts, beyond + _PROBES, ignore=subject.rig)
-    nearest = float(np.where(hits.hit, hits.fraction, 1.0).min()) * (length + CLEARANCE)
-    return max(nearest - CLEARANCE, 0.0) / length
+    beyond = starts + ways * (1 + CLEARANCE / lengths)[:, None]
+    ends = (beyond[:, None] + _PROBES).reshape(-1, 3)
+    hits = subject.world.cast_rays(starts.repeat(len(_PROBES), axis=0), ends, ignore=subject.rig)
+    fractions = hits.fraction.reshape(len(starts), -1).min(axis=1).tolist()
+    return [
+        max(1 - (1 - fraction) * (length + CLEARANCE) / length, 0.0)
+        for fraction, length in zip(fractions, lengths.tolist(), strict=True)
+    ]
 
 
-def _direction(heading: float, climb: float) -> Vector:
+def _direction(heading: float, climb: float) -> Floats:
     level = math.cos(climb)
     return np.array([level * math.cos(heading), level * math.sin(heading), math.sin(climb)])
 

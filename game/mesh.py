@@ -59,7 +59,7 @@ def merged(meshes: Iterable[Mesh]) -> Mesh:
 
 def smooth(vertices: Floats, triangles: Indices) -> Mesh:
     """Shares normals, by area, among the triangles at a vertex. Drops triangles with no area."""
-    areas = _area_vectors(vertices, triangles)
+    areas = area_vectors(vertices, triangles)
     corners = triangles.ravel()
     sums = [np.bincount(corners, axis.repeat(3), len(vertices)) for axis in areas.T]
     return Mesh(vertices, unit(np.stack(sums, axis=1)), triangles[_has_area(areas)])
@@ -67,7 +67,7 @@ def smooth(vertices: Floats, triangles: Indices) -> Mesh:
 
 def faceted(vertices: Floats, triangles: Indices) -> Mesh:
     """Gives each triangle its own normal. Drops triangles with no area."""
-    areas = _area_vectors(vertices, triangles)
+    areas = area_vectors(vertices, triangles)
     kept = _has_area(areas)
     corners = vertices[triangles[kept].ravel()]
     normals = unit(areas[kept]).repeat(3, axis=0)
@@ -148,7 +148,8 @@ def corners_cut(points: Floats, times: int, closed: bool) -> Floats:
     return points
 
 
-def _area_vectors(vertices: Floats, triangles: Indices) -> Floats:
+def area_vectors(vertices: Floats, triangles: Indices) -> Floats:
+    """Each triangle's normal, as long as twice its area."""
     a, b, c = vertices[triangles.T]
     (x, y, z), (u, v, w) = (b - a).T, (c - a).T  # `np.cross` is slow on the many small meshes
     return np.array([y * w - z * v, z * u - x * w, x * v - y * u], float).T

@@ -206,6 +206,7 @@ class WheelGroup:
         if specs is None:
             specs = {wheel: wheel.spec for wheel in self._wheels}
         body, row, world = self.body, self.body._row, self.body.world
+        world._changes += 1
         if not specs:
             self._dissolve()
             return

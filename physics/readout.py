@@ -4,6 +4,7 @@ import numpy as np
 
 from physics.body import Body
 from physics.chassis.rigid_body import BodyState
+from physics.group_state import GroupState
 from physics.records import Rows
 from physics.wheel import Wheel
 from physics.wheel_state import WheelState
@@ -16,6 +17,7 @@ class Readout:
     def __init__(self, world: World) -> None:
         self.world = world
         self.bodies = world.bodies
+        self._current_at = self.changes
         self._wheels_by_group = self._grouping()
         self.wheels: list[Wheel] = []
         self.wheel_indices: dict[Body, range] = {}
@@ -32,13 +34,27 @@ class Readout:
         self.body_rows = np.array([body._row for body in self.bodies], np.int64)
         self.wheel_rows = np.array(wheel_rows, np.int64)
 
+    @property
+    def changes(self) -> int:
+        """Rises whenever a body or a wheel comes or goes, or is given other settings."""
+        return self.world._changes
+
     def is_current(self) -> bool:
         """False once a body or a wheel has come or gone: make a new one then."""
-        return self.world.bodies == self.bodies and self._grouping() == self._wheels_by_group
+        if self._current_at != self.changes:
+            if self.world.bodies != self.bodies or self._grouping() != self._wheels_by_group:
+                return False
+            self._current_at = self.changes
+        return True
 
     @property
     def body_table(self) -> Rows[BodyState]:
         return self.world._tables.state.bodies
+
+    @property
+    def group_table(self) -> Rows[GroupState]:
+        """It has a row for each row of the bodies."""
+        return self.world._tables.state.groups
 
     @property
     def wheel_table(self) -> Rows[WheelState]:

@@ -34,6 +34,7 @@ class Snapshot:
     def _restore(self, world: "World") -> None:
         if world is not self._world:
             raise ValueError("a snapshot can be restored only to the world that it was taken of")
+        world._changes += 1
         world._dynamics.clear()
         world._shapes.clear()
         for group in world._groups.values():

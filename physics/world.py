@@ -56,6 +56,7 @@ class World:
         self._bodies: dict[int, Body] = {}
         self._shapes: dict[int, Shape] = {}
         self._groups: dict[int, WheelGroup] = {}
+        self._changes = 0  # counts bodies and wheels coming, going or being given other settings
         self._rigs = Rigs()
         self._triggers: list[Trigger] = []
         self._resolver: Resolver | None = None
@@ -246,6 +247,7 @@ class World:
             raise TypeError(f"give a spec from physics.load_vehicle, not {spec!r}")
         vehicle = Vehicle(self, spec)
         self._bodies[vehicle._row], self._resolving = vehicle, None
+        self._changes += 1
         try:
             vehicle.teleport(position, heading, speed)
         except (ValueError, TypeError):
@@ -359,6 +361,7 @@ class World:
         fixed = BodyKind.KINEMATIC if kinematic else BodyKind.STATIC
         body = kind(self, shape, material, BodyKind.DYNAMIC if is_free else fixed)
         self._bodies[body._row] = body
+        self._changes += 1
         if is_free:
             body._set_mass(mass)
         body._move(*pose)
@@ -373,6 +376,7 @@ class World:
         self.ground.remove_surface(body._surface)
         for by_row in (self._bodies, self._shapes, self._groups):
             by_row.pop(row, None)
+        self._changes += 1
         body._row = 0
 
     def _check_own(self, body: AnyBody) -> AnyBody:

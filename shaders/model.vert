@@ -1,22 +1,7 @@
 #version 330
 
-uniform mat4 p3d_ModelViewProjectionMatrix;
-uniform mat4 p3d_ModelMatrix;
-
-in vec4 p3d_Vertex;
-in vec3 p3d_Normal;
-in vec4 tint;     // linear colour, and the alpha below which a texel is a hole
-in vec4 mapping;  // u, v, metal, roughness
-
-out vec3 position;
-out vec3 normal;
-out vec4 base;
-out vec4 surface;
+#pragma include "include/model_vertex.glsl"
 
 void main() {
-    gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
-    position = (p3d_ModelMatrix * p3d_Vertex).xyz;
-    normal = mat3(p3d_ModelMatrix) * p3d_Normal;
-    base = tint;
-    surface = mapping;
+    hand_on(p3d_Vertex.xyz, p3d_Normal);
 }

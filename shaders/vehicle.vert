@@ -1,7 +1,8 @@
 #version 330
 
+#pragma include "include/layer.glsl"
+
 uniform mat4 p3d_ModelViewProjectionMatrix;
-uniform mat4 p3d_ProjectionMatrix;
 uniform mat4 p3d_ModelMatrix;
 uniform vec3 paint;  // linear
 uniform vec4 lamps;  // brightness of: running, tail and brake, reversing
@@ -17,9 +18,7 @@ flat out vec3 colour;
 flat out vec4 surface;  // share of paint, metal, roughness, glow
 
 void main() {
-    gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
-    // A patch lies exactly on what it covers: each layer comes a ten-thousandth nearer.
-    gl_Position.z += tint.a * 1e-4 * p3d_ProjectionMatrix[3][2];
+    gl_Position = layered(p3d_ModelViewProjectionMatrix * p3d_Vertex, tint.a);
     position = (p3d_ModelMatrix * p3d_Vertex).xyz;
     normal = mat3(p3d_ModelMatrix) * p3d_Normal;
     colour = mix(tint.rgb, paint, finish.x);

@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import Geom, GeomNode, NodePath
 
 from game.effects import patterns
-from game.effects.gpu import Layer, Table, blend_over, frame_count, never_culled
+from game.effects.gpu import Layer, blend_over, frame_count
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.effects.strips import (
@@ -16,7 +16,7 @@ from game.effects.strips import (
     lay_marks,
 )
 from game.mesh import Mesh
-from game.render.geometry import geom_node, linear, shared_uniform
+from game.render.geometry import Table, geom_node, linear, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
 from physics.ground.effects import Marks

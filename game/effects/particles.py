@@ -9,11 +9,11 @@ from panda3d.core import NodePath
 from game.effects import patterns
 from game.effects.emission import CAPACITY, Particle, emit, empty_pool
 from game.effects.flight import VECTORS, Lens, place_particles
-from game.effects.gpu import Layer, Table, blend_over, frame_count, never_culled
+from game.effects.gpu import Layer, blend_over, frame_count
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.mesh import polygon
-from game.render.geometry import geom_node, linear, shared_uniform
+from game.render.geometry import Table, geom_node, linear, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.window import output_of
@@ -22,15 +22,13 @@ from physics.ground.touches import Touches
 from physics.records import Rows, packed
 from physics.vector import Vec3
 
-_LAYERS = (2.5, 20.0, 60.0)  # screens of smoke at each quality
-
 
 class TyreParticles:
     def __init__(
         self, base: ShowBase, parent: NodePath, palette: Palette, roster: Roster, preset: Preset
     ) -> None:
         self._base, self._palette, self._roster = base, palette, roster
-        self._layers = _LAYERS[preset.level]
+        self._layers = preset.smoke_layers
         self._pool = empty_pool()
         self._source = self._pool.source[0]
         self._kind_count = 0

@@ -8,12 +8,12 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 import physics
-from game.effects.gpu import Layer, blend_over, frame_count, never_culled
+from game.effects.gpu import Layer, blend_over, frame_count
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.mesh import Floats, Mesh, polygon, unit
 from game.render.body_view import BodyView
-from game.render.geometry import geom_node, shared_uniform
+from game.render.geometry import geom_node, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.scene import Scene
@@ -97,10 +97,10 @@ class Scratches:
         meshes = view.node.find_all_matches("**/+GeomNode;+s")
         bodywork = max((each for each in meshes if each.name == "body"), key=_size, default=None)
         scratch.view = view
-        if bodywork is None:
+        if bodywork is None or view.bodywork is None:
             return
         cut = _cut(_mesh_of(bodywork), scratch.point, scratch.way)
-        scratch.decal = self._decal(bodywork.get_parent(), cut)
+        scratch.decal = self._decal(view.bodywork, cut)
         scratch.wear = shared_uniform(scratch.decal, "wear", 1)[0]
 
     def _decal(self, parent: NodePath, node: GeomNode) -> NodePath:

@@ -1,6 +1,7 @@
 """An imported vehicle's body file: which model it is, and where its wheels are."""
 
 import enum
+import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from game.imports.files import path_beside
 from game.imports.gltf import Primitive, Scene
-from game.mesh import Floats
+from game.mesh import Floats, Triple
 from game.table_lists import build_each, refuse_unknown_tables
 from physics.settings import (
     REQUIRED,
@@ -23,8 +24,6 @@ from physics.settings.files import require_file
 
 VERSION = 1
 MAX_WHEELS = 64
-
-Triple = tuple[float, float, float]
 
 
 class Axis(enum.Enum):
@@ -76,6 +75,11 @@ def is_model_file(path: Path) -> bool:
         raise SettingError(
             f"{path}: is a model, not a body file. Run 'skidpad import vehicle' on it."
         )
+    return _has_model_table(path, path.stat().st_mtime_ns if path.is_file() else 0)
+
+
+@functools.lru_cache(maxsize=32)
+def _has_model_table(path: Path, _changed_at: int) -> bool:
     return isinstance(read_toml(path).get("model"), dict)
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import physics
 from game.mesh import turned
 from game.render.deformation.budget import BudgetSettings, Scope
-from game.render.deformation.tyres import Tyres, Viewpoint
+from game.render.deformation.tyres import Tyres
 from game.render.poses import Poses
+from game.render.viewpoint import Viewpoint
 
 _AWAKE = -1.0  # as a sleep distance
 

@@ -6,7 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from game.level.parts import REACH, WHITE, GroundHeight, Part, Piece, Role, Surface, Triple, painted_line
+from game.level.parts import (
+    REACH,
+    WHITE,
+    GroundHeight,
+    Part,
+    Piece,
+    Role,
+    Surface,
+    Triple,
+    painted_line,
+)
 from game.level.paths import Path, Points
 from game.mesh import Floats, about_z, merged, polygon, sheet
 from physics.settings import REQUIRED, SettingError, setting

@@ -14,7 +14,7 @@ from game.imports.names import words_of
 from game.imports.spawn import find_spawn
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
-from game.mesh import Floats, Mesh
+from game.mesh import Floats, Mesh, area_vectors
 from physics.ground.materials import shipped_materials
 from physics.settings import SettingError, Table, normal_name, setting
 
@@ -27,8 +27,6 @@ _OTHER_WORDS = {
     **{"stone": "rock", "rocks": "rock", "steel": "metal"},
 }
 _FLAT = 0.3  # m; a lower mesh casts no shadow
-_SHADES = 47  # of each of red, green and blue, so that like triangles share a surface
-_SAMPLES = (np.eye(3) * 3 + 1) / 6  # where in a triangle its colour is taken
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,10 @@ class Model(FilePiece):
     )
 
     def read(self, path: Path) -> Iterator[Part]:
-        primitives = read_scene(path).primitives
+        return self.surfaces_of(read_scene(path))
+
+    def surfaces_of(self, scene: Scene) -> Iterator[Surface]:
+        path, primitives = scene.path, scene.primitives
         for pattern, _ in self.materials:
             if not any(_is_named(each, pattern) for each in primitives):
                 warn(f"{path}: materials.{pattern}: no material, object or mesh has that name.")
@@ -55,11 +56,8 @@ class Model(FilePiece):
                 )
             tag = self._tag(primitive)
             role = Role.GROUND if np.ptp(mesh.vertices[:, 2]) < _FLAT else Role.OBSTACLE
-            if _is_uncoloured(primitive):
-                yield Surface(mesh, tag or self.material, role)
-                continue
-            for part, (red, green, blue) in _by_colour(mesh, primitive):
-                yield Surface(part, tag or self.material, role, (red, green, blue), tag or "model")
+            look = "model" if not tag and has_own_colour(primitive) else ""
+            yield Surface(mesh, tag or self.material, role, look=look, source=primitive)
 
     def _tag(self, primitive: Primitive) -> str:
         for pattern, material in self.materials:
@@ -77,16 +75,22 @@ class Model(FilePiece):
         return ""
 
 
+def has_own_colour(primitive: Primitive) -> bool:
+    """White is glTF's default, and 0.8 is Blender's."""
+    is_default = any(np.allclose(primitive.colours, grey, atol=1e-3) for grey in (1.0, 0.8))
+    return not is_default or primitive.material.texture is not None
+
+
 def is_model(path: Path) -> bool:
     return path.suffix.lower() in (".glb", ".gltf")
 
 
 def level_table(path: Path) -> Table:
     """What a level file that holds only this model would say."""
-    piece = Model(file=str(path))
-    spawn = _marked_spawn(read_scene(path))
+    scene = read_scene(path)
+    spawn = _marked_spawn(scene)
     if spawn is None:
-        ground = [part for part in piece.read(path) if isinstance(part, Surface)]
+        ground = list(Model(file=str(path)).surfaces_of(scene))
         spawn = find_spawn([each.mesh for each in ground], [each.material for each in ground])
         if spawn is None:
             warn(
@@ -118,26 +122,7 @@ def _is_named(primitive: Primitive, pattern: str) -> bool:
 
 def _facing_up(mesh: Mesh) -> Mesh:
     """Ground is drawn from one side, so a sheet that faces down would be solid but unseen."""
-    a, b, c = mesh.vertices[mesh.triangles.T]
-    areas = np.cross(b - a, c - a)
+    areas = area_vectors(mesh.vertices, mesh.triangles)
     if areas[:, 2].sum() < -0.5 * np.linalg.norm(areas, axis=1).sum():
         return Mesh(mesh.vertices, -mesh.normals, mesh.triangles[:, ::-1])
     return mesh
-
-
-def _is_uncoloured(primitive: Primitive) -> bool:
-    """White is glTF's default, and 0.8 is Blender's."""
-    is_default = any(np.allclose(primitive.colours, grey, atol=1e-3) for grey in (1.0, 0.8))
-    return is_default and primitive.material.texture is None
-
-
-def _by_colour(mesh: Mesh, primitive: Primitive) -> Iterator[tuple[Mesh, list[float]]]:
-    """Gives each triangle one sRGB colour: the mean of its texture and its vertices."""
-    texels = primitive.material.sample(_SAMPLES @ primitive.uvs[mesh.triangles]).mean(axis=1)
-    colours = (texels * primitive.colours[mesh.triangles].mean(axis=1)) ** (1 / 2.2)
-    shades = np.rint(colours * _SHADES).astype(int) @ (_SHADES + 1) ** np.arange(3)
-    order = np.argsort(shades, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(shades[order])) + 1):
-        used, corners = np.unique(mesh.triangles[rows], return_inverse=True)
-        part = Mesh(mesh.vertices[used], mesh.normals[used], corners.reshape(-1, 3))
-        yield part, colours[rows].mean(axis=0).tolist()

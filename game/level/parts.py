@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from game.imports.gltf import Primitive
 from game.mesh import Floats, Mesh, about_z
 from physics.settings import REQUIRED, setting
 from physics.spec.vehicle_spec import VehicleSpec
@@ -36,6 +37,7 @@ class Surface:
     colour: Triple | None = None  # sRGB; none: that of its look
     look: str = ""  # how it is drawn, if not as its material
     distances: Floats | None = None  # m along the piece at each vertex, which ribs lie across
+    source: Primitive | None = None  # the part of a model whose vertices these are
 
     @property
     def solid(self) -> bool:

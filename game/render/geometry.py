@@ -2,13 +2,15 @@
 
 import enum
 import functools
-from collections.abc import Callable
+import itertools
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from panda3d.core import (
     CullBinManager,
     Geom,
+    GeomEnums,
     GeomNode,
     GeomTriangles,
     GeomVertexArrayFormat,
@@ -19,6 +21,7 @@ from panda3d.core import (
     NodePath,
     OmniBoundingVolume,
     PTA_LVecBase4f,
+    Texture,
 )
 
 from game.mesh import Floats, Mesh, polygon
@@ -34,21 +37,27 @@ class Order(enum.IntEnum):
     TERRAIN = enum.auto()
     PAINT = enum.auto()
     SKY = enum.auto()
+    GLASS = enum.auto()
 
 
-class Detailed:
-    """A coarse mesh and a fine one, of which one is shown."""
+class Table:
+    """Rows of vec4s, for a `samplerBuffer`."""
 
-    def __init__(self, parent: NodePath, make: Callable[[bool], GeomNode]) -> None:
-        self.node = parent.attach_new_node("detailed")
-        self._coarse, self._fine = (
-            NodePath(make(fine)).copy_to(self.node) for fine in (False, True)
+    def __init__(self, name: str, rows: int, vectors: int) -> None:
+        self._shape = rows, 4 * vectors
+        self.texture = Texture(name)
+        self.texture.setup_buffer_texture(
+            rows * vectors, Texture.T_float, Texture.F_rgba32, GeomEnums.UH_dynamic
         )
-        self.show(fine=False)
+        self.modify()[:] = 0
 
-    def show(self, fine: bool) -> None:
-        (self._coarse if fine else self._fine).stash()
-        (self._fine if fine else self._coarse).unstash()
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def modify(self) -> NDArray[np.float32]:
+        """What is written to the result before the next frame reaches the shader."""
+        memory = memoryview(self.texture.modify_ram_image())  # type: ignore[arg-type]
+        return np.frombuffer(memory, np.float32).reshape(self._shape)
 
 
 def draw_in_order(node: NodePath, order: Order) -> None:
@@ -79,18 +88,30 @@ def geom_node(name: str, mesh: Mesh, **attributes: ArrayLike) -> GeomNode:
     return node
 
 
-def screen_triangle(name: str) -> NodePath:
-    """A triangle that covers clip space and is never culled."""
-    node = geom_node(name, polygon([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)]))
+def never_culled(node: GeomNode) -> GeomNode:
+    """For geometry that its shader puts in place."""
+    node.modify_geom(0).set_bounds(OmniBoundingVolume())
     node.set_bounds(OmniBoundingVolume())
     node.set_final(True)
-    return NodePath(node)
+    return node
+
+
+def screen_triangle(name: str) -> NodePath:
+    """A triangle that covers clip space."""
+    return NodePath(never_culled(geom_node(name, polygon([(-1, -1, 0), (3, -1, 0), (-1, 3, 0)]))))
 
 
 def matrix(rotation: Floats, position: ArrayLike = (0, 0, 0)) -> LMatrix4f:
     x, y, z = rotation.T.tolist()
     values = [*x, 0, *y, 0, *z, 0, *np.asarray(position).tolist(), 1]
     return LMatrix4f(*values)
+
+
+def matrices(axes: Floats, positions: Floats) -> Iterator[LMatrix4f]:
+    """Of (n, 3, 3) frames whose rows are their axes."""
+    rows = np.zeros((len(axes), 4, 4))
+    rows[:, :3, :3], rows[:, 3, :3], rows[:, 3, 3] = axes, positions, 1.0
+    return itertools.starmap(LMatrix4f, rows.reshape(-1, 16).tolist())
 
 
 def shared_uniform(node: NodePath, name: str, rows: int) -> NDArray[np.float32]:

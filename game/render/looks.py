@@ -4,8 +4,11 @@ from dataclasses import dataclass, replace
 
 from panda3d.core import NodePath
 
-from physics.settings import normal_name
+from game.level.model import has_own_colour
+from game.level.parts import Surface
 from game.mesh import Triple
+from physics.ground.lookup import Ground
+from physics.ground.materials import Material, shipped_materials
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,9 @@ class Look:
     def is_plain(self) -> bool:
         return not (self.gloss or self.relief or self.slabs)
 
+    def unbanded(self) -> "Look":
+        return replace(self, slabs=None) if self.slabs and self.slabs.is_painted else self
+
     def apply_to(self, node: NodePath) -> None:
         slabs = self.slabs or Slabs()
         along, across = (1 / side if side else 0.0 for side in slabs.size)
@@ -50,7 +56,9 @@ _WHITE_BANDS = Slabs((2.0, 0.0), 1.0, is_painted=True)
 
 LOOKS = {
     "asphalt": Look((0.335, 0.335, 0.34), 0.62, 1.1, (0.7, 0.71, 0.73), 83, cracks=0.5),
-    "asphalt_wet": Look((0.23, 0.225, 0.21), 0.7, 1.1, (0.6, 0.6, 0.6), 31, gloss=0.9, puddles=0.45),
+    "asphalt_wet": Look(
+        (0.23, 0.225, 0.21), 0.7, 1.1, (0.6, 0.6, 0.6), 31, gloss=0.9, puddles=0.45
+    ),
     "concrete": Look(
         (0.5, 0.495, 0.475), 0.2, 1.3, (0.74, 0.73, 0.7), 31, 0.3, slabs=Slabs((3, 3.5), 0.02, 0.1)
     ),
@@ -85,7 +93,23 @@ LOOKS = {
     "window": Look((0.1, 0.15, 0.2), 0.0, gloss=1.0, slabs=Slabs((1.4, 0.0), 0.08)),
 }
 FALLBACK = Look((0.5, 0.5, 0.5), 0.3)
+_TRAITS = "friction", "marks", "particles", "rumble", "surface"
 
 
-def look_of(tag: str | None) -> Look:
-    return LOOKS.get(normal_name(tag or ""), FALLBACK)
+def look_of(surface: Surface, ground: Ground) -> Look:
+    """Its own, or else that of the material that a tyre would feel on it."""
+    if surface.look or not surface.material:
+        return LOOKS.get(surface.look, FALLBACK)
+    look = material_look(ground.material_for(surface.material))
+    is_coloured = surface.colour or (surface.source and has_own_colour(surface.source))
+    return look.unbanded() if is_coloured else look
+
+
+def material_look(material: Material) -> Look:
+    """A level's own material is drawn like the shipped one that it shares most with."""
+    shipped = shipped_materials().materials
+
+    def likeness(name: str) -> int:
+        return sum(getattr(shipped[name], each) == getattr(material, each) for each in _TRAITS)
+
+    return LOOKS[material.name if material.name in LOOKS else max(shipped, key=likeness)]

@@ -1,93 +1,127 @@
-"""An imported vehicle's body and wheels, for shaders/model.frag."""
+"""Imported models, for shaders/include/model.glsl: a level's, and a vehicle's body and wheels."""
 
 import functools
 import math
+import weakref
+from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from panda3d.core import (
     BoundingSphere,
-    CullFaceAttrib,
     GeomNode,
+    NodePath,
     RenderState,
     SamplerState,
     Texture,
     TextureAttrib,
+    TransparencyAttrib,
 )
 
-from game.imports.gltf import Material, Primitive
+from game.imports.gltf import Primitive
+from game.imports.gltf.materials import Picture, Wrap
 from game.imports.model_file import ModelWheel
 from game.imports.model_parts import ModelParts, deformable
 from game.mesh import Floats, merged
-from game.render.geometry import geom_node
+from game.render.detail import Detail
+from game.render.geometry import Order, draw_in_order, geom_node
+from game.render.lamps import plain_lenses, vehicle_lenses
+from game.render.shadows import CASTER_TAG, CASTERS
+from game.render.textures import byte_texture
 
-_FINE_EDGE, _COARSE_EDGE = 0.09, 0.25  # in radii
-_GLASS_ALPHA = 0.9  # what is clearer than this is drawn as dark glass
+_EDGES = {Detail.FINE: 0.09, Detail.COARSE: 0.25, Detail.PLAIN: 0.6}  # of a tyre, in radii
+_FAINTEST = 0.01  # alpha
+_WRAPS: dict[Wrap, Any] = {
+    Wrap.REPEAT: SamplerState.WM_repeat,
+    Wrap.MIRROR: SamplerState.WM_mirror,
+    Wrap.CLAMP: SamplerState.WM_clamp,
+}
+_WHITE = Picture(np.full((1, 1, 4), 255, np.uint8))
+_textures: weakref.WeakKeyDictionary[Picture, Texture] = weakref.WeakKeyDictionary()
 
 
 @functools.lru_cache(maxsize=8)
-def model_body_node(parts: ModelParts) -> GeomNode:
-    return _node("body", parts.body)
+def model_body_node(parts: ModelParts, anisotropy: int) -> NodePath:
+    return model_node("body", parts.body, anisotropy, vehicle_lenses(parts.body))
 
 
 def nearest_wheel(parts: ModelParts, x: float, y: float) -> ModelWheel:
     return min(parts.wheels, key=lambda wheel: math.dist(wheel.hub[:2], (x, y)))
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=128)
 def model_wheel_node(
-    parts: ModelParts, wheel: ModelWheel, radius: float, rim_radius: float, width: float, fine: bool
-) -> GeomNode:
-    """Stretched to the size that the physics has."""
-    edge = radius * (_FINE_EDGE if fine else _COARSE_EDGE)
-    node = _node(
-        "tyre", deformable(parts.wheels[wheel], (radius, width / wheel.width), rim_radius, edge)
+    parts: ModelParts,
+    wheel: ModelWheel,
+    size: tuple[float, float, float],
+    anisotropy: int,
+    detail: Detail,
+) -> NodePath:
+    """Stretched to the radius, rim radius and width that the physics has."""
+    radius, rim_radius, width = size
+    stretch, edge = (radius, width / wheel.width), radius * _EDGES[detail]
+    node = model_node(
+        "tyre", deformable(parts.wheels[wheel], stretch, rim_radius, edge), anisotropy
     )
-    node.set_bounds(BoundingSphere((0, 0, 0), radius + width))  # room to bulge
+    for child in node.children:
+        child.node().set_bounds(BoundingSphere((0, 0, 0), radius + width))  # room to bulge
     return node
 
 
-def _node(name: str, primitives: Sequence[Primitive]) -> GeomNode:
-    """A batch for each texture. The largest is first, as that is the one that gets scratched."""
-    batches: dict[int, list[Primitive]] = {}
-    for primitive in primitives:
-        batches.setdefault(id(primitive.material.texture), []).append(primitive)
+def model_node(
+    name: str, primitives: Sequence[Primitive], anisotropy: int, lenses: Sequence[Floats] = ()
+) -> NodePath:
+    """What is solid, under that name, and what is seen through. The caller sets the shader."""
+    node = NodePath("model")
+    node.set_two_sided(True)
+    lens_of = dict(zip(primitives, lenses or map(plain_lenses, primitives), strict=True))
+    if solid := {p: p.material.cutoff for p in primitives if p.material.has_solid_parts}:
+        child = node.attach_new_node(_batches(name, solid, lens_of, anisotropy))
+        if any(solid.values()):
+            child.set_tag(CASTER_TAG, "cutout")
+    if clear := {p: -_FAINTEST for p in primitives if p.material.has_clear_parts}:
+        child = node.attach_new_node(_batches("glass", clear, lens_of, anisotropy))
+        child.set_transparency(TransparencyAttrib.M_alpha)
+        child.set_depth_write(False)
+        child.hide(CASTERS)
+        draw_in_order(child, Order.GLASS)
+    return node
+
+
+def _batches(
+    name: str, cutoffs: dict[Primitive, float], lenses: dict[Primitive, Floats], anisotropy: int
+) -> GeomNode:
+    """One for each texture. The largest is first, as that is the one that gets scratched."""
+    batches: dict[Picture, list[Primitive]] = defaultdict(list)
+    for primitive in cutoffs:
+        batches[primitive.material.texture or _WHITE].append(primitive)
     node = GeomNode(name)
-    for batch in sorted(batches.values(), key=lambda b: -sum(len(p.uvs) for p in b)):
-        rows = np.vstack([_columns(primitive) for primitive in batch])
-        mesh = merged(primitive.mesh for primitive in batch)
-        geom = geom_node(name, mesh, tint=rows[:, :4], mapping=rows[:, 4:]).modify_geom(0)
-        both_sides = CullFaceAttrib.make(CullFaceAttrib.M_cull_none)
-        node.add_geom(
-            geom, RenderState.make(TextureAttrib.make(_texture(batch[0].material)), both_sides)
-        )
+    for picture in sorted(batches, key=lambda each: -sum(len(p.uvs) for p in batches[each])):
+        rows = np.vstack([_columns(p, lenses[p], cutoffs[p]) for p in batches[picture]])
+        columns = dict(zip(("tint", "mapping", "lens", "holes"), np.hsplit(rows, 4), strict=True))
+        geom = geom_node(name, merged(p.mesh for p in batches[picture]), **columns).modify_geom(0)
+        node.add_geom(geom, RenderState.make(TextureAttrib.make(_texture(picture, anisotropy))))
     return node
 
 
-def _columns(primitive: Primitive) -> Floats:
-    material = primitive.material
-    is_glass = not material.is_opaque and material.colour[3] < _GLASS_ALPHA
-    rows = np.empty((len(primitive.uvs), 8))
-    rows[:, :3] = primitive.colours * (0.05 if is_glass else 1.0)
-    rows[:, 3] = 0.0 if material.is_opaque or is_glass else 0.5
-    rows[:, 4:6] = primitive.uvs
-    rows[:, 6:] = (0.0, 0.03) if is_glass else (material.metal, material.roughness)
+def _columns(primitive: Primitive, lenses: Floats, cutoff: float) -> Floats:
+    material, rows = primitive.material, np.zeros((len(primitive.uvs), 16))
+    rows[:, :3], rows[:, 3] = primitive.colours, material.colour[3]
+    rows[:, 4:6], rows[:, 6:8] = primitive.uvs, (material.metal, material.roughness)
+    rows[:, 8:12], rows[:, 12] = lenses, cutoff
     return rows
 
 
-@functools.lru_cache(maxsize=64)
-def _texture(material: Material) -> Texture:
-    pixels = np.full((1, 1, 4), 255, np.uint8) if material.texture is None else material.texture
-    texture = Texture("model")
-    height, width, _ = pixels.shape
-    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image(pixels[..., [2, 1, 0, 3]].tobytes())  # its top row first, as glTF's v is
-    if material.is_blocky:  # mipmaps would mix a palette's colours
-        texture.set_minfilter(SamplerState.FT_nearest)
-        texture.set_magfilter(SamplerState.FT_nearest)
-    else:
-        texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
-    if material.is_clamped:
-        texture.set_wrap_u(SamplerState.WM_clamp)
-        texture.set_wrap_v(SamplerState.WM_clamp)
-    return texture
+def _texture(picture: Picture, anisotropy: int) -> Texture:
+    if picture not in _textures:
+        _textures[picture] = texture = byte_texture("model", picture.pixels)  # top first, as v is
+        texture.set_wrap_u(_WRAPS[picture.wraps[0]])
+        texture.set_wrap_v(_WRAPS[picture.wraps[1]])
+        if picture.is_blocky:
+            texture.set_magfilter(SamplerState.FT_nearest)
+        if not picture.has_mipmaps:
+            texture.set_minfilter(texture.get_magfilter())
+    is_smooth = picture.has_mipmaps and not picture.is_blocky
+    _textures[picture].set_anisotropic_degree(anisotropy if is_smooth else 1)
+    return _textures[picture]

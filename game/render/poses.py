@@ -1,16 +1,19 @@
 """The last two poses of every body and wheel, and the poses between them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 import physics
-from game.mesh import Floats, unit
+from physics.chassis.rigid_body import BodyState
+from physics.kernel import entry_kernel, kernel
 from physics.readout import Readout
+from physics.records import Floats, Ints, Rows, new_rows
+from physics.vector import Axes, Vec3, cross, lerp, squared_up, to_world, unit
+from physics.wheel_state import WheelState
 
 
-@dataclass(frozen=True)
-class Pose:
+class Pose(NamedTuple):
     """All bodies and wheels at one moment, in the world. Axes are rows: forward, left, up."""
 
     positions: Floats  # (bodies, 3)
@@ -20,90 +23,148 @@ class Pose:
     spins: Floats  # (wheels,) rad
 
 
-@dataclass(frozen=True)
-class _Tick:
-    positions: Floats
-    axes: Floats
-    hubs: Floats  # in the body's frame, where a wheel moves in a straight line
-    axles: Floats  # likewise
-    spins: Floats
-    jumps: list[int]
+class BodyAt:
+    position: Vec3
+    axes: Axes
+
+
+class WheelAt:
+    hub: Vec3  # in the body's frame, where a wheel moves in a straight line
+    axle: Vec3  # likewise
+    spin: float  # rad
+
+
+class BodyTicks:
+    before: BodyAt
+    now: BodyAt
+
+
+class WheelTicks:
+    before: WheelAt
+    now: WheelAt
 
 
 class Poses:
     def __init__(self, world: physics.World) -> None:
-        self.readout = Readout(world)
-        self._now: _Tick = self._read()
-        self._before = self._now
+        self._last: tuple[float, Pose] | None = None
+        self._relist(world)
 
     def capture(self) -> None:
         """Call after every tick. A body that was placed is not blended from where it was."""
         if self.catch_up():
             return
-        before, now = self._before, self._now = self._now, self._read()
-        if before.jumps != now.jumps:
-            jumped = np.not_equal(before.jumps, now.jumps)
-            before.positions[jumped], before.axes[jumped] = now.positions[jumped], now.axes[jumped]
+        jumps = self._jumps
+        self._read()
+        if jumps != self._jumps:
+            jumped = np.not_equal(jumps, self._jumps)
+            self._bodies["before"][jumped] = self._bodies["now"][jumped]
 
     def catch_up(self) -> bool:
         """Takes in bodies and wheels that were added or removed, and says whether any were."""
         if self.readout.is_current():
             return False
-        self.readout = Readout(self.readout.world)
-        self._before = self._now = self._read()
+        self._relist(self.readout.world)
         return True
 
     def snap(self) -> None:
         """Forgets the earlier pose."""
         if not self.catch_up():
-            self._before = self._now = self._read()
-
-    def body_at(self, body: physics.Body, blend: float) -> tuple[Floats, Floats]:
-        """Its position, and its rotation from body to world."""
-        index = self.readout.body_indices[body]
-        before, now = self._before, self._now
-        axes = _squared_up(_mix(before.axes[index], now.axes[index], blend))
-        return _mix(before.positions[index], now.positions[index], blend), axes.T
+            self._read()
+            self._read()
 
     def at(self, blend: float) -> Pose:
-        """`blend` of the way from the tick before to the latest."""
-        before, now, owners = self._before, self._now, self.readout.owners
-        positions = _mix(before.positions, now.positions, blend)
-        axes = _squared_up(_mix(before.axes, now.axes, blend))
-        carriers = axes[owners]
-        hubs = np.einsum("wi,wij->wj", _mix(before.hubs, now.hubs, blend), carriers)
-        left = unit(np.einsum("wi,wij->wj", _mix(before.axles, now.axles, blend), carriers))
-        forward = unit(_cross(left, carriers[:, 2]))
-        wheel_axes = np.stack([forward, left, _cross(forward, left)], axis=1)
-        spins = _mix(before.spins, now.spins, blend)
-        return Pose(positions, axes, hubs + positions[owners], wheel_axes, spins)
+        """`blend` of the way from the tick before to the latest. It is only to be read."""
+        if self._last is None or self._last[0] != blend:
+            bodies, wheels = len(self._bodies), len(self._wheels)
+            shapes = (bodies, 3), (bodies, 3, 3), (wheels, 3), (wheels, 3, 3), wheels
+            arrays = [np.empty(shape) for shape in shapes]
+            blend_ticks(self._bodies, self._wheels, self.readout.owners, float(blend), *arrays)
+            self._last = blend, Pose(*arrays)
+        return self._last[1]
 
-    def _read(self) -> _Tick:
+    def _relist(self, world: physics.World) -> None:
+        self.readout = readout = Readout(world)
+        self._bodies = new_rows(BodyTicks, len(readout.bodies))
+        self._wheels = new_rows(WheelTicks, len(readout.wheels))
+        self.snap()
+
+    def _read(self) -> None:
         readout = self.readout
-        bodies, wheels, rows = readout.body_table, readout.wheel_table, readout.wheel_rows
-        hubs = wheels["fit"]["mount"][rows]
-        hubs[:, 2] += wheels["now"]["travel"][rows]
-        return _Tick(
-            bodies["position"][readout.body_rows],
-            bodies["axes"][readout.body_rows],
-            hubs,
-            wheels["now"]["axle"][rows],
-            wheels["spin_angle"][rows],
-            [body.jumps for body in readout.bodies],
-        )
+        tables = readout.body_table, readout.wheel_table, readout.body_rows, readout.wheel_rows
+        note_tick(self._bodies, self._wheels, *tables)
+        self._jumps = [body.jumps for body in readout.bodies]
+        self._last = None
 
 
-def _mix(before: Floats, now: Floats, blend: float) -> Floats:
+def compile_kernels() -> None:
+    Poses(physics.World()).at(1.0)
+
+
+@entry_kernel
+def note_tick(
+    bodies: Rows[BodyTicks],
+    wheels: Rows[WheelTicks],
+    body_table: Rows[BodyState],
+    wheel_table: Rows[WheelState],
+    body_rows: Ints,
+    wheel_rows: Ints,
+) -> None:
+    for index in range(len(bodies)):
+        body, body_state = bodies[index], body_table[body_rows[index]]
+        body.before = body.now
+        body.now.position, body.now.axes = body_state.position, body_state.axes
+    for index in range(len(wheels)):
+        wheel, state = wheels[index], wheel_table[wheel_rows[index]]
+        wheel.before = wheel.now
+        wheel.now.hub = state.fit.mount + Vec3(0.0, 0.0, state.now.travel)
+        wheel.now.axle, wheel.now.spin = state.now.axle, state.spin_angle
+
+
+@entry_kernel
+def blend_ticks(
+    bodies: Rows[BodyTicks],
+    wheels: Rows[WheelTicks],
+    owners: Ints,
+    blend: float,
+    positions: Floats,
+    axes: Floats,
+    hubs: Floats,
+    wheel_axes: Floats,
+    spins: Floats,
+) -> None:
+    """Fills the arrays of a `Pose`."""
+    for index in range(len(bodies)):
+        position, frame = body_between(bodies[index], blend)
+        store(position, frame, positions[index], axes[index])
+    for index in range(len(wheels)):
+        before, now = wheels[index].before, wheels[index].now
+        position, frame = body_between(bodies[owners[index]], blend)
+        hub = position + to_world(frame, between(before.hub, now.hub, blend))
+        left = unit(to_world(frame, between(before.axle, now.axle, blend)))
+        forward = unit(cross(left, frame.up))
+        store(hub, Axes(forward, left, cross(forward, left)), hubs[index], wheel_axes[index])
+        spins[index] = lerp(before.spin, now.spin, blend)
+
+
+@kernel
+def between(before: Vec3, now: Vec3, blend: float) -> Vec3:
     return before + (now - before) * blend
 
 
-def _cross(a: Floats, b: Floats) -> Floats:
-    """Several times faster than `np.cross` on a few rows."""
-    after, last = (1, 2, 0), (2, 0, 1)
-    return a.take(after, -1) * b.take(last, -1) - a.take(last, -1) * b.take(after, -1)
+@kernel
+def body_between(body: BodyTicks, blend: float) -> tuple[Vec3, Axes]:
+    before, now = body.before.axes, body.now.axes
+    forward, left = (
+        between(before.forward, now.forward, blend),
+        between(before.left, now.left, blend),
+    )
+    position = between(body.before.position, body.now.position, blend)
+    return position, squared_up(Axes(forward, left, now.up))
 
 
-def _squared_up(axes: Floats) -> Floats:
-    forward = unit(axes[..., 0, :])
-    up = unit(_cross(forward, axes[..., 1, :]))
-    return np.stack([forward, _cross(up, forward), up], axis=-2)
+@kernel
+def store(position: Vec3, frame: Axes, to_position: Floats, to_axes: Floats) -> None:
+    for axis in range(3):
+        to_position[axis] = position[axis]
+        to_axes[0, axis], to_axes[1, axis] = frame.forward[axis], frame.left[axis]
+        to_axes[2, axis] = frame.up[axis]

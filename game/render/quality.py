@@ -22,13 +22,22 @@ class Preset:
     anisotropy: int
     shadow_texels: int  # along the side of a tile
     shadow_sides: tuple[float, ...]  # m; the last tile holds only the level
-    fine_range: float  # m from the camera within which a vehicle has its finest meshes
+    detail_ranges: tuple[float, float]  # m within which a vehicle's meshes are fine, and coarse
+    branch_range: float  # m within which trees have branches
+    fully_drawn: int  # the nearest vehicles of a crowd
+    rough_range: float  # m beyond which a vehicle in a crowd has its roughest mesh
+    smoke_layers: float  # screens of smoke drawn before it is thinned
+
+    @property
+    def shadow_range(self) -> float:
+        """m from the camera within which vehicles cast shadows."""
+        return 0.7 * self.shadow_sides[-2]
 
 
 _PRESETS = {
-    Quality.LOW: Preset(0, 0, 1, 1024, (18.0, 240.0), 3.6),
-    Quality.MEDIUM: Preset(1, 2, 4, 1536, (12.0, 60.0, 360.0), 12.0),
-    Quality.HIGH: Preset(2, 4, 16, 2048, (12.0, 70.0, 500.0), 25.0),
+    Quality.LOW: Preset(0, 0, 1, 1024, (18, 240), (3.6, 14), 220, 5, 50, 2.5),
+    Quality.MEDIUM: Preset(1, 2, 4, 1536, (12, 60, 360), (12, 40), 450, 12, 110, 20),
+    Quality.HIGH: Preset(2, 4, 16, 2048, (12, 70, 500), (25, 80), 900, 20, 200, 60),
 }
 
 

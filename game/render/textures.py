@@ -4,6 +4,7 @@ import functools
 import itertools
 
 import numpy as np
+from numpy.typing import NDArray
 from panda3d.core import SamplerState, Texture
 
 from game.mesh import Floats
@@ -73,9 +74,14 @@ def _band(random: np.random.Generator, lowest: float, highest: float, slope: flo
 
 
 def rgba_texture(name: str, rgba: Floats) -> Texture:
+    return byte_texture(name, (rgba.clip(0, 1) * 255).astype(np.uint8))
+
+
+def byte_texture(name: str, rgba: NDArray[np.uint8]) -> Texture:
+    """Its first row is at v = 0."""
     texture = Texture(name)
     texture.setup_2d_texture(rgba.shape[1], rgba.shape[0], Texture.T_unsigned_byte, Texture.F_rgba8)
-    texture.set_ram_image((rgba[..., [2, 1, 0, 3]].clip(0, 1) * 255).astype(np.uint8).tobytes())
+    texture.set_ram_image(rgba[..., [2, 1, 0, 3]].tobytes())
     texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
     texture.set_magfilter(SamplerState.FT_linear)
     return texture

@@ -8,6 +8,7 @@ from panda3d.core import BoundingSphere, GeomNode
 from game.mesh import Mesh, about_y, corners_cut, merged, sheet, turned
 from game.render.body.assembly import Finished, finished_node
 from game.render.body.style import Finish, Wheels
+from game.render.detail import Detail
 from game.render.geometry import geom_node
 
 # Half a section from the bead to the middle of the tread: (share of the wall, share of the width).
@@ -16,26 +17,33 @@ _FINE_SECTION = (
     *((0.67, 0.99), (0.77, 0.968), (0.86, 0.935), (0.925, 0.89), (0.967, 0.82), (0.988, 0.7)),
     *((0.996, 0.48), (0.999, 0.24), (1.0, 0.0)),
 )
-_COARSE_SECTION = tuple(_FINE_SECTION[index] for index in (0, 3, 6, 9, 11, 14))
+_SECTIONS = {
+    Detail.FINE: _FINE_SECTION,
+    Detail.COARSE: tuple(_FINE_SECTION[index] for index in (0, 3, 6, 9, 11, 14)),
+    Detail.PLAIN: tuple(_FINE_SECTION[index] for index in (0, 6, 10, 14)),
+}
+_TYRE_SEGMENTS = {Detail.FINE: 144, Detail.COARSE: 48, Detail.PLAIN: 20}
+_RIM_SEGMENTS = {Detail.FINE: 64, Detail.COARSE: 24, Detail.PLAIN: 10}
 
 
-def tyre_mesh(radius: float, rim_radius: float, width: float, fine: bool) -> Mesh:
-    half = np.array(_FINE_SECTION if fine else _COARSE_SECTION)
+def tyre_mesh(radius: float, rim_radius: float, width: float, detail: Detail) -> Mesh:
+    half = np.array(_SECTIONS[detail])
     section = np.vstack([half * (1, -1), half[-2::-1]])
     profile = section * (radius - rim_radius, width / 2) + (rim_radius, 0)
-    return turned(profile, 144 if fine else 48)
+    return turned(profile, _TYRE_SEGMENTS[detail])
 
 
-@functools.lru_cache(maxsize=32)
-def tyre_node(radius: float, rim_radius: float, width: float, fine: bool) -> GeomNode:
-    node = geom_node("tyre", tyre_mesh(radius, rim_radius, width, fine))
+@functools.lru_cache(maxsize=128)
+def tyre_node(radius: float, rim_radius: float, width: float, detail: Detail) -> GeomNode:
+    node = geom_node("tyre", tyre_mesh(radius, rim_radius, width, detail))
     node.set_bounds(BoundingSphere((0, 0, 0), radius + width))  # room to bulge
     return node
 
 
-@functools.lru_cache(maxsize=32)
-def rim_node(style: Wheels, radius: float, width: float, left: bool, fine: bool) -> GeomNode:
-    face, segments = 0.86 * width / 2 / radius, 64 if fine else 24  # lengths are in rim radii
+@functools.lru_cache(maxsize=128)
+def rim_node(style: Wheels, radius: float, width: float, left: bool, detail: Detail) -> GeomNode:
+    face, segments = 0.86 * width / 2 / radius, _RIM_SEGMENTS[detail]  # lengths are in rim radii
+    fine = detail is Detail.FINE
     lip = [(0.99, face - 0.02), (1.025, face), (1.015, face + 0.03), (0.97, face + 0.03)]
     lip += [(0.94, face), (0.92, face - 0.08)]
     barrel = [(0.92, face - 0.08), (0.86, -face)]

@@ -2,15 +2,16 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 from numpy.typing import ArrayLike
-from panda3d.core import GeomNode, NodePath
+from panda3d.core import LMatrix4f, NodePath
 
 import physics
 from game.imports.model_parts import ModelParts
-from game.mesh import Floats
 from game.render.body.style import Wheels
-from game.render.geometry import Detailed, matrix, shared_uniform
+from game.render.detail import detailed
+from game.render.geometry import shared_uniform
 from game.render.model_meshes import model_wheel_node, nearest_wheel
 from game.render.programs import program
 from game.render.quality import Preset
@@ -40,21 +41,20 @@ class WheelView:
     def __init__(
         self, parent: NodePath, shape: WheelShape, style: Wheels | ModelParts, preset: Preset
     ) -> None:
-        radius, rim_radius, width = shape.radius, shape.rim_radius, shape.width
+        radius, rim_radius, width = size = shape.radius, shape.rim_radius, shape.width
         self.node = parent.attach_new_node("wheel")
-        size = radius, rim_radius, width
         if isinstance(style, ModelParts):  # one mesh: the shader leaves its rim undeformed
             own = nearest_wheel(style, *shape.place)
-            self.rim = Detailed(self.node, lambda fine: GeomNode("rim"))
-            self.tyre = Detailed(self.node, lambda fine: model_wheel_node(style, own, *size, fine))
+            self.rim: NodePath = NodePath("rim")
+            tyre = detailed(partial(model_wheel_node, style, own, size, preset.anisotropy), preset)
             shaders = "model_wheel", "model"
         else:
-            self.rim = Detailed(
-                self.node, lambda fine: rim_node(style, rim_radius, width, shape.is_left, fine)
-            )
-            self.tyre = Detailed(self.node, lambda fine: tyre_node(*size, fine))
+            self.rim = detailed(partial(rim_node, style, rim_radius, width, shape.is_left), preset)
+            tyre = detailed(partial(tyre_node, *size), preset)
             shaders = "tyre", "tyre"
-        tyre = self.tyre.node
+        self.tyre = tyre
+        self.rim.reparent_to(self.node)
+        tyre.reparent_to(self.node)
         tyre.set_shader(program(*shaders, preset.level))
         tyre.set_tag(CASTER_TAG, "tyre")
         tyre.set_shader_input("tyre_size", (radius, rim_radius, width / 2, 0))
@@ -63,13 +63,9 @@ class WheelView:
         self._motion = shared_uniform(tyre, "wheel_motion", 1)[0]
         self._spin: float | None = None
 
-    def place(self, hub: Floats, axes: Floats, spin: float) -> None:
-        self.node.set_mat(matrix(axes.T, hub))
+    def place(self, frame: LMatrix4f, spin: float, contacts: ArrayLike, strain: ArrayLike) -> None:
+        """The last two are the `tyre_contacts` and `tyre_strain` of the shader."""
+        self.node.set_mat(frame)
+        self.rim.set_r(math.degrees(spin % math.tau))
         self._motion[0] = 0.0 if self._spin is None else abs(spin - self._spin)
-        self._spin = spin
-        self._strain[3] = angle = spin % math.tau
-        self.rim.node.set_r(math.degrees(angle))
-
-    def deform(self, contacts: ArrayLike, strain: tuple[float, float, float]) -> None:
-        self._contacts[:] = contacts
-        self._strain[:3] = strain
+        self._spin, self._contacts[:], self._strain[:] = spin, contacts, strain

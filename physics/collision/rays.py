@@ -5,8 +5,10 @@ while rays pass near it. So they are exact, and casting them never changes how a
 """
 
 import weakref
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -73,14 +75,13 @@ class RayCaster:
         if count == 0:
             return hits
         self._stand_bodies_near(starts, ends, ignored_rows)
-        found: dict[str, list[tuple[int, int]]] = {}
-        closest = self._world.ray_test_closest
-        for ray, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-            result = closest(LPoint3f(*start), LPoint3f(*end))
+        begins, finishes = (starmap(LPoint3f, each.tolist()) for each in (starts, ends))
+        found: dict[str, list[int]] = defaultdict(list)  # a ray and its triangle, in turn
+        for ray, result in enumerate(map(self._world.ray_test_closest, begins, finishes)):
             if result.has_hit():
-                found.setdefault(result.node.name, []).append((ray, result.triangle_index))
+                found[result.node.name] += ray, result.triangle_index
         for name, pairs in found.items():
-            rays, indices = np.array(pairs).T
+            rays, indices = np.array(pairs[::2]), np.array(pairs[1::2])
             self._refine(hits, name, rays, indices, starts[rays], ends[rays])
         return hits
 
@@ -105,12 +106,13 @@ class RayCaster:
 
     def _stand_bodies_near(self, starts: Floats, ends: Floats, ignored: Collection[int]) -> None:
         bodies = self._tables.state.bodies[: self._tables.clock.body_count]
-        low, high = np.minimum(starts, ends).min(axis=0), np.maximum(starts, ends).max(axis=0)
-        position = bodies["position"]
-        is_near = np.maximum(low - position, position - high).max(axis=1) < bodies["reach"]
+        points, position = np.concatenate([starts, ends]).T.copy(), bodies["position"]
+        low, high = points.min(axis=1), points.max(axis=1)
+        gaps = np.maximum(low - position, position - high)
+        is_near = (gaps < bodies["reach"][:, None]).all(axis=1)
         wanted = {
             row: position[row].tobytes() + bodies["axes"][row].tobytes()
-            for row in np.flatnonzero(is_near).tolist()
+            for row in is_near.nonzero()[0].tolist()
             if row not in ignored and row in self._shapes
         }
         for row, proxy in list(self._proxies.items()):

@@ -58,6 +58,7 @@ class Touches:
 
     @property
     def probe(self) -> StaticProbe:
+        self._world._static.build_tree()  # a mesh may have come since the last tick
         return StaticProbe(self._tables.state.tree, self._found, _NO_CACHE)
 
     def read(self) -> None:

@@ -53,7 +53,7 @@ vec4 surface_colour() {
     vec3 to_eye = eye - position;
     float range = length(to_eye);
     to_eye /= range;
-    vec3 n = normalize(normal);
+    vec3 n = normalize(gl_FrontFacing ? normal : -normal);
     float sun = sunlit(position, n);
     float sky = open_sky(position);
 #ifdef PLAIN

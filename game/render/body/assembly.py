@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +12,18 @@ from game.mesh import Mesh, merged
 from game.render.body.cutting import as_mesh, cut_arch, cut_patch
 from game.render.body.shell import Fit, ShellSurface
 from game.render.body.style import Finish, Style
+from game.render.detail import Detail
 from game.render.geometry import geom_node, linear
 
 FINE_CELL, COARSE_CELL = 0.05, 0.11  # m
+PLAIN_CELL = 0.4
+SMALLEST_PLAIN_PART = 0.25  # m across
 
 
 class Finished(NamedTuple):
     mesh: Mesh
     finish: Finish
-    layer: int = 0  # a higher one covers a lower one at the same place
+    layer: float = 0  # a higher one covers a lower; the fraction is a line's width in m
 
 
 def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
@@ -29,8 +33,21 @@ def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
 
 
 @functools.lru_cache(maxsize=32)
-def body_node(style: Style, fit: Fit, fine: bool) -> GeomNode:
-    return finished_node("body", body_parts(style, fit, FINE_CELL if fine else COARSE_CELL))
+def plain_parts(style: Style, fit: Fit) -> list[Finished]:
+    """The body from afar, without its lines and its small parts."""
+    patches = tuple(patch for patch in style.patches if not patch.line_width)
+    parts = body_parts(replace(style, patches=patches), fit, PLAIN_CELL)
+    sizes = [np.ptp(part.mesh.vertices, axis=0).max() for part in parts]
+    least = min(SMALLEST_PLAIN_PART, max(sizes))
+    return [part for part, size in zip(parts, sizes, strict=True) if size >= least]
+
+
+@functools.lru_cache(maxsize=96)
+def body_node(style: Style, fit: Fit, detail: Detail) -> GeomNode:
+    if detail is Detail.PLAIN:
+        return finished_node("body", plain_parts(style, fit))
+    cell = FINE_CELL if detail is Detail.FINE else COARSE_CELL
+    return finished_node("body", body_parts(style, fit, cell))
 
 
 def finished_node(name: str, parts: list[Finished]) -> GeomNode:
@@ -56,4 +73,4 @@ def _left_half(style: Style, fit: Fit, cell: float) -> Iterator[Finished]:
         yield Finished(as_mesh(soup[~is_floor]), shell.finish)
         patches = [patch for patch in style.patches if patch.shell == shell.name]
         for layer, patch in enumerate(patches, start=1):
-            yield Finished(as_mesh(cut_patch(soup, patch)), patch.finish, layer)
+            yield Finished(as_mesh(cut_patch(soup, patch)), patch.finish, layer + patch.line_width)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+import physics
 from game.mesh import Floats, grid_triangles, unit
 from game.render.body.style import Drawing, Pairs, Shell, Wheels
 
@@ -33,6 +34,16 @@ class Fit:
     size: tuple[float, float, float]
     clearance: float
     arches: tuple[Arch, ...]
+
+    @staticmethod
+    def of(vehicle: physics.Vehicle) -> "Fit":
+        arches = (
+            Arch(x, abs(y), z, wheel.radius, wheel.width)
+            for wheel in vehicle.wheels
+            for x, y, z in [np.round(wheel.rest_position, 3).tolist()]
+        )
+        body = vehicle.spec.body
+        return Fit(body.size, body.clearance, tuple(dict.fromkeys(arches)))
 
     def stretch(self, drawn: Floats, drawing: Drawing) -> Floats:
         """Carries the ends, the outer axles, the floor and the roof to this vehicle's."""

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from game.render.deformation.dents import follow_contacts, follow_forces, write_buffer
 from game.render.deformation.fan import aim_fan, aim_probes, meet_contact_plane, most_rays
+from game.render.deformation.flat import meet_flat_ground
 from game.render.deformation.merging import merge_hits, sort_into
 from game.render.deformation.state import (
     EVERYTHING,
@@ -19,6 +20,8 @@ from game.render.deformation.state import (
     Ray,
     Tyre,
 )
+from physics.chassis.rigid_body import BodyState
+from physics.ground.touches import StaticProbe
 from physics.kernel import entry_kernel, kernel
 from physics.records import Floats, Rows
 from physics.tyre.deformation_profile import DeformationProfile
@@ -39,8 +42,16 @@ def look_round(tyres: Rows[Tyre], frames: Rows[Frame]) -> None:
 
 
 @entry_kernel
-def begin(tyres: Rows[Tyre], frames: Rows[Frame], rays: Rows[Ray], segments: Floats) -> int:
-    """Wakes tyres and aims their fans. Returns the number of rays to cast.
+def begin(
+    tyres: Rows[Tyre],
+    frames: Rows[Frame],
+    rays: Rows[Ray],
+    segments: Floats,
+    hits: Floats,
+    probe: StaticProbe,
+    bodies: Rows[BodyState],
+) -> int:
+    """Wakes tyres and aims their fans. Returns the number of rays.
 
     If `segments` may be too short it does nothing, and returns minus the length needed.
     """
@@ -50,7 +61,7 @@ def begin(tyres: Rows[Tyre], frames: Rows[Frame], rays: Rows[Ray], segments: Flo
             needed += most_rays(tyre.profile.arc_samples, tyre.profile.lateral_rows)
     if needed > len(segments):
         return -needed
-    frame.any_alone = False
+    frame.any_alone = frame.any_to_cast = False
     for tyre in tyres:
         tyre.unseen_time = 0.0 if is_on_screen(tyre, frame) else tyre.unseen_time + frame.dt
         tyre.mask = tyre.profile.trace_mask & frame.trace_mask
@@ -63,6 +74,8 @@ def begin(tyres: Rows[Tyre], frames: Rows[Frame], rays: Rows[Ray], segments: Flo
             note_trace(tyre)
             if tyre.tier != PLANE_TIER:
                 count = aim_fan(tyre, rays, segments, count)
+                tyre.is_flat = meet_flat_ground(tyre, segments, hits, probe, bodies)
+                frame.any_to_cast |= not tyre.is_flat
     return count
 
 
@@ -75,7 +88,8 @@ def look_closer(
         tyre.first_probe = count
         if tyre.ray_count:
             take_hits(tyre, rays, hits, tyre.first_ray, tyre.ray_count)
-            count = aim_probes(tyre, rays, segments, count)
+            if not tyre.is_flat:
+                count = aim_probes(tyre, rays, segments, count)
     return count
 
 

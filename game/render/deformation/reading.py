@@ -21,7 +21,7 @@ def read_wheels(
     """`hubs` and `axes` are as drawn, between two ticks."""
     for index in range(len(tyres)):
         tyre, wheel, hub, frame = tyres[index], wheels[rows[index]], hubs[index], axes[index]
-        tyre.profile = wheel.settings.deformation
+        tyre.body, tyre.profile = body_rows[index], wheel.settings.deformation
         tyre.radius, tyre.half_width = wheel.settings.tyre.radius, wheel.settings.tyre.width / 2
         tyre.rim_radius, tyre.nominal_load = wheel.fit.rim_radius, wheel.fit.nominal_load
         tyre.radial_rate = wheel.fit.tyre_rate

@@ -51,6 +51,7 @@ class Tyre:
     radial_rate: float  # N/m
 
     # From this frame.
+    body: int  # the row of its own
     hub: Vec3
     axes: Axes
     load: float  # N
@@ -83,6 +84,7 @@ class Tyre:
 
     first_ray: int
     ray_count: int
+    is_flat: bool  # only a plane is in reach, so its rays need no casting
     first_probe: int  # the second, closer look at an obstacle
     probe_count: int
 
@@ -107,3 +109,4 @@ class Frame:
     trace_mask: int
     may_push: bool
     any_alone: bool
+    any_to_cast: bool

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import physics
-from game.mesh import Floats
+from game.mesh import Floats, Indices
 from game.render.deformation import passes
 from game.render.deformation.budget import Budget, BudgetSettings, Refusal
 from game.render.deformation.fan import PLANE_TIER_SAMPLES, most_rays
@@ -23,19 +23,14 @@ from game.render.deformation.state import (
     Ray,
     Tyre,
 )
+from game.render.viewpoint import Viewpoint
+from physics.ground.touches import Touches
 from physics.readout import Readout
 from physics.records import new_rows
 from physics.tyre.deformation_profile import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS
 
 _SCRATCH_CONTACTS = 16
 _MOST_RAYS = most_rays(MOST_ARC_SAMPLES, MOST_LATERAL_ROWS)  # of one tyre
-
-
-@dataclass(frozen=True)
-class Viewpoint:
-    eye: Floats
-    axes: Floats  # rows: forward, left, up
-    slopes: tuple[float, float]  # tangents of half the field of view, across and up
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ def compile_kernels() -> None:
     tables = readout.wheel_table, readout.body_table, readout.wheel_rows, readout.body_rows
     read_wheels(tyres, *tables, np.zeros((0, 3)), np.zeros((0, 3, 3)))
     passes.look_round(tyres, frames)
-    passes.begin(tyres, frames, rays, segments)
+    passes.begin(tyres, frames, rays, segments, hits, Touches(readout.world).probe, tables[1])
     passes.look_closer(tyres, rays, segments, hits, 0)
     passes.finish(tyres, frames, rays, hits, new_rows(Contact, 0), np.zeros((0, SLOTS, 8), "f4"))
 
@@ -72,7 +67,8 @@ class Tyres:
         self.buffers = np.zeros((count, SLOTS, 8), np.float32)
         self.pushes = self.rows["push"]  # m, world frame: add it to the drawn hub
         self.changed = self.rows["changed"]  # whether the last update changed a buffer or a strain
-        self._strains = np.asarray(self.rows)[["load_factor", "drag", "wind_up"]]
+        self._strains = [self.rows[name] for name in ("load_factor", "drag", "wind_up")]
+        self._touches = Touches(readout.world)
         self._body_rows = readout.body_rows[readout.owners]
         self._contacts = new_rows(Contact, SLOTS * count + _SCRATCH_CONTACTS)
         self._frames = new_rows(Frame, 1)
@@ -111,21 +107,27 @@ class Tyres:
         if self._since_grant >= settings.update_interval or self._granted_for != (settings, viewer):
             self._grant(viewer, view, settings)
 
-        while (fanned := passes.begin(rows, self._frames, self._rays, self._segments)) < 0:
+        while (fanned := self._begin()) < 0:
             self._make_room(-fanned)
         cast = fanned
         if fanned:
-            self._cast(0, fanned, "first_ray", "ray_count")
+            if frame.any_to_cast:
+                is_open = (~rows["is_flat"]).repeat(rows["ray_count"])
+                self._cast(is_open.nonzero()[0], "first_ray", "ray_count")
             cast = passes.look_closer(rows, self._rays, self._segments, self._hits, fanned)
             if cast > fanned:
-                self._cast(fanned, cast, "first_probe", "probe_count")
+                self._cast(slice(fanned, cast), "first_probe", "probe_count")
         hits = self._hits[:cast]
         passes.finish(rows, self._frames, self._rays, hits, self._contacts, self.buffers)
 
     def strain(self, index: int) -> tuple[float, float, float]:
         """The load factor, the sideways drag and the wind-up."""
-        load_factor, drag, wind_up = self._strains[index].item()
+        load_factor, drag, wind_up = self.strains(np.array([index]))[0].tolist()
         return load_factor, drag, wind_up
+
+    def strains(self, indices: Indices) -> Floats:
+        """A row of `strain` for each."""
+        return np.array([each[indices] for each in self._strains]).T
 
     def counts(self) -> Counts:
         tiers, tracing = self.rows["tier"], self.rows["tracing"]
@@ -154,17 +156,24 @@ class Tyres:
         owners = np.unique(readout.owners[(tiers != NO_GRANT) & (tiers != PLANE_TIER)])
         self._ignored = [readout.bodies[owner] for owner in owners]
 
+    def _begin(self) -> int:
+        rays = self._rays, self._segments, self._hits
+        world = self._touches.probe, self.readout.body_table
+        return passes.begin(self.rows, self._frames, *rays, *world)
+
     def _make_room(self, rays: int) -> None:
         self._rays = new_rows(Ray, rays + _MOST_RAYS)  # the last are scratch
         self._segments, self._hits = np.zeros((rays, 2, 3)), np.zeros((rays, 4))
 
-    def _cast(self, first: int, end: int, first_field: str, count_field: str) -> None:
+    def _cast(self, rays: slice | Indices, first_field: str, count_field: str) -> None:
         """One batch, blind to every vehicle that is tracing; then each tyre that needs its own."""
-        self._cast_batch(slice(first, end), self._ignored)
+        self._cast_batch(rays, self._ignored)
         if not self._frame.any_alone:
             return
         rows, world = self.rows, self.readout.world
-        for index in np.flatnonzero(rows["alone"] & (rows[count_field] > 0)).tolist():
+        for index in np.flatnonzero(
+            rows["alone"] & ~rows["is_flat"] & (rows[count_field] > 0)
+        ).tolist():
             mask, own = rows["mask"][index], self.readout.wheels[index].group.body
             ignored = [
                 body
@@ -174,9 +183,11 @@ class Tyres:
             start = rows[first_field][index]
             self._cast_batch(slice(start, start + rows[count_field][index]), ignored, mask)
 
-    def _cast_batch(self, rays: slice, ignored: list[physics.Body], mask: int = EVERYTHING) -> None:
-        segments, hits = self._segments[rays], self._hits[rays]
+    def _cast_batch(
+        self, rays: slice | Indices, ignored: list[physics.Body], mask: int = EVERYTHING
+    ) -> None:
+        segments = self._segments[rays]
         found = self.readout.world.cast_rays(segments[:, 0], segments[:, 1], ignored)
-        hits[:, 0], hits[:, 1:] = found.fraction, found.normal
         if not mask & LEVEL:
-            hits[found.body_row == 0, 0] = 1.0
+            found.fraction[found.body_row == 0] = 1.0
+        self._hits[rays, 0], self._hits[rays, 1:] = found.fraction, found.normal

@@ -9,6 +9,7 @@ from game.render.body.assembly import COARSE_CELL, body_parts
 from game.render.body.shell import Arch, Fit
 from game.render.body.style import Finish, find_style, load_style
 from game.render.body_view import view_of
+from game.render.geometry import matrix
 from game.render.quality import Quality, preset_for
 from game.render.track_view import Belt
 from physics import assets
@@ -20,7 +21,8 @@ from tests.support import run, spec
 def draw(base):
     def drawn(vehicle):
         view = view_of(NodePath("scene"), vehicle, preset_for(Quality.LOW, base))
-        view.place(vehicle.centre_of_mass, np.eye(3), np.zeros(3))
+        view.place(matrix(np.eye(3), vehicle.centre_of_mass))
+        view.update()
         return view
 
     return drawn

@@ -4,7 +4,6 @@ from panda3d.core import LPoint3
 
 import physics
 from game.level import load_level
-from game.render.crowd import FULLY_DRAWN
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
@@ -97,7 +96,7 @@ def test_wheels_are_drawn_where_physics_has_them(stage):
     stage.step(30)
     stage.shoot((0, 9, 1.5), (0, 0, 0))
     for wheel, view in zip(stage.car.wheels, stage.scene.views[stage.car].wheels, strict=True):
-        rim = np.array(view.rim.node.get_mat(stage.base.render))[:, :3]
+        rim = np.array(view.rim.get_mat(stage.base.render))[:, :3]
         assert rim[3] == pytest.approx(wheel.hub_position, abs=1e-4)
         assert rim[1] == pytest.approx(wheel.axle, abs=1e-4)
         forward, _, up = np.array(view.node.get_mat(stage.base.render))[:3, :3]
@@ -153,7 +152,7 @@ def test_a_crowd_is_drawn_in_its_own_colours_with_few_full_pictures(stage):
     places = [(x, y, 0) for x in (10, 17, 24, 31) for y in range(-9, 12, 3)]
     cars = [stage.world.add_vehicle(specs[n % 2], place) for n, place in enumerate(places)]
     stage.shoot((-8, 0, 22), (22, 0, 0))
-    assert len(stage.scene.views) == 1 + FULLY_DRAWN[0]
+    assert len(stage.scene.views) == 1 + stage.scene.preset.fully_drawn
     for car, paint in zip(cars[-2:], paints, strict=True):
         assert car not in stage.scene.views
         boot = stage.colour_at((*car.position[:2] - (2.0, 0), 1.0))

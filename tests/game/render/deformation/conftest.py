@@ -17,6 +17,7 @@ from panda3d.core import (
 
 from game.level import load_level
 from game.render.buffers import make_buffer
+from game.render.detail import Detail
 from game.render.geometry import geom_node
 from game.render.programs import source
 from game.render.quality import Quality
@@ -82,11 +83,11 @@ class Studio:
         return buffer[buffer[:, 7] > buffer[:, 6]]
 
     def mesh(self, wheel):
-        return tyre_mesh(wheel.radius, wheel.rim_radius, wheel.width, fine=True)
+        return tyre_mesh(wheel.radius, wheel.rim_radius, wheel.width, Detail.FINE)
 
     def vertices(self, wheel, normals=False):
         """In the world."""
-        tyre, mesh = self.view(wheel).tyre.node, self.mesh(wheel)
+        tyre, mesh = self.view(wheel).tyre, self.mesh(wheel)
         points = GeomPoints(Geom.UH_static)
         points.add_consecutive_vertices(0, len(mesh.vertices))
         geom = Geom(geom_node("tyre", mesh).get_geom(0).get_vertex_data())

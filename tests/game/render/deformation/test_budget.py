@@ -6,11 +6,12 @@ import numpy as np
 import pytest
 
 from game.lab.deformation_bench import measure_deformation
-from game.mesh import turned
+from game.mesh import extruded, turned
 from game.render.deformation.budget import BudgetSettings, Refusal, Scope
 from game.render.deformation.report import contact_points, explain
-from game.render.deformation.tyres import Tyres, Viewpoint
+from game.render.deformation.tyres import Tyres
 from game.render.poses import Poses
+from game.render.viewpoint import Viewpoint
 from tests.support import add_car, flat_world, run
 
 DEPTH = 1
@@ -128,9 +129,29 @@ def test_tiers_follow_distance_and_cast_their_numbers_of_rays(parked_crowd, monk
     assert min(counts) > 0
     assert watcher.tyres.counts().by_tier == counts
     assert watcher.tyres.counts().rays == 39 * fine + 7 * middle + 3 * coarse
-    assert cast == [39 * fine + 7 * middle]
+    assert cast == []  # the ground is one plane
     deflections = np.array([wheel.deflection for wheel in watcher.tyres.readout.wheels])
     assert watcher.dents[expected < 3] == pytest.approx(deflections[expected < 3], abs=0.001)
+
+
+def test_the_rays_that_skip_bullet_on_flat_ground_meet_what_bullet_would_have():
+    world = flat_world()
+    car = add_car(world, speed=4, heading=0.2)
+    car.controls.throttle = 0.15
+    ramp = extruded([(3, 0), (6, 0.2), (9, 0.2)], -9, 9)  # it ends in a drop
+    world.add_mesh(ramp.vertices, ramp.triangles)
+    world.add_box((0.3, 9, 0.05), (13, 2, 0.025))
+    watcher, skipped = Watcher(world, car), []
+    for _ in range(240):
+        watcher.run(1 / 60)
+        tyres = watcher.tyres
+        count = tyres.rows["ray_count"].sum()
+        found = world.cast_rays(*tyres._segments[:count].swapaxes(0, 1), car)
+        assert tyres._hits[:count, 0] == pytest.approx(found.fraction, abs=1e-5)
+        assert tyres._hits[:count, 1:][found.hit] == pytest.approx(found.normal[found.hit])
+        skipped.append(tyres.rows["is_flat"].mean())
+    assert car.position[0] > 15
+    assert 0.2 < np.mean(skipped) < 0.9
 
 
 def test_each_scope(parked_crowd):

@@ -1,0 +1,121 @@
+"""Keeps a picture of each body that is in view, and poses it in every frame."""
+
+import math
+import warnings
+
+import numpy as np
+from panda3d.core import NodePath
+
+import physics
+from game.mesh import Floats
+from game.render.body.shell import Fit
+from game.render.body_view import BodyView, view_of
+from game.render.crowd import Crowd
+from game.render.deformation.tyres import Tyres
+from game.render.geometry import matrices
+from game.render.poses import Pose
+from game.render.quality import Preset
+from game.render.viewpoint import Viewpoint
+from physics.readout import Readout
+
+SIZES_IN_RANGE = 400.0  # a body that is farther than this many of its sizes is under two pixels
+_MOST_KINDS = 16  # of vehicle whose meshes are made ahead
+
+
+class BodyViews:
+    def __init__(self, parent: NodePath, preset: Preset) -> None:
+        self.views: dict[physics.Body, BodyView] = {}  # in a crowd, only of those that came near
+        self._parent, self._preset = parent, preset
+        self._readout: Readout | None = None
+        self._changes = -1  # the readout's, when the views were last checked
+        self._crowd: Crowd | None = None
+        self._shown: set[physics.Body] = set()  # those whose own view is on show
+        self._ranges: Floats = np.zeros(0)  # m within which each body is drawn
+        self._last: Pose | None = None
+        self._kinds: set[tuple[object, ...]] = set()  # whose meshes have been made
+
+    def match(self, readout: Readout) -> bool:
+        """Drops the pictures of bodies that have gone or changed. Says whether all is new."""
+        is_new = readout is not self._readout
+        if not is_new and readout.changes == self._changes:
+            return False
+        self._readout, self._changes = readout, readout.changes
+        views = self.views
+        gone = [
+            body for body in views if body not in readout.body_indices or views[body].is_stale()
+        ]
+        if not is_new and not gone:
+            return False
+        for body in gone:
+            views.pop(body).node.remove_node()
+        self._shown.difference_update(gone)
+        if self._crowd:
+            self._crowd.node.remove_node()
+        self._crowd = Crowd(self._parent, readout, self._preset)
+        sizes = [np.ptp(body.shape.vertices, axis=0).max() for body in readout.bodies]
+        self._ranges, self._last = SIZES_IN_RANGE * np.array(sizes), None
+        self._make_meshes(readout.world.vehicles)
+        return True
+
+    def draw(self, pose: Pose, view: Viewpoint, rig: list[physics.Body], tyres: Tyres) -> None:
+        """The bodies of `rig` are drawn in full wherever they are."""
+        readout = self._readout
+        assert readout
+        assert self._crowd
+        always_full = [readout.body_indices[body] for body in rig]
+        is_full = self._crowd.draw(pose, view, always_full)
+        is_full &= ((pose.positions - view.eye) ** 2).sum(axis=1) < self._ranges**2
+        is_full[always_full] = True
+        shown = {readout.bodies[index]: index for index in is_full.nonzero()[0].tolist()}
+        is_due = self._has_moved(pose, readout, tyres)
+        for body in self._shown - shown.keys():
+            self.views[body].node.stash()
+        for body in shown.keys() - self._shown:
+            if body not in self.views:
+                self.views[body] = view_of(self._parent, body, self._preset)
+            self.views[body].node.unstash()
+            is_due[shown[body]] = True
+        self._shown, self._last = set(shown), pose
+
+        due = (is_full & is_due).nonzero()[0]
+        bodies = [readout.bodies[index] for index in due.tolist()]
+        for body, frame in zip(bodies, matrices(pose.axes[due], pose.positions[due]), strict=True):
+            self.views[body].place(frame)
+        self._place_wheels(bodies, pose, readout, tyres)
+        for body in shown:
+            self.views[body].update()
+
+    def _has_moved(self, pose: Pose, readout: Readout, tyres: Tyres) -> np.ndarray:
+        """For each body, whether it or a wheel of it differs from the last frame."""
+        last = self._last
+        if last is None:
+            return np.ones(len(pose.positions), bool)
+        moved: np.ndarray = (pose.positions != last.positions).any(axis=1)
+        moved |= (pose.axes != last.axes).any(axis=(1, 2))
+        has_turned = (pose.spins != last.spins) | (pose.hubs[:, 2] != last.hubs[:, 2])
+        has_turned |= pose.wheel_axes[:, 1, 0] != last.wheel_axes[:, 1, 0]
+        has_turned |= pose.wheel_axes[:, 1, 1] != last.wheel_axes[:, 1, 1]
+        moved[readout.owners[has_turned | tyres.changed]] = True
+        return moved
+
+    def _place_wheels(
+        self, bodies: list[physics.Body], pose: Pose, readout: Readout, tyres: Tyres
+    ) -> None:
+        views = [wheel for body in bodies for wheel in self.views[body].wheels]
+        own = np.array([each for body in bodies for each in readout.wheel_indices[body]], int)
+        frames = matrices(pose.wheel_axes[own], pose.hubs[own] + tyres.pushes[own])
+        spins = pose.spins[own]
+        strains = np.column_stack([tyres.strains(own), spins % math.tau])
+        for view, frame, spin, contacts, strain in zip(
+            views, frames, spins.tolist(), tyres.buffers[own], strains, strict=True
+        ):
+            view.place(frame, spin, contacts, strain)
+
+    def _make_meshes(self, vehicles: list[physics.Vehicle]) -> None:
+        """Each kind's, now: they take a third of a second, which would stall a drive."""
+        for vehicle in {id(each.spec): each for each in vehicles}.values():
+            kind = vehicle.spec.look.body, vehicle.spec.path, Fit.of(vehicle)
+            if kind not in self._kinds and len(self._kinds) < _MOST_KINDS:
+                self._kinds.add(kind)
+                with warnings.catch_warnings(action="ignore"):  # it will warn when it is seen
+                    view_of(NodePath("unseen"), vehicle, self._preset)

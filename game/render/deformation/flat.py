@@ -1,0 +1,74 @@
+"""Spares Bullet the rays of a tyre that has only one flat face within reach, as most have."""
+
+import math
+
+from game.render.deformation.fan import REACH
+from game.render.deformation.state import LEVEL, Tyre
+from physics.chassis.rigid_body import BodyState
+from physics.collision.tree import gather_static
+from physics.collision.triangles import NearTriangle, OrientedBox, inner_margin
+from physics.ground.touches import StaticProbe
+from physics.kernel import kernel
+from physics.records import Floats, Rows
+from physics.vector import ZERO, Vec3, dot
+
+_ON_PLANE = 1e-6  # m
+
+
+@kernel
+def meet_flat_ground(
+    tyre: Tyre, segments: Floats, hits: Floats, probe: StaticProbe, bodies: Rows[BodyState]
+) -> bool:
+    """Fills the fan's hits as Bullet would, or returns False if more than a plane is in reach."""
+    reach = REACH * tyre.radius
+    if not tyre.mask & LEVEL or is_by_a_body(tyre, reach + tyre.half_width, bodies):
+        return False
+    box = OrientedBox(tyre.hub, tyre.axes, Vec3(reach, tyre.half_width, reach))
+    count = gather_static(probe.tree, probe.no_cache[0], box, probe.found, 0)
+    if count > len(probe.found):
+        return False
+    found = probe.found[:count]
+    up, height = nearest_plane(tyre.hub, found)
+    for near in found:
+        for corner in (near.world.a, near.world.b, near.world.c):
+            if dot(corner - tyre.hub, up) + height > _ON_PLANE:
+                return False
+
+    for index in range(tyre.first_ray, tyre.first_ray + tyre.ray_count):
+        start = Vec3(segments[index, 0, 0], segments[index, 0, 1], segments[index, 0, 2])
+        path = Vec3(segments[index, 1, 0], segments[index, 1, 1], segments[index, 1, 2]) - start
+        above, fall = dot(start - tyre.hub, up) + height, -dot(path, up)
+        hits[index, 0] = above / fall if above < fall else 1.0
+        hits[index, 1], hits[index, 2], hits[index, 3] = up
+        if above <= 0.0 or (above < fall and not is_covered(start + path * (above / fall), found)):
+            return False  # the tyre is on its side, or by an edge or a hole
+    return True
+
+
+@kernel
+def is_by_a_body(tyre: Tyre, reach: float, bodies: Rows[BodyState]) -> bool:
+    for row in range(1, len(bodies)):
+        away, apart = bodies[row].position - tyre.hub, bodies[row].reach + reach
+        if row != tyre.body and bodies[row].reach > 0.0 and dot(away, away) < apart * apart:
+            return True
+    return False
+
+
+@kernel
+def nearest_plane(point: Vec3, found: Rows[NearTriangle]) -> tuple[Vec3, float]:
+    """Its normal towards the point, and the point's height over it; infinite if there is none."""
+    up, least = ZERO, math.inf
+    for near in found:
+        height = dot(point - near.world.a, near.world.normal)
+        if abs(height) < least:
+            up, least = near.world.normal * math.copysign(1.0, height), abs(height)
+    return up, least
+
+
+@kernel
+def is_covered(point: Vec3, found: Rows[NearTriangle]) -> bool:
+    for near in found:
+        is_on_plane = abs(dot(point - near.world.a, near.world.normal)) < _ON_PLANE
+        if is_on_plane and inner_margin(near.world, point) > -(_ON_PLANE**2):
+            return True
+    return False

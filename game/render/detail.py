@@ -1,0 +1,34 @@
+"""Levels of detail: a vehicle's parts have three meshes each, chosen by distance."""
+
+import enum
+from collections.abc import Callable, Sequence
+
+from numpy.typing import ArrayLike
+from panda3d.core import LODNode, LPoint3, NodePath, PandaNode
+
+from game.render.quality import Preset
+
+ENDLESS = 1e6  # m
+
+
+class Detail(enum.Enum):
+    FINE = enum.auto()
+    COARSE = enum.auto()
+    PLAIN = enum.auto()
+
+
+def detailed(make: Callable[[Detail], PandaNode | NodePath], preset: Preset) -> NodePath:
+    """The meshes are copied, so `make` may keep them."""
+    node = switch((*preset.detail_ranges, ENDLESS))
+    for mesh in map(make, Detail):
+        NodePath(mesh).copy_to(node)
+    return node
+
+
+def switch(ranges: Sequence[float], centre: ArrayLike = (0, 0, 0)) -> NodePath:
+    """Shows the first of its children within whose range the camera is, if there is one."""
+    node = LODNode("switch")
+    node.set_center(LPoint3(*centre))  # type: ignore[misc]
+    for near, far in zip((0, *ranges), ranges, strict=False):
+        node.add_switch(far, near)
+    return NodePath(node)

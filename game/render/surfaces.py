@@ -1,0 +1,101 @@
+"""A level's or a prop's surfaces, batched by how they are drawn."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from panda3d.core import NodePath, TransparencyAttrib
+
+from game.level.model import has_own_colour
+from game.level.parts import Role, Surface
+from game.mesh import Floats, Mesh, merged
+from game.render.geometry import Order, draw_in_order, geom_node, linear
+from game.render.looks import Look
+from game.render.model_meshes import model_node
+from game.render.programs import program
+from game.render.quality import Preset
+from game.render.shadows import CASTERS
+
+TERRAIN_SIDE = 1000.0  # m; ground wider than this is taken to lie under the rest
+
+_ORDERS = {
+    Role.GROUND: Order.PAVING,
+    Role.OBSTACLE: Order.OBSTACLES,
+    Role.PAINT: Order.PAINT,
+    Role.LINE: Order.PAINT,
+    Role.LEAVES: Order.LEAVES,
+}
+
+
+def surfaces_node(surfaces: Sequence[Surface], looks: Sequence[Look], preset: Preset) -> NodePath:
+    """Each surface in its look, unless it has a model's texture."""
+    batches: dict[tuple[Role, Look | None, bool], list[Surface]] = defaultdict(list)
+    for surface, own in zip(surfaces, looks, strict=True):
+        look = None if _keeps_its_material(surface) else own
+        is_double_sided = bool(surface.source and surface.source.material.is_double_sided)
+        batches[surface.role, look, is_double_sided].append(surface)
+    root = NodePath("surfaces")
+    for (role, look, is_double_sided), batch in batches.items():
+        node = _looked(batch, look, preset) if look else _textured(batch, preset)
+        node.reparent_to(root)
+        if is_double_sided:
+            node.set_two_sided(True)
+        is_terrain = role is Role.GROUND and any(
+            np.ptp(each.mesh.vertices) > TERRAIN_SIDE for each in batch
+        )
+        draw_in_order(node, Order.TERRAIN if is_terrain else _ORDERS[role])
+        if role not in (Role.OBSTACLE, Role.LEAVES):
+            node.hide(CASTERS)
+        if _ORDERS[role] is Order.PAINT:
+            node.set_depth_offset(1)
+            node.set_depth_write(False)
+    return root
+
+
+def _keeps_its_material(surface: Surface) -> bool:
+    """Whether it is part of a model, with more to show than colours."""
+    if not surface.source:
+        return False
+    material = surface.source.material
+    return bool(material.texture or material.cutoff or material.glow.any())
+
+
+def _textured(surfaces: list[Surface], preset: Preset) -> NodePath:
+    primitives = [replace(each.source, mesh=each.mesh) for each in surfaces if each.source]
+    node = model_node("textured", primitives, preset.anisotropy)
+    node.set_shader(program("model", "level_model", preset.level))
+    node.set_shader_input("lamps", (0.0, 0.0, 0.0, 0.0))
+    return node
+
+
+def _looked(surfaces: list[Surface], look: Look, preset: Preset) -> NodePath:
+    role, mesh = surfaces[0].role, merged(surface.mesh for surface in surfaces)
+    name, tints = surfaces[0].look or surfaces[0].material, _tints(surfaces, look)
+    if role is Role.LINE:
+        node = NodePath(geom_node(name, mesh, tint=tints, span=_spans(mesh)))
+        node.set_shader(program("line", "line", preset.level))
+        node.set_transparency(TransparencyAttrib.M_alpha)
+    else:
+        node = NodePath(geom_node(name, mesh, tint=tints))
+        solid = "plain_surface" if look.is_plain else "surface"
+        fragment = "leaves" if role is Role.LEAVES else solid
+        node.set_shader(program("surface", fragment, preset.level))
+    look.apply_to(node)
+    return node
+
+
+def _tints(surfaces: list[Surface], look: Look) -> Floats:
+    counts = [len(surface.mesh.vertices) for surface in surfaces]
+    tints = linear([(*(each.colour or look.colour), 1) for each in surfaces]).repeat(counts, axis=0)
+    for surface, end in zip(surfaces, np.cumsum(counts), strict=True):
+        if surface.source and has_own_colour(surface.source):
+            tints[end - len(surface.mesh.vertices) : end, :3] = surface.source.colours
+    return tints
+
+
+def _spans(line: Mesh) -> Floats:
+    """The `span` of shaders/line.vert."""
+    edges = line.vertices.reshape(-1, 2, 3)
+    spans = edges - edges.mean(axis=1, keepdims=True)
+    return np.column_stack([spans.reshape(-1, 3), np.tile((-1.0, 1.0), len(edges))])
