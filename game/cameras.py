@@ -9,7 +9,8 @@ import numpy as np
 
 import physics
 from game.console import Registry
-from game.mesh import Floats, Triple
+from game.level.parts import Triple
+from game.mesh import Floats
 from physics.settings import SettingError, setting, suggestion
 from physics.vector import clamp
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from physics.records import Floats as Floats
+
 Indices = NDArray[np.intp]
-Triple = tuple[float, float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,11 @@ class Mesh:
 
     def moved(self, offset: ArrayLike) -> "Mesh":
         return Mesh(self.vertices + np.asarray(offset), self.normals, self.triangles)
+
+    def only(self, rows: NDArray[np.bool_] | Indices) -> tuple["Mesh", Indices]:
+        """These triangles alone, and the vertices that they use."""
+        used, corners = np.unique(self.triangles[rows], return_inverse=True)
+        return Mesh(self.vertices[used], self.normals[used], corners.reshape(-1, 3)), used
 
     def mirrored(self) -> "Mesh":
         """Left for right."""

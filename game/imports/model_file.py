@@ -9,7 +9,8 @@ import numpy as np
 
 from game.imports.files import path_beside
 from game.imports.gltf import Primitive, Scene
-from game.mesh import Floats, Triple
+from game.level.parts import Triple
+from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
 from physics.settings import (
     REQUIRED,

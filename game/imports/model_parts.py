@@ -106,7 +106,5 @@ def _subdivided(
 
 
 def _selected(primitive: Primitive, rows: NDArray[np.bool_]) -> Primitive:
-    mesh = primitive.mesh
-    used, corners = np.unique(mesh.triangles[rows], return_inverse=True)
-    mesh = Mesh(mesh.vertices[used], mesh.normals[used], corners.reshape(-1, 3))
+    mesh, used = primitive.mesh.only(rows)
     return replace(primitive, mesh=mesh, uvs=primitive.uvs[used], colours=primitive.colours[used])

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -41,21 +40,8 @@ class Terrain(Piece):
     material: str = setting("grass", "Ground material")
 
     def shape(self) -> Iterator[Part]:
-        yield Surface(sheet(self._grid), self.material, Role.GROUND)
+        yield Surface(sheet(self._grid()), self.material, Role.GROUND)
 
-    def height_at(self, points: Floats) -> Floats:
-        """The height of the triangles under (n, 2) world points; NaN beyond the edge."""
-        local = (points - self.position[:2]) @ about_z(self.heading)[:2, :2]
-        lines, heights = self._grid[:, 0, 0], self._grid[..., 2]
-        index = np.interp(local, lines, np.arange(len(lines)), left=np.nan, right=np.nan)
-        cell = np.minimum(np.nan_to_num(index).astype(int), self.cells - 1)
-        (i, j), (u, v) = cell.T, (index - cell).T
-        corner = np.where(u > v, heights[i + 1, j], heights[i, j + 1])
-        along, across = np.maximum(u, v), np.minimum(u, v)
-        height = heights[i, j] * (1 - along) + corner * (along - across)
-        return np.asarray(height + heights[i + 1, j + 1] * across + self.position[2])
-
-    @cached_property
     def _grid(self) -> Floats:
         even = np.linspace(-1, 1, self.cells + 1)
         lines = self.size / 2 * (0.55 * even + 0.45 * even**3)  # finer where it is seen closer
@@ -165,7 +151,7 @@ class Track(PathPiece):
         grid = grid @ about_z(self.heading).T + (*self.position[:2], 0)
         heights = ground(grid[..., :2].reshape(-1, 2)).reshape(grid.shape[:2])
         if np.isnan(heights).any():
-            raise SettingError("points: the track leaves the terrain. Add or widen a [[terrain]].")
+            raise SettingError("points: the track leaves the terrain. Widen that, or add one.")
         grid[..., 2] += heights
         yield Surface(sheet(grid), self.material, Role.GROUND, distances=along.repeat(len(across)))
 

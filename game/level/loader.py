@@ -2,10 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from game.imports.files import path_beside
 from game.level.circuit import Circuit
@@ -13,6 +10,7 @@ from game.level.crg import Crg
 from game.level.file_piece import FilePiece
 from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track
 from game.level.height_map import HeightMap
+from game.level.land import Land
 from game.level.level import Level, Sun
 from game.level.loose import Cones, LooseLog
 from game.level.model import Model, is_model, level_table
@@ -24,7 +22,6 @@ from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
 from game.level.stations import Place, Station, read_stations
 from game.level.traffic import Traffic, Vehicle
 from game.level.trees import Trees
-from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
 from physics.ground.materials import TABLES, MaterialLibrary, shipped_materials
@@ -46,6 +43,7 @@ PIECES: dict[str, type[Piece]] = {
     )
 }
 
+_LAND = Terrain, HeightMap, Model  # built first, for the others to stand on
 
 # The keys that can name a vehicle file, by the table that they are in.
 _VEHICLE_KEYS = {"vehicle": ["model"], "traffic": ["models"], "station": ["vehicle", "trailer"]}
@@ -140,13 +138,13 @@ def _anchor_paths(table: Table, path: Path) -> None:
 
 
 def _parts(pieces: dict[str, Piece], path: Path, problems: Problems) -> list[Part]:
-    terrains = [piece for piece in pieces.values() if isinstance(piece, Terrain)]
+    land = Land()
     parts: list[Part] = []
     triangles = 0
-    for key, piece in pieces.items():
+    for key, piece in sorted(pieces.items(), key=lambda item: not isinstance(item[1], _LAND)):
         built = []
         with problems.gathering(f"{path}: {key}."):
-            built = list(piece.parts(partial(_highest, terrains)))
+            built = list(piece.parts(land.heights))
         triangles += sum(len(part.mesh.triangles) for part in built if isinstance(part, Surface))
         if triangles > MAX_TRIANGLES:
             raise SettingError(
@@ -154,11 +152,7 @@ def _parts(pieces: dict[str, Piece], path: Path, problems: Problems) -> list[Par
                 "Use fewer or coarser pieces."
             )
         parts += built
+        for part in built if isinstance(piece, _LAND) else ():
+            if isinstance(part, Surface) and part.solid:
+                land.add(part.mesh)
     return parts
-
-
-def _highest(terrains: list[Terrain], points: Floats) -> Floats:
-    heights = np.full(len(points), np.nan)
-    for terrain in terrains:
-        heights = np.fmax(heights, terrain.height_at(points))
-    return heights

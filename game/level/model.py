@@ -3,7 +3,7 @@
 import fnmatch
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +26,9 @@ _OTHER_WORDS = {
     **{"kerbs": "kerb", "sidewalk": "pavement", "lawn": "grass", "dirt": "gravel"},
     **{"stone": "rock", "rocks": "rock", "steel": "metal"},
 }
-_FLAT = 0.3  # m; a lower mesh casts no shadow
+_FLAT = 0.3  # m; a mesh that stays this near the model's lowest point casts no shadow
+_SHADES = 47  # of each of red, green and blue, so that like triangles share a surface
+_SAMPLES = (np.eye(3) * 3 + 1) / 6  # where in a triangle its colour is taken
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Model(FilePiece):
         for pattern, _ in self.materials:
             if not any(_is_named(each, pattern) for each in primitives):
                 warn(f"{path}: materials.{pattern}: no material, object or mesh has that name.")
+        lowest = self.scale * min(each.mesh.vertices[:, 1].min() for each in primitives)
         for primitive in primitives:
             mesh = _facing_up(primitive.mesh.transformed(Z_UP * self.scale))
             if abs(mesh.vertices).max() > REACH:
@@ -55,7 +58,7 @@ class Model(FilePiece):
                     "with [[model]] and scale = 0.001."
                 )
             tag = self._tag(primitive)
-            role = Role.GROUND if np.ptp(mesh.vertices[:, 2]) < _FLAT else Role.OBSTACLE
+            role = Role.GROUND if mesh.vertices[:, 2].max() < lowest + _FLAT else Role.OBSTACLE
             look = "model" if not tag and has_own_colour(primitive) else ""
             yield Surface(mesh, tag or self.material, role, look=look, source=primitive)
 
@@ -79,6 +82,23 @@ def has_own_colour(primitive: Primitive) -> bool:
     """White is glTF's default, and 0.8 is Blender's."""
     is_default = any(np.allclose(primitive.colours, grey, atol=1e-3) for grey in (1.0, 0.8))
     return not is_default or primitive.material.texture is not None
+
+
+def in_flat_colours(surface: Surface) -> Iterator[Surface]:
+    """Without its source, for a file that has no room for that: each triangle has one colour."""
+    mesh, source, bare = surface.mesh, surface.source, replace(surface, source=None)
+    if not source or not has_own_colour(source):
+        yield bare
+        return
+    texels = np.mean(
+        [source.material.sample(at @ source.uvs[mesh.triangles]) for at in _SAMPLES], 0
+    )
+    colours = (texels * source.colours[mesh.triangles].mean(axis=1)) ** (1 / 2.2)
+    shades = np.rint(colours * _SHADES).astype(int) @ (_SHADES + 1) ** np.arange(3)
+    order = np.argsort(shades, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(shades[order])) + 1):
+        red, green, blue = colours[rows].mean(axis=0).tolist()
+        yield replace(bare, mesh=mesh.only(rows)[0], colour=(red, green, blue), distances=None)
 
 
 def is_model(path: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Woods: trees scattered over a rectangle, standing on the terrain."""
+"""Woods: trees scattered over a rectangle, standing on the land."""
 
 import functools
 from collections.abc import Iterator

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from panda3d.core import NodePath
 
 from game.level.model import has_own_colour
-from game.level.parts import Surface
-from game.mesh import Triple
+from game.level.parts import Surface, Triple
 from physics.ground.lookup import Ground
 from physics.ground.materials import Material, shipped_materials
 
@@ -93,7 +92,7 @@ LOOKS = {
     "window": Look((0.1, 0.15, 0.2), 0.0, gloss=1.0, slabs=Slabs((1.4, 0.0), 0.08)),
 }
 FALLBACK = Look((0.5, 0.5, 0.5), 0.3)
-_TRAITS = "friction", "marks", "particles", "rumble", "surface"
+_TRAITS = "friction", "surface", "marks", "particles", "rumble"  # the most telling first
 
 
 def look_of(surface: Surface, ground: Ground) -> Look:
@@ -106,10 +105,16 @@ def look_of(surface: Surface, ground: Ground) -> Look:
 
 
 def material_look(material: Material) -> Look:
-    """A level's own material is drawn like the shipped one that it shares most with."""
+    """Unless it says otherwise, a new one is drawn like the shipped one that is most like it."""
     shipped = shipped_materials().materials
+    given = [each for each in _TRAITS if getattr(material, each) not in (None, ())]
 
-    def likeness(name: str) -> int:
-        return sum(getattr(shipped[name], each) == getattr(material, each) for each in _TRAITS)
+    def likeness(name: str) -> list[bool]:
+        return [getattr(shipped[name], each) == getattr(material, each) for each in given]
 
-    return LOOKS[material.name if material.name in LOOKS else max(shipped, key=likeness)]
+    name = material.look or material.name
+    look = LOOKS[name if name in LOOKS else max(shipped, key=likeness)]
+    if not material.colour:
+        return look
+    red, green, blue = material.colour
+    return replace(look, colour=(red, green, blue))

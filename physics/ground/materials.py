@@ -52,6 +52,8 @@ class MaterialSettings:
     scrape_particles: tuple[str, ...] = setting((), "The same, for a body that scrapes it")
     rumble: str = setting("", "The name of its rumble")
     sound_pitch: float = setting(1.0, "Multiplies the pitch of rolling on it", "", 0.25, 4)
+    look: str = setting("", "The shipped material that it is drawn like")
+    colour: tuple[float, ...] = setting((), "Red, green and blue, in place of its look's", "", 0, 1)
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Material:
     rumble: Rumble | None = None
     sound_pitch: float = 1.0
     custom: Any = field(default=None, compare=False)
+    look: str = ""  # these two only draw
+    colour: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         """One made in Python, as by a resolver, is held to the limits of a file."""
@@ -240,6 +244,10 @@ def _looked_up(key: str, value: Any, effects: Mapping[str, Mapping[str, Any]]) -
                 with problems.gathering():
                     _named(each, effects["particles"], key)
         return tuple(effects["particles"][normal_name(each)] for each in value)
+    if key == "look" and value:
+        return _named(value, shipped_materials().materials, key)
+    if key == "colour" and len(value) not in (0, 3):
+        raise SettingError("colour: give a list of 3 numbers from 0 to 1: red, green and blue.")
     if key in effects:
         return effects[key][_named(value, effects[key], key)] if value else None
     return value

@@ -185,3 +185,22 @@ def test_a_damaged_binary_road_is_refused(tmp_path, data, damage):
     (tmp_path / "a.crg").write_bytes(damage((data / "crg" / "belgian_block.crg").read_bytes()))
     with pytest.raises(SettingError, match="Copy it again"):
         level_of(tmp_path, "[[crg]]\nfile = 'a.crg'")
+
+
+def test_trees_and_tracks_stand_on_height_maps_and_models(tmp_path):
+    Image.fromarray(np.uint8([[0, 255], [0, 255]])).save(tmp_path / "hill.png")
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(slab((50, 100, 1), (75, 0, 19.5))))
+    gltf.save(tmp_path / "terrace.glb")
+    level = level_of(
+        tmp_path,
+        "[[trees]]\nposition = [25, 0, 0]\nsize = [150, 90]\n[[model]]\nfile = 'terrace.glb'\n"
+        "[[height_map]]\nfile = 'hill.png'\nsize = [100, 100]\nheight = 10\n"
+        "[[track]]\npoints = [[-40, 0], [40, 20]]",
+    )
+    trunks = [each.mesh.vertices for each in level.surfaces if each.look == "bark"]
+    x, z = np.array([(trunk[:, 0].mean(), trunk[:, 2].min()) for trunk in trunks]).T
+    assert 3 < (x > 50).sum() < 17
+    assert z == pytest.approx(np.where(x > 50, 20, 5 + x / 10) - 0.6, abs=0.2)
+    x, _, z = next(each for each in level.surfaces if each.material == "gravel").mesh.vertices.T
+    assert z == pytest.approx(5 + x / 10, abs=0.071)

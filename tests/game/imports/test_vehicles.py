@@ -161,7 +161,7 @@ def test_the_models_own_body_is_drawn_and_its_own_tyre_deforms(skidpad, base, ya
             scene.capture()
             scene.draw(1.0, 1 / 60, vehicle)
         body, tyre = seen()
-        scene.views[vehicle].wheels[0].deform(0, (0, 0, 0))
+        scene.views[vehicle].wheels[0]._contacts[:] = 0
         _, undeformed = seen()
     finally:
         scene.destroy()

@@ -1,45 +1,13 @@
 import numpy as np
 import pytest
-from panda3d.core import LPoint3
 
 import physics
 from game.level import load_level
+from game.render.body.assembly import body_node
 from game.render.quality import Quality
-from game.render.scene import Scene
-from game.render.window import read_pixels
+from tests.game.render.stage import Stage
 
 YARD = "[sun]\nbearing_deg = 90\nelevation_deg = 45\n[[pad]]\nposition = [0, 0, 0]\nsize = [90, 90]"
-
-
-class Stage:
-    def __init__(self, base, level, quality=Quality.LOW):
-        self.base, self.world = base, physics.World()
-        level.add_to(self.world)
-        self.car = self.world.add_vehicle(physics.load_vehicle("sedan"))
-        self.scene = Scene(base, self.world, level, quality)
-        base.camLens.set_near_far(0.1, 5000)
-        base.camLens.set_fov(60, 36)
-
-    def shoot(self, eye, target, blend=1.0):
-        self.base.camera.set_pos(*eye)
-        self.base.camera.look_at(LPoint3(*target))
-        self.scene.draw(blend, 1 / 60, self.car)
-        self.base.graphics_engine.render_frame()
-        self.pixels = read_pixels(self.base).astype(int)
-        return self.pixels
-
-    def colour_at(self, point):
-        """In the last picture, round the place where a point of the world is seen."""
-        place = LPoint3()
-        seen = self.base.cam.get_relative_point(self.base.render, LPoint3(*point))
-        assert self.base.camLens.project(seen, place)
-        row, column = round((1 - place.y) * 180), round((1 + place.x) * 320)
-        return self.pixels[row - 2 : row + 3, column - 2 : column + 3].mean(axis=(0, 1))
-
-    def step(self, ticks=1):
-        for _ in range(ticks):
-            self.world.step()
-            self.scene.capture()
 
 
 @pytest.fixture
@@ -161,3 +129,14 @@ def test_a_crowd_is_drawn_in_its_own_colours_with_few_full_pictures(stage):
 
     stage.shoot((40, 9, 3), (31, 9, 0))
     assert not stage.scene.views[cars[-1]].node.is_stashed()
+
+
+def test_a_far_vehicles_meshes_are_made_before_it_comes_into_view(stage):
+    stage.world.add_box((9, 9, 1), (5000, 0, -0.5))
+    trailer = stage.world.add_vehicle(physics.load_vehicle("trailer"), (5000, 0, 0))
+    stage.shoot((0, 9, 2), (0, 0, 0))
+    assert trailer not in stage.scene.views
+    made = body_node.cache_info().misses
+    stage.shoot((5000, 4, 2), (5000, 0, 0))
+    assert trailer in stage.scene.views
+    assert body_node.cache_info().misses == made
