@@ -1,131 +1,124 @@
-"""A soak: every vehicle, driven and meddled with at random. `python -m game.lab.soak MINUTES`."""
+"""A soak: the game, driven and meddled with at random. `python -m game.lab.soak MINUTES [SEED]`."""
 
+import argparse
 import contextlib
+import io
 import sys
-import tracemalloc
+import tempfile
 import warnings
-from collections.abc import Callable
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
+from direct.showbase.ShowBase import ShowBase
 
 import physics
-from game.lab.bench_scene import height, make_scene
+from game.app import App
+from game.lab.meddler import Meddler
+from game.lab.memory import Reading, growth, read_memory
+from game.level import load_level
+from game.loop import MAX_CATCH_UP
+from game.render.window import DisplayError, open_window
+from game.replay.timeline import Timeline
+from game.session import Session
 from physics import assets
-from physics.spec import keys
 
-_MOST_VEHICLES = 10
-_YARD = 40.0  # m from the middle: small, so that they meet
-_EDGE = 220.0  # m, within the ground's
-_NUMERIC_KEYS = [
-    key
-    for key, setting in (keys.CORNER_KEYS | keys.VEHICLE_KEYS).items()
-    if setting.kind is float and key != "simulation.wheel_rate"
-]
+_FASTEST = 100.0  # m/s
+_FAR = 2000.0  # m
+_READINGS = 6
+_FRAMES_A_DEED = 2
+_DEEDS_A_PICTURE = 10
+_STAY = 50.0  # s on a level, about
 
 
 class Soak:
-    def __init__(self, seed: int) -> None:
-        self.random = np.random.default_rng(seed)
-        self.world = physics.World()
-        self.specs = [physics.load_vehicle(name) for name in assets.shipped_names("models")]
-        self.events = 0
-        self._change_ground()
-        for spec in self.specs:
-            self.world.add_vehicle(spec, self._place(), self.random.uniform(-3, 3))
+    """With a window it runs the whole game, and without one the session and its recording."""
+
+    def __init__(self, levels: Sequence[str], seed: int, base: ShowBase | None = None) -> None:
+        self.session = Session(load_level(levels[0]), physics.load_vehicle("sedan"))
+        self.meddler = Meddler(self.session, levels, seed)
+        self.seconds = 0.0  # simulated
+        self._levels, self._no_settings = levels, tempfile.TemporaryDirectory()
+        self._app = None
+        if base:
+            self._app = App(base, self.session, Path(self._no_settings.name), is_live=False)
+        else:
+            Timeline(self.session)
+
+    def round_of_levels(self, stay: float) -> Reading:
+        """`stay` seconds on each. The memory is then read, back at the start of the first."""
+        for _ in self._levels:
+            self.run(stay)
+            self.meddler.next_level()
+        self.meddler.run("vehicle", "sedan")
+        self.meddler.run("level", self._levels[0])
+        self._frame(render=True)
+        self.session.console.log.clear()
+        return read_memory()
 
     def run(self, seconds: float) -> None:
-        """Raises if a state stops being finite, or a vehicle gets under the ground."""
-        events: list[Callable[[], object]] = [self._spawn, self._remove, self._teleport]
-        events += [self._hitch, self._change_setting, self._change_setting, self._drop_crate]
-        with warnings.catch_warnings():
+        """Raises if a state stops being finite, or a vehicle gets through the ground."""
+        with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
             warnings.simplefilter("error", physics.SimulationWarning)
-            for _ in range(round(2 * seconds)):
-                self._drive()
-                is_rare = self.random.random() < 0.01
-                (self._change_ground if is_rare else events[self.random.integers(len(events))])()
-                self.events += 1
-                for _ in range(30):
-                    self.world.step()
-                self._check()
+            for deed in range(round(seconds / (_FRAMES_A_DEED * MAX_CATCH_UP))):
+                self.meddler.act()
+                for frame in range(_FRAMES_A_DEED):
+                    self._frame(render=not (frame or deed % _DEEDS_A_PICTURE))
+                    self.check()
 
-    def _check(self) -> None:
-        for car in self.world.vehicles:
-            x, y, z = car.position
-            if not (z > height(x, y) and np.linalg.norm(car.velocity) < 100):
-                raise AssertionError(
-                    f"at {self.world.time:.1f} s {car.spec.name} is at {car.position} "
-                    f"and moves at {car.velocity}"
-                )
-        for body in self.world.bodies:
-            if np.abs(body.position).max() > _EDGE:
-                self.world.remove(body)
+    def check(self) -> None:
+        world = self.session.world
+        cars = world.vehicles
+        positions, _, velocities, _ = physics.Fleet(cars).motion()
+        up = np.array([0, 0, _FAR])
+        has_floor, has_roof = (
+            world.cast_rays(positions, positions + way, cars).hit for way in (-up, up)
+        )
+        is_too_fast = ~(np.linalg.norm(velocities, axis=1) < _FASTEST)
+        for index in np.flatnonzero((has_roof & ~has_floor) | is_too_fast):
+            raise AssertionError(
+                f"at {self.seconds:.1f} s, on {self.session.level.name}, {cars[index].spec.name} "
+                f"is at {positions[index]} and moves at {velocities[index]}"
+            )
 
-    def _place(self) -> tuple[float, float, float]:
-        """Clear of other bodies, as a user would choose."""
-        while True:
-            x, y = self.random.uniform(-_YARD, _YARD, 2) * self.random.choice([1, 4])
-            if all(np.hypot(*(body.position[:2] - (x, y))) > 22 for body in self.world.bodies):
-                return x, y, 3.0
+    def close(self) -> None:
+        if self._app:
+            self._app.close()
+        self._no_settings.cleanup()
 
-    def _any_vehicle(self) -> physics.Vehicle:
-        if not self.world.vehicles:
-            self._spawn()
-        return self.world.vehicles[self.random.integers(len(self.world.vehicles))]
+    def _frame(self, render: bool) -> None:
+        if self._app:
+            self._app.frame(MAX_CATCH_UP, render)
+        else:
+            self.session.advance(MAX_CATCH_UP)
+        self.seconds += MAX_CATCH_UP
 
-    def _drive(self) -> None:
-        for car in self.world.vehicles:
-            if self.random.random() < 0.3:
-                controls = car.controls
-                controls.throttle, controls.brake = self.random.uniform((-0.2, -3), 1.2)
-                controls.handbrake, controls.steer = self.random.uniform((-8, -1), 1)
-                controls.selector = "DDDDDRN"[self.random.integers(7)]
 
-    def _spawn(self) -> None:
-        if len(self.world.vehicles) < _MOST_VEHICLES:
-            spec, (x, y, z) = self.specs[self.random.integers(len(self.specs))], self._place()
-            self.world.add_vehicle(spec, (x, y, z), np.arctan2(-y, -x), self.random.uniform(0, 25))
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m game.lab.soak")
+    parser.add_argument("minutes", type=float, help="of simulated time")
+    parser.add_argument("seed", type=int, nargs="?", default=0)
+    parser.add_argument("--levels", nargs="+", default=assets.shipped_names("levels"))
+    arguments = parser.parse_args()
+    try:
+        base = open_window(offscreen=True, size=(320, 180))
+    except DisplayError as error:
+        base = None
+        print(f"Soaking with no picture. {error}", file=sys.stderr)
 
-    def _remove(self) -> None:
-        if len(self.world.bodies) > _MOST_VEHICLES - 2:
-            self.world.remove(self.world.bodies[self.random.integers(len(self.world.bodies))])
-
-    def _teleport(self) -> None:
-        (x, y, z), target = self._place(), self._any_vehicle().position
-        heading = np.arctan2(target[1] - y, target[0] - x)
-        self._any_vehicle().teleport((x, y, z), heading, self.random.uniform(0, 30))
-
-    def _hitch(self) -> None:
-        if self.world.hitches and self.random.random() < 0.3:
-            self.world.remove(self.world.hitches[0])
-            return
-        tractor = self._any_vehicle()
-        for trailer in self.world.vehicles:
-            with contextlib.suppress(ValueError):  # most pairs do not fit
-                self.world.hitch(tractor, trailer)
-                tractor.teleport(self._place())
-
-    def _change_setting(self) -> None:
-        car, key = self._any_vehicle(), _NUMERIC_KEYS[self.random.integers(len(_NUMERIC_KEYS))]
-        with contextlib.suppress(physics.SettingError):
-            car.set(key, car.get(key) * self.random.uniform(0.6, 1.5))
-
-    def _drop_crate(self) -> None:
-        if len(self.world.bodies) < _MOST_VEHICLES + 4:
-            size, mass = self.random.uniform(0.1, 2, 3), self.random.uniform(5, 500)
-            self.world.add_box(size, self._place(), mass)
-
-    def _change_ground(self) -> None:
-        for mesh in self.world.meshes:
-            self.world.remove(mesh)
-        scene, materials = make_scene(1, 20_000), list(self.world.ground.library.materials)
-        tags = self.random.choice(materials, len(scene.triangles) // 50).repeat(50)
-        self.world.add_mesh(scene.vertices, scene.triangles, tags.tolist())
+    seconds = 60 * arguments.minutes / len(arguments.levels)
+    rounds = max(round(seconds / _STAY), _READINGS)
+    with contextlib.closing(Soak(arguments.levels, arguments.seed, base)) as soak:
+        readings = []
+        for _ in range(rounds):
+            readings.append(last := soak.round_of_levels(seconds / rounds))
+            memory = f"{last.objects:9} objects {last.resident_mb:6.0f} MB resident"
+            print(f"{soak.seconds / 60:5.1f} min {memory}", flush=True)
+    print(", ".join(f"{name} {count}" for name, count in sorted(soak.meddler.done.items())))
+    faults = growth(readings)
+    print("\n".join(faults) or "Passed.")
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":
-    soak = Soak(int(sys.argv[2]) if len(sys.argv) > 2 else 0)
-    tracemalloc.start()
-    for _ in range(6):
-        soak.run(10 * float(sys.argv[1]))
-        used = tracemalloc.get_traced_memory()[0] / 1e6
-        print(f"{soak.world.time / 60:5.1f} min {soak.events:6} events {used:6.1f} MB", flush=True)
+    raise SystemExit(main())
