@@ -15,7 +15,7 @@ from game.imports.crg import read_road
 from game.imports.files import warn
 from game.imports.gltf import read_scene
 from game.imports.measuring import NoWheelsError, measure
-from game.imports.model_file import Axis, is_model_file
+from game.imports.model_file import is_model_file
 from game.imports.model_parts import load_parts
 from game.imports.tir import read_tir
 from game.imports.tyre_fit import fit_tyre, tyre_settings
@@ -46,7 +46,7 @@ def kind_of(path: Path) -> str:
     if is_model(path):
         scene = read_scene(path)
         try:
-            measure(scene, 1.0, None, Axis.Y)
+            measure(scene)
         except NoWheelsError:
             return "level"
         except SettingError as error:
@@ -54,8 +54,6 @@ def kind_of(path: Path) -> str:
         return "vehicle"
     if path.suffix.lower() in _BY_SUFFIX:
         return _BY_SUFFIX[path.suffix.lower()]
-    if path.suffix.lower() in (".fbx", ".obj", ".blend", ".dae", ".stl"):
-        raise SettingError(f"{path}: this format is not read. Export it as glTF 2.0.")
     table = read_toml(path, Problems())  # its check tells of them
     names = table.keys() - {"version"}
     if isinstance(table.get("model"), dict) and "wheel" in names:
@@ -72,7 +70,7 @@ def kind_of(path: Path) -> str:
 
 def _vehicle(path: Path) -> str:
     if is_model(path):
-        return vehicle.summary(measure(read_scene(path), 1.0, None, Axis.Y))
+        return vehicle.summary(measure(read_scene(path)))
     with Problems() as problems:
         name, values, refused = read_content(path, problems)
         with problems.gathering():

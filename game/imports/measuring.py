@@ -1,5 +1,6 @@
 """Measures a vehicle's model: which way it faces, its axles and its body."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from game.imports.files import warn
 from game.imports.gltf import Scene
 from game.imports.model_file import Axis, Source
+from game.imports.names import end_named, names_a_wheel
 from game.imports.wheels import FoundWheel, find_wheels, islands, turning_with
-from game.mesh import Floats
+from game.mesh import Floats, about_z
 from physics.settings import SettingError
 from physics.spec.vehicle_spec import MAX_AXLES
 
 _LENGTHS = 1.0, 30.0  # m
+_USUAL_UPS = Axis.Y, Axis.Z, Axis.MINUS_Z  # glTF's own, then what converters leave
 
 
 class NoWheelsError(SettingError):
@@ -40,37 +43,103 @@ class Measured:
     clearance: float
 
 
-def measure(scene: Scene, scale: float, forward: Axis | None, up: Axis) -> Measured:
-    """Without `forward`, the wheels' axles and names give it."""
-    across = [axis for axis in Axis if not np.dot(axis.value, up.value)]
-    if forward and forward not in across:
+def measure(
+    scene: Scene, scale: float = 1.0, forward: Axis | None = None, up: Axis | None = None
+) -> Measured:
+    """An axis that is not given is found from the wheels, and from names."""
+    if forward and up and np.dot(forward.value, up.value):
         raise SettingError(f"{scene.path}: --forward is along --up. Give another axis.")
-    ways = [forward] if forward else [axis for axis in (Axis.Z, Axis.X, Axis.Y) if axis in across]
-    sources = [Source(file=str(scene.path), scale=scale, forward=way, up=up) for way in ways]
-    found = [(source, find_wheels(source.placed(scene))) for source in sources]
-    source, wheels = max(found, key=lambda each: len(each[1]))
-    if len(wheels) < 3:
-        raise NoWheelsError(
-            f"{scene.path}: {len(wheels)} wheels were found, and 3 or more are needed. Each must "
-            "be round, upright, on the ground and not welded to the body. Check --forward and --up."
-        )
+    source, wheels = _standing(scene, scale, forward, up)
+    if turn := _turn_to_square(wheels):
+        source = replace(source, turn=turn)
+        wheels = find_wheels(source.placed(scene))
     if forward is None:
-        middle = np.mean([wheel.hub[0] for wheel in wheels])
-        votes = [wheel.end * np.sign(wheel.hub[0] - middle) for wheel in wheels]
-        if sum(votes) < 0:
+        way = _way_named(scene, source, wheels)
+        if way < 0:
             source = replace(source, forward=source.forward.opposite)
             wheels = find_wheels(source.placed(scene))
-        elif sum(votes) == 0:
-            name = source.forward.name.lower()
+        elif way == 0:
             warn(
-                f"{scene.path}: no wheel's name tells front from rear, so +{name} is taken as "
-                f"forward. If it drives backwards, give --forward=-{name}."
+                f"{scene.path}: no name tells front from rear, so {source.forward} is taken as "
+                f"forward. If it drives backwards, give --forward={source.forward.opposite}."
             )
     return _measured(scene, source, wheels)
 
 
+def _standing(
+    scene: Scene, scale: float, forward: Axis | None, up: Axis | None
+) -> tuple[Source, list[FoundWheel]]:
+    """The first way of placing it in which it stands on three wheels or more."""
+    most = 0
+    for top in [up] if up else _USUAL_UPS:
+        ways = [forward] if forward else [Axis.Z, Axis.X, Axis.MINUS_Y if top == Axis.Z else Axis.Y]
+        sources = [
+            Source(file=str(scene.path), scale=scale, forward=way, up=top)
+            for way in ways
+            if not np.dot(way.value, top.value)
+        ]
+        found = [(source, find_wheels(source.placed(scene))) for source in sources]
+        for source, wheels in sorted(found, key=lambda each: -len(each[1])):
+            most = max(most, len(wheels))
+            if len(wheels) >= 3 and (top in (up, Axis.Y) or _is_upright(scene, source, wheels)):
+                if not up and top != Axis.Y:
+                    warn(f"{scene.path}: it stands on its wheels with {top} up, not glTF's y.")
+                return source, wheels
+    raise NoWheelsError(
+        f"{scene.path}: {most} wheels were found, and 3 or more are needed. Each must be round, "
+        "upright, on the ground and not welded to the body. Export with modifiers applied, and "
+        "check --forward and --up."
+    )
+
+
+def _is_upright(scene: Scene, source: Source, wheels: list[FoundWheel]) -> bool:
+    heights = np.concatenate([each.mesh.vertices[:, 2] for each in source.placed(scene)])
+    return bool(np.mean([wheel.hub[2] for wheel in wheels]) < (heights.min() + heights.max()) / 2)
+
+
+def _turn_to_square(wheels: list[FoundWheel]) -> float:
+    """For a model that is askew. An unsteered wheel's axle gives the turn that pairs the hubs."""
+    hubs = np.array([wheel.hub for wheel in wheels])
+
+    def mismatch(turn: float) -> float:
+        x = hubs @ about_z(turn)[0]
+        return float(np.median(np.sort(abs(x[:, None] - x), axis=1)[:, 1]))
+
+    best = min((math.atan2(wheel.axle[0], wheel.axle[1]) for wheel in wheels), key=mismatch)
+    return best if mismatch(best) < mismatch(0) - 0.02 * wheels[0].radius else 0.0
+
+
+def _way_named(scene: Scene, source: Source, wheels: list[FoundWheel]) -> float:
+    """Above 0 if names say that it faces forward, and below if backward."""
+    middle = np.mean([wheel.hub[0] for wheel in wheels])
+    # A rigged model has its wheels' names on bones.
+    bones = [
+        (end_named(node.names[:1]), source.matrix[0] @ node.matrix[:3, 3])
+        for node in scene.nodes
+        if names_a_wheel(node.names[:1])
+    ]
+    parts = [
+        (end_named((*each.names[:2], each.material.name)), each.mesh.vertices[:, 0].mean())
+        for each in source.placed(scene)
+    ]
+    for witnesses in (
+        [(wheel.end, wheel.hub[0]) for wheel in wheels],
+        bones if {1, -1} <= {end for end, _ in bones} else [],
+        [(end, x) for end, x in parts if abs(x - middle) > 2 * wheels[0].radius],
+    ):
+        votes = [end * np.sign(x - middle) for end, x in witnesses if end]
+        if abs(sum(votes)) > len(votes) / 2:
+            return float(sum(votes))
+    return 0.0
+
+
 def _measured(scene: Scene, source: Source, wheels: list[FoundWheel]) -> Measured:
     primitives = source.placed(scene)
+    if left_out := len(scene.primitives) - len(primitives):
+        warn(
+            f"{scene.path}: {left_out} of its meshes are left out, as a floor under it, "
+            "collision meshes or coarser levels of detail."
+        )
     points = np.concatenate([each.mesh.vertices for each in primitives])
     low, high = points.min(axis=0), points.max(axis=0)
     length = high[0] - low[0]

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from game.imports.clutter import without_clutter
 from game.imports.files import path_beside
 from game.imports.gltf import Primitive, Scene
-from game.level.parts import Triple
-from game.mesh import Floats
+from game.mesh import Floats, Triple, about_z
 from game.table_lists import build_each, refuse_unknown_tables
 from physics.settings import (
     REQUIRED,
@@ -35,6 +35,9 @@ class Axis(enum.Enum):
     MINUS_Y = (0, -1, 0)
     MINUS_Z = (0, 0, -1)
 
+    def __str__(self) -> str:
+        return self.name.lower().replace("minus_", "-")
+
     @property
     def opposite(self) -> "Axis":
         return Axis(tuple(-each for each in self.value))
@@ -46,13 +49,22 @@ class Source:
     scale: float = setting(1.0, "Metres per unit of the file", "", 1e-6, 1e4)
     forward: Axis = setting(Axis.Z, "The file's axis that points ahead")
     up: Axis = setting(Axis.Y, "The file's axis that points up")
+    turn: float = setting(0.0, "To the left, if it was modelled askew", "deg", -180, 180)
     offset: Triple = setting((0.0, 0.0, 0.0), "Moves it into the vehicle's frame", "m", -1e6, 1e6)
 
-    def placed(self, scene: Scene) -> list[Primitive]:
-        """The model in the vehicle's frame."""
+    @property
+    def matrix(self) -> Floats:
+        """From the file's frame to the vehicle's, before `offset`."""
         forward, up = np.array(self.forward.value), np.array(self.up.value)
-        matrix: Floats = self.scale * np.array([forward, np.cross(up, forward), up], float)
-        return [replace(p, mesh=p.mesh.transformed(matrix, self.offset)) for p in scene.primitives]
+        axes = np.array([forward, np.cross(up, forward), up], float)
+        return np.asarray(self.scale * about_z(self.turn) @ axes)
+
+    def placed(self, scene: Scene) -> list[Primitive]:
+        """The vehicle, in its own frame."""
+        matrix, offset = self.matrix, self.offset
+        return without_clutter(
+            [replace(each, mesh=each.mesh.transformed(matrix, offset)) for each in scene.primitives]
+        )
 
 
 @dataclass(frozen=True)

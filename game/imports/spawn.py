@@ -12,6 +12,7 @@ _HALF_WIDTH, _HALF_LENGTH = 1.1, 2.5  # m, of a car with some room
 _ALONG = np.array([-7.5, -5, -2.5, -1.25, 0, 1.25, 2.5, 3.5, 4.5, 7, 10, 14, 19, 25, 32, 40])  # m
 _UNDER = abs(_ALONG) <= _HALF_LENGTH
 _STEEPEST = 0.3
+_TALLEST = 100.0  # m; what is higher overhead encloses the level, and does not bury the place
 
 
 def find_spawn(meshes: Sequence[Mesh], materials: Sequence[str]) -> tuple[Floats, float] | None:
@@ -42,7 +43,7 @@ def find_spawn(meshes: Sequence[Mesh], materials: Sequence[str]) -> tuple[Floats
 
 def _scores(world: physics.World, place: Floats) -> Floats:
     """For each heading, about the metres that can be driven; -inf where a car does not fit."""
-    overhead = world.cast_rays([np.add(place, (0, 0, 0.005))], [np.add(place, (0, 0, 1000))])
+    overhead = world.cast_rays([np.add(place, (0, 0, 0.005))], [np.add(place, (0, 0, _TALLEST))])
     if overhead.hit[0] and (overhead.is_back[0] or overhead.point[0, 2] < place[2] + 2.5):
         return np.full(_HEADINGS, -np.inf)  # buried, or inside something
     angles = np.arange(_HEADINGS) * 2 * np.pi / _HEADINGS

@@ -17,19 +17,15 @@ from physics.settings import SettingError
 from physics.spec import vehicle_file
 
 _DENSITY = 125.0  # kg per m3 of the box round a car
-_AXES = {
-    sign + name: Axis[f"{word}{name.upper()}"]
-    for name in "xyz"
-    for sign, word in (("", ""), ("+", ""), ("-", "MINUS_"))
-}
+_AXES = {str(axis): axis for axis in Axis} | {f"+{axis}": axis for axis in (Axis.X, Axis.Y, Axis.Z)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     axis = {"type": str.lower, "choices": _AXES, "metavar": "AXIS"}
     add("--scale", type=_positive, default=1.0, help="metres per unit of the file (1)")
-    add("--forward", **axis, help="as in --forward=-z (from the wheels' names, else +z)")  # type: ignore[arg-type]
-    add("--up", **axis, default="y", help="the axis that points up (y)")  # type: ignore[arg-type]
+    add("--forward", **axis, help="as in --forward=-z (from names, else +z)")  # type: ignore[arg-type]
+    add("--up", **axis, help="the axis that points up (y, or z if it stands so)")  # type: ignore[arg-type]
     add("--mass", type=_positive, help="in kg (estimated from its size)")
 
 
@@ -39,7 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
     body = output.with_suffix(".body.toml")
     scene = read_scene(model)
     refuse_overwriting([output, body], model, arguments.force)
-    measured = measure(scene, arguments.scale, _AXES.get(arguments.forward), _AXES[arguments.up])
+    forward, up = _AXES.get(arguments.forward), _AXES.get(arguments.up)
+    measured = measure(scene, arguments.scale, forward, up)
     mass = arguments.mass or max(round(_DENSITY * math.prod(measured.size), -1), 50.0)
     text = _vehicle_text(measured, model.stem, body.name, mass)
     _refuse_if_undrivable(text, model)
@@ -52,10 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
 def summary(measured: Measured) -> str:
     axles = measured.axles
     wheels = [wheel for axle in axles for wheel in axle.wheels]
-    way = measured.source.forward.name.lower().replace("minus_", "-")
     lines = [
         f"{len(wheels)} wheels, found by {'name' if all(w.is_named for w in wheels) else 'shape'}; "
-        f"forward is {way}",
+        f"forward is {measured.source.forward}",
         "size {:.3f} x {:.3f} x {:.3f} m".format(*measured.size)
         + f", wheelbase {axles[0].position - axles[-1].position:.3f} m",
     ]
@@ -169,6 +165,7 @@ file = {quoted(model)}
 scale = {source.scale!r}
 forward = "{source.forward.name.lower()}"
 up = "{source.up.name.lower()}"
+turn_deg = {math.degrees(source.turn):.3f}
 offset = {listed(source.offset, 4)}
 """
     for wheel in (wheel for axle in measured.axles for wheel in axle.wheels):

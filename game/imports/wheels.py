@@ -1,24 +1,21 @@
 """Finds the wheels of a model. Everything is in the vehicle's frame: x forward, y left, z up."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.imports.gltf import Primitive
-from game.imports.names import words_of
+from game.imports.names import end_named, names_a_caliper, names_a_wheel
 from game.mesh import Floats, Indices, unit
 
-_WHEEL = re.compile(
-    r"wh?eel|tyre|tire|^(whl|rims?|rad|reifen|felge|roue|pneu|rueda|ruota|roda|wiel|hjul|koleso)$"
-)
-_NOT_WHEEL = re.compile(r"steering|spare|arch|well|house|fender|guard|fly|wheeler|base$")
-_FIXED = re.compile(r"call?iper")  # inside a wheel, but it does not turn
-_FRONT = re.compile(r"front|^(f|fl|lf|rf|fr|vorne?|avant)$")
-_REAR = re.compile(r"rear|back|^(b|rl|lr|rr|bl|br|lb|rb|hinten|arriere)$")
-_ROUND = 0.84  # least reach over greatest: a hexagon has 0.87 and a square 0.71
+# Least reach over greatest: a hexagon has 0.87 and a square 0.71.
+_ROUND, _SQUARE = 0.84, 0.68
+# How far a wheel can be above the lowest, in radii. A named one may be posed on its suspension.
+_LIFT, _NAMED_LIFT = 0.3, 0.8
+_SLENDEREST = 0.04  # least size over greatest; a road train has 0.05, and a level less
 _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 
 
@@ -42,12 +39,15 @@ def wheel_axes(axle: Floats) -> Floats:
 def find_wheels(primitives: Sequence[Primitive]) -> list[FoundWheel]:
     """Upright round parts that stand on the ground. Those named as wheels come first."""
     points = np.concatenate([each.mesh.vertices for each in primitives])
-    length = float(np.ptp(points[:, 0]))
+    size = np.ptp(points, axis=0)
+    if size.min() < _SLENDEREST * size.max():
+        return []
+    length = float(size[0])
     named = [each for each in primitives if _is_named(each)]
     found: list[FoundWheel] = []
-    for group in (named, primitives):
-        discs = [disc for each in group for disc in _discs(each, 0.02 * length)]
-        found = _grounded(_outermost(discs))
+    for group, roundness in ((named, _ROUND), (primitives, _ROUND), (named, _SQUARE)):
+        discs = [disc for each in group for disc in _discs(each, 0.02 * length, roundness)]
+        found = max(found, _grounded(_outermost(discs)), key=len)
         if len(found) >= 3:
             break
     pieces = [(each, islands(each)) for each in primitives] if found else []
@@ -76,42 +76,68 @@ def turning_with(
     axle: Floats,
     size: tuple[float, float],
 ) -> NDArray[np.bool_]:
-    """Which triangles belong to pieces that lie wholly within a wheel's radius and width."""
+    """Which triangles lie within a wheel, in pieces that stay within its radius.
+
+    Of a piece that runs on past its width, only an axle with wheels welded to it counts.
+    """
     radius, width = size
     x, y, z = wheel_axes(axle) @ (primitive.mesh.vertices - hub).T
-    inside = (np.hypot(x, z) < 1.04 * radius) & (abs(y) < width / 2 + 0.25 * radius)
-    is_inside = inside[primitive.mesh.triangles].all(axis=1)
-    turning = np.zeros(len(is_inside), bool)
-    if is_inside.any() and not _says(_FIXED, (primitive.material.name, *primitive.names)):
+    radii, triangles = np.hypot(x, z), primitive.mesh.triangles
+    is_in_line = (radii < 1.04 * radius)[triangles].all(axis=1)
+    is_inside = is_in_line & (abs(y) < width / 2 + 0.25 * radius)[triangles].all(axis=1)
+    turning = np.zeros(len(triangles), bool)
+    if is_inside.any() and not names_a_caliper((primitive.material.name, *primitive.names)):
+        is_tread = is_inside & (radii > 0.95 * radius)[triangles].any(axis=1)
         for rows in pieces:
-            turning[rows] = is_inside[rows].all()
+            if is_inside[rows].all() or (is_in_line[rows].all() and is_tread[rows].any()):
+                turning[rows] = is_inside[rows]
     return turning
 
 
-def _says(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
-    return any(pattern.search(word) for name in names for word in words_of(name))
-
-
 def _is_named(primitive: Primitive) -> bool:
-    names = *primitive.names, primitive.material.name
-    return any(_says(_WHEEL, [name]) and not _says(_NOT_WHEEL, [name]) for name in names)
+    return names_a_wheel((*primitive.names, primitive.material.name))
 
 
-def _discs(primitive: Primitive, least_radius: float) -> Iterator[FoundWheel]:
+def _discs(primitive: Primitive, least_radius: float, roundness: float) -> Iterator[FoundWheel]:
+    if np.ptp(primitive.mesh.vertices[:, 2]) < 2 * least_radius:
+        return
     corners = primitive.mesh.vertices[primitive.mesh.triangles]
     is_named = _is_named(primitive)
-    ends = (_says(_FRONT, [name]) - _says(_REAR, [name]) for name in primitive.names)
-    end = next(filter(None, ends), 0)
-    whole = _disc(corners, least_radius, is_named, end)  # its tread may be in loose blocks
-    if whole and is_named and whole.width < 1.5 * whole.radius:
+    disc_of = partial(
+        _disc,
+        least_radius=least_radius,
+        roundness=roundness,
+        is_named=is_named,
+        end=end_named(primitive.names),
+    )
+    whole = disc_of(corners) if is_named else None  # its tread may be in loose blocks
+    if whole and whole.width < 1.5 * whole.radius:
         yield whole
         return
     for rows in islands(primitive):
-        if disc := _disc(corners[rows], least_radius, is_named, end):
+        if disc := disc_of(corners[rows]):
             yield disc
+        else:
+            yield from filter(None, map(disc_of, _ends_of_axle(corners[rows])))
 
 
-def _disc(corners: Floats, least_radius: float, is_named: bool, end: int) -> FoundWheel | None:
+def _ends_of_axle(corners: Floats) -> list[Floats]:
+    """The two thick ends of a piece that is shaped like a dumb-bell; nothing for any other."""
+    points = corners.reshape(-1, 3)
+    low, high = points.min(axis=0), points.max(axis=0)
+    length, width, height = high - low
+    if not (0.8 * height < length < 1.25 * height and width > 1.5 * height):
+        return []
+    x, y, z = (points - (low + high) / 2).T
+    thick = abs(y[np.hypot(x, z) > 0.35 * height])
+    gap, sides = 0.999 * thick.min(initial=width), y.reshape(-1, 3)
+    ends = [corners[(way * sides > gap).all(axis=1)] for way in (1, -1)]
+    return ends if gap > 0.2 * height and all(map(len, ends)) else []
+
+
+def _disc(
+    corners: Floats, least_radius: float, roundness: float, is_named: bool, end: int
+) -> FoundWheel | None:
     points = corners.reshape(-1, 3)
     if np.ptp(points[:, 2]) < 2 * least_radius:
         return None
@@ -130,7 +156,7 @@ def _disc(corners: Floats, least_radius: float, is_named: bool, end: int) -> Fou
     radii = np.hypot(x, z)
     radius, width = float(radii.max()), float(np.ptp(y))
     reach = min((x * np.cos(turn) + z * np.sin(turn)).max() for turn in _TURNS)
-    if reach < _ROUND * radius or not 0.03 * radius < width < 3 * radius:
+    if reach < roundness * radius or not 0.03 * radius < width < 3 * radius:
         return None
     rim = float(radii.min()) if 0.35 * radius < radii.min() < 0.9 * radius else 0.0
     hub = centre + axle * (y.max() + y.min()) / 2
@@ -181,6 +207,7 @@ def _grounded(discs: list[FoundWheel]) -> list[FoundWheel]:
     return [
         disc
         for disc in discs
-        if disc.hub[2] - disc.radius < ground + 0.3 * disc.radius
+        if disc.hub[2] - disc.radius
+        < ground + (_NAMED_LIFT if disc.is_named else _LIFT) * disc.radius
         and disc.radius > 0.3 * lowest.radius
     ]

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from game.imports.crg import read_road
+from game.imports.files import warn
 from game.level.file_piece import FilePiece
-from game.level.parts import Part, Role, Surface
+from game.level.parts import REACH, Part, Role, Surface
 from game.mesh import Floats, sheet
 from physics.settings import setting
 
@@ -24,6 +25,9 @@ class Crg(FilePiece):
 
     def read(self, path: Path) -> Iterator[Part]:
         grid, along = read_road(path, self.spacing)
+        if abs(grid).max() > REACH:
+            warn(f"{path}: lies at map coordinates, so its start is moved to the piece's position.")
+            grid -= grid[0].mean(axis=0)
         yield Surface(
             sheet(grid), self.material, Role.GROUND, distances=along.repeat(grid.shape[1])
         )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from panda3d.core import PfmFile, PNMImage, StringStream
 
 from game.imports.files import decode_image, warn
 from game.level.file_piece import FilePiece
@@ -14,6 +15,7 @@ from physics.settings import REQUIRED, SettingError, setting
 from physics.settings.files import read_bytes
 
 _FELT_STEP = 0.05  # m
+_BIT_DEPTH = 24  # the byte of a PNG that gives it
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,24 @@ def read_shares(path: Path) -> tuple[Floats, int]:
         raise SettingError(f"{path}: too small. Give an image of at least 2 by 2 pixels.")
     if image.mode.startswith("I"):
         return np.asarray(image) / 65535, 65535
-    pixels = np.asarray(image.convert("RGB"))
-    if np.ptp(pixels, axis=2).max() > 2:
+    pixels = np.asarray(image.convert("RGBA"))
+    if np.ptp(pixels[..., :3], axis=2).max() > 2:
         raise SettingError(f"{path}: has colours, which are not heights. Save it as greyscale.")
-    if content[24] == 16:  # the header's bit depth
-        warn(f"{path}: only 8 of its 16 bits are read. Save it as greyscale with no alpha.")
+    if np.ptp(pixels[..., 3]):
+        warn(f"{path}: its transparency is not used. Only its greys are heights.")
+    if content[_BIT_DEPTH] == 16:
+        return _deep_greys(content).reshape(pixels.shape[:2]), 65535
     return pixels[..., 1] / 255, 255
+
+
+def _deep_greys(content: bytes) -> Floats:
+    """Of a PNG with several channels of 16 bits, as Blender bakes. Pillow keeps only 8 of them."""
+    image, floats = PNMImage(), PfmFile()
+    image.read(StringStream(content), "height.png")
+    image.make_grayscale()
+    image.remove_alpha()
+    floats.load(image)
+    return np.array(memoryview(floats), float)  # type: ignore[arg-type]
 
 
 def _resampled(rows: Floats, cells: int) -> Floats:

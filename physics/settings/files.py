@@ -15,6 +15,19 @@ MAX_BYTES = 1_000_000_000
 MAX_TEXT_BYTES = 16_000_000
 _FORWARD_SLASH = " Write a path with / in place of \\."
 
+# Files that people give where a TOML file is wanted, and the cure.
+_NOT_TOML = {
+    suffix: cure
+    for suffixes, cure in {
+        ".glb .gltf": "For a vehicle, run 'skidpad import vehicle' on it.",
+        ".tir": "Run 'skidpad import tyre' on it.",
+        ".crg": "Place it in a level with [[crg]].",
+        ".png": "Place it in a level with [[height_map]].",
+        ".fbx .obj .blend .dae .stl .usdz": "Export a model as glTF 2.0.",
+        ".jpg .jpeg .tif .tiff .exr .bmp .raw .r16": "Save a height map as PNG.",
+    }.items()
+    for suffix in suffixes.split()
+}
 # What people type that TOML refuses, and the cure.
 _SYNTAX_SLIPS = {
     r'"[^"]*\\': _FORWARD_SLASH,
@@ -61,6 +74,8 @@ def read_toml(path: Path, problems: Problems | None = None) -> Table:
     if problems is None:
         with Problems() as own:
             return read_toml(path, own)
+    if path.suffix.lower() in _NOT_TOML:
+        raise SettingError(f"{path}: not a TOML file. {_NOT_TOML[path.suffix.lower()]}")
     content = read_bytes(path, MAX_TEXT_BYTES)
     try:
         text = re.sub(r"\r\n?", "\n", decoded(content))

@@ -4,10 +4,13 @@ import sys
 
 import numpy as np
 import pytest
+from panda3d.core import Filename, PNMImage
 from PIL import Image
 
 import physics
+from game.imports.crg import read_road
 from game.level import load_level
+from game.level.height_map import read_shares
 from game.level.model import Model
 from game.mesh import about_y
 from physics.settings import SettingError
@@ -137,6 +140,40 @@ def test_a_road_is_placed_and_turned_like_any_piece(tmp_path):
     level = level_of(tmp_path, "[[crg]]\nfile = 'a.crg'\nposition = [10, 0, 0]\nheading_deg = 90")
     places = [(9.001, 1), (10.999, 1), (10, 3)]
     assert heights(level, places) == pytest.approx([0.3, 0.1, 0.05], abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [ROAD.encode("utf-16"), ROAD.replace("\n", "\r").encode("utf-8-sig"), ROAD.rstrip().encode()],
+    ids=["UTF-16", "byte-order mark and CR", "no last line end"],
+)
+def test_a_text_road_as_an_editor_saves_it_is_the_same(tmp_path, content):
+    (tmp_path / "a.crg").write_text(ROAD)
+    (tmp_path / "b.crg").write_bytes(content)
+    assert (read_road(tmp_path / "b.crg")[0] == read_road(tmp_path / "a.crg")[0]).all()
+
+
+def test_a_road_with_modifiers_may_have_ragged_edges(tmp_path):
+    (tmp_path / "data.crg").write_text(ROAD[:-11] + "*missing**\n")
+    mods = "$ROAD_CRG_FILE\ndata.crg\n$\n$ROAD_CRG_MODS\nSCALE_Z_GRID = 2.0\n$\n"
+    (tmp_path / "a.crg").write_text(mods)
+    plain, scaled = (read_road(tmp_path / name)[0][..., 2] for name in ("data.crg", "a.crg"))
+    assert np.ptp(scaled) == pytest.approx(2 * np.ptp(plain))
+
+
+def test_a_road_that_takes_its_data_from_itself_is_refused(tmp_path):
+    (tmp_path / "a.crg").write_text("$ROAD_CRG_FILE\na.crg\n$\n")
+    with pytest.raises(SettingError, match="leads back"):
+        read_road(tmp_path / "a.crg")
+
+
+def test_all_16_bits_of_a_height_map_with_colour_channels_are_read(tmp_path):
+    image = PNMImage(2, 2, 4, 65535)
+    image.alpha_fill(1)
+    image.set_xel_val(1, 0, 300, 300, 300)
+    assert image.write(Filename.from_os_specific(str(tmp_path / "a.png")))
+    shares, steps = read_shares(tmp_path / "a.png")
+    assert shares * steps == pytest.approx(np.array([[0, 300], [0, 0]]), abs=0.01)
 
 
 def test_a_text_road_that_is_cut_short_is_refused(tmp_path):

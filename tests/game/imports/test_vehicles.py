@@ -5,7 +5,7 @@ import pytest
 
 import physics
 from game.imports.model_parts import deformable, load_parts
-from game.mesh import about_y, about_z, box, merged
+from game.mesh import about_y, about_z, box, merged, turned
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
@@ -16,6 +16,14 @@ from tests.support import flat_world, run
 
 SPARE = cylinder().moved((0, 0.72, 0.9))
 BACKWARDS, SIDEWAYS = (FROM_VEHICLE @ about_z(turn) for turn in (np.pi, np.pi / 2))
+LAMP = box((0.1, 1, 0.1), (1.9, 0, 0.7))
+HALF_AXLE = [(0, 0.85), (0.32, 0.85), (0.32, 0.65), (0.04, 0.65)]
+DUMB_BELL = turned([*((radius, -y) for radius, y in HALF_AXLE), *HALF_AXLE[::-1]], 12)
+
+
+def beside(gltf, name, mesh, matrix=FROM_VEHICLE):
+    gltf.node(name=name, mesh=gltf.mesh(mesh.transformed(matrix)))
+    return gltf
 
 
 def imported(skidpad, gltf, *options):
@@ -44,6 +52,16 @@ def places(spec):
         (car(joined=True, extra=[SPARE]), []),
         (car(matrix=FROM_VEHICLE * 1000), ["--scale", "0.001"]),
         (car(matrix=np.eye(3)), ["--up", "z"]),
+        (car(matrix=about_z(-np.pi / 2), joined=True), []),  # from Blender, with +Y Up left off
+        (car(matrix=FROM_VEHICLE @ about_z(0.5)), []),
+        (car(["wheelfl", "wheelfr", "wheelrl", "wheelrr"], matrix=BACKWARDS), []),
+        (car(["Reifen_VL", "Reifen_VR", "Reifen_HL", "Reifen_HR"], matrix=BACKWARDS), []),
+        (car(["", "", "Roue arrière G", "Roue arrière D"], matrix=BACKWARDS), []),
+        (car(["左前轮", "右前轮", "左后轮", "右后轮"], matrix=BACKWARDS), []),
+        (beside(car([""] * 4, matrix=BACKWARDS), "Headlights", LAMP, BACKWARDS), []),
+        (beside(car(), "Plane", box((20, 20, 0.1), (3, 0, -0.05))), []),
+        (beside(car(), "UCX_Body", box((4.4, 2, 1.6), (0, 0, 0.8))), []),
+        (car([], [], extra=[DUMB_BELL.moved((x, 0, 0.32)) for x in (1.3, -1.2)]), []),
     ],
 )
 def test_wheels_are_found_and_measured(skidpad, gltf, options):
@@ -60,6 +78,13 @@ def test_a_wheel_modelled_steered_is_straightened(skidpad):
     assert imported(skidpad, gltf).get("axle.front.tyre.width") == pytest.approx(0.2, abs=0.002)
     (part,) = next(iter(load_parts(Path("car.body.toml")).wheels.values()))
     assert np.ptp(part.mesh.vertices[:, 1]) == pytest.approx(0.2, abs=0.002)
+
+
+def test_a_named_wheel_may_be_square_or_lifted(skidpad):
+    gltf = car([], [])
+    for name, hub, lift in zip(NAMES, HUBS, (0.2, 0, 0, 0), strict=True):
+        beside(gltf, name, box((0.5, 0.2, 0.5), np.add(hub, (0, 0, lift))))
+    assert places(imported(skidpad, gltf))[:, :2] == pytest.approx(np.array(HUBS)[:, :2])
 
 
 def test_twin_tyres_are_one_wheel_and_a_third_axle_is_kept(skidpad):
