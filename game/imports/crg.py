@@ -91,12 +91,15 @@ def _refuse_loops(path: Path) -> None:
 
 @contextlib.contextmanager
 def _as_plain_text(path: Path) -> Iterator[Path]:
-    """The file itself if it is binary, or else a copy without what editors do to text."""
+    """The file itself if it is binary, or else a copy without what editors do to text.
+
+    Spaces at the end of a line would shift the numbers that follow.
+    """
     content = read_bytes(path)
     if not _TEXT_FORMAT.search(decoded(content[:100_000], "replace")):
         yield path
         return
-    text = re.sub(r"\r\n?", "\n", decoded(content, "replace"))
+    text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", decoded(content, "replace")))
     is_whole = len(text.rpartition("\n")[2]) % _FIELD == 0  # not cut within its last number
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, path.name)

@@ -99,7 +99,7 @@ def _has_model_table(path: Path, _changed_at: int) -> bool:
 def load_model_file(path: Path) -> ModelFile:
     with Problems() as problems:
         table = read_toml(path, problems)
-        check_version(table, path, VERSION)
+        check_version(table, path, VERSION, problems)
         refuse_unknown_tables(table, ["model", "wheel"], path, problems)
         source = build(Source, table.get("model", {}), path, "model.", problems)
         with problems.gathering(f"{path}: model.file: "):

@@ -11,6 +11,7 @@ _PLACES, _HEADINGS = 100, 24
 _HALF_WIDTH, _HALF_LENGTH = 1.1, 2.5  # m, of a car with some room
 _ALONG = np.array([-7.5, -5, -2.5, -1.25, 0, 1.25, 2.5, 3.5, 4.5, 7, 10, 14, 19, 25, 32, 40])  # m
 _UNDER = abs(_ALONG) <= _HALF_LENGTH
+_NEAR = 0.2  # m
 _STEEPEST = 0.3
 _TALLEST = 100.0  # m; what is higher overhead encloses the level, and does not bury the place
 
@@ -39,6 +40,17 @@ def find_spawn(meshes: Sequence[Mesh], materials: Sequence[str]) -> tuple[Floats
         if np.isfinite(scores[place, heading]):
             return places[place], 2 * np.pi * int(heading) / _HEADINGS
     return None
+
+
+def has_ground_at_origin(meshes: Sequence[Mesh]) -> bool:
+    for mesh in meshes:
+        a, b, c = corners = mesh.vertices[mesh.triangles.T]
+        shares = np.cross([b, c, a], [c, a, b])[..., 2]  # barycentric, times twice the area
+        is_over = (shares >= 0).all(axis=0) & shares.any(axis=0)
+        shares, heights = shares[:, is_over], corners[:, is_over, 2]
+        if (abs((shares * heights).sum(axis=0) / shares.sum(axis=0)) < _NEAR).any():
+            return True
+    return False
 
 
 def _scores(world: physics.World, place: Floats) -> Floats:

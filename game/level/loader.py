@@ -1,10 +1,12 @@
 """Reads a level file and builds its pieces."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from game.imports.files import path_beside
+from game.imports.spawn import find_spawn, has_ground_at_origin
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.file_piece import FilePiece
@@ -54,7 +56,7 @@ class LevelFile:
     """What a level's file says, before anything is built."""
 
     path: Path
-    spawn: Place
+    spawn: Place | None  # none: it gives none
     sun: Sun
     stations: list[Station]
     pieces: dict[str, Piece]  # by the key that messages use
@@ -70,7 +72,7 @@ def load_level(name_or_path: str | Path) -> Level:
 
 def read_level_file(path: Path, problems: Problems) -> LevelFile:
     table = level_table(path) if is_model(path) else read_toml(path, problems)
-    check_version(table, path, VERSION)
+    check_version(table, path, VERSION, problems)
     refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path, problems)
     _anchor_paths(table, path)
     materials = None
@@ -78,7 +80,7 @@ def read_level_file(path: Path, problems: Problems) -> LevelFile:
         materials = shipped_materials().extended({k: table[k] for k in TABLES if k in table}, path)
     return LevelFile(
         path=path,
-        spawn=build(Place, table.get("spawn", {}), path, "spawn.", problems),
+        spawn=build(Place, table["spawn"], path, "spawn.", problems) if "spawn" in table else None,
         sun=build(Sun, table.get("sun", {}), path, "sun.", problems),
         stations=read_stations(table, path, problems),
         pieces={
@@ -106,7 +108,7 @@ def build_level(file: LevelFile, problems: Problems) -> Level:
         )
     return Level(
         path=path,
-        spawn=file.spawn,
+        spawn=file.spawn or _default_spawn(file, surfaces),
         stations={station.name: station for station in file.stations},
         sun=file.sun,
         surfaces=surfaces,
@@ -118,6 +120,19 @@ def build_level(file: LevelFile, problems: Problems) -> Level:
         convoys=tuple(part for part in parts if isinstance(part, Convoy)),
         laps=tuple(part for part in parts if isinstance(part, Lap)),
     )
+
+
+def _default_spawn(file: LevelFile, surfaces: Sequence[Surface]) -> Place:
+    """The origin, unless the level's ground comes from files and is not there."""
+    solid = [surface for surface in surfaces if surface.solid]
+    meshes = [surface.mesh for surface in solid]
+    has_files = any(isinstance(piece, FilePiece) for piece in file.pieces.values())
+    if has_files and not has_ground_at_origin(meshes):
+        found = find_spawn(meshes, [surface.material for surface in solid])
+        if found:
+            x, y, z = found[0].tolist()
+            return Place((x, y, z), found[1])
+    return Place()
 
 
 def _anchor_paths(table: Table, path: Path) -> None:

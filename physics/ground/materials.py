@@ -136,7 +136,7 @@ def load_materials(path: Path | str, base: MaterialLibrary | None = None) -> Mat
     """A materials file laid over `base`, by default the shipped materials."""
     with Problems() as problems:
         table = read_toml(Path(path), problems)
-        check_version(table, Path(path), FORMAT_VERSION)
+        check_version(table, Path(path), FORMAT_VERSION, problems)
         return (base or shipped_materials()).extended(table, Path(path))
 
 

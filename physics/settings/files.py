@@ -93,11 +93,18 @@ def read_toml(path: Path, problems: Problems | None = None) -> Table:
     return table
 
 
-def check_version(table: Table, path: Path, newest: int) -> int:
-    """Takes `version` out of a file's table and returns it. A file without one is version 1."""
+def check_version(table: Table, path: Path, newest: int, problems: Problems | None = None) -> int:
+    """Takes `version` out of a file's table and returns it. A file without one is version 1.
+
+    A newer one always raises: the rest of such a file cannot be judged.
+    """
+    if problems is None:
+        with Problems() as own:
+            return check_version(table, path, newest, own)
     version = table.pop("version", 1)
     if isinstance(version, bool) or not isinstance(version, int | float) or version % 1 != 0:
-        raise SettingError(f"{path}: version: must be a whole number. Write version = {newest}.")
+        problems.add(f"{path}: version: must be a whole number. Write version = {newest}.")
+        return newest
     if not 1 <= version <= newest:
         raise SettingError(
             f"{path}: version: this Skidpad reads format versions 1 to {newest}, not {version}. "

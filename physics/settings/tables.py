@@ -1,5 +1,6 @@
 """Turns a table from a file into a validated dataclass of settings."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -13,10 +14,10 @@ _SPELLINGS = {"tire": "tyre", "tires": "tyres", "curb": "kerb", "curbs": "kerbs"
 
 
 def normal_name(name: str) -> str:
-    """A key or name in lower case, with "tire" and "curb" in this project's spelling."""
+    """A key or name in lower case, with accents composed and "tire" and "curb" spelled our way."""
     return ".".join(
         "_".join(_SPELLINGS.get(word, word) for word in part.split("_"))
-        for part in name.lower().split(".")
+        for part in unicodedata.normalize("NFC", name).lower().split(".")
     )
 
 

@@ -40,7 +40,7 @@ def load_vehicle(name_or_path: str | Path) -> VehicleSpec:
 
 def read_content(path: Path, problems: Problems, extended_by: tuple[Path, ...] = ()) -> Content:
     table = read_toml(path, problems)
-    check_version(table, path, FORMAT_VERSION)
+    check_version(table, path, FORMAT_VERSION, problems)
     head = _take_head(table, path, problems)
     given = dotted_values(table, path, f"{path}: ", problems)
     own = checked_values(given, path, problems)

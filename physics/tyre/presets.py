@@ -45,7 +45,7 @@ def load_preset(name_or_path: str | Path, beside: Path | None = None) -> Frictio
     path = assets.find("models/tyres", name_or_path, beside)
     with Problems() as problems:
         table = read_toml(path, problems)
-        check_version(table, path, FORMAT_VERSION)
+        check_version(table, path, FORMAT_VERSION, problems)
         preset = build(PresetFile, table, path, "", problems)
         return make_friction(preset.longitudinal, preset.lateral, f"{path}: {{}}")
 

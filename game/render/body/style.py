@@ -139,7 +139,7 @@ def load_style(path: Path) -> Style:
 def _load_style(path: Path, modified: int) -> Style:
     with Problems() as problems:
         table = read_toml(path, problems)
-        check_version(table, path, VERSION)
+        check_version(table, path, VERSION, problems)
         refuse_unknown_tables(table, ["drawing", "wheels", "shell", "patch"], path, problems)
         drawing = build(Drawing, table.get("drawing", {}), path, "drawing.", problems)
         wheels = build(Wheels, table.get("wheels", {}), path, "wheels.", problems)

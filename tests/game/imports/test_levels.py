@@ -135,6 +135,12 @@ def test_a_height_map_has_north_at_its_top(tmp_path, kind, white):
     assert heights(level, places) == pytest.approx([5, 1, 0], abs=0.01)
 
 
+def test_a_level_of_files_with_no_spawn_starts_on_its_ground(tmp_path):
+    Image.new("L", (4, 4), 255).save(tmp_path / "mesa.png")
+    level = level_of(tmp_path, "[[height_map]]\nfile = 'mesa.png'\nsize = [90, 90]\nheight = 5")
+    assert level.spawn.position[2] == pytest.approx(5)
+
+
 def test_a_road_is_placed_and_turned_like_any_piece(tmp_path):
     (tmp_path / "a.crg").write_text(ROAD)
     level = level_of(tmp_path, "[[crg]]\nfile = 'a.crg'\nposition = [10, 0, 0]\nheading_deg = 90")
@@ -144,8 +150,12 @@ def test_a_road_is_placed_and_turned_like_any_piece(tmp_path):
 
 @pytest.mark.parametrize(
     "content",
-    [ROAD.encode("utf-16"), ROAD.replace("\n", "\r").encode("utf-8-sig"), ROAD.rstrip().encode()],
-    ids=["UTF-16", "byte-order mark and CR", "no last line end"],
+    [
+        ROAD.encode("utf-16"),
+        ROAD.replace("\n", "\r").encode("utf-8-sig"),
+        ROAD.replace("\n", " \n").rstrip("\n").encode(),
+    ],
+    ids=["UTF-16", "byte-order mark and CR", "spaces, and no last line end"],
 )
 def test_a_text_road_as_an_editor_saves_it_is_the_same(tmp_path, content):
     (tmp_path / "a.crg").write_text(ROAD)
