@@ -10,7 +10,8 @@ import numpy as np
 from game.imports.clutter import without_clutter
 from game.imports.files import path_beside
 from game.imports.gltf import Primitive, Scene
-from game.mesh import Floats, Triple, about_z
+from game.level.parts import Triple
+from game.mesh import Floats, about_z
 from game.table_lists import build_each, refuse_unknown_tables
 from physics.settings import (
     REQUIRED,

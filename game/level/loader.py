@@ -31,6 +31,7 @@ from physics.settings import Problems, SettingError, Table, build, check_version
 
 VERSION = 1
 MAX_TRIANGLES = 4_000_000
+MAX_VEHICLES, MAX_PROPS = 5000, 40_000  # together, fewer bodies than a world holds
 
 # Each is a list of tables in the file, under its name in lower case: [[side_slope]].
 PIECES: dict[str, type[Piece]] = {
@@ -99,6 +100,7 @@ def build_level(file: LevelFile, problems: Problems) -> Level:
         with problems.gathering():
             pieces |= {f"{station.key}.sign": Signpost.of(station)} if station.sign else {}
     parts = _parts(pieces, path, problems)
+    _check_counts(parts, path, problems)
     problems.raise_any()
     assert file.materials
     surfaces = tuple(part for part in parts if isinstance(part, Surface))
@@ -120,6 +122,16 @@ def build_level(file: LevelFile, problems: Problems) -> Level:
         convoys=tuple(part for part in parts if isinstance(part, Convoy)),
         laps=tuple(part for part in parts if isinstance(part, Lap)),
     )
+
+
+def _check_counts(parts: Sequence[Part], path: Path, problems: Problems) -> None:
+    vehicles = sum(isinstance(part, Parked) for part in parts)
+    vehicles += sum(len(part.specs) for part in parts if isinstance(part, Convoy))
+    if vehicles > MAX_VEHICLES:
+        problems.add(f"{path}: traffic: {vehicles:,} vehicles. Give at most {MAX_VEHICLES:,}.")
+    props = sum(isinstance(part, Prop | LooseBox) for part in parts)
+    if props > MAX_PROPS:
+        problems.add(f"{path}: {props:,} cones, crates and machines. Give at most {MAX_PROPS:,}.")
 
 
 def _default_spawn(file: LevelFile, surfaces: Sequence[Surface]) -> Place:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from game.imports.clutter import without_sky
 from game.imports.files import warn
 from game.imports.gltf import Primitive, Scene, read_scene
 from game.imports.names import words_of
@@ -26,6 +27,7 @@ _OTHER_WORDS = {
     **{"kerbs": "kerb", "sidewalk": "pavement", "lawn": "grass", "dirt": "gravel"},
     **{"stone": "rock", "rocks": "rock", "steel": "metal"},
 }
+_EXTRAS = "ground_material", "ground", "surface", "material"  # custom properties that give a tag
 _FLAT = 0.3  # m; a mesh that stays this near the model's lowest point casts no shadow
 _SHADES = 47  # of each of red, green and blue, so that like triangles share a surface
 _SAMPLES = (np.eye(3) * 3 + 1) / 6  # where in a triangle its colour is taken
@@ -45,7 +47,7 @@ class Model(FilePiece):
         return self.surfaces_of(read_scene(path))
 
     def surfaces_of(self, scene: Scene) -> Iterator[Surface]:
-        path, primitives = scene.path, scene.primitives
+        path, primitives = scene.path, without_sky(scene)
         for pattern, _ in self.materials:
             if not any(_is_named(each, pattern) for each in primitives):
                 warn(f"{path}: materials.{pattern}: no material, object or mesh has that name.")
@@ -66,8 +68,9 @@ class Model(FilePiece):
         for pattern, material in self.materials:
             if _is_named(primitive, pattern):
                 return material
-        if "material" in primitive.extras:
-            return normal_name(str(primitive.extras["material"]))
+        for key in _EXTRAS:
+            if isinstance(tag := primitive.extras.get(key), str) and tag.strip():
+                return normal_name(tag.strip())
         known = shipped_materials().materials
         for name in (primitive.material.name, *primitive.names):
             words = [_OTHER_WORDS.get(word, word) for word in words_of(name)]

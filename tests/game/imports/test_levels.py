@@ -121,6 +121,16 @@ def test_names_extras_and_the_level_choose_ground_materials(tmp_path):
     assert tags == ["kerb", "gravel", "asphalt_wet", "ice", "rock", "sand"]
 
 
+def test_a_sky_is_left_out_and_a_sky_blue_wall_is_not(tmp_path):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(slab()), extras={"Surface": "Snow"})
+    gltf.node(name="SkyDome", mesh=gltf.mesh(slab((90, 90, 90))))
+    gltf.node(mesh=gltf.mesh(slab((1, 9, 3), (25, 0, 1)), {"name": "Sky blue"}))
+    with pytest.warns(UserWarning, match="sky is left out"):
+        level = load_level(gltf.save(tmp_path / "a.glb"))
+    assert [surface.material for surface in level.surfaces] == ["snow", "asphalt"]
+
+
 def test_a_level_places_other_makers_tiles(tmp_path, data):
     tile = f"[[model]]\nfile = '{data / 'gltf' / 'track-straight.glb'}'\n"
     level = level_of(tmp_path, f"{tile}{tile}position = [30, 0, 2]\nscale = 2\nheading_deg = 90")

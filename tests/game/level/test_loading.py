@@ -36,6 +36,10 @@ def load(tmp_path, text):
         (PAD + "[spawn]\nposition = [0, nan, 0]", r"spawn.position: .*-20000 to 20000 m"),
         (PAD + '[[station]]\nname = "a"\n' * 2, r"station\[2\].name: 'a' is taken"),
         (PAD + '[[station]]\nname = "a b"', r"station\[1\].name: must be one word"),
+        (
+            PAD + "[[traffic]]\npoints = [[0, 0], [9000, 0], [0, 9000]]\ncount = 2000\n" * 3,
+            "traffic: 6,000",
+        ),
         ("version = 2\n" + PAD, r"version: .*Upgrade"),
         ("", r"nothing to drive on"),
         ("[[pad", r"not valid TOML"),
