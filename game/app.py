@@ -5,7 +5,7 @@ from pathlib import Path
 
 from direct.showbase.ShowBase import ShowBase
 
-from game.console.history import History
+from game.console.history import CommandHistory
 from game.console.saved import SavedSettings
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
@@ -36,7 +36,7 @@ class App:
         self.bindings = Bindings(console)
         self.controllers = Controllers(session, self.bindings)
         self.view = View(base, session)
-        self._history = History(folder, console.warn)
+        self._history = CommandHistory(folder, console.warn)
         self.timeline, self._recording = Timeline(session), Recording(session)
         session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
         self.guide = Guide(session, folder / "qa", self.screenshot)
@@ -59,7 +59,6 @@ class App:
             if self._history.is_first_start:
                 self.interface.greet()
         self.view.update(1.0, 0.0)
-        self.view.scene.warm_up()
         # Panda3D's tasks deliver the events before the ticks; the frame is rendered after them.
         self._render_tasks = base.taskMgr.getTasksNamed(_RENDER_TASK)
         base.taskMgr.remove(_RENDER_TASK)

@@ -14,8 +14,6 @@ from game.mesh import Floats
 from physics.settings import SettingError, setting, suggestion
 from physics.vector import clamp
 
-Vector = Floats
-
 UP = np.array([0.0, 0.0, 1.0])
 CLEARANCE = 0.35  # m from any surface; more than the corners of the near plane reach
 _PROBES = CLEARANCE * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])

@@ -1,17 +1,13 @@
-"""The quantities that can be plotted, and a recorder of their recent past."""
+"""The quantities that can be plotted."""
 
-import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 import physics
-from game.session import Session
-
-MAX_SAMPLES = 30_000
+from physics.records import Floats
 
 
 @dataclass(frozen=True)
@@ -32,7 +28,7 @@ def sideslip(car: physics.Vehicle) -> float:
     return math.atan2(left, abs(forward)) if math.hypot(forward, left) > 0.5 else 0.0
 
 
-def tyre_acceleration(car: physics.Vehicle) -> NDArray[np.float64]:
+def tyre_acceleration(car: physics.Vehicle) -> Floats:
     """m/s² in the body frame from the tyres alone, which is what an accelerometer would read."""
     return np.asarray(
         np.sum([wheel.force for wheel in car.wheels], axis=0) @ car.rotation / car.mass
@@ -87,75 +83,3 @@ CHANNELS = {
     "abs_active": _of_wheels("", "abs_active"),
     "iterations": _of_wheels("", "iterations"),
 }
-
-
-class Recorder:
-    """While it is on, it samples its channels at the end of every substep of the driven car."""
-
-    def __init__(self, session: Session, names: list[str]) -> None:
-        self.names = names
-        self._session = session
-        self._group: physics.WheelGroup | None = None
-        self._substep = 0
-        self._clear()
-        session.after_step.append(self._after_tick)
-        session.after_vehicle.append(self._follow_car)
-
-    def switch(self, is_on: bool) -> None:
-        if is_on and self._group is None:
-            self._group = self._session.car.group
-            self._group.attach(self._before_substep)
-            self._clear()
-        elif not is_on and self._group is not None:
-            self._group.detach(self._before_substep)
-            self._group = None
-
-    def choose(self, names: list[str]) -> None:
-        self.names = names
-        self._clear()
-
-    def recent(self, seconds: float) -> tuple[NDArray[np.float64], dict[str, NDArray[np.float64]]]:
-        """Times in s, and for each channel a row of samples for each of its values."""
-        rows = self._rows[: self._count]
-        rows = rows[np.searchsorted(rows[:, 0], self._session.world.time - seconds) :]
-        columns = np.ascontiguousarray(rows.T)
-        blocks = np.split(columns[1:], np.cumsum(self._widths)[:-1])
-        return columns[0], dict(zip(self.names, blocks, strict=False))
-
-    def _clear(self) -> None:
-        self._wheel_count = len(self._session.car.wheels)
-        self._widths = [len(CHANNELS[name].read(self._session.car)) for name in self.names]
-        self._rows = np.empty((MAX_SAMPLES, 1 + sum(self._widths)))
-        self._count = 0
-
-    def _follow_car(self) -> None:
-        if self._group is not None:
-            with contextlib.suppress(RuntimeError):  # the old car may have gone, hook and all
-                self._group.detach(self._before_substep)
-            self._group = None
-            self.switch(True)
-
-    def _before_substep(self, group: physics.WheelGroup) -> None:
-        if self._substep:
-            self._sample(self._session.world.time + self._substep * group.step_length)
-        self._substep += 1
-
-    def _after_tick(self) -> None:
-        if self._group is not None:
-            self._substep = 0
-            self._sample(self._session.world.time)
-
-    def _sample(self, time: float) -> None:
-        car = self._session.car
-        if len(car.wheels) != self._wheel_count:
-            self._clear()
-        if self._count and time <= self._rows[self._count - 1, 0]:  # it was rewound
-            self._count = int(np.searchsorted(self._rows[: self._count, 0], time))
-        if self._count == MAX_SAMPLES:
-            self._count //= 2
-            self._rows[: self._count] = self._rows[self._count :]
-        self._rows[self._count] = [
-            time,
-            *(x for name in self.names for x in CHANNELS[name].read(car)),
-        ]
-        self._count += 1

@@ -13,7 +13,7 @@ from game.compiling import MESSAGE, compile_with_progress
 from game.interrupts import run_whole
 from game.lab import driver
 from game.new_python import start_python
-from game.render.deformation import tyres
+from game.render import scene
 from game.ui.backend import Backend
 from game.ui.splash import draw_splash
 
@@ -50,7 +50,7 @@ def _compile_behind_a_splash(base: ShowBase) -> None:
 
 
 def _compile_the_games_own() -> None:
-    tyres.compile_kernels()
+    scene.compile_kernels()
     effects.compile_kernels()
     driver.compile_kernels()
 

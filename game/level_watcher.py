@@ -1,5 +1,6 @@
 """Loads the level again when its file changes. A wrong file leaves the old level in place."""
 
+from game import user_files
 from game.level import load_level
 from game.session import Session
 
@@ -11,7 +12,7 @@ class LevelWatcher:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._since_look = 0.0
-        self._stamp = self._read_stamp()
+        self._stamp = user_files.stamp(self._session.level.path)
         session.after_level.append(self._remember)
 
     def update(self, dt: float) -> None:
@@ -19,7 +20,7 @@ class LevelWatcher:
         if self._since_look < INTERVAL or self._session.director:
             return
         self._since_look = 0.0
-        stamp = self._read_stamp()
+        stamp = user_files.stamp(self._session.level.path)
         if stamp is not None and stamp != self._stamp:  # an editor can take the file away briefly
             self._stamp = stamp
             self._reload()
@@ -43,11 +44,4 @@ class LevelWatcher:
         session.console.print(f"Reloaded {level.path.name}")
 
     def _remember(self) -> None:
-        self._stamp = self._read_stamp()
-
-    def _read_stamp(self) -> tuple[int, int] | None:
-        try:
-            status = self._session.level.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
+        self._stamp = user_files.stamp(self._session.level.path)

@@ -1,7 +1,6 @@
 """Where the user's own files live, and how they are written and rescued."""
 
 import itertools
-import json
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 import platformdirs
 
+from game.imports.files import quoted
 from physics.settings import SettingError, Table, check_version, read_toml, write_atomically
 
 
@@ -50,13 +50,26 @@ def write_toml(path: Path, table: Table, heading: str = "") -> None:
     write_atomically(path, ("\n".join(lines) + "\n").encode(errors="replace"), make_folder=True)
 
 
-def flatten(table: Table, prefix: str = "") -> Table:
-    """The values of nested tables, by dotted key."""
-    flat: Table = {}
-    for key, value in table.items():
-        is_table = isinstance(value, dict)
-        flat |= flatten(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
-    return flat
+def named(name: str, suffix: str) -> Path:
+    """The file that a user means, who may leave the suffix out."""
+    return Path(name if name.lower().endswith(suffix) else name + suffix)
+
+
+def refuse_replacing(path: Path, word: str) -> None:
+    """Unless the command's last word is "overwrite"."""
+    if word.lower() not in ("", "overwrite"):
+        raise SettingError(f"'{word}' is not allowed. Put a name with spaces in quotes.")
+    if path.exists() and not word:
+        raise SettingError(f"{path}: already exists. Give another name, or add 'overwrite'.")
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does; None while there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 def _check_shape(table: Table, shape: Mapping[str, type], path: Path) -> None:
@@ -86,6 +99,6 @@ def _value(value: Any) -> str:
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, dict):
         return f"{{{', '.join(_assignments(value))}}}"
-    if isinstance(value, str | bool):
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    return str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return quoted(value) if isinstance(value, str) else str(value)

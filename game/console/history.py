@@ -10,7 +10,7 @@ VERSION = 1
 MAX_LINES = 200
 
 
-class History:
+class CommandHistory:
     def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
         self._path = folder / "history.toml"
         self._warn = warn

@@ -1,6 +1,5 @@
 """Runs commands, from whatever source, and keeps what they print."""
 
-import codecs
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from game.console import basics, syntax, values
 from game.console.registry import Registry
 from game.console.syntax import Statement
 from physics.settings import SettingError
+from physics.settings.files import decoded, read_bytes
 
 SCRIPT_VERSION = 1
 MAX_SCRIPT_BYTES = 4_000_000
@@ -162,12 +162,8 @@ def _check_version(number: str) -> None:
 def _read_script(path: Path) -> str:
     if not path.is_file():
         raise SettingError(f"{path}: no such file. Give the path of a script.")
-    if path.stat().st_size > MAX_SCRIPT_BYTES:
-        raise SettingError(f"{path}: too large. The limit is {MAX_SCRIPT_BYTES // 10**6} MB.")
-    content = path.read_bytes()
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = decoded(read_bytes(path, MAX_SCRIPT_BYTES))
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:

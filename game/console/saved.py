@@ -6,7 +6,7 @@ from game import user_files
 from game.console.interpreter import Console
 from game.console.registry import Variable
 from game.input.bindings import DEFAULTS, Bindings
-from physics.settings import SettingError, Table, normal_name
+from physics.settings import SettingError, Table, flattened, normal_name
 
 VERSION = 1
 
@@ -60,7 +60,7 @@ class SavedSettings:
     def _read(self) -> Table:
         shape = {"variables": dict, "bindings": dict}
         table = user_files.read_or_set_aside(self.path, VERSION, shape, self._console.warn)
-        variables = user_files.flatten(table.get("variables", {}))
+        variables = dict(flattened(table.get("variables", {})))
         return table | {"variables": variables, "bindings": table.get("bindings", {})}
 
     def _save(self, *names: str) -> str:

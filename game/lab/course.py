@@ -7,7 +7,7 @@ import numpy as np
 
 from game.level import Level, Place
 from game.level.level import Sun
-from game.level.parts import WHITE, Role, Surface, paint
+from game.level.parts import WHITE, Role, Surface, paint, painted_line
 from game.mesh import Floats, Mesh, column, merged, polygon, sheet
 
 LENGTH = 30_000.0  # m along +X
@@ -36,14 +36,14 @@ def line(points: Floats) -> Surface:
     along = np.gradient(points, axis=0)
     across = along[:, ::-1] * (-1, 1) / np.linalg.norm(along, axis=1, keepdims=True)
     edges = np.stack([points + side * _LINE_WIDTH / 2 * across for side in (-1, 1)], axis=1)
-    return paint(sheet(np.pad(edges, ((0, 0), (0, 0), (0, 1)))), WHITE)
+    return painted_line(sheet(np.pad(edges, ((0, 0), (0, 0), (0, 1)))), WHITE)
 
 
 def lane() -> Surface:
     """Dashes on both sides of the first 3 km, which show speed and sideways movement."""
     dash = line(np.array([(0.0, 0.0), (3.0, 0.0)])).mesh
     places = [(x, y, 0) for x in range(-60, 3000, 12) for y in (-2, 2)]
-    return paint(merged(dash.moved(place) for place in places), WHITE)
+    return painted_line(merged(dash.moved(place) for place in places), WHITE)
 
 
 def cones(places: Floats) -> Surface:

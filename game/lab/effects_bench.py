@@ -45,7 +45,6 @@ def measure_burnouts(
     effects = Effects(base, scene, world, EffectOptions(Registry()), Quality.LOW)
     base.camera.set_pos(_SKIDPAD[0] - 14, _SKIDPAD[1], 5)
     base.camera.look_at(*_SKIDPAD)
-    scene.warm_up()
 
     def frame() -> float:
         if world.tick_count % round(_RESTART * world.tick_rate) == 0:

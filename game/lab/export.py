@@ -16,7 +16,7 @@ from physics.chassis.steering import point_wheel
 from physics.chassis.suspension import spring_law, tyre_law
 from physics.powertrain.settings import EngineKind
 from physics.records import new_rows, packed
-from physics.settings import declared, write_atomically
+from physics.settings import Table, declared, write_atomically
 from physics.spec.keys import ChassisSettings
 from physics.spec.wheel_spec import WheelSpec
 from physics.tyre.curve import Friction, friction_and_slope
@@ -42,8 +42,6 @@ _FIT_UNITS = {
     "handbrake_torque": "N m",
     "drive_share": "",
 }
-
-Table = dict[str, Any]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

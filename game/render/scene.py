@@ -70,9 +70,6 @@ class Scene:
         pose, index = self._poses.at(blend), self._poses.readout.body_indices[body]
         return pose.positions[index], pose.axes[index].T
 
-    def warm_up(self) -> None:
-        compile_kernels()
-
     def draw(self, blend: float, dt: float, viewer: physics.Vehicle) -> None:
         """Poses everything for the next frame. The camera must be in its place already."""
         self._poses.catch_up()

@@ -1,7 +1,6 @@
 """The commands that stream the driven vehicle's telemetry to a CSV file."""
 
-from pathlib import Path
-
+from game import user_files
 from game.session import Session
 from physics.settings import SettingError
 from physics.telemetry import Telemetry
@@ -34,7 +33,7 @@ class Recording:
     def _start(self, name: str, rate: str = "tick", *channels: str) -> None:
         if rate.lower() not in _RATES:
             raise SettingError(f"'{rate}' is not allowed. Give tick or substep, then the channels.")
-        path = Path(name if name.lower().endswith(".csv") else f"{name}.csv")
+        path = user_files.named(name, ".csv")
         log = Telemetry(self._session.car, channels or "*", rate.lower() == "substep", path)
         self.close()
         self._log = log

@@ -10,6 +10,7 @@ import physics
 from game.console.values import plain
 from game.level import Level, Place
 from game.level.level import Sun
+from game.level.model import in_flat_colours
 from game.level.parts import REACH, Lettering, Role, Surface, Triple
 from game.mesh import Mesh
 from game.replay.archive import Archive
@@ -59,7 +60,8 @@ def pack_scenery(level: Level, world: physics.World, archive: Archive) -> Table:
                 "vertices": archive.put(np.hstack([each.mesh.vertices, each.mesh.normals])),
                 "triangles": archive.put(each.mesh.triangles, "<u4"),
             }
-            for each in level.surfaces
+            for surface in level.surfaces
+            for each in in_flat_colours(surface)
             if len(each.mesh.triangles)
         ],
         "lettering": [asdict(each) for each in level.lettering],
@@ -89,7 +91,8 @@ def _surface(table: Table, archive: Archive) -> Surface:
     look = build(_Look, table["look"], "surface")
     points = archive.get(table["vertices"], 6).astype(float)
     triangles = archive.get(table["triangles"], 3, "<u4").astype(np.intp)
-    if triangles.max() >= len(points) or len(look.colour) not in (0, 3):
+    is_unpaired = look.role is Role.LINE and len(points) % 2
+    if is_unpaired or triangles.max() >= len(points) or len(look.colour) not in (0, 3):
         raise ValueError("a surface is malformed")
     colour = (look.colour[0], look.colour[1], look.colour[2]) if look.colour else None
     mesh = Mesh(points[:, :3].copy(), points[:, 3:].copy(), triangles)

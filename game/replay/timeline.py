@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from game import user_files
 from game.console import values
 from game.replay.archive import Archive
 from game.replay.history import History
@@ -147,11 +148,8 @@ class Timeline:
             self._go_to(self._target + sum(self._held) * pace, is_scrubbing=True)
 
     def _save(self, name: str, overwrite: str = "") -> str:
-        path = _replay_path(name)
-        if overwrite.lower() not in ("", "overwrite"):
-            raise SettingError(f"'{overwrite}' is not allowed. Put a name with spaces in quotes.")
-        if path.exists() and not overwrite:
-            raise SettingError(f"{path}: already exists. Give another name, or add 'overwrite'.")
+        path = user_files.named(name, SUFFIX)
+        user_files.refuse_replacing(path, overwrite)
         pack_replay(self._tape, self._level, self._world).save(path)
         seconds = sum(len(take.frames) / take.tick_rate for take in self._tape.takes)
         return f"Saved {seconds:.1f} s as {path.resolve()}"
@@ -159,7 +157,7 @@ class Timeline:
     def _play(self, name: str = "") -> None:
         self._refuse_during_a_test()
         if name:
-            path = Path(name) if Path(name).is_file() else _replay_path(name)
+            path = Path(name) if Path(name).is_file() else user_files.named(name, SUFFIX)
             replay = Replay(Archive.load(path), path)
         else:
             replay = Replay(pack_replay(self._tape, self._level, self._world), "this drive")
@@ -174,7 +172,3 @@ class Timeline:
             raise SettingError("no replay is playing.")
         self._player.end()
         self._session.paused = True
-
-
-def _replay_path(name: str) -> Path:
-    return Path(name if name.lower().endswith(SUFFIX) else name + SUFFIX)

@@ -1,12 +1,12 @@
 """The difference between two set-ups, and the small files that keep it."""
 
 import dataclasses
-import os
 from pathlib import Path
 from typing import Any
 
 import physics
 from game import user_files
+from game.imports.files import path_from
 from physics import assets
 from physics.settings import SettingError, Table, read_toml
 from physics.spec import keys, vehicle_file
@@ -64,12 +64,7 @@ def source_files(spec: physics.VehicleSpec) -> list[Path]:
     return extension_chain(spec.path) + named
 
 
-def target_path(name: str) -> Path:
-    return Path(name if name.lower().endswith(".toml") else f"{name}.toml")
-
-
-def save_vehicle(spec: physics.VehicleSpec, path: Path, overwrite: bool) -> None:
-    _check_target(path, overwrite)
+def save_vehicle(spec: physics.VehicleSpec, path: Path) -> None:
     chain = extension_chain(spec.path)
     is_own_file = path.resolve() == chain[0]
     parents = chain[1:] if is_own_file else chain
@@ -89,8 +84,7 @@ def save_vehicle(spec: physics.VehicleSpec, path: Path, overwrite: bool) -> None
     user_files.write_toml(path, table)
 
 
-def save_preset(friction: Friction, path: Path, overwrite: bool) -> None:
-    _check_target(path, overwrite)
+def save_preset(friction: Friction, path: Path) -> None:
     curves = {
         name: curve[:4]
         for name, curve in zip(
@@ -100,20 +94,10 @@ def save_preset(friction: Friction, path: Path, overwrite: bool) -> None:
     user_files.write_toml(path, {"version": presets.FORMAT_VERSION, **curves}, "B, C, D and E")
 
 
-def _check_target(path: Path, overwrite: bool) -> None:
-    if path.exists() and not overwrite:
-        raise SettingError(f"{path} exists. Give another name, or add the word 'overwrite'.")
-
-
 def _is_file_name(value: object) -> bool:
     return isinstance(value, str) and bool(Path(value).suffix)
 
 
 def _relative(value: Any, file: Path) -> Any:
     """A path as seen from `file`, so that the two can be moved together. Other values stay."""
-    if not _is_file_name(value):
-        return value
-    try:
-        return Path(os.path.relpath(Path(value).resolve(), file.resolve().parent)).as_posix()
-    except ValueError:  # on another drive
-        return Path(value).resolve().as_posix()
+    return path_from(file, Path(value)) if _is_file_name(value) else value

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import physics
+from game import user_files
 from game.console import Variable, values
 from game.tuning import setup_files
 from game.tuning.setup_files import bare
 from physics import assets
-from physics.settings import SettingError
 from physics.spec import keys
 
 if TYPE_CHECKING:
@@ -34,7 +34,9 @@ class _Setup:
         self.stamp_files()
 
     def stamp_files(self) -> None:
-        self.stamps = {path: _stamp(path) for path in setup_files.source_files(self.original)}
+        self.stamps = {
+            path: user_files.stamp(path) for path in setup_files.source_files(self.original)
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,7 +138,7 @@ class VehicleTuning:
             return
         self._since_watch = 0.0
         setup = self._setup
-        if any(_stamp(path) != stamp for path, stamp in setup.stamps.items()):
+        if any(user_files.stamp(path) != stamp for path, stamp in setup.stamps.items()):
             setup.stamp_files()
             try:
                 self._reload()
@@ -159,6 +161,7 @@ class VehicleTuning:
 
     def _follow_car(self) -> None:
         self._set_aside[self._car], self._car = (self._setup, self._other), self._session.car
+        self._looked_up.clear()
         spec = self.spec
         if spec is not self._setup.spec:  # a new level keeps both
             fresh = _Setup("A", spec, spec), _Setup("B", spec, spec)
@@ -218,28 +221,16 @@ class VehicleTuning:
         return "\n".join(lines) or f"Set-up {self.label} is as its file has it."
 
     def _save_vehicle(self, name: str, overwrite: str = "") -> str:
-        path = setup_files.target_path(name)
-        setup_files.save_vehicle(self.spec, path, _is_overwrite(overwrite))
+        path = user_files.named(name, ".toml")
+        user_files.refuse_replacing(path, overwrite)
+        setup_files.save_vehicle(self.spec, path)
         return f"Saved {path.resolve()}"
 
     def _save_preset(self, name: str, wheel: str = "1", overwrite: str = "") -> str:
         if wheel == "overwrite" and not overwrite:
             wheel, overwrite = "1", wheel
-        wheels, path = self._session.car.wheels, setup_files.target_path(name)
+        wheels, path = self._session.car.wheels, user_files.named(name, ".toml")
         friction = wheels[values.count(wheel, "WHEEL", 1, len(wheels)) - 1].spec.friction
-        setup_files.save_preset(friction, path, _is_overwrite(overwrite))
+        user_files.refuse_replacing(path, overwrite)
+        setup_files.save_preset(friction, path)
         return f"Saved {path.resolve()}"
-
-
-def _is_overwrite(word: str) -> bool:
-    if word and word.lower() != "overwrite":
-        raise SettingError(f"'{word}' is not allowed. Put a name with spaces in quotes.")
-    return bool(word)
-
-
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

@@ -5,7 +5,7 @@ import os
 from imgui_bundle import imgui
 
 from game.console import Console
-from game.console.history import History
+from game.console.history import CommandHistory
 from game.console.interpreter import Line
 from game.ui import theme
 
@@ -14,7 +14,7 @@ _MAX_COMPLETIONS = 60
 
 
 class ConsoleWindow:
-    def __init__(self, console: Console, history: History, fonts: theme.Fonts) -> None:
+    def __init__(self, console: Console, history: CommandHistory, fonts: theme.Fonts) -> None:
         self._console = console
         self._history = history
         self._fonts = fonts

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
-from game.console.history import History
+from game.console.history import CommandHistory
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.qa.guide import Guide
@@ -60,7 +60,7 @@ class Interface:
         view: View,
         bindings: Bindings,
         controllers: Controllers,
-        history: History,
+        history: CommandHistory,
         timeline: Timeline,
         guide: Guide,
     ) -> None:

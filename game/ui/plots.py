@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from imgui_bundle import imgui, implot
-from numpy.typing import NDArray
 
-from game.channels import CHANNELS, MAX_SAMPLES, Recorder, wheel_name
+from game.channels import CHANNELS, wheel_name
 from game.session import Session
 from game.ui import theme, widgets
+from game.ui.plot_recorder import MAX_SAMPLES, Recorder
+from physics.records import Floats
 from physics.settings import SettingError, normal_name, setting, suggestion
 
 _MAX_CHANNELS = 8
@@ -98,9 +99,7 @@ class Plots:
                 implot.end_plot()
         implot.end_subplots()
 
-    def _draw_lines(
-        self, name: str, times: NDArray[np.float64], lines: NDArray[np.float64]
-    ) -> None:
+    def _draw_lines(self, name: str, times: Floats, lines: Floats) -> None:
         view = implot.get_plot_limits().x
         first, last = np.searchsorted(times, (view.min, view.max)).tolist()
         shown = slice(max(first - 1, 0), last + 1)

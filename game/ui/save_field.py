@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
+from game import user_files
 from game.console import Console, syntax
-from game.tuning.setup_files import target_path
 from game.ui import theme, widgets
 
 
@@ -18,14 +18,15 @@ class SaveField:
         imgui.set_next_item_width(-widgets.em(3.5))
         edited, self._name = imgui.input_text("##file", self._name)
         imgui.same_line()
+        path = user_files.named(self._name, ".toml")
         words = [self._command, self._name, *arguments]
         self._is_asking &= not edited
         if imgui.button("Save") and self._name.strip():
-            self._is_asking = target_path(self._name).exists()
+            self._is_asking = path.exists()
             if not self._is_asking:
                 self._console.submit(syntax.join(words))
         if self._is_asking:
-            widgets.note(f"{target_path(self._name)} exists.", theme.AMBER)
+            widgets.note(f"{path} exists.", theme.AMBER)
             if imgui.button("Replace it"):
                 self._console.submit(syntax.join([*words, "overwrite"]))
                 self._is_asking = False

@@ -1,6 +1,5 @@
 """Ride on a random road, in the style of ISO 8608."""
 
-import enum
 import math
 from dataclasses import dataclass
 
@@ -11,13 +10,12 @@ from game.lab.results import KMH, Curve, Figure, Plot, Result
 from game.lab.signals import spectrum
 from game.lab.trial import Rig, Ticks, Trial
 from game.level.parts import Role, Surface
+from game.level.random_road import Roughness, random_heights
 from game.mesh import extruded
 from physics.records import Floats
 from physics.settings import setting
 
 _SPACING = 0.1  # m
-_BAND = 0.011, 2.83  # cycles/m
-_REFERENCE = 0.1  # cycles/m
 _LEAD_IN = 30.0  # m over which the roughness comes in
 _SETTLING = 3.0  # s after that
 _HALF_WIDTH = 6.0  # m
@@ -25,24 +23,10 @@ _WINDOW = 4.0  # s, which resolves 0.25 Hz
 _HIGHEST_SHOWN = 30.0  # Hz
 
 
-class RoadClass(enum.Enum):
-    """Gd at 0.1 cycles/m, in 1e-6 m3."""
-
-    A = 16
-    B = 64
-    C = 256
-    D = 1024
-    E = 4096
-
-
-def road_profile(road: RoadClass, length: float, seed: int) -> tuple[Floats, Floats]:
-    """Distances and heights: a sum of sines with the class's spectrum and random phases."""
+def road_profile(road: Roughness, length: float, seed: int) -> tuple[Floats, Floats]:
+    """Distances and heights."""
     count = 2 * math.ceil(length / _SPACING / 2)
-    waves = np.fft.rfftfreq(count, _SPACING)
-    density = road.value * 1e-6 * (np.maximum(waves, _BAND[0]) / _REFERENCE) ** -2
-    amplitudes = np.sqrt(2 * density * waves[1]) * ((waves >= _BAND[0]) & (waves <= _BAND[1]))
-    phases = np.random.default_rng(seed).uniform(0, 2 * math.pi, len(waves))
-    heights = np.fft.irfft(amplitudes * np.exp(1j * phases)) * count / 2
+    heights = random_heights(road, count, _SPACING, seed)
     return np.arange(count, dtype=np.float64) * _SPACING, heights
 
 
@@ -50,7 +34,7 @@ def road_profile(road: RoadClass, length: float, seed: int) -> tuple[Floats, Flo
 class Ride(Manoeuvre):
     """A steady speed on a random road, the same under both sides (ISO 8608 style)."""
 
-    road: RoadClass = setting(RoadClass.B, "Its class, from smooth to very rough")
+    road: Roughness = setting(Roughness.B, "Its class, from smooth to very rough")
     speed: float = setting(72.0, "Held throughout", "km/h", 10, 200)
     duration: float = setting(40.0, "Of the measurement", "s", 5, 300)
     seed: int = setting(1, "Picks the road", "", 0, 2**31)

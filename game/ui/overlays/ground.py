@@ -4,7 +4,6 @@ import colorsys
 import functools
 
 import numpy as np
-from numpy.typing import NDArray
 from panda3d.core import DepthTestAttrib, NodePath, TransparencyAttrib
 
 from game.level.parts import Surface
@@ -15,6 +14,7 @@ from game.render.shadows import CASTERS
 from game.ui import theme
 from game.ui.overlays.sheet import Sheet
 from physics.collision.shapes import Shape
+from physics.records import Floats
 
 _GOLDEN = 0.618034  # steps of this share of the hue circle keep any number of colours apart
 _NEAREST_BODIES = 24
@@ -100,7 +100,7 @@ def _hue(number: int) -> int:
 
 
 @functools.lru_cache(maxsize=2 * _NEAREST_BODIES)
-def _creases(shape: Shape) -> NDArray[np.float64]:
+def _creases(shape: Shape) -> Floats:
     """(n, 2, 3): the edges that are not merely the diagonal of a flat face."""
     corners = shape.corners
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
 import physics
-from game.cameras import Vector
+from game.mesh import unit
 from game.session import Session
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.view import View
+from physics.records import Floats
 
 CARD_WIDTH = 264.0
 _PADDING = 10.0
@@ -30,17 +30,17 @@ class Sheet:
         self.car = session.car
         self.view = view
         shot = view.shot
-        ahead = _unit(shot.target - shot.eye)
-        right = _unit(np.cross(ahead, shot.up))
+        ahead = unit(shot.target - shot.eye)
+        right = unit(np.cross(ahead, shot.up))
         self.eye = shot.eye
         self._to_camera = np.array([right, np.cross(ahead, right), ahead])  # right, down, depth
         self._focal = canvas.height / 2 / math.tan(shot.fov / 2)
         self._left = left
-        self._moves: dict[physics.Body, tuple[Vector, Vector]] = {}
+        self._moves: dict[physics.Body, tuple[Floats, Floats]] = {}
         self._filled = [_GAP] * 4  # of each column, alternately from the left and from the right
         self._labels: list[tuple[Point, float, str, int]] = []  # place, side, text, colour
 
-    def drawn(self, points: Vector, body: physics.Body | None = None) -> Vector:
+    def drawn(self, points: Floats, body: physics.Body | None = None) -> Floats:
         """Points of the latest tick, moved with the body to where it is drawn between ticks."""
         body = body or self.car
         if body not in self._moves:
@@ -50,12 +50,12 @@ class Sheet:
         turn, shift = self._moves[body]
         return np.asarray(points @ turn + shift)
 
-    def project(self, point: Vector) -> Point | None:
+    def project(self, point: Floats) -> Point | None:
         """None if it is behind the camera."""
         seen = self._to_camera @ (point - self.eye)
         return self._flat(seen) if seen[2] > _NEAR else None
 
-    def segment(self, start: Vector, end: Vector, colour: int, width: float = 2.0) -> list[Point]:
+    def segment(self, start: Floats, end: Floats, colour: int, width: float = 2.0) -> list[Point]:
         """Returns the ends on the canvas; none if it is behind the camera."""
         near, far = self._to_camera @ (start - self.eye), self._to_camera @ (end - self.eye)
         if max(near[2], far[2]) <= _NEAR:
@@ -69,11 +69,11 @@ class Sheet:
         self.canvas.line(ends, colour, width)
         return ends
 
-    def segments(self, pairs: Iterable[NDArray[np.float64]], colour: int) -> None:
+    def segments(self, pairs: Iterable[Floats], colour: int) -> None:
         for start, end in pairs:
             self.segment(start, end, colour, 1.5)
 
-    def arrow(self, start: Vector, vector: Vector, colour: int, width: float = 3.0) -> None:
+    def arrow(self, start: Floats, vector: Floats, colour: int, width: float = 3.0) -> None:
         ends = self.segment(start, start + vector, colour, width)
         length = math.dist(*ends) if ends else 0.0
         if length > 3:
@@ -83,12 +83,12 @@ class Sheet:
             wings = (x - dy * 0.6, y + dx * 0.6), (x + dy * 0.6, y - dx * 0.6)
             self.canvas.triangle((x + dx, y + dy), *wings, colour)
 
-    def dot(self, point: Vector, colour: int, radius: float = 4.0) -> None:
+    def dot(self, point: Floats, colour: int, radius: float = 4.0) -> None:
         if at := self.project(point):
             self.canvas.disc(at, radius + 1.5, theme.OUTLINE)
             self.canvas.disc(at, radius, colour)
 
-    def label(self, point: Vector, text: str, colour: int = theme.TEXT) -> None:
+    def label(self, point: Floats, text: str, colour: int = theme.TEXT) -> None:
         """A tag beside the point, on the side that is away from the car."""
         if at := self.project(point):
             outward = self._to_camera[0] @ (point - self.drawn(self.car.position))
@@ -145,11 +145,7 @@ class Sheet:
         x, y = self.card(title, height * math.ceil(count / 2), legend)
         return [(x + n % 2 * (CARD_WIDTH / 2 + 3), y + n // 2 * height) for n in range(count)]
 
-    def _flat(self, seen: Vector) -> Point:
+    def _flat(self, seen: Floats) -> Point:
         right, down, depth = seen.tolist()
         scale = self._focal / depth
         return self.canvas.width / 2 + right * scale, self.canvas.height / 2 + down * scale
-
-
-def _unit(vector: Vector) -> Vector:
-    return np.asarray(vector / (np.linalg.norm(vector) or 1.0))

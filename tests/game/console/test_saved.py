@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from game.console import Console
-from game.console.history import History
+from game.console.history import CommandHistory
 from game.console.saved import SavedSettings
 from game.input.bindings import Bindings
 from physics.settings import setting
@@ -100,12 +100,12 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
 
 
 def test_history_survives_a_restart_and_keeps_the_unfinished_line(tmp_path):
-    history = History(tmp_path, pytest.fail)
+    history = CommandHistory(tmp_path, pytest.fail)
     assert history.is_first_start
     for line in ("one", "two", "one"):
         history.add(line)
     history.save()
-    history = History(tmp_path, pytest.fail)
+    history = CommandHistory(tmp_path, pytest.fail)
     assert not history.is_first_start
     steps = [history.step(direction, "draft") for direction in (-1, -1, -1, 1, 1)]
     assert steps == ["one", "two", "two", "one", "draft"]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.lab.manoeuvres import lane_change, sine_dwell
-from game.lab.manoeuvres.ride import RoadClass, road_profile
+from game.lab.manoeuvres.ride import Roughness, road_profile
 from game.lab.results import Verdict
 from game.lab.runner import Setup, measure
 from game.lab.signals import spectrum
@@ -150,7 +150,7 @@ def test_a_parked_car_holds_on_asphalt_and_slides_on_ice():
 
 
 def test_a_road_has_the_spectrum_of_its_class():
-    x, z = road_profile(RoadClass.C, 20_000, seed=3)
+    x, z = road_profile(Roughness.C, 20_000, seed=3)
     waves, density = spectrum(z, x[1], 200.0)
     band = (waves > 0.05) & (waves < 2)
     assert np.mean(density[band] * (waves[band] / 0.1) ** 2) == pytest.approx(256e-6, rel=0.05)

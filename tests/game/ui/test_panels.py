@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from imgui_bundle import imgui, implot
 
-from game.channels import CHANNELS, Recorder
+from game.channels import CHANNELS
 from game.render.window import read_pixels
+from game.ui.plot_recorder import Recorder
 
 
 class Hand:
