@@ -61,14 +61,13 @@ class Crowd:
         ranges = np.sqrt(ahead * ahead + left * left + up * up)
         seen = is_seen.nonzero()[0]
         seen = seen[ranges[seen].argsort()]  # front to back
-        shaded, near = ranges[seen].searchsorted([preset.shadow_range, preset.rough_range])
+        near = int(ranges[seen].searchsorted(preset.rough_range))
         full = min(preset.fully_drawn, near)
         is_full[seen[:full]] = True
 
         meshes = np.full(len(seen), ROUGH)
         meshes[:near], meshes[:full] = NEAR, SHADE
-        with_shadow = min(shaded, full)
-        self._fill(pose, seen[with_shadow:], (self._first_batch[seen] + meshes)[with_shadow:])
+        self._fill(pose, seen, self._first_batch[seen] + meshes)
         return is_full
 
     def _fill(self, pose: Pose, indices: NDArray[np.intp], batches: NDArray[np.intp]) -> None:

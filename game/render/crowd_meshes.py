@@ -11,7 +11,7 @@ from game.render.body.assembly import Finished, finished_node, plain_parts
 from game.render.body.shell import Fit
 from game.render.body.style import Finish, Style
 
-NEAR, ROUGH, SHADE = range(3)  # the last is for one drawn in full, beyond real shadows
+NEAR, ROUGH, SHADE = range(3)  # the last is for one that is drawn in full
 ROUGH_CELL = 0.3  # m; the rough mesh has one vertex in each cube of this side
 
 

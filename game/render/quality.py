@@ -28,11 +28,6 @@ class Preset:
     rough_range: float  # m beyond which a vehicle in a crowd has its roughest mesh
     smoke_layers: float  # screens of smoke drawn before it is thinned
 
-    @property
-    def shadow_range(self) -> float:
-        """m from the camera within which vehicles cast shadows."""
-        return 0.7 * self.shadow_sides[-2]
-
 
 _PRESETS = {
     Quality.LOW: Preset(0, 0, 1, 1024, (18, 240), (3.6, 14), 220, 5, 50, 2.5),

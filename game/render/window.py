@@ -105,11 +105,14 @@ def read_pixels(base: ShowBase) -> NDArray[np.uint8]:
     return pixels.reshape(frame.get_y_size(), frame.get_x_size(), 3)[::-1]
 
 
-def save_screenshot(base: ShowBase, path: str | Path) -> None:
-    """Saves the last frame. The file is replaced in one step, or left as it was."""
-    path = Path(path)
+def check_image_name(path: Path) -> None:
     if path.suffix.lower() not in IMAGE_SUFFIXES:
         raise SettingError(f"{path}: not an image name. End it in {', '.join(IMAGE_SUFFIXES)}.")
+
+
+def save_screenshot(base: ShowBase, path: str | Path) -> None:
+    """Saves the last frame. The file is replaced in one step, or left as it was."""
+    check_image_name(path := Path(path))
     image = PNMImage()
     if not output_of(base).get_screenshot(image):
         raise DisplayError("The picture could not be read back from the graphics driver.")

@@ -34,12 +34,12 @@ def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
 
 @functools.lru_cache(maxsize=32)
 def plain_parts(style: Style, fit: Fit) -> list[Finished]:
-    """The body from afar, without its lines and its small parts."""
-    patches = tuple(patch for patch in style.patches if not patch.line_width)
+    """The body from afar, without those of its lines and small parts that are not lamps."""
+    patches = tuple(each for each in style.patches if each.finish.is_lamp or not each.line_width)
     parts = body_parts(replace(style, patches=patches), fit, PLAIN_CELL)
     sizes = [np.ptp(part.mesh.vertices, axis=0).max() for part in parts]
     least = min(SMALLEST_PLAIN_PART, max(sizes))
-    return [part for part, size in zip(parts, sizes, strict=True) if size >= least]
+    return [p for p, size in zip(parts, sizes, strict=True) if size >= least or p.finish.is_lamp]
 
 
 @functools.lru_cache(maxsize=96)
@@ -73,4 +73,5 @@ def _left_half(style: Style, fit: Fit, cell: float) -> Iterator[Finished]:
         yield Finished(as_mesh(soup[~is_floor]), shell.finish)
         patches = [patch for patch in style.patches if patch.shell == shell.name]
         for layer, patch in enumerate(patches, start=1):
-            yield Finished(as_mesh(cut_patch(soup, patch)), patch.finish, layer + patch.line_width)
+            width = 0.0 if patch.finish.is_lamp else patch.line_width  # a lamp must never vanish
+            yield Finished(as_mesh(cut_patch(soup, patch)), patch.finish, layer + width)

@@ -19,6 +19,8 @@ def clip(soup: Soup, field: Floats) -> tuple[Soup, Floats]:
     inside = field >= 0
     count = inside.sum(axis=1)
     crossed = (count == 1) | (count == 2)
+    if not crossed.any():
+        return soup[count == 3], soup[:0, :2]
     is_tip = count[crossed] == 1
     # Turn each crossed triangle until the corner that is alone on its side comes first.
     order = ((inside[crossed] == is_tip[:, None]).argmax(axis=1)[:, None] + np.arange(3)) % 3

@@ -44,6 +44,10 @@ class Finish(enum.Enum):
     BRAKE_LAMP = (0.56, 0.1, 0.095, 0, 0, 0.1, 2)
     REVERSE_LAMP = (0.5, 0.5, 0.5, 0, 0, 0.1, 3)
 
+    @property
+    def is_lamp(self) -> bool:
+        return self.value[-1] != 0
+
 
 class View(enum.Enum):
     """Each value is the two axes of an outline, the axis looked along, and the side seen."""
