@@ -1,6 +1,5 @@
 """The effects of one level: call `tick` after each step of the world, and `draw` in each frame."""
 
-import numpy as np
 from direct.showbase.ShowBase import ShowBase
 
 import physics
@@ -14,6 +13,7 @@ from game.effects.scratches import Scratches
 from game.effects.sound import Sound
 from game.render.quality import Quality, preset_for
 from game.render.scene import Scene
+from game.render.viewpoint import Viewpoint
 from physics.ground.touches import Touches
 from physics.vector import Vec3
 
@@ -35,7 +35,7 @@ class Effects:
         self._node = node = scene.root.attach_new_node("effects")
         preset = preset_for(quality, base)
         self.marks = TyreMarks(node, palette, roster, preset)
-        self.particles = TyreParticles(base, node, palette, roster, preset)
+        self.particles = TyreParticles(node, palette, roster, preset)
         self.scratches = Scratches(scene, node, palette, roster, preset)
         self.sound = Sound(next(iter(base.sfxManagerList), None), palette, roster)
 
@@ -68,11 +68,10 @@ class Effects:
         world, sound = self._world, self._options.sound.value
         time = world.time - (1 - blend) * world.tick_length
         self.marks.draw(time, blend)
-        gravity = Vec3(*world.gravity.tolist())
-        self.particles.draw(time, gravity, self._options.effects.value.smoke_layers)
+        gravity, view = Vec3(*world.gravity.tolist()), Viewpoint.of(self._base)
+        self.particles.draw(time, gravity, view, self._options.effects.value.smoke_layers)
         self.scratches.draw()
-        eye = np.array(self._base.cam.get_pos(self._node))
-        self.sound.play(viewer, eye, 0.0 if sound.mute or is_paused else sound.volume, dt)
+        self.sound.play(viewer, view.eye, 0.0 if sound.mute or is_paused else sound.volume, dt)
 
     def switch(self, vehicle: physics.Body, kind: str, is_on: bool) -> None:
         """One vehicle's "marks", "particles", "scratches" or "sound". All start on."""

@@ -3,7 +3,6 @@
 import enum
 
 from panda3d.core import (
-    ClockObject,
     CullBinManager,
     NodePath,
     TransparencyAttrib,
@@ -29,7 +28,3 @@ def blend_over(node: NodePath, layer: Layer) -> None:
     node.set_depth_write(False)
     node.set_two_sided(True)
     node.hide(CASTERS)
-
-
-def frame_count() -> int:
-    return ClockObject.get_global_clock().get_frame_count()

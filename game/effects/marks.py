@@ -4,7 +4,7 @@ import numpy as np
 from panda3d.core import Geom, GeomNode, NodePath
 
 from game.effects import patterns
-from game.effects.gpu import Layer, blend_over, frame_count
+from game.effects.gpu import Layer, blend_over
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.effects.strips import (
@@ -19,6 +19,7 @@ from game.mesh import Mesh
 from game.render.geometry import Table, geom_node, linear, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
+from game.render.window import frame_count
 from physics.ground.effects import Marks
 from physics.ground.touches import Touches
 from physics.records import grown, new_rows, packed

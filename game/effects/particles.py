@@ -3,20 +3,20 @@
 import math
 
 import numpy as np
-from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath
 
 from game.effects import patterns
 from game.effects.emission import CAPACITY, Particle, emit, empty_pool
 from game.effects.flight import VECTORS, Lens, place_particles
-from game.effects.gpu import Layer, blend_over, frame_count
+from game.effects.gpu import Layer, blend_over
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.mesh import polygon
 from game.render.geometry import Table, geom_node, linear, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
-from game.render.window import output_of
+from game.render.viewpoint import Viewpoint
+from game.render.window import frame_count
 from physics.ground.effects import MOST_PARTICLE_KINDS
 from physics.ground.touches import Touches
 from physics.records import Rows, packed
@@ -24,10 +24,8 @@ from physics.vector import Vec3
 
 
 class TyreParticles:
-    def __init__(
-        self, base: ShowBase, parent: NodePath, palette: Palette, roster: Roster, preset: Preset
-    ) -> None:
-        self._base, self._palette, self._roster = base, palette, roster
+    def __init__(self, parent: NodePath, palette: Palette, roster: Roster, preset: Preset) -> None:
+        self._palette, self._roster = palette, roster
         self._layers = preset.smoke_layers
         self._pool = empty_pool()
         self._source = self._pool.source[0]
@@ -83,13 +81,13 @@ class TyreParticles:
             tick,
         )
 
-    def draw(self, time: float, gravity: Vec3, layers: float) -> None:
+    def draw(self, time: float, gravity: Vec3, view: Viewpoint, layers: float) -> None:
         # Drivers compile a shader when it first draws, so the first frames draw an empty one.
         is_warm = frame_count() > self._made_on + 1
         if is_warm and self._count == 0 and time >= self._source.quiet_from:
             self._node.hide()
             return
-        lens = self._lens(layers or self._layers)
+        lens = self._lens(view, layers or self._layers)
         count = place_particles(self._pool, self._rows, self._depths, lens, gravity, time)
         table = self._table.modify()
         self._rows.take(self._depths[:count].argsort(), axis=0, out=table[:count], mode="clip")
@@ -103,10 +101,8 @@ class TyreParticles:
     def clear(self) -> None:
         self._pool.particles["death"][:] = self._source.quiet_from = 0.0
 
-    def _lens(self, layers: float) -> Lens:
-        camera = self._base.cam.get_mat(self._node)
-        right, ahead, up, eye = (Vec3(*camera.get_row3(row)) for row in range(4))
-        across, upwards = (math.tan(math.radians(fov) / 2) for fov in self._base.camLens.get_fov())
-        pixel = 2 * upwards / max(output_of(self._base).get_y_size(), 1)
-        self._camera[:] = (*right, pixel), (*up, 0)
+    def _lens(self, view: Viewpoint, layers: float) -> Lens:
+        (across, upwards), (ahead, left, up) = view.slopes, map(Vec3._make, view.axes.tolist())
+        self._camera[:] = (*-left, view.pixel), (*up, 0)
+        eye = Vec3(*view.eye.tolist())
         return Lens(eye, ahead, 4 * across * upwards, math.hypot(across, upwards), float(layers))

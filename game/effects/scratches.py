@@ -8,7 +8,7 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 import physics
-from game.effects.gpu import Layer, blend_over, frame_count
+from game.effects.gpu import Layer, blend_over
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.mesh import Floats, Mesh, polygon, unit
@@ -17,6 +17,7 @@ from game.render.geometry import geom_node, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.scene import Scene
+from game.render.window import frame_count
 from physics.ground.touches import Touches
 
 REACH = (0.85, 0.42)  # m from the middle of a scratch, along it and across

@@ -7,9 +7,9 @@ import numpy as np
 from panda3d.core import GeomNode
 
 from game.mesh import Mesh, about_z, column, turned
-from game.render.body.assembly import Finished, finished_node, plain_parts
+from game.render.body.assembly import finished_node, plain_parts
 from game.render.body.shell import Fit
-from game.render.body.style import Finish, Style
+from game.render.body.style import Finish, Finished, Style
 
 NEAR, ROUGH, SHADE = range(3)  # the last is for one that is drawn in full
 ROUGH_CELL = 0.3  # m; the rough mesh has one vertex in each cube of this side

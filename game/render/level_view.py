@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-from panda3d.core import NodePath
+from panda3d.core import NodePath, OmniBoundingVolume
 
 from game.level import Level
 from game.level.parts import Role, Surface
@@ -14,6 +14,7 @@ from game.render.lettering import lettering_node
 from game.render.looks import Look, look_of, material_look
 from game.render.quality import Preset
 from game.render.surfaces import surfaces_node
+from game.render.window import frame_count
 from physics.ground.lookup import Ground
 
 BATCH_SIDE = 100.0  # m; a batch out of view is culled whole
@@ -30,9 +31,16 @@ class LevelView:
         self._batches = self._batched()
         for lettering in level.lettering:
             lettering_node(lettering).reparent_to(self._node)
+        # Drivers compile a shader and take a mesh when it first draws, so at first none is culled.
+        self._node.node().set_bounds(OmniBoundingVolume())
+        self._node.node().set_final(True)
+        self._made_on = frame_count()
 
     def refresh(self) -> None:
-        """Follows a change to the look of a ground material."""
+        """Once a frame. It follows a change to the look of a ground material."""
+        if self._node.node().is_final() and frame_count() > self._made_on:
+            self._node.node().clear_bounds()
+            self._node.node().set_final(False)
         if self._ground.library is not self._library:
             self._library, before = self._ground.library, self._looks
             self._looks = self._present_looks()

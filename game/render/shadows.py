@@ -7,7 +7,6 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import (
     BitMask32,
     Camera,
-    ClockObject,
     FrameBufferProperties,
     GraphicsOutput,
     NodePath,
@@ -26,6 +25,7 @@ from game.render.geometry import matrix, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.viewpoint import Viewpoint
+from game.render.window import frame_count
 
 # Camera masks. Hide a node from CASTERS and it casts no shadow.
 NEAR_TILES = BitMask32.bit(1)
@@ -87,7 +87,7 @@ class Shadows:
         for side in middle:
             self._place(1, eye + ahead * side * 0.4, side, self._preset.shadow_texels)
 
-        frame = ClockObject.get_global_clock().get_frame_count()
+        frame = frame_count()
         if self._place(-1, eye + ahead * widest * 0.25, widest, LEVEL_TILE_STEPS):
             self._level_moved_on = frame
         self._level_region.set_active(frame <= self._level_moved_on + 1)

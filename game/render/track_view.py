@@ -7,8 +7,8 @@ from panda3d.core import GeomNode, NodePath
 
 import physics
 from game.mesh import Floats, Mesh, box, merged, unit
-from game.render.body.assembly import Finished, finished_node
-from game.render.body.style import Finish
+from game.render.body.assembly import finished_node
+from game.render.body.style import Finish, Finished
 
 _PITCH = 0.42  # of a link, in wheel radii
 _MOST_LINKS = 200

@@ -10,6 +10,7 @@ import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from numpy.typing import NDArray
 from panda3d.core import (
+    ClockObject,
     GraphicsOutput,
     GraphicsPipeSelection,
     PNMImage,
@@ -96,6 +97,10 @@ def output_of(base: ShowBase) -> GraphicsOutput:
     if base.win is None:
         raise DisplayError("The window has been closed.")
     return base.win
+
+
+def frame_count() -> int:
+    return ClockObject.get_global_clock().get_frame_count()
 
 
 def read_pixels(base: ShowBase) -> NDArray[np.uint8]:

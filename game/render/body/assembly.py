@@ -3,27 +3,21 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from panda3d.core import GeomNode
 
-from game.mesh import Mesh, merged
+from game.mesh import merged
 from game.render.body.cutting import as_mesh, cut_arch, cut_patch
 from game.render.body.shell import Fit, ShellSurface
-from game.render.body.style import Finish, Style
+from game.render.body.store import stored
+from game.render.body.style import Finish, Finished, Style
 from game.render.detail import Detail
 from game.render.geometry import geom_node, linear
 
 FINE_CELL, COARSE_CELL = 0.05, 0.11  # m
 PLAIN_CELL = 0.4
 SMALLEST_PLAIN_PART = 0.25  # m across
-
-
-class Finished(NamedTuple):
-    mesh: Mesh
-    finish: Finish
-    layer: float = 0  # a higher one covers a lower; the fraction is a line's width in m
 
 
 def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
@@ -36,7 +30,7 @@ def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
 def plain_parts(style: Style, fit: Fit) -> list[Finished]:
     """The body from afar, without those of its lines and small parts that are not lamps."""
     patches = tuple(each for each in style.patches if each.finish.is_lamp or not each.line_width)
-    parts = body_parts(replace(style, patches=patches), fit, PLAIN_CELL)
+    parts = stored(body_parts, replace(style, patches=patches), fit, PLAIN_CELL)
     sizes = [np.ptp(part.mesh.vertices, axis=0).max() for part in parts]
     least = min(SMALLEST_PLAIN_PART, max(sizes))
     return [p for p, size in zip(parts, sizes, strict=True) if size >= least or p.finish.is_lamp]
@@ -47,7 +41,7 @@ def body_node(style: Style, fit: Fit, detail: Detail) -> GeomNode:
     if detail is Detail.PLAIN:
         return finished_node("body", plain_parts(style, fit))
     cell = FINE_CELL if detail is Detail.FINE else COARSE_CELL
-    return finished_node("body", body_parts(style, fit, cell))
+    return finished_node("body", stored(body_parts, style, fit, cell))
 
 
 def finished_node(name: str, parts: list[Finished]) -> GeomNode:

@@ -4,9 +4,11 @@ import enum
 import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from game.mesh import Mesh
 from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
 from physics.settings import (
@@ -46,7 +48,13 @@ class Finish(enum.Enum):
 
     @property
     def is_lamp(self) -> bool:
-        return self.value[-1] != 0
+        return bool(self.value[-1])
+
+
+class Finished(NamedTuple):
+    mesh: Mesh
+    finish: Finish
+    layer: float = 0  # a higher one covers a lower; the fraction is a line's width in m
 
 
 class View(enum.Enum):

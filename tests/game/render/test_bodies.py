@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.mesh import merged
+from game.mesh import box, merged
+from game.render.body import store
 from game.render.body.assembly import COARSE_CELL, body_parts
 from game.render.body.shell import Arch, Fit, curve
-from game.render.body.style import Finish, find_style, load_style
+from game.render.body.style import Finish, Finished, find_style, load_style
 from physics import assets
 from physics.settings import SettingError
 
@@ -111,3 +112,26 @@ def test_the_manuals_example_builds(tmp_path):
     manual = (assets.folder("models").parent / "docs" / "graphics.md").read_text()
     style = style_of(tmp_path, manual.partition("```toml")[2].partition("```")[0])
     assert Finish.GLASS in {part.finish for part in body_parts(style, SEDAN, COARSE_CELL)}
+
+
+def test_a_stored_body_is_read_back_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "folder", lambda: tmp_path / "bodies")
+    monkeypatch.setattr(store, "FILES_KEPT", 2)
+    made = []
+
+    def make(length):
+        made.append(length)
+        return [Finished(box((length, 1, 1)), Finish.GLASS, 2.01), Finished(box(1), Finish.PAINT)]
+
+    first, again = store.stored(make, 3), store.stored(make, 3)
+    assert made == [3]
+    assert [part[1:] for part in again] == [part[1:] for part in first]
+    assert again[0].mesh.vertices[again[0].mesh.triangles] == pytest.approx(
+        first[0].mesh.vertices[first[0].mesh.triangles]
+    )
+    (file,) = store.folder().iterdir()
+    file.write_bytes(file.read_bytes()[:900])
+    for length in (3, 4, 5):
+        store.stored(make, length)
+    assert made == [3, 3, 4, 5]
+    assert len(list(store.folder().iterdir())) == 2
