@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from physics.records import Floats as Floats
 
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Mesh:
     def moved(self, offset: ArrayLike) -> "Mesh":
         return Mesh(self.vertices + np.asarray(offset), self.normals, self.triangles)
 
-    def only(self, rows: NDArray[np.bool_] | Indices) -> tuple["Mesh", Indices]:
+    def only(self, rows: Flags | Indices) -> tuple["Mesh", Indices]:
         """These triangles alone, and the vertices that they use."""
         used, corners = np.unique(self.triangles[rows], return_inverse=True)
         return Mesh(self.vertices[used], self.normals[used], corners.reshape(-1, 3)), used
@@ -160,5 +161,5 @@ def area_vectors(vertices: Floats, triangles: Indices) -> Floats:
     return np.array([y * w - z * v, z * u - x * w, x * v - y * u], float).T
 
 
-def _has_area(areas: Floats) -> NDArray[np.bool_]:
+def _has_area(areas: Floats) -> Flags:
     return np.asarray((areas * areas).sum(axis=1) > 1e-22)

@@ -1,7 +1,7 @@
 """How loud and how fast each of a vehicle's sounds plays."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import physics
 from game.effects.hearing import Hearing, Noise
@@ -11,6 +11,7 @@ from physics.vector import clamp, lerp, ramp
 
 _LOUD_WIND = 55.0  # m/s
 _QUIETEST_IMPACT, _LOUDEST_IMPACT = 0.5, 9.0  # m/s
+_NOISES = [name for name, kind in Hearing.__annotations__.items() if kind is Noise]  # its first
 
 
 class Voice(NamedTuple):
@@ -20,19 +21,19 @@ class Voice(NamedTuple):
 
 def loops(vehicle: physics.Vehicle, hearing: Hearing) -> dict[str, Voice]:
     """By the names of `waves.LOOPS`. Those left out are silent."""
-    speed = math.hypot(*hearing.velocity)
+    speed, noises = math.hypot(*hearing.velocity), _noises(hearing)
     haste = ramp(speed, 0.0, 40.0)
-    level, pitch = _read(hearing.skid)
+    level, pitch = noises["skid"]
     voices = {"skid": Voice(0.42 * level**0.7, lerp(1.08, 0.86, ramp(pitch, 1.0, 16.0)))}
-    for name, noise, gain in (("road", hearing.road, 0.22), ("off_road", hearing.off_road, 0.5)):
-        level, pitch = _read(noise)
+    for name, gain in (("road", 0.22), ("off_road", 0.5)):
+        level, pitch = noises[name]
         voices[name] = Voice(gain * level, pitch * lerp(0.75, 1.25, haste))
-    level, pitch = _read(hearing.ribs)
+    level, pitch = noises["ribs"]
     voices["ribs"] = Voice(0.6 * math.sqrt(level), pitch / RIB_RATE)
-    level, pitch = _read(hearing.rough)
+    level, pitch = noises["rough"]
     voices["rough"] = Voice(0.35 * level, math.sqrt(pitch / BUMP_RATE))
-    for name, noise in (("hard_drag", hearing.hard_drag), ("soft_drag", hearing.soft_drag)):
-        level, pitch = _read(noise)
+    for name in ("hard_drag", "soft_drag"):
+        level, pitch = noises[name]
         voices[name] = Voice(0.6 * level, lerp(0.7, 1.25, ramp(pitch, 0.0, 25.0)))
     voices["wind"] = Voice(0.4 * ramp(speed, 3.0, _LOUD_WIND) ** 1.5, lerp(0.7, 1.4, haste))
     return voices | _engine(vehicle)
@@ -42,9 +43,12 @@ def impact_gain(speed: float) -> float:
     return 0.9 * math.sqrt(ramp(speed, _QUIETEST_IMPACT, _LOUDEST_IMPACT))
 
 
-def _read(noise: Noise) -> tuple[float, float]:
-    level = float(noise.level)
-    return min(level, 1.0), float(noise.pitch) / level if level > 0 else 1.0
+def _noises(hearing: Hearing) -> dict[str, tuple[float, float]]:
+    """The level and pitch of each. Reading the row whole is several times faster."""
+    return {
+        name: (min(level, 1.0), pitch / level if level > 0 else 1.0)
+        for name, (level, pitch) in zip(_NOISES, cast(Any, hearing).item(), strict=False)
+    }
 
 
 def _engine(vehicle: physics.Vehicle) -> dict[str, Voice]:

@@ -21,6 +21,7 @@ NEIGHBOURS = 2
 _FULL_RANGE, _EARSHOT = 6.0, 120.0  # m
 _EASING = 0.04  # s, in which a gain goes most of the way; a step would click
 _IMPACT_GAP = 0.15  # s, within which only a harder impact sounds again
+_NEIGHBOUR_INTERVAL = 0.045  # s between changes to another vehicle's loops
 _SILENT = 0.002
 _FOLDER = "/skidpad-sounds"
 
@@ -30,6 +31,7 @@ class Channel:
 
     def __init__(self, manager: AudioManager) -> None:
         self.row = 0  # of the body
+        self.age = 0.0  # s since its loops were last set
         self._sounds = {name: _load(manager, name) for name in (*waves.LOOPS, *waves.IMPACTS)}
         self._gains = dict.fromkeys(waves.LOOPS, 0.0)
         self._ringing = dict.fromkeys(waves.IMPACTS, 0.0)
@@ -37,7 +39,7 @@ class Channel:
             self._sounds[name].set_loop(True)
 
     def play(self, voices: dict[str, mix.Voice], volume: float, dt: float) -> None:
-        ease = 1 - math.exp(-dt / _EASING)
+        self.age, ease = 0.0, 1 - math.exp(-dt / _EASING)
         for name, before in self._gains.items():
             voice, sound = voices.get(name), self._sounds[name]
             wanted = voice.gain * volume if voice else 0.0
@@ -104,7 +106,9 @@ class Sound:
                 channel.play({}, 0.0, dt)
                 continue
             hearing, gain = self._hearings[channel.row], volume * gains[channel.row]
-            channel.play(mix.loops(vehicle, hearing), gain, dt)
+            channel.age += dt
+            if vehicle is viewer or channel.age >= _NEIGHBOUR_INTERVAL:
+                channel.play(mix.loops(vehicle, hearing), gain, channel.age)
             channel.strike("hard_impact", gain * mix.impact_gain(hearing.hard_impact))
             channel.strike("soft_impact", gain * mix.impact_gain(hearing.soft_impact))
             hearing.hard_impact = hearing.soft_impact = 0.0

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from game.imports.gltf import Primitive, read_scene
 from game.imports.model_file import ModelFile, ModelWheel, load_model_file
 from game.imports.wheels import islands, turning_with, wheel_axes
-from game.mesh import Floats, Mesh, unit
+from game.mesh import Flags, Floats, Indices, Mesh, unit
 from physics.settings import SettingError
 
 _MOST_TRIANGLES = 150_000  # of one part of a wheel, past which it is cut no finer
@@ -84,8 +83,8 @@ def deformable(
 
 
 def _subdivided(
-    rows: Floats, triangles: NDArray[np.intp], rim_radius: float, edge: float
-) -> tuple[Floats, NDArray[np.intp]]:
+    rows: Floats, triangles: Indices, rim_radius: float, edge: float
+) -> tuple[Floats, Indices]:
     """Halves longest edges. Whether one is cut depends on it alone, so neighbours never part."""
     while len(triangles) < _MOST_TRIANGLES:
         starts = rows[triangles, :3]
@@ -105,6 +104,6 @@ def _subdivided(
     return rows, triangles
 
 
-def _selected(primitive: Primitive, rows: NDArray[np.bool_]) -> Primitive:
+def _selected(primitive: Primitive, rows: Flags) -> Primitive:
     mesh, used = primitive.mesh.only(rows)
     return replace(primitive, mesh=mesh, uvs=primitive.uvs[used], colours=primitive.colours[used])

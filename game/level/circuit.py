@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH, PathPiece
 from game.level.parts import BLACK, REACH, RED, WHITE, Lap, Part, Role, Surface, paint, painted_line
 from game.level.paths import Path
-from game.mesh import Floats, Indices, Mesh, faceted, grid_triangles, merged, polygon, sheet
+from game.mesh import Flags, Floats, Indices, Mesh, faceted, grid_triangles, merged, polygon, sheet
 from physics.settings import SettingError, setting
 
 STEP = 2.0  # m between sections, and the length of a kerb's stripe
@@ -128,7 +128,7 @@ def _facing_up(grid: Floats, side: int) -> Mesh:
     return sheet(grid[:, ::side])
 
 
-def _runs(chosen: NDArray[np.bool_]) -> list[Indices]:
+def _runs(chosen: Flags) -> list[Indices]:
     """The stretches of chosen sections, each with a section to spare at both ends."""
     edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).reshape(-1, 2)
     return [

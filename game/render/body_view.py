@@ -32,6 +32,8 @@ _shared_node = lru_cache(maxsize=32)(surfaces_node)  # a level's cones are all a
 
 
 class BodyView:
+    is_lively = False  # it has tracks, or is a trailer
+
     def __init__(self, parent: NodePath, body: physics.Body, preset: Preset) -> None:
         self._body, self._preset = body, preset
         self._specs, self._form = self._present_specs(), self._present_form()
@@ -60,7 +62,7 @@ class BodyView:
         self._frame.set_mat(frame)
 
     def update(self) -> None:
-        """Once a frame, for what changes even while it stands still."""
+        """When its lamps have changed, and in every frame if it `is_lively`."""
 
     def _build(self) -> Wheels | ModelParts:
         shape = self._body.shape
@@ -103,6 +105,7 @@ class VehicleView(BodyView):
 
     def _build(self) -> Wheels | ModelParts:
         spec, fit = self._body.spec, Fit.of(self._body)
+        self.is_lively = bool(spec.stand)
         try:
             style = load_look(spec)
         except SettingError as error:  # a slip in the console must not end the drive
@@ -124,7 +127,7 @@ class VehicleView(BodyView):
             self._stand = bodywork.attach_new_node("stand")
             NodePath(body_node(stand, fit, Detail.COARSE)).copy_to(self._stand)
         if style.wheels.tracks:
-            self._tracks = TrackView(bodywork, self._wheels())
+            self._tracks, self.is_lively = TrackView(bodywork, self._wheels()), True
         return style.wheels
 
     def _leader(self) -> physics.Vehicle:

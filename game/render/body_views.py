@@ -7,12 +7,13 @@ import numpy as np
 from panda3d.core import NodePath
 
 import physics
-from game.mesh import Floats
+from game.mesh import Flags, Floats
 from game.render.body.shell import Fit
 from game.render.body_view import BodyView, view_of
 from game.render.crowd import Crowd
 from game.render.deformation.tyres import Tyres
 from game.render.geometry import matrices
+from game.render.lamps import BRAKING
 from game.render.poses import Pose
 from game.render.quality import Preset
 from game.render.viewpoint import Viewpoint
@@ -32,6 +33,7 @@ class BodyViews:
         self._shown: set[physics.Body] = set()  # those whose own view is on show
         self._ranges: Floats = np.zeros(0)  # m within which each body is drawn
         self._last: Pose | None = None
+        self._lamps: Floats = np.zeros(0)  # a code for each body
         self._kinds: set[tuple[object, ...]] = set()  # whose meshes have been made
 
     def match(self, readout: Readout) -> bool:
@@ -54,6 +56,7 @@ class BodyViews:
         self._crowd = Crowd(self._parent, readout, self._preset)
         sizes = [np.ptp(body.shape.vertices, axis=0).max() for body in readout.bodies]
         self._ranges, self._last = SIZES_IN_RANGE * np.array(sizes), None
+        self._lamps = np.full(len(sizes), np.nan)
         self._make_meshes(readout.world.vehicles)
         return True
 
@@ -68,13 +71,14 @@ class BodyViews:
         is_full[always_full] = True
         shown = {readout.bodies[index]: index for index in is_full.nonzero()[0].tolist()}
         is_due = self._has_moved(pose, readout, tyres)
+        is_relit = self._has_other_lamps(readout)
         for body in self._shown - shown.keys():
             self.views[body].node.stash()
         for body in shown.keys() - self._shown:
             if body not in self.views:
                 self.views[body] = view_of(self._parent, body, self._preset)
             self.views[body].node.unstash()
-            is_due[shown[body]] = True
+            is_due[shown[body]] = is_relit[shown[body]] = True
         self._shown, self._last = set(shown), pose
 
         due = (is_full & is_due).nonzero()[0]
@@ -82,15 +86,22 @@ class BodyViews:
         for body, frame in zip(bodies, matrices(pose.axes[due], pose.positions[due]), strict=True):
             self.views[body].place(frame)
         self._place_wheels(bodies, pose, readout, tyres)
-        for body in shown:
-            self.views[body].update()
+        for body, index in shown.items():
+            if is_relit[index] or self.views[body].is_lively:
+                self.views[body].update()
 
-    def _has_moved(self, pose: Pose, readout: Readout, tyres: Tyres) -> np.ndarray:
+    def _has_other_lamps(self, readout: Readout) -> Flags:
+        """For each body, whether its controls light other lamps than in the last frame."""
+        controls, rows, before = readout.group_table, readout.body_rows, self._lamps
+        self._lamps = 2 * controls["selector"][rows] + (controls["brake"][rows] > BRAKING)
+        return np.asarray(self._lamps != before)
+
+    def _has_moved(self, pose: Pose, readout: Readout, tyres: Tyres) -> Flags:
         """For each body, whether it or a wheel of it differs from the last frame."""
         last = self._last
         if last is None:
             return np.ones(len(pose.positions), bool)
-        moved: np.ndarray = (pose.positions != last.positions).any(axis=1)
+        moved: Flags = (pose.positions != last.positions).any(axis=1)
         moved |= (pose.axes != last.axes).any(axis=(1, 2))
         has_turned = (pose.spins != last.spins) | (pose.hubs[:, 2] != last.hubs[:, 2])
         has_turned |= pose.wheel_axes[:, 1, 0] != last.wheel_axes[:, 1, 0]

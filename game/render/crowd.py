@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 from panda3d.core import GeomNode, NodePath
 
 import physics
+from game.mesh import Flags, Indices
 from game.render.body.shell import Fit
 from game.render.body.style import Style
 from game.render.body_view import load_look
@@ -48,7 +48,7 @@ class Crowd:
         self._instances = Table("instances", max(count, 1), 4)
         self.node.set_shader_input("instances", self._instances.texture)
 
-    def draw(self, pose: Pose, view: Viewpoint, always_full: list[int]) -> NDArray[np.bool_]:
+    def draw(self, pose: Pose, view: Viewpoint, always_full: list[int]) -> Flags:
         """Draws those of its vehicles that are far. Returns the bodies left to draw in full."""
         is_full, preset = ~self._is_member, self._preset
         if not self._batches:
@@ -70,7 +70,7 @@ class Crowd:
         self._fill(pose, seen, self._first_batch[seen] + meshes)
         return is_full
 
-    def _fill(self, pose: Pose, indices: NDArray[np.intp], batches: NDArray[np.intp]) -> None:
+    def _fill(self, pose: Pose, indices: Indices, batches: Indices) -> None:
         indices = indices[batches.argsort(kind="stable")]
         rows = self._instances.modify().reshape(-1, 4, 4)[: len(indices)]
         rows[:, :3, :3] = axes = pose.axes[indices]

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from game.mesh import Floats
+from game.mesh import Flags, Floats
 from game.render.deformation.state import NO_GRANT
 from physics.settings import setting
 
 MOST_HYSTERESIS = 0.9
-
-Flags = NDArray[np.bool_]
 
 
 class Scope(enum.Enum):
