@@ -3,6 +3,7 @@
 import gc
 import time
 import warnings
+import weakref
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -46,8 +47,7 @@ def launch(options: Options, prepare: Callable[[Session], None] | None = None) -
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
     session = Session(level, spec)
     app = App(base, session, user_files.config_folder(), is_live=not is_capture)
-    gc.freeze()  # what start-up made stays, and searching it for garbage would stall frames
-    gc.enable()
+    _collect_between_levels(session)
     with closing(app), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: session.console.warn(str(message))
         for message in dict.fromkeys(str(each.message) for each in about_the_files):
@@ -62,6 +62,23 @@ def launch(options: Options, prepare: Callable[[Session], None] | None = None) -
         if options.screenshot:
             app.screenshot(options.screenshot)
         return 1 if session.console.failures else 0
+
+
+def _collect_between_levels(session: Session) -> None:
+    """What a level's start made stays until it is left: searching it would stall frames."""
+    settled = weakref.ref(session.world)
+
+    def settle() -> None:
+        nonlocal settled
+        if settled() is not session.world:
+            settled = weakref.ref(session.world)
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+
+    gc.freeze()
+    gc.enable()
+    session.each_tick.append(settle)
 
 
 def _run_live(app: App) -> None:
