@@ -13,7 +13,7 @@ from game.interrupts import run_whole
 from game.level_watcher import LevelWatcher
 from game.loop import MAX_CATCH_UP
 from game.qa.guide import Guide
-from game.render.window import IMAGE_SUFFIXES, save_screenshot
+from game.render.window import check_image_name, save_screenshot
 from game.replay.recording import Recording
 from game.replay.timeline import Timeline
 from game.session import Session
@@ -121,7 +121,6 @@ class App:
 
 
 def check_screenshot_path(path: Path) -> None:
-    if path.suffix.lower() not in IMAGE_SUFFIXES:
-        raise SettingError(f"{path}: not an image name. End it in {', '.join(IMAGE_SUFFIXES)}.")
+    check_image_name(path)
     if not path.parent.is_dir():
         raise SettingError(f"{path}: there is no folder {path.parent}. Create it first.")

@@ -72,7 +72,7 @@ def deformable(
     for part in parts:
         mesh = part.mesh.transformed(np.diag([growth, widening, growth]))
         rows = np.hstack([mesh.vertices, mesh.normals, part.uvs, part.colours])
-        rows, triangles = _subdivided(rows, mesh.triangles, rim_radius, edge)
+        rows, triangles = _cut_finer(rows, mesh.triangles, rim_radius, edge)
         x, z = rows[:, 0], rows[:, 2]
         flat = np.interp(np.arctan2(z, x), turns, hull, period=2 * np.pi)
         share = np.clip((np.hypot(x, z) - rim_radius) / np.maximum(flat - rim_radius, 1e-6), 0, 1)
@@ -82,7 +82,7 @@ def deformable(
     return ready
 
 
-def _subdivided(
+def _cut_finer(
     rows: Floats, triangles: Indices, rim_radius: float, edge: float
 ) -> tuple[Floats, Indices]:
     """Halves longest edges. Whether one is cut depends on it alone, so neighbours never part."""

@@ -135,7 +135,7 @@ class Road(PathPiece):
 
 @dataclass(frozen=True)
 class Track(PathPiece):
-    """An unpaved road that lies on the terrain."""
+    """An unpaved road that lies on the land."""
 
     width: float = setting(5.0, "Width", "m", 1, 30)
     material: str = setting("gravel", "Ground material")

@@ -21,7 +21,7 @@ from game.level.parts import (
     paint,
     painted_line,
 )
-from game.mesh import Mesh, about_z, column, extruded, faceted, merged, sheet, side_walls, turned
+from game.mesh import Mesh, column, extruded, faceted, merged, sheet, side_walls, turned
 from physics.settings import SettingError, setting
 
 STRIPE_WIDTH = 0.6  # m
@@ -186,8 +186,7 @@ class Rocks(Piece):
 
     def parts(self, ground: GroundHeight) -> Iterator[Part]:
         random = np.random.default_rng(self.seed)
-        spots = random.uniform(-0.5, 0.5, (self.count, 2)) * self.size
-        spots = spots @ about_z(self.heading)[:2, :2].T + self.position[:2]
+        spots = self.scattered(self.size, self.count, random)
         feet = np.column_stack([spots, np.fmax(ground(spots), self.position[2])])
         dome = column([(0.9, -0.8), (1, 0.1), (0.8, 0.6), (0.4, 0.92), (0, 1)], 7)
         # A rock's corners move sideways only, and not on its axis, so that it stays closed.

@@ -159,6 +159,13 @@ class Piece:
                 x, y, z = (turn @ part.position + np.array(self.position)).tolist()
                 yield replace(part, position=(x, y, z), heading=part.heading + self.heading)
 
+    def scattered(
+        self, size: tuple[float, float], count: int, random: np.random.Generator
+    ) -> Floats:
+        """Points in the world's plan, over a rectangle centred on its position."""
+        spots = random.uniform(-0.5, 0.5, (count, 2)) * size
+        return Placed(self.position, self.heading).in_world(spots)
+
 
 def paint(mesh: Mesh, colour: Triple) -> Surface:
     return Surface(mesh, "", Role.PAINT, colour, look="paint")

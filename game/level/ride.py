@@ -1,6 +1,5 @@
 """Ride lanes: uneven strips. Each starts at its position and runs along its heading."""
 
-import enum
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,24 +8,14 @@ import numpy as np
 
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH
 from game.level.parts import YELLOW, Part, Piece, Role, Surface, painted_line
+from game.level.random_road import Roughness, random_heights
 from game.mesh import Floats, column, merged, polygon, sheet
 from physics.settings import SettingError, setting
 
 MAX_ROWS = 40_000
 ROUGH_SPACING = 0.15  # m; a little under half the shortest wave
-ROUGH_BAND = 0.05, 2.83  # cycles/m; longer waves would need an embankment
-ROUGH_REFERENCE = 0.1  # cycles/m
+ROUGH_LOWEST = 0.05  # cycles/m; longer waves would need an embankment
 POTHOLE_SIDES = 16
-
-
-class Roughness(enum.Enum):
-    """The spectral density at 0.1 cycles/m, in 1e-6 m3, of the classes of ISO 8608."""
-
-    A = 16
-    B = 64
-    C = 256
-    D = 1024
-    E = 4096
 
 
 @dataclass(frozen=True)
@@ -101,12 +90,7 @@ class RoughRoad(Strip):
 
     def shape(self) -> Iterator[Part]:
         x = self._rows(ROUGH_SPACING, "length")
-        waves = np.fft.rfftfreq(len(x), x[1])
-        low, high = ROUGH_BAND
-        density = self.roughness.value * 1e-6 * (np.maximum(waves, low) / ROUGH_REFERENCE) ** -2
-        amplitudes = np.sqrt(2 * density * waves[1]) * ((waves >= low) & (waves <= high))
-        phases = np.random.default_rng(self.seed).uniform(0, 2 * np.pi, len(waves))
-        z = np.fft.irfft(amplitudes * np.exp(1j * phases), len(x)) * len(x) / 2
+        z = random_heights(self.roughness, len(x), x[1], self.seed, ROUGH_LOWEST)
         z = (z - z.min()) * self._fade(x, 7.0)
         yield from self._surfaces(x, np.array([-1.0, 1.0]), np.column_stack([z, z]))
 

@@ -71,7 +71,7 @@ class Sign(Piece):
 
 @dataclass(frozen=True)
 class Signpost(Sign):
-    """A station's sign. It stands on the terrain, where there is any."""
+    """A station's sign. It stands on the land, where there is any."""
 
     @staticmethod
     def of(station: Station) -> "Signpost":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.level.parts import REACH, GroundHeight, Part, Piece, Role, Surface
-from game.mesh import Mesh, about_z, column, merged, unit
+from game.mesh import Floats, Mesh, about_z, column, merged, unit
 from physics.settings import REQUIRED, setting
 
 # sRGB, the darkest and the lightest of each kind
@@ -30,8 +30,7 @@ class Trees(Piece):
         random = np.random.default_rng(self.seed)
         trunk, conifers, broadleaves = _shapes()
 
-        spots = random.uniform(-0.5, 0.5, (self.count, 2)) * self.size
-        spots = spots @ about_z(self.heading)[:2, :2].T + self.position[:2]
+        spots = self.scattered(self.size, self.count, random)
         feet = np.column_stack([spots, np.nan_to_num(ground(spots), nan=self.position[2])])
         for number, foot in enumerate(feet):
             is_conifer = random.random() < self.conifers
@@ -54,7 +53,7 @@ def _shapes() -> tuple[Mesh, list[Mesh], list[Mesh]]:
     return column([(0.028, -0.05), (0.012, 0.5)], 5), conifers, broadleaves
 
 
-def _planted(mesh: Mesh, turn: np.ndarray, scale: float, foot: np.ndarray) -> Mesh:
+def _planted(mesh: Mesh, turn: Floats, scale: float, foot: Floats) -> Mesh:
     return Mesh(mesh.vertices @ turn.T * scale + foot, mesh.normals @ turn.T, mesh.triangles)
 
 

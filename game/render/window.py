@@ -20,7 +20,7 @@ from panda3d.core import (
 
 from physics.settings import SettingError, write_atomically
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
 _CONFIG = """
 window-title Skidpad
@@ -112,8 +112,8 @@ def read_pixels(base: ShowBase) -> NDArray[np.uint8]:
 
 
 def check_image_name(path: Path) -> None:
-    if path.suffix.lower() not in IMAGE_SUFFIXES:
-        raise SettingError(f"{path}: not an image name. End it in {', '.join(IMAGE_SUFFIXES)}.")
+    if path.suffix.lower() not in _IMAGE_SUFFIXES:
+        raise SettingError(f"{path}: not an image name. End it in {', '.join(_IMAGE_SUFFIXES)}.")
 
 
 def save_screenshot(base: ShowBase, path: str | Path) -> None:

@@ -17,7 +17,7 @@ LARGEST_RADIUS = 5.0  # m
 
 
 @kernel
-def between(a: Vec3, b: Vec3) -> float:
+def angle_between(a: Vec3, b: Vec3) -> float:
     return math.acos(clamp(dot(a, b), -1.0, 1.0))
 
 
@@ -159,11 +159,11 @@ def fit_planes(
         if length(nose) < best - 1e-9:
             best = length(nose)
             if reach < abs(to_foot) and meets_at_edge(ray, row[beside]):
-                far_side = between(-unit(nose), row[beside].normal)
+                far_side = angle_between(-unit(nose), row[beside].normal)
             aim(contact, tyre, nose, axis)
             is_edge = reach < abs(to_foot)
             contact.wrap = (
-                min(between(-unit(nose), normal), far_side, MOST_WRAP) if is_edge else 0.0
+                min(angle_between(-unit(nose), normal), far_side, MOST_WRAP) if is_edge else 0.0
             )
     contact.radius = 0.0
 

@@ -19,11 +19,8 @@ MOST_SIDEWAYS = 0.92  # a normal nearer than this to the axle is a wall beside t
 def sort_into(rays: Rows[Ray], ordered: Rows[Ray], count: int) -> int:
     """Inserts rays among the first `count`, by row and then angle. Returns the new count."""
     for index in range(len(rays)):
-        ray, place = rays[index], count + index
-        while place > 0 and (ordered[place - 1].row, ordered[place - 1].angle) > (
-            ray.row,
-            ray.angle,
-        ):
+        key, place = (rays[index].row, rays[index].angle), count + index
+        while place > 0 and (ordered[place - 1].row, ordered[place - 1].angle) > key:
             ordered[place] = ordered[place - 1]
             place -= 1
         ordered[place] = rays[index]
