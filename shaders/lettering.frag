@@ -7,5 +7,5 @@ in vec2 place;
 out vec4 screen;
 
 void main() {
-    screen = vec4(ink, texture(p3d_Texture0, place).a);
+    screen = vec4(ink, texture(p3d_Texture0, place, -0.7).a);
 }

@@ -15,7 +15,7 @@ vec3 sky_colour(vec3 direction) {
     float glow = max(dot(direction, sun_direction), 0.0);
     glow *= glow;
     glow *= glow;
-    return mix(ZENITH, HORIZON, low * (0.55 + 0.45 * low)) + vec3(0.36, 0.3, 0.2) * glow * glow;
+    return mix(ZENITH, HORIZON, low * (0.55 + 0.45 * low)) + vec3(0.3, 0.33, 0.24) * glow * glow;
 }
 
 vec3 hazed(vec3 colour, float range) {

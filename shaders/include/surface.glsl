@@ -69,7 +69,8 @@ vec4 surface_colour() {
     float gloss = grain.w * (1.0 - relief.z * smoothstep(0.55, 0.47, patchy + 0.1 * (fine.g - 0.5)));
     float roughness = 0.75 - 0.65 * gloss;
     float mirror = gloss * (0.05 + 0.6 * gloss * grazing(n, to_eye));
-    light = mix(light, surroundings(reflect(-to_eye, n), roughness) * sky, mirror);
+    vec3 mirrored = surroundings(reflect(-to_eye, n), roughness) * vec3(0.95, 1.0, 0.8);  // not lilac
+    light = mix(light, mirrored * sky, mirror);
     light += SUNLIGHT * sun * glint(n, to_eye, roughness) * 0.06 * fine.r * min(8.0 * gloss, 1.0);
 #endif
     return to_screen(hazed(light, range));
