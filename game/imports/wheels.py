@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from game.imports.gltf import Primitive
 from game.imports.names import end_named, names_a_caliper, names_a_wheel
-from game.mesh import Floats, Indices, unit
+from game.mesh import Floats, Indices, merged, unit
 
 # Least reach over greatest: a hexagon has 0.87 and a square 0.71.
 _ROUND, _SQUARE = 0.84, 0.68
 # How far a wheel can be above the lowest, in radii. A named one may be posed on its suspension.
 _LIFT, _NAMED_LIFT = 0.3, 0.8
 _SLENDEREST = 0.04  # least size over greatest; a road train has 0.05, and a level less
+_CUT_AT = 60_000  # vertices
 _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 
 
@@ -43,9 +44,10 @@ def find_wheels(primitives: Sequence[Primitive]) -> list[FoundWheel]:
     if size.min() < _SLENDEREST * size.max():
         return []
     length = float(size[0])
-    named = [each for each in primitives if _is_named(each)]
+    meshes = [*primitives, *_rejoined(primitives)]
+    named = [each for each in meshes if _is_named(each)]
     found: list[FoundWheel] = []
-    for group, roundness in ((named, _ROUND), (primitives, _ROUND), (named, _SQUARE)):
+    for group, roundness in ((named, _ROUND), (meshes, _ROUND), (named, _SQUARE)):
         discs = [disc for each in group for disc in _discs(each, 0.02 * length, roundness)]
         found = max(found, _grounded(_outermost(discs)), key=len)
         if len(found) >= 3:
@@ -92,6 +94,15 @@ def turning_with(
             if is_inside[rows].all() or (is_in_line[rows].all() and is_tread[rows].any()):
                 turning[rows] = is_inside[rows]
     return turning
+
+
+def _rejoined(primitives: Sequence[Primitive]) -> Iterator[Primitive]:
+    """Exporters cut a large mesh into parts that 16-bit indices can serve, even through a tyre."""
+    large = [each for each in primitives if len(each.mesh.vertices) > _CUT_AT]
+    for material, first in {each.material: each for each in large}.items():
+        parts = [each.mesh for each in primitives if each.material is material]
+        if len(parts) > 1:
+            yield replace(first, names=(), mesh=merged(parts))
 
 
 def _is_named(primitive: Primitive) -> bool:

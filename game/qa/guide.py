@@ -26,6 +26,7 @@ class Guide:
         self.station: Station | None = None
         self.drive: Drive | None = None  # the latest one watched at this station
         self.report: Report | None = None  # none: a drive is watched outside a tour
+        self.shows_panel = True
         self._session, self._folder, self._screenshot = session, folder, screenshot
         self._stage: Stage | None = None
         self._camera: str | None = None  # the command that brings back the player's own

@@ -16,7 +16,7 @@ class GuidePanel:
 
     def draw(self) -> None:
         guide, station, console = self._guide, self._guide.station, self._console
-        if station is None:
+        if station is None or not guide.shows_panel:
             return
         display, flags = imgui.get_io().display_size, imgui.WindowFlags_
         corner = widgets.em(0.75), display.y - widgets.em(2.75)

@@ -45,6 +45,7 @@ def drive_and_photograph(
         tempfile.TemporaryDirectory() as unsaved,
         closing(App(base, session, Path(unsaved), is_live=False)) as app,
     ):
+        app.guide.shows_panel = False  # it would hide much of so small a picture
         if not stations:
             app.screenshot(folder / "start.png")
             cells.append((folder / "start.png", "start", "skip"))

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import physics
+from game.imports import wheels
 from game.imports.model_parts import deformable, load_parts
 from game.mesh import about_y, about_z, box, merged, turned
 from game.render.quality import Quality
@@ -85,6 +86,15 @@ def test_a_named_wheel_may_be_square_or_lifted(skidpad):
     for name, hub, lift in zip(NAMES, HUBS, (0.2, 0, 0, 0), strict=True):
         beside(gltf, name, box((0.5, 0.2, 0.5), np.add(hub, (0, 0, lift))))
     assert places(imported(skidpad, gltf))[:, :2] == pytest.approx(np.array(HUBS)[:, :2])
+
+
+def test_tyres_in_a_mesh_that_the_exporter_cut_in_two_are_found(skidpad, monkeypatch):
+    monkeypatch.setattr(wheels, "_CUT_AT", 100)
+    tyres, gltf = merged(cylinder().moved(hub) for hub in HUBS), car([], [])
+    is_low = tyres.vertices[tyres.triangles, 2].mean(axis=1) < 0.32
+    for rows in (is_low, ~is_low):
+        beside(gltf, "", tyres.only(rows)[0])
+    assert places(imported(skidpad, gltf)) == pytest.approx(np.array(HUBS), abs=0.002)
 
 
 def test_twin_tyres_are_one_wheel_and_a_third_axle_is_kept(skidpad):
