@@ -6,7 +6,8 @@ import json
 import warnings
 from pathlib import Path
 
-from game.imports.checks import CHECKS, kind_of
+from game.imports.checks import CHECKS
+from game.imports.kinds import kind_of
 from game.imports.slips import with_unit_hint
 from game.lab.tables import printable
 from physics.settings import Problems

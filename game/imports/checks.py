@@ -3,7 +3,6 @@
 A check returns a summary, raises `SettingError` for problems, and warns of likely slips.
 """
 
-import difflib
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -14,58 +13,23 @@ from game.imports import slips, tyre, vehicle
 from game.imports.crg import read_road
 from game.imports.files import warn
 from game.imports.gltf import read_scene
-from game.imports.measuring import NoWheelsError, measure
+from game.imports.measuring import measure
 from game.imports.model_file import is_model_file
 from game.imports.model_parts import load_parts
 from game.imports.tir import read_tir
 from game.imports.tyre_fit import fit_tyre, tyre_settings
 from game.level.height_map import read_shares
-from game.level.loader import PIECES, build_level, read_level_file
+from game.level.loader import build_level, read_level_file
 from game.level.model import is_model
+from game.qa.drive import specs_of
 from game.qa.validation import check_stations
 from game.render.body.style import find_style, load_style
 from physics.ground import materials
-from physics.settings import Problems, SettingError, read_toml
+from physics.settings import Problems, SettingError
 from physics.spec import keys
-from physics.spec.vehicle_file import read_content
-from physics.spec.vehicle_spec import make_spec
+from physics.spec.vehicle_file import Content, read_content
+from physics.spec.vehicle_spec import VehicleSpec, make_spec
 from physics.tyre.presets import load_preset
-
-_BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map"}
-_VEHICLE_TABLES = {key.partition(".")[0] for key in keys.settings_in("")}
-_TOP_KEYS = {  # where two kinds match equally, the earlier is taken
-    "preset": {"longitudinal", "lateral"},
-    "materials": set(materials.TABLES),
-    "vehicle": {"name", "extends", "axle", *_VEHICLE_TABLES},
-    "level": {"spawn", "sun", "station", *PIECES, *materials.TABLES},
-    "body": {"drawing", "wheels", "shell", "patch"},
-}
-
-
-def kind_of(path: Path) -> str:
-    if is_model(path):
-        scene = read_scene(path)
-        try:
-            measure(scene)
-        except NoWheelsError:
-            return "level"
-        except SettingError as error:
-            raise SettingError(f"{error} If it is a level, give --as level.") from None
-        return "vehicle"
-    if path.suffix.lower() in _BY_SUFFIX:
-        return _BY_SUFFIX[path.suffix.lower()]
-    table = read_toml(path, Problems())  # its check tells of them
-    names = table.keys() - {"version"}
-    if isinstance(table.get("model"), dict) and "wheel" in names:
-        return "body"
-    scores = {
-        kind: sum((n in known) + bool(difflib.get_close_matches(n, known, 1, 0.75)) for n in names)
-        for kind, known in _TOP_KEYS.items()
-    }
-    kind = max(scores, key=lambda each: scores[each])
-    if not scores[kind]:
-        raise SettingError(f"{path}: no key tells what it is. Give --as {'|'.join(_TOP_KEYS)}.")
-    return kind
 
 
 def _vehicle(path: Path) -> str:
@@ -78,19 +42,24 @@ def _vehicle(path: Path) -> str:
         if "look.body" not in refused:
             with problems.gathering():
                 _body(find_style(keys.assemble(keys.ChassisSettings, values).look.body, path))
-        # Slips are sought in what is left once the wrong settings are dropped.
-        wrong = refused | {key for key in values if f": {key}" in "\n".join(problems.lines)}
-        try:
-            spec = make_spec(
-                name, path, {k: v for k, v in values.items() if k not in wrong - refused}
-            )
-        except SettingError:
-            problems.give_up()
-        for slip in slips.vehicle_slips(spec):
-            if not any(key in slip for key in wrong):
-                warn(f"{path}: {slip}")
+        spec = _warn_of_slips(path, Content(name, values, refused), problems)
     wheelbase = spec.wheels[0].x - spec.wheels[-1].x
     return f"{spec.body.mass:g} kg, {len(spec.wheels)} wheels, wheelbase {wheelbase:.3f} m"
+
+
+def _warn_of_slips(path: Path, content: Content, problems: Problems) -> VehicleSpec:
+    """In what is left of a vehicle once the settings that have problems are dropped."""
+    told = "\n".join(problems.lines)
+    kept = {key: value for key, value in content.values.items() if f": {key}" not in told}
+    try:
+        spec = make_spec(content.name, path, kept)
+    except SettingError:
+        problems.give_up()
+    unknown = content.refused | (content.values.keys() - kept.keys())
+    for slip in slips.vehicle_slips(spec):
+        if not any(key in slip for key in unknown):
+            warn(f"{path}: {slip}")
+    return spec
 
 
 def _body(path: Path) -> str:
@@ -112,6 +81,7 @@ def _level(path: Path) -> str:
             warn(f"{path}: {slip}")
         level = build_level(file, problems)
         specs = [each.spec for each in level.parked] + [s for c in level.convoys for s in c.specs]
+        specs += [spec for station in file.stations for spec in specs_of(station)]
         for body, vehicle_file in dict.fromkeys((spec.look.body, spec.path) for spec in specs):
             with problems.gathering():
                 _body(find_style(body, vehicle_file))

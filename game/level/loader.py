@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from game.imports.files import path_beside
@@ -18,12 +19,24 @@ from game.level.loose import Cones, LooseLog
 from game.level.model import Model, is_model, level_table
 from game.level.moving import Ferry, Lift, Seesaw, Turntable
 from game.level.obstacles import Bumps, Crate, Kerb, Log, Ramp, Rocks, SideSlope, Slope, Steps
-from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Part, Piece, Prop, Surface
+from game.level.parts import (
+    Convoy,
+    GroundHeight,
+    Lap,
+    Lettering,
+    LooseBox,
+    Parked,
+    Part,
+    Piece,
+    Prop,
+    Surface,
+)
 from game.level.ride import Potholes, RoughRoad, Twist, Washboard
 from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
 from game.level.stations import Place, Station, read_stations
 from game.level.traffic import Traffic, Vehicle
 from game.level.trees import Trees
+from game.mesh import Floats
 from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
 from physics.ground.materials import TABLES, MaterialLibrary, shipped_materials
@@ -166,12 +179,15 @@ def _anchor_paths(table: Table, path: Path) -> None:
 
 def _parts(pieces: dict[str, Piece], path: Path, problems: Problems) -> list[Part]:
     land = Land()
+    heights: GroundHeight = land.heights
     parts: list[Part] = []
     triangles = 0
     for key, piece in sorted(pieces.items(), key=lambda item: not isinstance(item[1], _LAND)):
         built = []
         with problems.gathering(f"{path}: {key}."):
-            built = list(piece.parts(land.heights))
+            built = list(piece.parts(heights))
+        if not built and isinstance(piece, _LAND):  # what stands on it cannot be judged
+            heights = partial(_unknown_heights, problems)
         triangles += sum(len(part.mesh.triangles) for part in built if isinstance(part, Surface))
         if triangles > MAX_TRIANGLES:
             raise SettingError(
@@ -183,3 +199,7 @@ def _parts(pieces: dict[str, Piece], path: Path, problems: Problems) -> list[Par
             if isinstance(part, Surface) and part.solid:
                 land.add(part.mesh)
     return parts
+
+
+def _unknown_heights(problems: Problems, points: Floats) -> Floats:
+    problems.give_up()

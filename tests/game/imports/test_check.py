@@ -111,6 +111,11 @@ def test_every_shipped_model_is_recognised_and_clean():
             "body",
             ["model.file", "model.forward", "wheel[1].radius"],
         ),
+        (
+            "[[terrain]]\nposition = [0, 0, 0]\nsize = -1\n[[track]]\npoints = [[0, 0], [9, 0]]",
+            "level",
+            ["terrain[1].size"],
+        ),
         ("zzz = 1", None, ["--as"]),
     ],
 )
