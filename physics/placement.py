@@ -113,7 +113,5 @@ def _load_corners(
     now["deflection"] = loads / fit["tyre_rate"]
     now["local_point"] = (soles - body.position) @ body.rotation
     now["normal"]["direction"] = up
-    now["normal"]["force"] = now["normal"]["next_force"] = loads
-    now["spring"]["force"] = now["spring"]["next_force"] = (
-        loads - fit["static_load"] + fit["preload"]
-    )
+    now["normal"]["force"] = loads
+    now["spring"]["force"] = loads - fit["static_load"] + fit["preload"]

@@ -7,6 +7,7 @@ another such class, or a dataclass of settings, whose text and lists are left ou
 
 import dataclasses
 import functools
+import hashlib
 import typing
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
@@ -53,6 +54,14 @@ else:
 
     class _Record(numba.types.Record):
         """Numba's record type, less its demand that NumPy can name each field's type."""
+
+        def __init__(self, title, members, size):
+            super().__init__(members, size, True)
+            # Numba's own name lists every field, and compiling would print it countless times.
+            self.name = f"{title}_{hashlib.sha256(self.name.encode()).hexdigest()[:12]}"
+
+        def __repr__(self):
+            return self.name
 
         @property
         def dtype(self):
@@ -136,7 +145,7 @@ def _dtype(layout: type) -> np.dtype[Any]:
         (name, {"type": _numba_type(kinds[name], field[0]), "offset": field[1]})
         for name, field in (dtype.fields or {}).items()
     ]
-    _NUMBA_TYPES[dtype] = _Record(members, dtype.itemsize, True)
+    _NUMBA_TYPES[dtype] = _Record(layout.__name__, members, dtype.itemsize)
     return dtype
 
 

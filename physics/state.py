@@ -1,5 +1,6 @@
 """All the tables that a tick reads and writes."""
 
+import enum
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import BodyState
@@ -14,6 +15,14 @@ from physics.vector import Vec3
 from physics.wheel_state import WheelState
 
 
+class Turn(enum.IntEnum):
+    """Islands that touch nothing shared go first, so that threads can take them in any order."""
+
+    APART = 0
+    REST = 1
+    SHARE = 2  # one thread's part of the first turn
+
+
 class Clock:
     tick: float  # s
     wheel_rate: float  # Hz
@@ -22,13 +31,17 @@ class Clock:
     body_count: int  # rows in use, spare ones among them
     sweep_count: int
 
-    row: int  # where the tick has got to, so that it can stop for a hook and go on
+    turn: Turn
+    row: int  # where the turn has got to, so that it can stop for a hook and go on
+    end_row: int
     substep: int
     paused: bool
-    substeps: int  # of the island being stepped, as are the next three
+    substeps: int  # of the island being stepped, as are the next five
+    hooked: bool
     member_count: int
     wheeled_count: int
     near_count: int
+    candidate_count: int
 
     bullet_pieces: int  # steps that Bullet must take for this tick; 0 if it has nothing to do
     diverged: bool
@@ -53,6 +66,15 @@ class SkidContact:
     friction: Vec3  # N s
 
 
+class Candidate:
+    """A near triangle that one tyre may touch, as seen where that tyre is a sphere."""
+
+    triangle: int  # row among the near ones
+    depth: float  # m
+    margin: float  # m2, `inner_margin` of the tyre's foot on its plane
+    push: Vec3  # unit, from the triangle to the hub
+
+
 class State(NamedTuple):
     clock: Rows[Clock]  # one row
     bodies: Rows[BodyState]
@@ -65,8 +87,9 @@ class State(NamedTuple):
     tag_materials: Ints  # row in `materials` for each collider's tag
     frictions: Rows[Friction]
     sweep: Rows[SweepEntry]
-    members: Ints  # body rows of the island being stepped; scratch, as are the next two
+    members: Ints  # body rows of the island being stepped; scratch, as are the next three
     near: Rows[NearTriangle]
+    candidates: Rows[Candidate]
     skid_contacts: Rows[SkidContact]
 
 

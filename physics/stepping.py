@@ -11,7 +11,7 @@ from physics.handover import check_hull_on_ground, hand_over
 from physics.kernel import entry_kernel, kernel
 from physics.powertrain.control import set_torques
 from physics.sleep import SLEEP_DELAY, is_still
-from physics.state import State, wheel_rows
+from physics.state import State, Turn
 from physics.substep import (
     find_contacts,
     measure_grips,
@@ -20,7 +20,7 @@ from physics.substep import (
     solve_corners,
     solve_friction,
 )
-from physics.vector import ZERO, dot, length, squared_up
+from physics.vector import ZERO, length, squared_up
 
 MAX_SUBSTEPS = 8
 LONGEST_SUBSTEP = 0.05  # s
@@ -54,6 +54,9 @@ def list_island(first: int, state: State) -> int:
 def begin_island(first: int, state: State) -> None:
     clock = state.clock[0]
     clock.wheeled_count = list_island(first, state)
+    clock.hooked, clock.candidate_count = False, 1
+    for row in state.members[: clock.wheeled_count]:
+        clock.hooked |= state.groups[row].hooked
     rate, count = 0.0, 0
     for row in state.members[: clock.wheeled_count]:
         group = state.groups[row]
@@ -81,10 +84,7 @@ def step_island(state: State) -> None:
         find_contacts(bodies[row], groups[row], state, step)
 
     for row in members:
-        body = bodies[row]
-        body.velocity += clock.gravity * step
-        for wheel in state.wheels[wheel_rows(groups[row])]:
-            wheel.now.lift_speed += dot(clock.gravity, body.axes.up) * step
+        bodies[row].velocity += clock.gravity * step
     for row in wheeled:
         repeat_forces(bodies[row], groups[row], state, step)
         repeat_stand_force(bodies[row], groups[row], state, step)
@@ -151,23 +151,24 @@ def advance(state: State) -> int:
     So only groups with a hook pay for Python.
     """
     clock = state.clock[0]
-    while clock.row < clock.body_count:
-        if state.bodies[clock.row].island == clock.row:
+    while clock.row < clock.end_row:
+        first = state.bodies[clock.row]
+        if first.island == clock.row and first.is_apart == (clock.turn != Turn.REST):
             if not clock.paused:
                 clock.substep = 0
                 begin_island(clock.row, state)
                 if clock.near_count > len(state.near):
                     return WANTS_ROOM
             while clock.substep < clock.substeps:
-                if not clock.paused:
-                    for row in state.members[: clock.wheeled_count]:
-                        clock.paused |= state.groups[row].hooked
-                    if clock.paused:
-                        return WANTS_HOOKS
-                clock.paused = False
+                clock.paused = clock.hooked and not clock.paused
+                if clock.paused:
+                    return WANTS_HOOKS
                 step_island(state)
                 clock.substep += 1
             end_island(state)
         clock.row += 1
-    hand_over(state)
+        if clock.row == clock.end_row and clock.turn == Turn.APART:
+            clock.row, clock.turn = 1, Turn.REST
+    if clock.turn != Turn.SHARE:
+        hand_over(state)
     return DONE

@@ -7,7 +7,7 @@ from physics.collision.tree import gather_static
 from physics.collision.triangles import OrientedBox
 from physics.kernel import entry_kernel, kernel
 from physics.records import Rows
-from physics.state import State, wheel_rows
+from physics.state import State, Turn, wheel_rows
 from physics.tyre.settings import Contact
 from physics.vector import ZERO, Vec3
 
@@ -105,15 +105,24 @@ def request_rays(row: int, state: State) -> int:
     return requests
 
 
+@kernel
+def is_beside_a_resting_body(row: int, bodies: Rows[BodyState]) -> bool:
+    for other in bodies[row].neighbours[: bodies[row].neighbour_count]:
+        if bodies[other].kind == BodyKind.DYNAMIC and bodies[other].island != bodies[row].island:
+            return True
+    return False
+
+
 @entry_kernel
 def survey(state: State) -> int:
     """Returns the number of wheels that want a ray."""
     clock = state.clock[0]
-    clock.row, clock.substep, clock.paused = 1, 0, False
+    clock.turn, clock.row, clock.end_row = Turn.APART, 1, clock.body_count
+    clock.substep, clock.paused = 0, False
     for body in state.bodies[1 : clock.body_count]:
         body.clock, body.start_position, body.start_axes = 0.0, body.position, body.axes
         body.neighbour_count = body.island = body.next_in_island = 0
-        body.hull_near = False
+        body.hull_near, body.is_apart = False, True
         body.mean_velocity = body.mean_angular_velocity = ZERO
         body.reaction = body.reaction_moment = ZERO
     find_neighbours(state.sweep[: clock.sweep_count], state.bodies, clock.tick)
@@ -122,5 +131,8 @@ def survey(state: State) -> int:
     requests = 0
     for row in range(1, clock.body_count):
         if state.bodies[row].kind == BodyKind.WHEELED and not state.bodies[row].asleep:
-            requests += request_rays(row, state)
+            rays = request_rays(row, state)
+            requests += rays
+            if rays or state.groups[row].hooked or is_beside_a_resting_body(row, state.bodies):
+                state.bodies[state.bodies[row].island].is_apart = False
     return requests

@@ -10,8 +10,9 @@ from physics.collision.tree import build_tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.material_state import MaterialState
 from physics.group_state import GroupState, SkidPoint
+from physics.lanes.arithmetic import WIDTH
 from physics.records import Ints, Rows, as_bytes, grown, new_rows
-from physics.state import Clock, SkidContact, State, SweepEntry
+from physics.state import Candidate, Clock, SkidContact, State, SweepEntry
 from physics.tyre.curve import Friction
 from physics.wheel_state import WheelState
 
@@ -24,6 +25,22 @@ _BLOCKS = {
     "skid_points": ("groups", "first_skid", "skid_count"),
     "body_triangles": ("bodies", "first_triangle", "triangle_count"),
 }
+
+
+def scratch_tables(bodies: int, triangles: int = 2048) -> dict[str, Any]:
+    """The tables that last while one island is stepped."""
+    return {
+        "members": np.zeros(bodies, np.int64),
+        "near": new_rows(NearTriangle, triangles),
+        "candidates": new_rows(Candidate, WIDTH * triangles + 2),
+        "skid_contacts": new_rows(SkidContact, 256),
+    }
+
+
+def with_more_room(state: State) -> State:
+    """For the triangles that the last island wanted to gather."""
+    room = scratch_tables(len(state.bodies), 2 * int(state.clock[0].near_count))
+    return state._replace(**room)
 
 
 class SavedTables(NamedTuple):
@@ -45,9 +62,7 @@ class Tables:
             tag_materials=np.zeros(1, np.int64),
             frictions=new_rows(Friction, 1),
             sweep=new_rows(SweepEntry, 4),
-            members=np.zeros(4, np.int64),
-            near=new_rows(NearTriangle, 8192),
-            skid_contacts=new_rows(SkidContact, 256),
+            **scratch_tables(4),
         )
         self.clock = self.state.clock[0]
         self.clock.body_count = 1

@@ -1,40 +1,53 @@
-"""Trigonometry that inlines: the C library's was a sixth of a tick. Errors are below 1e-12."""
+"""Trigonometry without branches or tables, so that it runs in lanes. Errors are below 1e-12."""
 
 import math
 
-import numpy as np
-
 from physics.kernel import kernel
+from physics.lanes import anywhere, where
 
-_STEPS = 64  # table entries between 0 and 1, and in half a turn
-_ARCTANGENTS = np.arctan(np.arange(_STEPS + 1) / _STEPS)
-_SINES = np.sin(np.arange(2 * _STEPS) * math.pi / _STEPS)
-_COSINES = np.cos(np.arange(2 * _STEPS) * math.pi / _STEPS)
+_TAN_22_5, _TAN_67_5 = math.sqrt(2.0) - 1.0, math.sqrt(2.0) + 1.0
+_ROUNDER = 1.5 * 2.0**52  # adding it leaves no bits for a fraction
+
+# Each is a polynomial in x squared. The first interpolates atan(x) / x at Chebyshev's points.
+_ATAN = (
+    *(0.9999999999999732, -0.3333333333080049, 0.19999999604493085, -0.14285690403489937),
+    *(0.11110384540111885, -0.09078385282293623, 0.07563653341872165, -0.058743132097436965),
+    0.030659457175384073,
+)
+_SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(9))
+_COSINE = tuple((-1) ** n / math.factorial(2 * n) for n in range(9))
+
+
+@kernel
+def polynomial(x: float, c: tuple[float, ...]) -> float:
+    """Of nine terms, in Estrin's order, whose steps need not wait for each other."""
+    x2 = x * x
+    x4 = x2 * x2
+    low = c[0] + c[1] * x + (c[2] + c[3] * x) * x2
+    high = c[4] + c[5] * x + (c[6] + c[7] * x) * x2
+    return low + (high + c[8] * x4) * x4
 
 
 @kernel
 def atan(x: float) -> float:
-    """The nearest table entry, plus a short series for the angle that is left."""
-    is_steep = abs(x) > 1.0
-    small = 1.0 / abs(x) if is_steep else abs(x)
-    index = int(small * _STEPS + 0.5) if small <= 1.0 else 0  # NaN takes entry 0, and stays NaN
-    near = index * (1.0 / _STEPS)
-    rest = (small - near) / (1.0 + small * near)
-    squared = rest * rest
-    angle = _ARCTANGENTS[index] + rest * (1.0 - squared * (1.0 / 3.0 - 0.2 * squared))
-    return math.copysign(0.5 * math.pi - angle if is_steep else angle, x)
+    """The angle is measured from the nearest multiple of 45 degrees."""
+    size = abs(x)
+    start, rest = 0.0, size
+    if anywhere(size > _TAN_22_5):
+        is_flat, is_steep = size <= _TAN_22_5, size > _TAN_67_5
+        start = where(is_flat, 0.0, where(is_steep, 0.5 * math.pi, 0.25 * math.pi))
+        rest = where(is_steep, -1.0, size - 1.0) / where(is_steep, size, size + 1.0)
+        rest = where(is_flat, size, rest)
+    return math.copysign(start + rest * polynomial(rest * rest, _ATAN), x)
 
 
 @kernel
 def sin_cos(angle: float) -> tuple[float, float]:
-    size = abs(angle)
-    steps = int(size * (_STEPS / math.pi) + 0.5) if size < 1e9 else 0
-    rest = size - steps * (math.pi / _STEPS)
-    squared = rest * rest
-    sine = rest * (1.0 - squared * (1.0 / 6.0 - squared * (1.0 / 120.0)))
-    cosine = 1.0 - squared * (0.5 - squared * (1.0 / 24.0))
-    near_sine, near_cosine = _SINES[steps & (2 * _STEPS - 1)], _COSINES[steps & (2 * _STEPS - 1)]
-    return (
-        math.copysign(1.0, angle) * (near_sine * cosine + near_cosine * sine),
-        near_cosine * cosine - near_sine * sine,
-    )
+    sign = 1.0
+    if anywhere(abs(angle) > 0.5 * math.pi):
+        half_turns = angle * (1.0 / math.pi) + _ROUNDER - _ROUNDER
+        angle -= half_turns * math.pi
+        turns = 0.5 * half_turns
+        sign = where(turns + _ROUNDER - _ROUNDER == turns, 1.0, -1.0)
+    squared = angle * angle
+    return sign * angle * polynomial(squared, _SINE), sign * polynomial(squared, _COSINE)

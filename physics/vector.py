@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from numba.extending import overload
 
 from physics.kernel import OPTIONS, kernel
+from physics.lanes import where
 
 
 class Vec3(NamedTuple):
@@ -63,9 +64,7 @@ def clamp(value: float, low: float, high: float) -> float:
 @kernel
 def ramp(value: float, start: float, end: float) -> float:
     """0 up to `start`, 1 from `end`, and linear between."""
-    if value >= end:
-        return 1.0
-    return (value - start) / (end - start) if value > start else 0.0
+    return where(value >= end, 1.0, max(0.0, (value - start) / max(end - start, 1e-300)))
 
 
 @kernel

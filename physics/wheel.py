@@ -140,7 +140,7 @@ class Wheel:
         now.anchored, now.release, now.cooldown = False, Release.REQUEST, wait * SETTING_INTERVAL
         if clear_history:
             for grip, link in ((now.along, now.rolling), (now.across, now.sideways)):
-                grip.carcass = grip.force = link.force = link.next_force = 0.0
+                grip.carcass = grip.force = link.force = 0.0
         self.group.body.wake()
 
     # Pose and motion

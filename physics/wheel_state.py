@@ -73,19 +73,18 @@ class CornerFit:
 
 
 class Link:
-    """One direction in which a force acts between body, wheel and ground: a Jacobian row."""
+    """One direction in which a force acts between the ground and the tyre."""
 
     direction: Vec3  # unit, world frame
-    linear: Vec3  # the part of the force that the body takes
-    angular: Vec3  # m, its moment on the body
-    lift: float  # the part that the wheel takes along its travel
-    ground_angular: Vec3  # m, its moment on the ground body
-    body_linear: Vec3  # the body's response to a unit impulse
-    body_angular: Vec3
-    bias: float  # m/s, added to the speed along the link
-    mobility: float  # 1/kg
+    mobility: float  # 1/kg: the speed along it that a unit of impulse gives
     force: float  # N, applied so far in this substep
-    next_force: float
+
+
+class Spring:
+    """The same between the body and the wheel, along the body's `up`."""
+
+    mobility: float
+    force: float
 
 
 class Grip:
@@ -109,23 +108,29 @@ class Corner:
     travel: float  # m, compression from ride height
     travel_speed: float  # m/s
     lift_speed: float  # m/s of the wheel along the body's `up`, within a substep
-    steer_angle: float  # rad, toe included
+    steered: float  # rad, by the steering alone
+    steer_angle: float  # rad, with toe and compliance
     axle: Vec3  # unit, to the left, in the body frame
     spin: float  # rad/s, positive rolling forward
 
     touching: bool  # in contact, or near enough to be by the end of the substep
     ground: int  # body row
     tag: int
-    run: float  # m along the piece under it; NaN if the piece gives no direction
+    triangle: int  # row among the near ones, within a substep
     material: int
-    point: Vec3  # m, the contact, in the world frame
+    arm: Vec3  # m, from the centre of mass to the contact, in the world frame
     local_point: Vec3  # the same in the body frame
+    ground_arm: Vec3  # the same from the ground body's centre
+    drift: Vec3  # m/s, added to the contact's velocity
+    predicted_velocity: Vec3  # m/s over the ground; only on a rumble
+    impulse: Vec3  # N s, on its way to a free ground body
     depth: float  # m, predicted for the end of the substep
     firmness: float  # share of the radial stiffness that this ground brings out
     predicted_parting: float  # m/s along the normal, on which `depth` rests
     deflection: float  # m
     lean: float  # sine of the camber to the ground, positive with the top to the left
-    spring: Link
+    spring: Spring
+    shared_mobility: float  # 1/kg, between the spring and the normal
     normal: Link
     rolling: Link
     sideways: Link
@@ -179,8 +184,8 @@ class WheelState:
     spin_angle: float  # rad
     unconverged: int  # solves that reached the iteration cap
 
-    first_near: int  # its triangles in this tick
-    near_count: int
+    first_candidate: int  # the triangles that it may touch in this tick
+    candidate_count: int
     wants_ray: bool
     ray_start: Vec3
     ray_end: Vec3

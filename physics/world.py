@@ -22,13 +22,13 @@ from physics.ground.lookup import Ground, Resolver
 from physics.ground.resolving import resolve_materials
 from physics.group import WheelGroup
 from physics.hitch import Hitch
-from physics.records import Floats, grown
+from physics.records import Floats
 from physics.rigs import Rigs
 from physics.snapshot import Snapshot
 from physics.spec.vehicle_spec import VehicleSpec
 from physics.stepping import DONE, LONGEST_SUBSTEP, MAX_SUBSTEPS, WANTS_ROOM, advance
 from physics.survey import survey
-from physics.tables import Tables
+from physics.tables import Tables, with_more_room
 from physics.trigger import Trigger
 from physics.vector import Vec3
 from physics.vehicle import Vehicle
@@ -439,7 +439,7 @@ class World:
         while request != DONE:
             state = self._tables.state
             if request == WANTS_ROOM:
-                self._tables.replace(near=grown(state.near, int(self._clock.near_count)))
+                self._tables.state = with_more_room(state)
             elif failure is None:
                 try:
                     for row in state.members[: self._clock.wheeled_count].tolist():

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import physics
-from physics.chassis.steering import point_wheel
+from physics.chassis.steering import point_wheel, steered_angle
 from physics.chassis.suspension import spring_law, tyre_law
 from physics.powertrain.settings import EngineKind
 from physics.records import new_rows, packed
@@ -170,7 +170,8 @@ def _corner_curves(wheel: WheelSpec, fit: CornerFit) -> Table:
 
     def angle_at(steer: float) -> float:
         row.now.travel = 0.0
-        point_wheel(row, steer)
+        row.now.steered = steered_angle(row, steer)
+        point_wheel(row)
         return row.now.steer_angle
 
     suspension = wheel.settings.suspension

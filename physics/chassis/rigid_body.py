@@ -80,6 +80,7 @@ class BodyState:
     neighbours: Annotated[Ints, MAX_NEIGHBOURS]
     island: int  # row of the first body among those stepped together; 0 if not stepped
     next_in_island: int
+    is_apart: bool  # of an island's first: it has no hook, and pushes no body outside it
     hull_near: bool  # Bullet must see it
     reaction: Vec3  # N s, from wheels on it while it is treated as immovable
     reaction_moment: Vec3

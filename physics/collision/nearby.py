@@ -11,10 +11,12 @@ from physics.chassis.rigid_body import (
 )
 from physics.chassis.skid import SKIN
 from physics.chassis.stand import reaching_foot
+from physics.chassis.steering import steered_angle
 from physics.collision.tree import gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, box_touches
 from physics.group_state import GroupState
 from physics.kernel import kernel
+from physics.lanes import abreast, anywhere, as_bits, each_where
 from physics.records import Rows
 from physics.state import State, wheel_rows
 from physics.tyre.settings import Contact
@@ -61,17 +63,21 @@ def gather(box: OrientedBox, body: BodyState, loose_too: bool, state: State, cou
         local_box = seen_from(owner, box, state.clock[0].tick)
         first = owner.first_triangle
         for triangle in state.body_triangles[first : first + owner.triangle_count]:
-            if box_touches(local_box, triangle):
-                if count < len(state.near):
-                    near = state.near[count]
-                    near.local, near.owner, near.world.tag = triangle, row, triangle.tag
-                count += 1
+            lanes = as_bits(box_touches(local_box, triangle))
+            if lanes and count < len(state.near):
+                near = state.near[count]
+                near.local, near.world.tag = triangle, triangle.tag
+                near.owner, near.lanes = row, lanes
+            count += lanes != 0
     return count
 
 
 @kernel
-def add_ray_plane(near: NearTriangle, wheel: WheelState, owner: BodyState, size: float) -> None:
+def add_ray_plane(near: NearTriangle, wheel: WheelState, body: BodyState, state: State) -> None:
     """A ray's hit stands for a plane: a triangle too large to leave in a tick."""
+    owner = state.bodies[wheel.ray_body]
+    shift = point_velocity(body, hub_arm(body, wheel)) * state.clock[0].tick
+    size = 10.0 * wheel.settings.tyre.radius + 2.0 * length(shift)
     point = to_local(owner.start_axes, wheel.ray_point - owner.start_position)
     normal = to_local(owner.start_axes, wheel.ray_normal)
     across = unit(
@@ -87,35 +93,67 @@ def add_ray_plane(near: NearTriangle, wheel: WheelState, owner: BodyState, size:
 
 
 @kernel
+def wheel_path(wheel: WheelState, body: BodyState, turn: float, tick: float) -> OrientedBox:
+    """Holds the tyre through the tick, if the steering turns it by up to `turn` radians."""
+    tyre, suspension, arm = wheel.settings.tyre, wheel.settings.suspension, hub_arm(body, wheel)
+    axle = to_world(body.axes, wheel.now.axle)
+    forward = unit(cross(axle, body.axes.up))
+    stroke = min(suspension.bump_travel + suspension.droop_travel, 6.0 * tick)
+    reach = max(tyre.radius, 0.5 * tyre.width)
+    half = Vec3(
+        min(tyre.radius + reach * turn, reach),
+        min(0.5 * tyre.width + reach * turn, reach),
+        tyre.radius + stroke,
+    )
+    box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
+    return swept(box, point_velocity(body, arm) * tick, 0.03 + 0.5 * _SURPRISE * tick * tick)
+
+
+@kernel
+def list_candidates(wheel: WheelState, lane: int, first: int, last: int, state: State) -> None:
+    """Lists the wheel's own among these rows of gathered triangles."""
+    count = state.clock[0].candidate_count
+    for row in range(first, last):
+        state.candidates[count].triangle = row
+        count += (state.near[row].lanes >> lane) & 1
+    wheel.candidate_count += count - state.clock[0].candidate_count
+    state.clock[0].candidate_count = count
+
+
+@kernel
+def gather_for_wheels(body: BodyState, group: GroupState, state: State, count: int) -> int:
+    clock = state.clock[0]
+    for wheel in abreast(state.wheels[wheel_rows(group)]):
+        steered, first = steered_angle(wheel, group.steer), count
+        turn = 1.0 if clock.hooked else abs(steered - wheel.now.steer_angle)
+        wheel.now.steered = steered
+        if anywhere(wheel.settings.tyre.contact == Contact.SHAPE):
+            count = gather(wheel_path(wheel, body, turn, clock.tick), body, True, state, count)
+        last = count
+        for lane, one in enumerate(each_where(wheel, True)):
+            has_plane = one.wants_ray and one.ray_hit
+            count += has_plane
+            if count > len(state.near):
+                continue
+            one.first_candidate, one.candidate_count = clock.candidate_count, 0
+            if one.settings.tyre.contact == Contact.SHAPE:
+                list_candidates(one, lane, first, last, state)
+            if has_plane:
+                add_ray_plane(state.near[count - 1], one, body, state)
+                state.near[count - 1].lanes = 1
+                list_candidates(one, 0, count - 1, count, state)
+    return count
+
+
+@kernel
 def gather_group(body: BodyState, group: GroupState, state: State, count: int) -> int:
+    """Returns the new count of near triangles, which can exceed the room for them."""
     tick = state.clock[0].tick
-    slack = 0.5 * _SURPRISE * tick * tick
     reach = splat(body.reach + 0.3) + absolute(body.velocity) * tick
     refresh(body.ground_cache, state.tree, body.position - reach, body.position + reach)
-    for wheel in state.wheels[wheel_rows(group)]:
-        first, tyre, suspension = count, wheel.settings.tyre, wheel.settings.suspension
-        arm = hub_arm(body, wheel)
-        shift = point_velocity(body, arm) * tick
-        if tyre.contact == Contact.SHAPE:
-            axle = to_world(body.axes, wheel.now.axle)
-            forward = unit(cross(axle, body.axes.up))
-            stroke = min(suspension.bump_travel + suspension.droop_travel, 6.0 * tick)
-            # The steering can turn the wheel to any angle within the tick.
-            width = (
-                tyre.radius if wheel.settings.steering.share or group.hooked else 0.5 * tyre.width
-            )
-            half = Vec3(tyre.radius, max(width, 0.5 * tyre.width), tyre.radius + stroke)
-            box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
-            count = gather(swept(box, shift, 0.03 + slack), body, True, state, count)
-        if wheel.wants_ray and wheel.ray_hit:
-            if count < len(state.near):
-                size = 10.0 * tyre.radius + 2.0 * length(shift)
-                add_ray_plane(state.near[count], wheel, state.bodies[wheel.ray_body], size)
-            count += 1
-        wheel.first_near, wheel.near_count = first, count - first
-
-    first = count
-    box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, SKIN + 0.02 + slack)
+    first = count = gather_for_wheels(body, group, state, count)
+    margin = SKIN + 0.02 + 0.5 * _SURPRISE * tick * tick
+    box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, margin)
     count = gather(reaching_foot(box, body, group, state), body, False, state, count)
     group.first_near, group.near_count = first, count - first
     return count

@@ -16,11 +16,12 @@ from physics.collision.triangles import (
     world_extent,
 )
 from physics.kernel import kernel
+from physics.lanes import anywhere, as_bits, everywhere
 from physics.records import Ints, Rows, new_rows
 from physics.vector import Vec3, splat
 
 _LEAF_SIZE = 4
-_CACHED_LEAVES = 32
+_CACHED_LEAVES = 64
 _CACHE_MARGIN = 1.0  # m
 
 
@@ -79,13 +80,27 @@ def build_tree(triangles: Rows[Triangle]) -> Tree:
 
 @kernel
 def overlaps(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
-    return (
+    return anywhere(
         (bounds.low.x <= high.x)
         & (bounds.high.x >= low.x)
         & (bounds.low.y <= high.y)
         & (bounds.high.y >= low.y)
         & (bounds.low.z <= high.z)
         & (bounds.high.z >= low.z)
+    )
+
+
+@kernel
+def spans(triangle: Triangle, low: Vec3, high: Vec3) -> bool:
+    """Whether the triangle's bounds overlap these."""
+    a, b, c = triangle.a, triangle.b, triangle.c
+    return anywhere(
+        (min(a.x, b.x, c.x) <= high.x)
+        & (max(a.x, b.x, c.x) >= low.x)
+        & (min(a.y, b.y, c.y) <= high.y)
+        & (max(a.y, b.y, c.y) >= low.y)
+        & (min(a.z, b.z, c.z) <= high.z)
+        & (max(a.z, b.z, c.z) >= low.z)
     )
 
 
@@ -110,7 +125,7 @@ def next_leaf(tree: Tree, low: Vec3, high: Vec3, last_leaf: int) -> int:
 @kernel
 def holds(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
     below, above = low - bounds.low, bounds.high - high
-    return min(below.x, below.y, below.z, above.x, above.y, above.z) >= 0.0
+    return everywhere(min(below.x, below.y, below.z, above.x, above.y, above.z) >= 0.0)
 
 
 @kernel
@@ -153,8 +168,10 @@ def gather_static(
         if overlaps(tree.nodes[leaf], low, high):
             first = (leaf - leaves) * leaf_size
             for triangle in tree.triangles[first : first + leaf_size]:
-                if triangle.tag >= 0 and box_touches(box, triangle):
-                    if count < len(found):
-                        found[count].world = triangle
-                        found[count].owner = 0
-                    count += 1
+                if triangle.tag < 0 or not spans(triangle, low, high):
+                    continue
+                lanes = as_bits(box_touches(box, triangle))
+                if lanes and count < len(found):
+                    near = found[count]
+                    near.world, near.owner, near.lanes = triangle, 0, lanes
+                count += lanes != 0

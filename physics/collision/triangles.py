@@ -1,9 +1,9 @@
 """Tests of a point or a box against one triangle."""
 
-import math
 from typing import NamedTuple
 
 from physics.kernel import kernel
+from physics.lanes import anywhere, where
 from physics.vector import Axes, Vec3, absolute, clamp, cross, dot, to_local
 
 
@@ -21,11 +21,9 @@ class NearTriangle:
     """A triangle gathered for one tick, in world terms, moving with its owner."""
 
     world: Triangle
-    local: Triangle  # in the owner's frame; unused for static ground
     owner: int  # body row; 0 is the static ground
-    depth: float  # m, of the tyre in this triangle, in the space where the tyre is a sphere
-    margin: float  # m2, `inner_margin` of the tyre's foot on its plane
-    push: Vec3  # unit, from the triangle to the hub, in that space
+    lanes: int  # a bit for each lane whose box it touches
+    local: Triangle  # in the owner's frame; unused for static ground
 
 
 class OrientedBox(NamedTuple):
@@ -35,18 +33,25 @@ class OrientedBox(NamedTuple):
 
 
 @kernel
+def nearest_on_edge(start: Vec3, end: Vec3) -> Vec3:
+    edge = end - start
+    return start + edge * clamp(-dot(start, edge) / dot(edge, edge), 0.0, 1.0)
+
+
+@kernel
+def nearer(one: Vec3, two: Vec3) -> Vec3:
+    return where(dot(two, two) < dot(one, one), two, one)
+
+
+@kernel
 def nearest_to_origin(a: Vec3, b: Vec3, c: Vec3) -> Vec3:
     """The origin's foot on the plane if that is inside, else the nearest point of an edge."""
     normal = cross(b - a, c - a)
-    nearest = normal * (dot(a, normal) / dot(normal, normal))
-    least = math.inf
-    for start, end in ((a, b), (b, c), (c, a)):
-        edge = end - start
-        if dot(cross(start, edge), normal) < 0.0:  # the foot is beyond this edge
-            point = start + edge * clamp(-dot(start, edge) / dot(edge, edge), 0.0, 1.0)
-            if dot(point, point) < least:
-                nearest, least = point, dot(point, point)
-    return nearest
+    foot = normal * (dot(a, normal) / dot(normal, normal))
+    across_a = cross(normal, a)
+    least_side = min(dot(across_a, b), dot(cross(normal, b), c), -dot(across_a, c))
+    on_edge = nearer(nearer(nearest_on_edge(a, b), nearest_on_edge(b, c)), nearest_on_edge(c, a))
+    return where(least_side >= 0.0, foot, on_edge)
 
 
 @kernel
@@ -61,38 +66,36 @@ def world_extent(box: OrientedBox) -> Vec3:
 
 @kernel
 def box_touches(box: OrientedBox, triangle: Triangle) -> bool:
-    """Looks for a gap along the triangle's normal, its edges' outward normals and the box's axes.
+    """Looks for a gap along the box's axes, the triangle's normal and its edges' outward normals.
 
     It never misses a touch. Leaving out the nine edge pairs lets a few near misses through.
     """
-    normal = triangle.normal
-    a, b, c = triangle.a - box.centre, triangle.b - box.centre, triangle.c - box.centre
-    if abs(dot(normal, a)) > reach_along(box, normal):
-        return False
-    for start, end in ((a, b), (b, c), (c, a)):
-        outward = cross(end - start, normal)
-        if -dot(outward, start) > reach_along(box, outward):
-            return False
-    a, b, c = to_local(box.axes, a), to_local(box.axes, b), to_local(box.axes, c)
+    a, b = to_local(box.axes, triangle.a - box.centre), to_local(box.axes, triangle.b - box.centre)
+    c, normal = to_local(box.axes, triangle.c - box.centre), to_local(box.axes, triangle.normal)
+    touches = abs(dot(normal, a)) <= dot(absolute(normal), box.half)
     for axis in range(3):
-        low, high = min(a[axis], b[axis], c[axis]), max(a[axis], b[axis], c[axis])
-        if low > box.half[axis] or high < -box.half[axis]:
-            return False
-    return True
+        touches &= min(a[axis], b[axis], c[axis]) <= box.half[axis]
+        touches &= max(a[axis], b[axis], c[axis]) >= -box.half[axis]
+    if anywhere(touches):
+        for start, end in ((a, b), (b, c), (c, a)):
+            outward = cross(end - start, normal)
+            touches &= -dot(outward, start) <= dot(absolute(outward), box.half)
+    return touches
 
 
 @kernel
-def reach_along(box: OrientedBox, direction: Vec3) -> float:
-    return dot(absolute(to_local(box.axes, direction)), box.half)
+def edge_margin(start: Vec3, end: Vec3, normal: Vec3, point: Vec3) -> float:
+    edge = end - start
+    inward = dot(cross(normal, edge), point - start)
+    return inward * abs(inward) / dot(edge, edge)
 
 
 @kernel
 def inner_margin(triangle: Triangle, point: Vec3) -> float:
     """Squared distance from a point in its plane to the nearest edge's line; negative outside."""
-    least = math.inf
-    a, b, c = triangle.a, triangle.b, triangle.c
-    for start, end in ((a, b), (b, c), (c, a)):
-        edge = end - start
-        inward = dot(cross(triangle.normal, edge), point - start)
-        least = min(least, inward * abs(inward) / dot(edge, edge))
-    return least
+    a, b, c, normal = triangle.a, triangle.b, triangle.c, triangle.normal
+    return min(
+        edge_margin(a, b, normal, point),
+        edge_margin(b, c, normal, point),
+        edge_margin(c, a, normal, point),
+    )

@@ -3,9 +3,11 @@
 import math
 
 from physics.kernel import kernel
+from physics.lanes import anywhere, only, where
 from physics.tyre.slip import steady_slip
 from physics.wheel_state import WheelState
 
+_NO_LIMIT = 1e30  # N m
 _MOST_USEFUL_SLIP = 0.3  # for curves that peak late, or never
 _LEAST_SPARE = 0.35  # of the peak slip, that is allowed however hard the tyre corners
 
@@ -31,10 +33,8 @@ def spare_slip_speed(wheel: WheelState) -> float:
 @kernel
 def held_torque(wheel: WheelState, slip_speed: float) -> float:
     """What the tyre holds at that slip, at its present slip angle, N m."""
-    if wheel.now.normal.force <= 0.0:
-        return 0.0
-    rate, _, _ = steady_slip(wheel, slip_speed, wheel.now.across.speed)
-    return rate * slip_speed * wheel.settings.tyre.radius
+    rate = steady_slip(wheel, slip_speed, wheel.now.across.speed).long_rate
+    return where(wheel.now.normal.force > 0.0, rate * slip_speed * wheel.settings.tyre.radius, 0.0)
 
 
 @kernel
@@ -44,32 +44,42 @@ def asked_torque(wheel: WheelState, pedal: float) -> float:
 
 
 @kernel
-def sample_abs(wheel: WheelState, pedal: float, abs_on: bool, step: float) -> None:
-    """Holds a torque limit that brings the wheel to its best slip by the next sample.
+def sample_abs(wheel: WheelState, step: float) -> None:
+    """Sets a torque limit that brings the wheel to its best slip by the next sample.
 
     A wheel that does not steer keeps the vehicle straight, so its cornering comes first.
     """
     now, settings = wheel.now, wheel.settings
-    is_fast = abs(now.along.speed) > settings.low_speed.surface_lock_speed
-    if not (abs_on and settings.brakes.abs and is_fast and asked_torque(wheel, pedal) > 0.0):
-        now.abs_timer, now.abs_limit = 0.0, 1e30
+    now.abs_timer = interval = max(settings.spin.abs_pulse_interval, step)
+    slip = where(settings.steering.share != 0.0, peak_slip_speed(wheel), spare_slip_speed(wheel))
+    ahead = math.copysign(1.0, now.along.speed)
+    excess = ahead * now.spin - (abs(now.along.speed) - slip) / settings.tyre.radius
+    limit = held_torque(wheel, slip) + wheel.fit.inertia * excess / interval
+    now.abs_limit = max(limit + ahead * (now.driveline_torque + wheel.motor_torque), 0.0)
+
+
+@kernel
+def work_abs(wheel: WheelState, pedal: float, abs_on: bool, step: float) -> None:
+    now, settings = wheel.now, wheel.settings
+    is_working = asked_torque(wheel, pedal) > 0.0
+    if not (abs_on and anywhere(is_working)):
+        now.abs_timer, now.abs_limit = 0.0, _NO_LIMIT
         return
-    now.abs_timer -= step
-    if now.abs_timer < 1e-9:
-        now.abs_timer = interval = max(settings.spin.abs_pulse_interval, step)
-        slip = peak_slip_speed(wheel) if settings.steering.share else spare_slip_speed(wheel)
-        ahead = math.copysign(1.0, now.along.speed)
-        excess = ahead * now.spin - (abs(now.along.speed) - slip) / settings.tyre.radius
-        limit = held_torque(wheel, slip) + wheel.fit.inertia * excess / interval
-        now.abs_limit = max(limit + ahead * (now.driveline_torque + wheel.motor_torque), 0.0)
+    is_working &= settings.brakes.abs & (abs(now.along.speed) > settings.low_speed.surface_lock_speed)
+    now.abs_timer = where(is_working, now.abs_timer - step, 0.0)
+    now.abs_limit = where(is_working, now.abs_limit, _NO_LIMIT)
+    is_due = is_working & (now.abs_timer < 1e-9)
+    if anywhere(is_due):
+        sample_abs(only(wheel, is_due), step)
 
 
 @kernel
 def apply_brake(wheel: WheelState, partner: WheelState, pedal: float, handbrake: float) -> None:
     now, torque = wheel.now, asked_torque(wheel, pedal)
     limit = now.abs_limit
-    if wheel.settings.brakes.select_low and now.abs_timer > 0.0 and partner.enabled:
-        limit = min(limit, partner.now.abs_limit)
+    if anywhere(now.abs_timer > 0.0):
+        is_paired = wheel.settings.brakes.select_low & (now.abs_timer > 0.0) & partner.enabled
+        limit = where(is_paired, min(limit, partner.now.abs_limit), limit)
     now.abs_active = limit < torque
     torque = max(min(torque, limit) + min(now.stability_torque, 0.0), 0.0)
     now.brake_torque = torque + handbrake * wheel.fit.handbrake_torque

@@ -3,7 +3,8 @@
 from physics.chassis.rigid_body import BodyState
 from physics.group_state import GroupState
 from physics.kernel import kernel
-from physics.powertrain.brakes import apply_brake, sample_abs
+from physics.lanes import abreast
+from physics.powertrain.brakes import apply_brake, work_abs
 from physics.powertrain.clutch import RIGID, work_clutch
 from physics.powertrain.driveline import restate_torques
 from physics.powertrain.engine import open_throttle
@@ -25,9 +26,9 @@ def work_brakes(
         pedal = max(pedal, groups[tractor].brake)
         handbrake = max(handbrake, groups[tractor].handbrake)
         tractor = groups[tractor].coupling.tractor
-    for wheel in wheels:
-        sample_abs(wheel, pedal, group.settings.assists.abs, step)
-    for wheel in wheels:
+    for wheel in abreast(wheels):
+        work_abs(wheel, pedal, group.settings.assists.abs, step)
+    for wheel in abreast(wheels):
         apply_brake(wheel, wheels[wheel.fit.partner], pedal, handbrake)
 
 
@@ -37,7 +38,7 @@ def set_torques(body: BodyState, group: GroupState, state: State, step: float) -
     powertrain, assists = group.powertrain, group.settings.assists
     powertrain.tcs_active = powertrain.esc_active = False
     powertrain.torque_cap, powertrain.torque_floor = RIGID, -RIGID
-    for wheel in wheels:
+    for wheel in abreast(wheels):
         wheel.now.stability_torque = 0.0
     if assists.esc:
         control_stability(group, body, wheels, step)

@@ -5,6 +5,7 @@ import math
 from physics.chassis.rigid_body import BodyState
 from physics.group_state import GroupState
 from physics.kernel import kernel
+from physics.lanes import abreast, where
 from physics.powertrain.brakes import held_torque, peak_slip_speed
 from physics.records import Rows
 from physics.vector import clamp, dot, lerp, ramp
@@ -68,14 +69,14 @@ def control_stability(
         error = -math.copysign(_UNDERSTEER_WEIGHT * shortfall, wanted)
 
     moment = body.inertia.z * abs(error) / max(_RESPONSE, 2.0 * step)
-    for wheel in wheels:
+    share, end = (1.0, 1.0) if is_oversteer else (_UNDERSTEER_BRAKING, -1.0)
+    for wheel in abreast(wheels):
         mount = wheel.fit.mount
         torque = moment / max(abs(mount.y), 0.1) * wheel.settings.tyre.radius
-        if mount.y * error < 0.0 and (mount.x > 0.0) == is_oversteer:
-            share = 1.0 if is_oversteer else _UNDERSTEER_BRAKING
-            most_torque = share * held_torque(wheel, peak_slip_speed(wheel))
-            wheel.now.stability_torque = min(torque, most_torque, wheel.fit.brake_torque)
-        elif mount.y * error > 0.0 and is_oversteer:
-            wheel.now.stability_torque = -torque
+        most_torque = share * held_torque(wheel, peak_slip_speed(wheel))
+        braking = min(torque, most_torque, wheel.fit.brake_torque)
+        easing = where((mount.y * error > 0.0) & is_oversteer, -torque, 0.0)
+        is_braked = (mount.y * error < 0.0) & (where(mount.x > 0.0, 1.0, -1.0) == end)
+        wheel.now.stability_torque = where(is_braked, braking, easing)
     powertrain.esc_active = True
     powertrain.torque_cap = group.settings.engine.torque * (1.0 - ramp(abs(error), 0.0, _POWER_CUT))

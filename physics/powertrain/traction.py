@@ -4,6 +4,7 @@ import math
 
 from physics.group_state import GroupState
 from physics.kernel import kernel
+from physics.lanes import abreast, anywhere, only, total, where
 from physics.powertrain.brakes import held_torque, spare_slip_speed
 from physics.powertrain.clutch import clutch_slip
 from physics.powertrain.engine import pedal_torque
@@ -32,11 +33,11 @@ def limit_engine_braking(group: GroupState, wheels: Rows[WheelState]) -> None:
 def spin_brake(wheel: WheelState, partner: WheelState, surplus: float) -> float:
     """Brake torque on a spinning wheel, for the differential to pass to one with more grip."""
     now = wheel.now
-    if wheel.settings.drive.differential == Differential.LOCKED:
-        return 0.0
     spare_grip = (partner.now.along.limit - now.along.limit) * wheel.settings.tyre.radius
     fade = 1.0 - ramp(abs(now.along.speed), _BRAKING_SPEEDS[0], _BRAKING_SPEEDS[1])
-    return clamp(surplus, 0.0, clamp(spare_grip * fade, 0.0, wheel.fit.brake_torque))
+    most = clamp(spare_grip * fade, 0.0, wheel.fit.brake_torque)
+    is_locked = wheel.settings.drive.differential == Differential.LOCKED
+    return where(is_locked, 0.0, clamp(surplus, 0.0, most))
 
 
 @kernel
@@ -48,8 +49,9 @@ def control_traction(group: GroupState, wheels: Rows[WheelState], step: float) -
     is_slipping = engine.kind == EngineKind.COMBUSTION and clutch_slip(group) > 1.0
     inertia = 0.0 if is_slipping else engine.inertia * gearing * gearing
     grip, mean_excess = 0.0, 0.0
-    for wheel in wheels:
-        if wheel.fit.drive_share > 0.0:
+    for wheel in abreast(wheels):
+        if anywhere(wheel.fit.drive_share > 0.0):
+            wheel = only(wheel, wheel.fit.drive_share > 0.0)
             now, slip = wheel.now, spare_slip_speed(wheel)
             allowed = ahead * now.along.speed + max(slip, _LEAST_SLIP_SPEED)
             excess = ahead * now.spin - allowed / wheel.settings.tyre.radius
@@ -57,10 +59,10 @@ def control_traction(group: GroupState, wheels: Rows[WheelState], step: float) -
             surplus = ahead * now.driveline_torque - held + wheel.fit.inertia * excess / response
             brake = spin_brake(wheel, wheels[wheel.fit.partner], surplus)
             now.brake_torque += brake
-            powertrain.tcs_active |= brake > 0.0
-            grip += held + brake
-            mean_excess += wheel.fit.drive_share * excess
-            inertia += wheel.fit.inertia
+            powertrain.tcs_active |= total(wheel, brake) > 0.0
+            grip += total(wheel, held + brake)
+            mean_excess += total(wheel, wheel.fit.drive_share * excess)
+            inertia += total(wheel, wheel.fit.inertia)
     cap = (grip - inertia * mean_excess / response) / gearing
     powertrain.torque_cap = min(powertrain.torque_cap, cap)
     powertrain.tcs_active |= pedal_torque(group, group.throttle, powertrain.engine_speed) > cap

@@ -4,6 +4,7 @@ import math
 
 from physics.chassis.rigid_body import BodyState
 from physics.kernel import kernel
+from physics.lanes import abreast, anywhere
 from physics.records import Rows
 from physics.tyre.settings import DriveBreakMode
 from physics.tyre.slip import ellipse_usage
@@ -91,6 +92,25 @@ def update_anchor(wheel: WheelState, drive: float, brake: float, gravity: Vec3) 
 
 
 @kernel
+def update_anchors(wheels: Rows[WheelState], is_throttled: bool, gravity: Vec3) -> bool:
+    """Returns False if every wheel is too fast to be anchored."""
+    is_slow = False
+    for wheel in abreast(wheels):
+        speed = norm(wheel.now.along.speed, wheel.now.across.speed)
+        is_slow |= anywhere(wheel.now.anchored | (speed < wheel.settings.anchor.entry_speed))
+    if not is_slow:
+        return False
+    drive, brake = 0.0, 0.0
+    for one in wheels:
+        drive += abs(one.motor_torque + (one.now.driveline_torque if is_throttled else 0.0))
+        brake += one.now.brake_torque
+    for one in wheels:
+        if one.now.normal.force > 0.0:
+            update_anchor(one, drive, brake, gravity)
+    return True
+
+
+@kernel
 def meet_side_slope(wheel: WheelState, gravity: Vec3) -> None:
     """In a slow slide down a side slope, raises the carcass force at once to what that needs."""
     now, entry_speed = wheel.now, wheel.settings.anchor.entry_speed
@@ -134,10 +154,10 @@ def relax_anchors(wheels: Rows[WheelState], body: BodyState, gravity: Vec3, step
         if not is_settled or tilt > _FLAT * length(gravity):
             return
         total += anchor_pull(wheel)
-        middle += now.point * (1.0 / len(wheels))
+        middle += now.arm * (1.0 / len(wheels))
     spread, rate = 1e-9, 1.0
     for wheel in wheels:
-        arm = wheel.now.point - middle
+        arm = wheel.now.arm - middle
         moment += cross(arm, anchor_pull(wheel))
         spread += dot(arm, arm)
         rate = min(rate, wheel.settings.anchor.anchor_relax_rate)
@@ -145,12 +165,12 @@ def relax_anchors(wheels: Rows[WheelState], body: BodyState, gravity: Vec3, step
     share = 1.0 - (1.0 - rate) ** (step / SETTING_INTERVAL)
 
     for wheel in wheels:  # a wheel asked to hold more than its brake can would roll, and creep
-        needed = total * (1.0 / len(wheels)) + cross(twist, wheel.now.point - middle)
+        needed = total * (1.0 / len(wheels)) + cross(twist, wheel.now.arm - middle)
         torque = abs(dot(needed, wheel.now.rolling.direction)) * wheel.settings.tyre.radius
         if torque > 0.5 * resisting_torque(wheel):
             return
     for wheel in wheels:
         now = wheel.now
-        needed = total * (1.0 / len(wheels)) + cross(twist, now.point - middle)
+        needed = total * (1.0 / len(wheels)) + cross(twist, now.arm - middle)
         now.along.carcass = lerp(now.along.carcass, dot(needed, now.rolling.direction), share)
         now.across.carcass = lerp(now.across.carcass, dot(needed, now.sideways.direction), share)

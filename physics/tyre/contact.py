@@ -5,124 +5,153 @@ shift that clears the two governing triangles, so flat ground gives the same how
 """
 
 import math
+from typing import NamedTuple
 
-from physics.collision.triangles import NearTriangle, Triangle, inner_margin, nearest_to_origin
+from physics.chassis.rigid_body import point_velocity
+from physics.collision.triangles import Triangle, inner_margin, nearest_to_origin
 from physics.kernel import kernel
-from physics.records import Rows
+from physics.lanes import anywhere, everywhere, greatest, is_not, where
+from physics.state import Candidate, State
 from physics.vector import ZERO, Vec3, cross, dot, length, unit
 from physics.wheel_state import WheelState
 
 
-@kernel
-def stretched(vector: Vec3, axle: Vec3, factor: float) -> Vec3:
-    return vector + axle * (dot(vector, axle) * (factor - 1.0))
+class Tyre(NamedTuple):
+    """A tyre where it will be at the end of the substep."""
+
+    hub: Vec3
+    axle: Vec3
+    radius: float
+    stretch: float  # its diameter over its width
+
+
+class Contact(NamedTuple):
+    triangle: int  # row of the deepest among the near ones
+    depth: float  # m
+    firmness: float  # share of the radial stiffness that this ground brings out
+    normal: Vec3
+    arm: Vec3  # m from the hub
 
 
 @kernel
-def offset_from(triangle: Triangle, hub: Vec3, axle: Vec3, stretch: float) -> Vec3:
-    """From the triangle's nearest point to the hub, in stretched space."""
-    return -nearest_to_origin(
-        stretched(triangle.a - hub, axle, stretch),
-        stretched(triangle.b - hub, axle, stretch),
-        stretched(triangle.c - hub, axle, stretch),
-    )
+def stretched(vector: Vec3, tyre: Tyre) -> Vec3:
+    return vector + tyre.axle * (dot(vector, tyre.axle) * (tyre.stretch - 1.0))
 
 
 @kernel
-def measure(
-    near: NearTriangle, hub: Vec3, shift: Vec3, axle: Vec3, stretch: float, radius: float
-) -> None:
-    """Sets the triangle's depth and push, for a hub that arrives at `hub` by `shift`."""
-    triangle = near.world
-    after = dot(triangle.normal, hub - triangle.a)
-    before = after - dot(triangle.normal, shift)
-    facing = stretched(triangle.normal * math.copysign(1.0, before), axle, 1.0 / stretch)
-    scale = 1.0 / length(facing)
-    height = after * math.copysign(scale, before)  # negative if the hub would cross the plane
-    foot = hub - stretched(facing, axle, 1.0 / stretch) * (height * scale)
-    if height < 0.0:
-        foot = hub - shift * (after / (after - before))
-    near.margin = inner_margin(triangle, foot)
-    if near.margin >= 0.0:
-        near.push, near.depth = facing * scale, radius - height
-        return
-    offset = offset_from(triangle, hub, axle, stretch)
-    distance = max(length(offset), 1e-12)
-    near.push = offset * (1.0 / distance)
-    near.depth = radius - distance
+def shrunk(vector: Vec3, tyre: Tyre) -> Vec3:
+    return vector + tyre.axle * (dot(vector, tyre.axle) * (1.0 / tyre.stretch - 1.0))
 
 
 @kernel
-def clearing_shift(triangles: Rows[NearTriangle], first: NearTriangle) -> Vec3:
-    """The smallest shift that clears the deepest triangle, and the one that then most intrudes."""
-    extra = ZERO
-    for other in triangles:
-        if other.depth > 0.0:
-            cosine = dot(first.push, other.push)
-            intrusion = other.depth - cosine * first.depth
-            if intrusion > 1e-9:
-                # Opposite faces that pinch the tyre would squirt it out without limit.
-                sine_squared = max(1.0 - cosine * cosine, 0.1 if cosine < 0.0 else 1e-9)
-                shift = (other.push - first.push * cosine) * (intrusion / sine_squared)
-                if dot(shift, shift) > dot(extra, extra):
-                    extra = shift
-    return first.push * first.depth + extra
+def corners(triangle: Triangle, tyre: Tyre) -> tuple[Vec3, Vec3, Vec3]:
+    """From the hub, in stretched space."""
+    a, b, c = triangle.a - tyre.hub, triangle.b - tyre.hub, triangle.c - tyre.hub
+    return stretched(a, tyre), stretched(b, tyre), stretched(c, tyre)
 
 
 @kernel
-def support(
-    triangles: Rows[NearTriangle],
-    probe: Vec3,
-    axle: Vec3,
-    stretch: float,
-    radius: float,
-    full: float,
-) -> float:
-    """Depth of the tyre if its hub were at `probe`, as a share of `full`, up to 1."""
-    deepest = 0.0
-    for near in triangles:
-        if near.depth > -3.0 * full:  # the probe moves no nearer than this to anything
-            deepest = max(deepest, radius - length(offset_from(near.world, probe, axle, stretch)))
-            if deepest > full * (1.0 - 1e-9):
-                return 1.0
-    return deepest / full
+def candidate_row(wheel: WheelState, index: int) -> int:
+    """A list shorter than the other lanes' repeats its last entry, and an empty one has row 0."""
+    last = wheel.candidate_count - 1
+    return where(last >= 0, wheel.first_candidate + min(last, index), 0)
 
 
 @kernel
-def find_contact(
-    wheel: WheelState, triangles: Rows[NearTriangle], hub: Vec3, axle: Vec3
-) -> tuple[int, Vec3, Vec3]:
-    """Sets depth and firmness from triangles that `measure` has seen.
+def measure(candidate: Candidate, triangle: Triangle, tyre: Tyre, shift: Vec3) -> float:
+    """Sets and returns the triangle's depth, and its push, for a hub that arrives by `shift`."""
+    normal = triangle.normal
+    after = dot(normal, tyre.hub - triangle.a)
+    before = after - dot(normal, shift)
+    facing = shrunk(normal, tyre)
+    scale = math.copysign(1.0 / length(facing), before)
+    height, push = after * scale, facing * scale  # negative if the hub would cross the plane
+    foot = tyre.hub - shrunk(push, tyre) * height
+    if anywhere(height < 0.0):
+        foot = where(height < 0.0, tyre.hub - shift * (after / (after - before)), foot)
+    margin = inner_margin(triangle, foot)
+    if not everywhere(margin >= 0.0):
+        a, b, c = corners(triangle, tyre)
+        nearest = nearest_to_origin(a, b, c)
+        distance = max(length(nearest), 1e-12)
+        height = where(margin >= 0.0, height, distance)
+        push = where(margin >= 0.0, push, nearest * (-1.0 / distance))
+    candidate.depth, candidate.margin, candidate.push = tyre.radius - height, margin, push
+    return tyre.radius - height
 
-    Returns the deepest one's index, the normal, and the arm from the hub to the contact.
-    """
-    tyre = wheel.settings.tyre
-    stretch = 2.0 * tyre.radius / tyre.width
-    deepest = 0
-    for index in range(1, len(triangles)):
-        if triangles[index].depth > triangles[deepest].depth:
-            deepest = index
-    first = triangles[deepest]
-    push, depth = first.push, first.depth
-    wheel.now.firmness = 1.0
-    if depth > 1e-9:
-        shift = clearing_shift(triangles, first)
-        depth = length(shift)
-        push = shift * (1.0 / depth)
-        patch = first.depth * (2.0 * tyre.radius - first.depth)  # its half-length, squared
-        is_on_a_face = first.margin > patch and depth < first.depth + 1e-9
-        if tyre.envelopment > 0.0 and first.depth < tyre.radius and not is_on_a_face:
-            # Probes at both ends of the patch that a plane would make find all the depth on a
-            # plane, r / (R + r) of it on a log of radius r, and none on a thin bar.
-            along = unit(cross(axle, push)) * math.sqrt(patch)
-            borne = 0.0
-            for probe in (hub + along, hub - along):
-                borne += 0.5 * support(triangles, probe, axle, stretch, tyre.radius, first.depth)
-            wheel.now.firmness = 1.0 - tyre.envelopment * (1.0 - borne)
+
+@kernel
+def further_shift(wheel: WheelState, first: Candidate, state: State) -> Vec3:
+    """What clears the triangle that intrudes most once the deepest is cleared."""
+    extra = first.push * 0.0
+    for index in range(greatest(wheel.candidate_count)):
+        other = state.candidates[candidate_row(wheel, index)]
+        cosine = dot(first.push, other.push)
+        intrusion = other.depth - cosine * first.depth
+        intrudes = (other.depth > 0.0) & (intrusion > 1e-9)
+        if anywhere(intrudes):
+            # Opposite faces that pinch the tyre would squirt it out without limit.
+            sine_squared = max(1.0 - cosine * cosine, where(cosine < 0.0, 0.1, 1e-9))
+            shift = (other.push - first.push * cosine) * (intrusion / sine_squared)
+            extra = where(intrudes & (dot(shift, shift) > dot(extra, extra)), shift, extra)
+    return extra
+
+
+@kernel
+def support(wheel: WheelState, tyre: Tyre, along: Vec3, full: float, state: State) -> float:
+    """The tyre's mean depth with its hub moved by `along` each way, as a share of `full`."""
+    ahead = behind = tyre.radius * tyre.radius  # the least squared distances
+    for index in range(greatest(wheel.candidate_count)):
+        candidate = state.candidates[candidate_row(wheel, index)]
+        is_close = candidate.depth > -3.0 * full  # the probes move no nearer than this to anything
+        if anywhere(is_close):
+            a, b, c = corners(state.near[candidate.triangle].world, tyre)
+            nearest = nearest_to_origin(a - along, b - along, c - along)
+            ahead = where(is_close, min(ahead, dot(nearest, nearest)), ahead)
+            nearest = nearest_to_origin(a + along, b + along, c + along)
+            behind = where(is_close, min(behind, dot(nearest, nearest)), behind)
+    borne = 0.0
+    for squared in (ahead, behind):
+        share = (tyre.radius - math.sqrt(squared)) / full
+        borne += 0.5 * where(share > 1.0 - 1e-9, 1.0, share)
+    return borne
+
+
+@kernel
+def find_contact(wheel: WheelState, tyre: Tyre, shift: Vec3, state: State, step: float) -> Contact:
+    """`shift` is the hub's move in this substep."""
+    deepest, depth, second_depth = candidate_row(wheel, 0), -math.inf, -math.inf
+    for index in range(greatest(wheel.candidate_count)):
+        row = candidate_row(wheel, index)
+        near, over_ground = state.near[state.candidates[row].triangle], shift
+        if anywhere(near.owner > 0):
+            owner = state.bodies[near.owner]
+            over_ground -= point_velocity(owner, tyre.hub - owner.position) * step
+        found = measure(state.candidates[row], near.world, tyre, over_ground)
+        found = where(index < wheel.candidate_count, found, -math.inf)
+        deepest, second_depth = where(found > depth, row, deepest), max(second_depth, min(depth, found))
+        depth = max(depth, found)
+
+    first, is_pressed = state.candidates[deepest], depth > 1e-9
+    push, full = first.push, max(depth, 1e-9)
+    if anywhere(second_depth > 0.0):
+        clearing = push * full + further_shift(wheel, first, state)
+        depth = where(is_pressed, length(clearing), depth)
+        push = where(is_pressed, unit(clearing), push)
+
+    firmness, envelopment = 1.0, wheel.settings.tyre.envelopment
+    patch = full * max(2.0 * tyre.radius - full, 0.0)  # its half-length, squared
+    is_on_a_face = (first.margin > patch) & (depth < full + 1e-9)
+    envelops = is_pressed & is_not(is_on_a_face) & (envelopment > 0.0) & (full < tyre.radius)
+    if anywhere(envelops):
+        # Probes at both ends of the patch that a plane would make find all the depth on a
+        # plane, r / (R + r) of it on a log of radius r, and none on a thin bar.
+        along = unit(cross(tyre.axle, push)) * math.sqrt(patch)
+        borne = support(wheel, tyre, along, full, state)
+        firmness = where(envelops, 1.0 - envelopment * (1.0 - borne), 1.0)
 
     # A normal maps back by the stretch itself, and a position by its inverse.
-    normal = stretched(push, axle, stretch)
+    normal = stretched(push, tyre)
     scale = 1.0 / max(length(normal), 1e-30)
-    wheel.now.depth = depth * scale
-    arm = stretched(push * -max(tyre.radius - depth, 0.0), axle, 1.0 / stretch)
-    return deepest, normal * scale, arm
+    arm = shrunk(push * -max(tyre.radius - depth, 0.0), tyre)
+    return Contact(first.triangle, depth * scale, firmness, normal * scale, arm)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from physics.kernel import kernel
+from physics.lanes import where
 from physics.trig import atan, sin_cos
 
 
@@ -31,7 +32,6 @@ def friction_and_slope(curve: Curve, slip: float) -> tuple[float, float]:
     bent = scaled - curve.e * (scaled - atan(scaled))
     sine, cosine = sin_cos(curve.c * atan(bent))
     friction = curve.d * sine
-    if friction < 0.0 or slip >= 1.0:
-        return max(friction, 0.0), 0.0
     bent_slope = curve.b * (1.0 - curve.e + curve.e / (1.0 + scaled * scaled))
-    return friction, curve.d * cosine * curve.c * bent_slope / (1.0 + bent * bent)
+    slope = curve.d * cosine * curve.c * bent_slope / (1.0 + bent * bent)
+    return max(friction, 0.0), where((friction < 0.0) | (slip >= 1.0), 0.0, slope)

@@ -6,8 +6,10 @@ settles on the curve, and can return no more energy than the spring holds.
 """
 
 import math
+from typing import NamedTuple
 
 from physics.kernel import kernel
+from physics.lanes import anywhere, everywhere, is_not, where
 from physics.trig import atan
 from physics.tyre.curve import friction_and_slope
 from physics.vector import clamp, lerp, norm
@@ -16,9 +18,24 @@ from physics.wheel_state import Grip, WheelState
 _TINY = 1e-9
 
 
+class SteadySlip(NamedTuple):
+    long_rate: float  # N s/m: force over slip speed
+    side_rate: float
+    slope: float  # N s/m, of the force along the wheel against its slip speed
+    saturation: float  # combined slip, 1 at the peak
+
+
+class TyreForce(NamedTuple):
+    along: float  # N, at the end of the substep
+    across: float
+    per_spin: float  # N along the wheel per rad/s
+    saturation: float
+    overloaded: bool  # the force needed was outside the limit
+
+
 @kernel
-def steady_slip(wheel: WheelState, along: float, across: float) -> tuple[float, float, float]:
-    """For slip speeds in m/s: force over slip speed in each direction, and dF/ds along.
+def steady_slip(wheel: WheelState, along: float, across: float) -> SteadySlip:
+    """What the force settles on at these slip speeds, in m/s.
 
     Slips are measured in their peaks' and combined. Past the peak, and as the wheel locks or
     spins, the force swings round to oppose the sliding.
@@ -26,15 +43,15 @@ def steady_slip(wheel: WheelState, along: float, across: float) -> tuple[float, 
     now, tyre = wheel.now, wheel.settings.tyre
     long_curve, side_curve = now.friction.longitudinal, now.friction.lateral
     along, across = max(abs(along), _TINY), max(abs(across), _TINY)
-    speed = max(abs(now.along.speed), wheel.settings.spin.slip_denominator_floor)
-    ratio = along / speed
-    long_share = ratio * tyre.longitudinal_stiffness / long_curve.peak_slip
-    side_share = atan(across / speed) * tyre.lateral_stiffness / side_curve.peak_slip
+    per_speed = 1.0 / max(abs(now.along.speed), wheel.settings.spin.slip_denominator_floor)
+    ratio = along * per_speed
+    long_share = ratio * (tyre.longitudinal_stiffness / long_curve.peak_slip)
+    side_share = atan(across * per_speed) * (tyre.lateral_stiffness / side_curve.peak_slip)
     is_slow = norm(now.along.speed, now.across.speed) < wheel.settings.anchor.entry_speed
-    if is_slow and wheel.settings.low_speed.lateral_slip_at_peak:
-        side_share = min(side_share, 1.0)
+    if anywhere(is_slow):
+        is_limited = is_slow & wheel.settings.low_speed.lateral_slip_at_peak
+        side_share = where(is_limited, min(side_share, 1.0), side_share)
     combined = norm(long_share, side_share)
-    now.saturation = combined
 
     long_friction, long_slope = friction_and_slope(long_curve, combined * long_curve.peak_slip)
     side_friction, _ = friction_and_slope(side_curve, combined * side_curve.peak_slip)
@@ -43,13 +60,15 @@ def steady_slip(wheel: WheelState, along: float, across: float) -> tuple[float, 
 
     x, y = long_axis * long_share, side_axis * side_share
     sliding = clamp(max(0.5 * (combined - 1.0), ratio * ratio), 0.0, 1.0)
-    gripping_scale, sliding_scale = (1.0 - sliding) / norm(x, y), sliding / norm(along, across)
-    x, y = x * gripping_scale + along * sliding_scale, y * gripping_scale + across * sliding_scale
-    to_ellipse = 1.0 / norm(x / long_axis, y / side_axis)
-    long_rate, side_rate = x * to_ellipse / along, y * to_ellipse / across
+    swing = norm(x, y) * (sliding / norm(along, across))
+    x, y = x * (1.0 - sliding) + along * swing, y * (1.0 - sliding) + across * swing
+    long_part, side_part = x * (1.0 / long_axis), y * (1.0 / side_axis)
+    to_ellipse = 1.0 / norm(long_part, side_part)
+    long_rate, side_rate = x / along * to_ellipse, y / across * to_ellipse
 
-    pure_slope = long_slope * now.along.scale * tyre.longitudinal_stiffness / speed
-    return long_rate, side_rate, lerp(long_rate, pure_slope, (x * to_ellipse / long_axis) ** 2)
+    pure_slope = long_slope * now.along.scale * tyre.longitudinal_stiffness * per_speed
+    purity = long_part * to_ellipse
+    return SteadySlip(long_rate, side_rate, lerp(long_rate, pure_slope, purity * purity), combined)
 
 
 @kernel
@@ -69,33 +88,34 @@ def carcass_force(grip: Grip, tread_speed: float, fluidity: float) -> tuple[floa
 def ellipse_usage(wheel: WheelState, along: float, across: float) -> float:
     """1 on the friction ellipse."""
     now = wheel.now
-    return norm(along / max(now.along.limit, _TINY), across / max(now.across.limit, _TINY))
+    per_along, per_across = 1.0 / max(now.along.limit, _TINY), 1.0 / max(now.across.limit, _TINY)
+    return norm(along * per_along, across * per_across)
 
 
 @kernel
-def force_at(wheel: WheelState, spin: float) -> float:
-    """Sets both next forces for an end-of-substep spin, and returns dF/dspin along the wheel."""
+def force_at(wheel: WheelState, spin: float) -> TyreForce:
+    """For a spin at the end of the substep."""
     now, radius = wheel.now, wheel.settings.tyre.radius
-    if now.normal.force <= 0.0:
-        now.along.next_force, now.across.next_force, now.overloaded = 0.0, 0.0, False
-        return 0.0
+    is_loaded = now.normal.force > 0.0
+    is_slipping = is_loaded & is_not(now.anchored)
     tread = spin * radius
     side_tread = camber_slip(wheel) * now.spin * radius
-    long_fluidity, side_fluidity, curvature = 0.0, 0.0, 0.0
-    if not now.anchored:
+    long_fluidity, side_fluidity, curvature, saturation = 0.0, 0.0, 0.0, 0.0
+    if anywhere(is_slipping):
         slip = tread - now.along.speed
-        long_rate, side_rate, slope = steady_slip(wheel, slip, side_tread - now.across.speed)
-        long_fluidity, side_fluidity = 1.0 / long_rate, 1.0 / side_rate
-        if abs(slip) > 1e-6:
-            curvature = (slope - long_rate) * long_fluidity * long_fluidity / slip
+        steady = steady_slip(wheel, slip, side_tread - now.across.speed)
+        long_fluidity = where(is_slipping, 1.0 / steady.long_rate, 0.0)
+        side_fluidity = where(is_slipping, 1.0 / steady.side_rate, 0.0)
+        saturation = where(is_slipping, steady.saturation, 0.0)
+        per_slip = 1.0 / where(abs(slip) > 1e-6, slip, math.inf)
+        curvature = (steady.slope - steady.long_rate) * per_slip * long_fluidity * long_fluidity
 
     along, divisor = carcass_force(now.along, tread, long_fluidity)
     across, _ = carcass_force(now.across, side_tread, side_fluidity)
-    derivative = now.along.stiffness * radius * (1.0 + along * curvature) / divisor
+    per_spin = now.along.stiffness * radius * (1.0 + along * curvature) / divisor
     usage = ellipse_usage(wheel, along, across)
-    now.overloaded = usage > 1.0
-    if now.overloaded:
-        derivative *= (ellipse_usage(wheel, 0.0, across) / usage) ** 2 / usage
-        along, across = along / usage, across / usage
-    now.along.next_force, now.across.next_force = along, across
-    return derivative
+    if not everywhere(is_loaded & (usage <= 1.0)):
+        share = where(is_loaded, 1.0 / max(usage, 1.0), 0.0)
+        sideways = where(usage > 1.0, ellipse_usage(wheel, 0.0, across) * share, 1.0)
+        along, across, per_spin = along * share, across * share, per_spin * sideways * sideways * share
+    return TyreForce(along, across, per_spin, saturation, is_loaded & (usage > 1.0))

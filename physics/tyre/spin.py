@@ -8,7 +8,8 @@ Brakes and rolling resistance are dry friction: zero spin is tried first.
 import math
 
 from physics.kernel import kernel
-from physics.tyre.slip import camber_slip, force_at
+from physics.lanes import anywhere, is_not, only, where
+from physics.tyre.slip import TyreForce, camber_slip, force_at
 from physics.vector import clamp
 from physics.wheel_state import WheelState
 
@@ -23,59 +24,81 @@ def resisting_torque(wheel: WheelState) -> float:
 
 
 @kernel
-def solve_spin(wheel: WheelState, step: float) -> None:
+def accept(wheel: WheelState, force: TyreForce, spin: float, move: float) -> None:
+    """Takes the force at a spin, carried along its slope by a last small move."""
+    now = wheel.now
+    now.next_spin, now.force_per_spin, now.locked = spin + move, force.per_spin, False
+    now.along.next_force, now.across.next_force = force.along + force.per_spin * move, force.across
+    now.saturation, now.overloaded = force.saturation, force.overloaded
+
+
+@kernel
+def lock(wheel: WheelState, force: TyreForce, spin_per_torque: float) -> None:
+    now = wheel.now
+    accept(wheel, force, 0.0, 0.0)
+    now.locked, now.force_per_spin, now.iterations = True, 0.0, 0
+    now.spin_per_torque = spin_per_torque
+
+
+@kernel
+def solve_spin(wheel: WheelState, is_wanted: bool, step: float) -> None:
     """Newton's method, inside a bracket that shrinks at each try; outside it, bisection."""
     now, solver, radius = wheel.now, wheel.settings.spin, wheel.settings.tyre.radius
-    resistance = wheel.fit.inertia / step  # N m per rad/s
+    resistance = wheel.fit.inertia * (1.0 / step)  # N m per rad/s
     # All the torque, bar the tyre's and friction's, that would be left over at zero spin.
     surplus = resistance * now.spin + now.driveline_torque + wheel.motor_torque
     surplus -= radius * camber_slip(wheel) * now.across.force
     most_tyre = radius * now.along.limit
 
-    dry, blended = resisting_torque(wheel), 0.0
-    blend = solver.brake_blend_threshold
-    if now.brake_torque < solver.brake_lock_threshold and not now.anchored and blend > 0.0:
-        dry, blended = dry - now.brake_torque, now.brake_torque
+    dry, blended, blend = resisting_torque(wheel), 0.0, 1.0
+    if anywhere(now.brake_torque > 0.0):
+        is_light = (now.brake_torque < solver.brake_lock_threshold) & is_not(now.anchored)
+        is_light &= solver.brake_blend_threshold > 0.0
+        blended = where(is_light, now.brake_torque, 0.0)
+        dry, blend = dry - blended, where(is_light, solver.brake_blend_threshold, 1.0)
 
-    now.iterations = 0
-    now.locked = False
-    at_zero = surplus
-    if abs(surplus) <= dry + most_tyre:
-        force_at(wheel, 0.0)
-        at_zero -= radius * now.along.next_force
-        if abs(at_zero) <= dry:
-            now.locked, now.next_spin, now.force_per_spin = True, 0.0, 0.0
-            now.spin_per_torque = _LOCKED_RESPONSE / resistance
-            return
+    at_zero, is_unsolved = surplus, is_wanted
+    may_lock = is_wanted & (abs(surplus) <= dry + most_tyre)
+    if anywhere(may_lock):
+        force = force_at(wheel, 0.0)
+        at_zero -= where(may_lock, radius * force.along, 0.0)
+        is_locked = may_lock & (abs(at_zero) <= dry)
+        if anywhere(is_locked):
+            lock(only(wheel, is_locked), force, _LOCKED_RESPONSE / resistance)
+        is_unsolved &= is_not(is_locked)
     surplus -= math.copysign(dry, at_zero)
-    low = (surplus - most_tyre - blended) / resistance
-    high = (surplus + most_tyre + blended) / resistance
-    low, high = (max(low, 0.0), high) if at_zero > 0.0 else (low, min(high, 0.0))
+    low = (surplus - most_tyre - blended) * (1.0 / resistance)
+    high = (surplus + most_tyre + blended) * (1.0 / resistance)
+    low, high = where(at_zero > 0.0, max(low, 0.0), low), where(at_zero > 0.0, high, min(high, 0.0))
 
-    spin = clamp(now.next_spin, low, high)
+    spin, iterations = clamp(now.next_spin, low, high), 0
     last_move, last_spin, last_residual = high - low, spin, 0.0
-    while True:
-        now.iterations += 1
-        now.force_per_spin = force_at(wheel, spin)
-        residual = resistance * spin + radius * now.along.next_force - surplus
-        slope = max(resistance + radius * now.force_per_spin, 0.25 * resistance)
-        if blended > 0.0:
-            residual += blended * clamp(spin / blend, -1.0, 1.0)
-            slope += blended / blend if abs(spin) < blend else 0.0
-        now.spin_per_torque = 1.0 / slope
-        low, high = (low, spin) if residual > 0.0 else (spin, high)
-        move = -residual / slope
-        converged = abs(residual) <= solver.convergence_threshold * resistance
-        if converged or now.iterations >= solver.max_iterations:
-            wheel.unconverged += not converged
-            move = clamp(move, low - spin, high - spin)
-            now.next_spin = spin + move
-            now.along.next_force += now.force_per_spin * move
+    while anywhere(is_unsolved):
+        iterations += 1
+        force = force_at(wheel, spin)
+        residual = resistance * spin + radius * force.along - surplus
+        residual += blended * clamp(spin / blend, -1.0, 1.0)
+        slope = max(resistance + radius * force.per_spin, 0.25 * resistance)
+        spin_per_torque = 1.0 / (slope + where(abs(spin) < blend, blended / blend, 0.0))
+        low, high = where(residual > 0.0, low, spin), where(residual > 0.0, spin, high)
+        move = -residual * spin_per_torque
+        is_far = is_not(abs(residual) <= solver.convergence_threshold * resistance)
+        goes_on = is_far & (iterations < solver.max_iterations)
+        if anywhere(is_unsolved & is_not(goes_on)):
+            solved = only(wheel, is_unsolved & is_not(goes_on))
+            accept(solved, force, spin, clamp(move, low - spin, high - spin))
+            solved.now.spin_per_torque, solved.now.iterations = spin_per_torque, iterations
+            if anywhere(is_far):
+                solved.unconverged += where(is_far, 1, 0)
+        is_unsolved &= goes_on
+        if not anywhere(is_unsolved):
             return
-        if now.iterations > 2 and (residual - last_residual) * (spin - last_spin) > 0.0:
-            # In combined slip the slope is only estimated; by now the secant is better.
-            move = -residual * (spin - last_spin) / (residual - last_residual)
+
+        if iterations > 2:  # in combined slip the slope is only estimated; the secant is better
+            has_secant = (residual - last_residual) * (spin - last_spin) > 0.0
+            rise = where(has_secant, residual - last_residual, 1.0)
+            move = where(has_secant, -residual * (spin - last_spin) / rise, move)
         last_spin, last_residual = spin, residual
-        if not low <= spin + move <= high or abs(move) > 0.7 * last_move:
-            move = 0.5 * (low + high) - spin
+        is_sound = (low <= spin + move) & (spin + move <= high) & (abs(move) <= 0.7 * last_move)
+        move = where(is_sound, move, 0.5 * (low + high) - spin)
         spin, last_move = spin + move, abs(move)
