@@ -226,7 +226,10 @@ class WheelGroup:
         state.base_inertia = body._state.inertia = Vec3(*properties.inertia)
         bodies["kind"][row], bodies["mass"][row] = BodyKind.WHEELED, properties.mass
         bodies["unsprung"][row] = fit.unsprung
-        body._state.reach = max(body._shape_reach(), *map(_reach, specs.values(), rows))
+        hubs, sizes = rows["fit"]["mount"], np.array(list(map(_wheel_reach, specs.values())))
+        body._state.reach = max(body._shape_reach(), *(np.linalg.norm(hubs, axis=1) + sizes))
+        farthest = np.vstack([np.abs(hubs) + sizes[:, None], np.abs(body.shape.vertices)])
+        bodies["extent"][row] = farthest.max(axis=0)
         world._groups[row] = self
         body._tell_bullet()
         world._check_rate(state.settings.simulation.wheel_rate)
@@ -275,7 +278,7 @@ def _find(key: str, known: Mapping[str, Setting]) -> tuple[str, Setting]:
         raise SettingError(f"{key}: {error}") from None
 
 
-def _reach(spec: WheelSpec, row: WheelState) -> float:
+def _wheel_reach(spec: WheelSpec) -> float:
+    """From the hub at ride height to the farthest that the tyre can get."""
     tyre, suspension = spec.settings.tyre, spec.settings.suspension
-    travel = max(suspension.bump_travel, suspension.droop_travel)
-    return float(np.linalg.norm(row.fit.mount)) + max(tyre.radius, tyre.width / 2) + travel
+    return max(tyre.radius, tyre.width / 2) + max(suspension.bump_travel, suspension.droop_travel)

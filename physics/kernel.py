@@ -20,10 +20,14 @@ import numba
 import platformdirs
 from numba.extending import register_jitable
 
+from physics.inlining import EntryCompiler, InlineCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reference counting is off: it cost more than the physics, and nothing here allocates.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+INLINED = OPTIONS | {"no_cfunc_wrapper": True, "forceinline": True, "pipeline_class": InlineCompiler}
 
 _ROOT = Path(__file__).resolve().parent.parent
 _OWN_IMPORT = re.compile(rb"^from ((?:physics|game)[\w.]*) import", re.MULTILINE)
@@ -32,10 +36,8 @@ _cache_patterns: list[tuple[Path | None, str]] = []
 
 
 def kernel(function: Function) -> Function:
-    """Compiled when a kernel calls it; plain Python when Python does."""
-    return cast(
-        Function, register_jitable(no_cfunc_wrapper=True, forceinline=True, **OPTIONS)(function)
-    )
+    """Compiled into each kernel that calls it; plain Python when Python does."""
+    return cast(Function, register_jitable(**INLINED)(function))
 
 
 def entry_kernel(function: Function) -> Function:
@@ -45,7 +47,7 @@ def entry_kernel(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
     try:
-        compile_lazily = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, **OPTIONS)
+        compile_lazily = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, nogil=True, pipeline_class=EntryCompiler, **OPTIONS)
         return cast(Function, compile_lazily(function))
     finally:
         numba.config.CACHE_DIR = users_folder

@@ -71,7 +71,7 @@ class Candidate:
 
     triangle: int  # row among the near ones
     depth: float  # m
-    margin: float  # m2, `inner_margin` of the tyre's foot on its plane
+    margin: float  # m2, squared distance from the tyre's foot to the nearest edge
     push: Vec3  # unit, from the triangle to the hub
 
 

@@ -10,6 +10,7 @@ from physics.collision.nearby import gather_group, place_moving
 from physics.handover import check_hull_on_ground, hand_over
 from physics.kernel import entry_kernel, kernel
 from physics.powertrain.control import set_torques
+from physics.prefetch import look_ahead
 from physics.sleep import SLEEP_DELAY, is_still
 from physics.state import State, Turn
 from physics.substep import (
@@ -77,12 +78,14 @@ def step_island(state: State) -> None:
     step = clock.tick / clock.substeps
     members, wheeled = state.members[: clock.member_count], state.members[: clock.wheeled_count]
 
+    look_ahead(state, 0)
     place_moving(state.near[: clock.near_count], bodies, (clock.substep + 1) * step)
     for row in members[clock.wheeled_count :]:
         update_mobility(bodies[row])
     for row in wheeled:
         find_contacts(bodies[row], groups[row], state, step)
 
+    look_ahead(state, 1)
     for row in members:
         bodies[row].velocity += clock.gravity * step
     for row in wheeled:
@@ -97,8 +100,10 @@ def step_island(state: State) -> None:
         body, group = bodies[row], groups[row]
         solve_corners(body, group, state, step)
         measure_grips(body, group, state, step)
+        look_ahead(state, 2)
         set_torques(body, group, state, step)
         solve_friction(body, group, state, step)
+    look_ahead(state, 3)
     for row in wheeled:
         coupling = groups[row].coupling
         if coupling.tractor:

@@ -15,7 +15,9 @@ _ATAN = (
     0.030659457175384073,
 )
 _SINE = tuple((-1) ** n / math.factorial(2 * n + 1) for n in range(9))
+_ATANH = tuple(1 / (2 * n + 1) for n in range(9))
 _COSINE = tuple((-1) ** n / math.factorial(2 * n) for n in range(9))
+_EXP = tuple(1 / math.factorial(n) for n in range(9))  # in x itself
 
 
 @kernel
@@ -51,3 +53,25 @@ def sin_cos(angle: float) -> tuple[float, float]:
         sign = where(turns + _ROUNDER - _ROUNDER == turns, 1.0, -1.0)
     squared = angle * angle
     return sign * angle * polynomial(squared, _SINE), sign * polynomial(squared, _COSINE)
+
+
+@kernel
+def log(x: float) -> float:
+    """Each square root halves the logarithm, until the series is short enough."""
+    scale = 2.0
+    while anywhere(((x < 0.65) & (x > 0.0)) | ((x > 1.55) & (x < math.inf))):
+        x, scale = math.sqrt(x), 2.0 * scale
+    ratio = (x - 1.0) / (x + 1.0)
+    return scale * ratio * polynomial(ratio * ratio, _ATANH)
+
+
+@kernel
+def exp(x: float) -> float:
+    halvings = 2
+    x *= 0.25
+    while anywhere(abs(x) > 0.12) and halvings < 16:
+        x, halvings = 0.5 * x, halvings + 1
+    result = polynomial(x, _EXP)
+    for _ in range(halvings):
+        result *= result
+    return result

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from numba.extending import overload
 
-from physics.kernel import OPTIONS, kernel
+from physics.kernel import INLINED, kernel
 from physics.lanes import where
 
 
@@ -41,7 +41,7 @@ ZERO = Vec3(0.0, 0.0, 0.0)
 
 
 def _compile_operator(symbol: Callable[..., Any], method: Callable[..., Vec3]) -> None:
-    @overload(symbol, jit_options=OPTIONS, strict=False)  # type: ignore[untyped-decorator]
+    @overload(symbol, jit_options=INLINED, strict=False)  # type: ignore[untyped-decorator]
     def choose(*operands: object) -> Any:
         return method if getattr(operands[0], "instance_class", None) is Vec3 else None
 

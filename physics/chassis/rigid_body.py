@@ -4,7 +4,7 @@ import enum
 import math
 from typing import Annotated
 
-from physics.collision.tree import LeafCache
+from physics.collision.tree import TriangleCache
 from physics.collision.triangles import OrientedBox
 from physics.kernel import kernel
 from physics.records import Ints
@@ -63,12 +63,12 @@ class BodyState:
     box_centre: Vec3  # m, of the box round its shape, in its own frame
     box_half: Vec3
     reach: float  # m, from the centre of mass to the farthest part, wheels included
+    extent: Vec3  # m, the same along each of its axes; only with wheels
     first_triangle: int
     triangle_count: int
 
     velocity_changed: bool  # Bullet must be told
     seat: Seat
-    ground_cache: LeafCache
 
     # The rest lasts one tick.
     clock: float  # s into the tick at which the pose holds
@@ -76,14 +76,16 @@ class BodyState:
     start_axes: Axes
     mean_velocity: Vec3  # what takes it from the start pose to the end pose
     mean_angular_velocity: Vec3
-    neighbour_count: int
-    neighbours: Annotated[Ints, MAX_NEIGHBOURS]
     island: int  # row of the first body among those stepped together; 0 if not stepped
     next_in_island: int
     is_apart: bool  # of an island's first: it has no hook, and pushes no body outside it
     hull_near: bool  # Bullet must see it
     reaction: Vec3  # N s, from wheels on it while it is treated as immovable
     reaction_moment: Vec3
+    neighbour_count: int
+    neighbours: Annotated[Ints, MAX_NEIGHBOURS]
+
+    ground_cache: TriangleCache
 
 
 @kernel

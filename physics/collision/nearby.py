@@ -13,7 +13,7 @@ from physics.chassis.skid import SKIN
 from physics.chassis.stand import reaching_foot
 from physics.chassis.steering import steered_angle
 from physics.collision.tree import gather_static, refresh
-from physics.collision.triangles import NearTriangle, OrientedBox, box_touches
+from physics.collision.triangles import NearTriangle, OrientedBox, box_touches, world_extent
 from physics.group_state import GroupState
 from physics.kernel import kernel
 from physics.lanes import abreast, anywhere, as_bits, each_where
@@ -24,10 +24,8 @@ from physics.vector import (
     ZERO,
     Axes,
     Vec3,
-    absolute,
     cross,
     length,
-    splat,
     to_local,
     to_world,
     unit,
@@ -35,6 +33,7 @@ from physics.vector import (
 from physics.wheel_state import WheelState
 
 _SURPRISE = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
+_CACHE_TIME, _CACHE_DISTANCE = 0.5, 2.0  # s and m that the cache of triangles looks ahead, at most
 
 
 @kernel
@@ -149,10 +148,12 @@ def gather_for_wheels(body: BodyState, group: GroupState, state: State, count: i
 def gather_group(body: BodyState, group: GroupState, state: State, count: int) -> int:
     """Returns the new count of near triangles, which can exceed the room for them."""
     tick = state.clock[0].tick
-    reach = splat(body.reach + 0.3) + absolute(body.velocity) * tick
-    refresh(body.ground_cache, state.tree, body.position - reach, body.position + reach)
-    first = count = gather_for_wheels(body, group, state, count)
     margin = SKIN + 0.02 + 0.5 * _SURPRISE * tick * tick
+    path = swept(OrientedBox(body.position, body.axes, body.extent), body.velocity * tick, margin)
+    low, high = path.centre - world_extent(path), path.centre + world_extent(path)
+    ahead = body.velocity * min(_CACHE_TIME, _CACHE_DISTANCE / max(length(body.velocity), 1e-9))
+    refresh(body.ground_cache, state.tree, low, high, ahead)
+    first = count = gather_for_wheels(body, group, state, count)
     box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, margin)
     count = gather(reaching_foot(box, body, group, state), body, False, state, count)
     group.first_near, group.near_count = first, count - first

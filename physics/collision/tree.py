@@ -18,11 +18,11 @@ from physics.collision.triangles import (
 from physics.kernel import kernel
 from physics.lanes import anywhere, as_bits, everywhere
 from physics.records import Ints, Rows, new_rows
-from physics.vector import Vec3, splat
+from physics.vector import Vec3, absolute, splat
 
 _LEAF_SIZE = 4
-_CACHED_LEAVES = 64
-_CACHE_MARGIN = 1.0  # m
+_CACHED_TRIANGLES = 96
+_CACHE_MARGIN = 0.2  # m
 
 
 class Bounds:
@@ -30,14 +30,13 @@ class Bounds:
     high: Vec3
 
 
-class LeafCache:
-    """The leaves round a body, kept from tick to tick. Clear `is_filled` when the tree changes."""
+class TriangleCache:
+    """The triangles round a body, from tick to tick. Clear `is_filled` when the tree changes."""
 
     is_filled: bool
-    is_complete: bool  # false on ground too fine for the list
     bounds: Bounds
-    count: int
-    leaves: Annotated[Ints, _CACHED_LEAVES]
+    count: int  # more than `rows` holds, on ground too fine for the list
+    rows: Annotated[Ints, _CACHED_TRIANGLES]
 
 
 class Tree(NamedTuple):
@@ -129,23 +128,41 @@ def holds(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
 
 
 @kernel
-def refresh(cache: LeafCache, tree: Tree, low: Vec3, high: Vec3) -> None:
-    """Makes the cache cover these bounds, with room to move, unless it does already."""
+def next_triangle(tree: Tree, low: Vec3, high: Vec3, last_row: int) -> int:
+    """The row of the next triangle whose bounds overlap these; -1 before the first and after."""
+    leaves = len(tree.nodes) // 2
+    leaf_size = len(tree.triangles) // leaves
+    leaf, row = (leaves + last_row // leaf_size if last_row >= 0 else 0), last_row + 1
+    while True:
+        if not leaf or row == (leaf - leaves + 1) * leaf_size:
+            leaf = next_leaf(tree, low, high, leaf)
+            if not leaf:
+                return -1
+            row = (leaf - leaves) * leaf_size
+        if tree.triangles[row].tag >= 0 and spans(tree.triangles[row], low, high):
+            return row
+        row += 1
+
+
+@kernel
+def refresh(cache: TriangleCache, tree: Tree, low: Vec3, high: Vec3, ahead: Vec3) -> None:
+    """Makes the cache cover these bounds, with room to move `ahead`, unless it does already."""
     if cache.is_filled and holds(cache.bounds, low, high):
         return
-    low, high = low - splat(_CACHE_MARGIN), high + splat(_CACHE_MARGIN)
+    low += (ahead - absolute(ahead)) * 0.5 - splat(_CACHE_MARGIN)
+    high += (ahead + absolute(ahead)) * 0.5 + splat(_CACHE_MARGIN)
     cache.is_filled, cache.bounds.low, cache.bounds.high, cache.count = True, low, high, 0
-    leaf = next_leaf(tree, low, high, 0)
-    while leaf and cache.count < _CACHED_LEAVES:
-        cache.leaves[cache.count] = leaf
+    row = next_triangle(tree, low, high, -1)
+    while row >= 0 and cache.count < _CACHED_TRIANGLES:
+        cache.rows[cache.count] = row
         cache.count += 1
-        leaf = next_leaf(tree, low, high, leaf)
-    cache.is_complete = leaf == 0
+        row = next_triangle(tree, low, high, row)
+    cache.count += row >= 0
 
 
 @kernel
 def gather_static(
-    tree: Tree, cache: LeafCache, box: OrientedBox, found: Rows[NearTriangle], count: int
+    tree: Tree, cache: TriangleCache, box: OrientedBox, found: Rows[NearTriangle], count: int
 ) -> int:
     """Adds the triangles that touch the box. The new count can exceed the room in `found`.
 
@@ -153,25 +170,21 @@ def gather_static(
     """
     extent = world_extent(box)
     low, high = box.centre - extent, box.centre + extent
-    is_cached = cache.is_filled and cache.is_complete and holds(cache.bounds, low, high)
-    leaves = len(tree.nodes) // 2
-    leaf_size = len(tree.triangles) // leaves
-    leaf, index = 0, 0
+    is_cached = cache.is_filled and cache.count <= _CACHED_TRIANGLES
+    is_cached = is_cached and holds(cache.bounds, low, high)
+    row, index = -1, 0
     while True:
         if is_cached:
-            leaf = cache.leaves[index] if index < cache.count else 0
+            row = cache.rows[index] if index < cache.count else -1
             index += 1
         else:
-            leaf = next_leaf(tree, low, high, leaf)
-        if leaf == 0:
+            row = next_triangle(tree, low, high, row)
+        if row < 0:
             return count
-        if overlaps(tree.nodes[leaf], low, high):
-            first = (leaf - leaves) * leaf_size
-            for triangle in tree.triangles[first : first + leaf_size]:
-                if triangle.tag < 0 or not spans(triangle, low, high):
-                    continue
-                lanes = as_bits(box_touches(box, triangle))
-                if lanes and count < len(found):
-                    near = found[count]
-                    near.world, near.owner, near.lanes = triangle, 0, lanes
-                count += lanes != 0
+        triangle = tree.triangles[row]
+        if spans(triangle, low, high):
+            lanes = as_bits(box_touches(box, triangle))
+            if lanes and count < len(found):
+                near = found[count]
+                near.world, near.owner, near.lanes = triangle, 0, lanes
+            count += lanes != 0

@@ -32,26 +32,65 @@ class OrientedBox(NamedTuple):
     half: Vec3
 
 
-@kernel
-def nearest_on_edge(start: Vec3, end: Vec3) -> Vec3:
-    edge = end - start
-    return start + edge * clamp(-dot(start, edge) / dot(edge, edge), 0.0, 1.0)
+class Span(NamedTuple):
+    """A triangle as two sides from one corner, with their dot products."""
+
+    one: Vec3
+    two: Vec3
+    one_one: float
+    one_two: float
+    two_two: float
 
 
 @kernel
-def nearer(one: Vec3, two: Vec3) -> Vec3:
-    return where(dot(two, two) < dot(one, one), two, one)
+def span_of(one: Vec3, two: Vec3) -> Span:
+    return Span(one, two, dot(one, one), dot(one, two), dot(two, two))
+
+
+@kernel
+def foot_on(span: Span, point: Vec3) -> tuple[float, float, float]:
+    """For a point given from the corner: its foot on the plane, as a share of each side; and the
+    squared distance from there to the nearest edge's line, which is negative outside."""
+    one, two, one_one, one_two, two_two = span
+    on_one, on_two = dot(point, one), dot(point, two)
+    area = one_one * two_two - one_two * one_two  # twice the triangle's, squared
+    first = (two_two * on_one - one_two * on_two) * (1.0 / area)
+    second = (one_one * on_two - one_two * on_one) * (1.0 / area)
+    rest, third = 1.0 - first - second, one_one + two_two - 2.0 * one_two
+    least = min(
+        first * abs(first) * (1.0 / two_two),
+        second * abs(second) * (1.0 / one_one),
+        rest * abs(rest) * (1.0 / third),
+    )
+    return first, second, least * area
+
+
+@kernel
+def offset_from(span: Span, point: Vec3) -> Vec3:
+    """From the triangle's nearest point to one given from the corner."""
+    one, two, one_one, one_two, two_two = span
+    on_one, on_two = dot(point, one), dot(point, two)
+    third, on_third = one_one + two_two - 2.0 * one_two, on_two - on_one + (one_one - one_two)
+    along_one = clamp(on_one * (1.0 / one_one), 0.0, 1.0)
+    along_two = clamp(on_two * (1.0 / two_two), 0.0, 1.0)
+    along_third = clamp(on_third * (1.0 / third), 0.0, 1.0)
+
+    # By how much the squared distance to each edge is less than that to the corner.
+    gain_one = along_one * (2.0 * on_one - along_one * one_one)
+    gain_two = along_two * (2.0 * on_two - along_two * two_two)
+    gain_third = 2.0 * on_one - one_one + along_third * (2.0 * on_third - along_third * third)
+    is_one, is_third = gain_one > gain_two, gain_third > max(gain_one, gain_two)
+    first = where(is_third, 1.0 - along_third, where(is_one, along_one, 0.0))
+    second = where(is_third, along_third, where(is_one, 0.0, along_two))
+
+    foot_first, foot_second, _ = foot_on(span, point)
+    is_inside = min(foot_first, foot_second, 1.0 - foot_first - foot_second) >= 0.0
+    return point - one * where(is_inside, foot_first, first) - two * where(is_inside, foot_second, second)
 
 
 @kernel
 def nearest_to_origin(a: Vec3, b: Vec3, c: Vec3) -> Vec3:
-    """The origin's foot on the plane if that is inside, else the nearest point of an edge."""
-    normal = cross(b - a, c - a)
-    foot = normal * (dot(a, normal) / dot(normal, normal))
-    across_a = cross(normal, a)
-    least_side = min(dot(across_a, b), dot(cross(normal, b), c), -dot(across_a, c))
-    on_edge = nearer(nearer(nearest_on_edge(a, b), nearest_on_edge(b, c)), nearest_on_edge(c, a))
-    return where(least_side >= 0.0, foot, on_edge)
+    return -offset_from(span_of(b - a, c - a), -a)
 
 
 @kernel
@@ -84,18 +123,7 @@ def box_touches(box: OrientedBox, triangle: Triangle) -> bool:
 
 
 @kernel
-def edge_margin(start: Vec3, end: Vec3, normal: Vec3, point: Vec3) -> float:
-    edge = end - start
-    inward = dot(cross(normal, edge), point - start)
-    return inward * abs(inward) / dot(edge, edge)
-
-
-@kernel
 def inner_margin(triangle: Triangle, point: Vec3) -> float:
-    """Squared distance from a point in its plane to the nearest edge's line; negative outside."""
-    a, b, c, normal = triangle.a, triangle.b, triangle.c, triangle.normal
-    return min(
-        edge_margin(a, b, normal, point),
-        edge_margin(b, c, normal, point),
-        edge_margin(c, a, normal, point),
-    )
+    """Squared distance from a point's foot to the nearest edge's line; negative outside."""
+    a = triangle.a
+    return foot_on(span_of(triangle.b - a, triangle.c - a), point - a)[2]

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import BodyKind, BodyState, point_velocity
-from physics.collision.tree import LeafCache, Tree, gather_static
+from physics.collision.tree import TriangleCache, Tree, gather_static
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.group_state import GroupState, SkidPoint
 from physics.kernel import entry_kernel, kernel
@@ -13,7 +13,7 @@ from physics.vector import Axes, Vec3, cross, dot, length, splat, to_world, unit
 from physics.wheel_state import STANDARD_GRAVITY, WheelState
 from physics.world import World
 
-_NO_CACHE = new_rows(LeafCache, 1)
+_NO_CACHE = new_rows(TriangleCache, 1)
 _WORLD_AXES = Axes(Vec3(1.0, 0.0, 0.0), Vec3(0.0, 1.0, 0.0), Vec3(0.0, 0.0, 1.0))
 _SCRAPE_WIDTH = 0.25  # m
 
@@ -42,7 +42,7 @@ class Touch:
 class StaticProbe(NamedTuple):
     tree: Tree
     found: Rows[NearTriangle]  # scratch
-    no_cache: Rows[LeafCache]  # one empty row: probes are too scattered to gain from one
+    no_cache: Rows[TriangleCache]  # one empty row: probes are too scattered to gain from one
 
 
 class Touches:

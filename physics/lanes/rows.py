@@ -186,7 +186,8 @@ def _next_four(context: Any, builder: Any, signature: Any, operands: Any, result
 def _only(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     kind, (reads, writes, active) = signature.args[0], _parts(builder, operands[0])
     mask = context.cast(builder, operands[1], signature.args[1], MASK)
-    unread = cgutils.alloca_once(builder, ir.ArrayType(ir.DoubleType(), kind.record.size // 8))
+    with builder.goto_entry_block():  # numba's own helper would fill it with zeros
+        unread = builder.alloca(ir.ArrayType(ir.DoubleType(), kind.record.size // 8))
     unread = builder.bitcast(unread, cgutils.voidptr_t)
     writes = [
         builder.select(builder.extract_element(mask, lane_index(lane)), address, unread)

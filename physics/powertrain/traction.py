@@ -17,6 +17,7 @@ from physics.wheel_state import WheelState
 _RESPONSE = 0.06  # s in which excess spin is taken out
 _LEAST_SLIP_SPEED = 0.3  # m/s that is always allowed, so that a car can pull away
 _MOST_ENGINE_BRAKING = 0.7  # of the driven tyres' grip
+_EASY_SHARE, _EASY_SLIP = 0.6, 0.3  # of the grip, and of the slip at its peak
 _BRAKING_SPEEDS = (12.0, 20.0)  # m/s over which braking one wheel fades out: it also steers
 
 
@@ -41,12 +42,30 @@ def spin_brake(wheel: WheelState, partner: WheelState, surplus: float) -> float:
 
 
 @kernel
+def is_well_within_grip(group: GroupState, wheels: Rows[WheelState]) -> bool:
+    """Whether neither slip nor the pedal is near enough the tyres' limit to need working out."""
+    powertrain = group.powertrain
+    asked = pedal_torque(group, group.throttle, powertrain.engine_speed) * abs(powertrain.ratio)
+    for wheel in wheels:
+        if wheel.fit.drive_share > 0.0:
+            now = wheel.now
+            torque = max(asked * wheel.fit.drive_share, abs(now.driveline_torque))
+            most = now.along.limit * wheel.settings.tyre.radius
+            has_landed = now.saturation == 0.0  # so its slip is not known yet
+            if torque >= _EASY_SHARE * most or now.saturation > _EASY_SLIP or has_landed:
+                return False
+    return True
+
+
+@kernel
 def control_traction(group: GroupState, wheels: Rows[WheelState], step: float) -> None:
     """Caps the drive at what the tyres hold, less what takes out their excess spin."""
     powertrain, engine = group.powertrain, group.settings.engine
     ahead, gearing = math.copysign(1.0, powertrain.ratio), abs(powertrain.ratio)
     response = max(_RESPONSE, 2.0 * step)
     is_slipping = engine.kind == EngineKind.COMBUSTION and clutch_slip(group) > 1.0
+    if not is_slipping and is_well_within_grip(group, wheels):
+        return
     inertia = 0.0 if is_slipping else engine.inertia * gearing * gearing
     grip, mean_excess = 0.0, 0.0
     for wheel in abreast(wheels):

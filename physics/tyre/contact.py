@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import point_velocity
-from physics.collision.triangles import Triangle, inner_margin, nearest_to_origin
+from physics.collision.triangles import Span, Triangle, foot_on, offset_from, span_of
 from physics.kernel import kernel
 from physics.lanes import anywhere, everywhere, greatest, is_not, where
 from physics.state import Candidate, State
@@ -44,10 +44,11 @@ def shrunk(vector: Vec3, tyre: Tyre) -> Vec3:
 
 
 @kernel
-def corners(triangle: Triangle, tyre: Tyre) -> tuple[Vec3, Vec3, Vec3]:
-    """From the hub, in stretched space."""
-    a, b, c = triangle.a - tyre.hub, triangle.b - tyre.hub, triangle.c - tyre.hub
-    return stretched(a, tyre), stretched(b, tyre), stretched(c, tyre)
+def stretched_span(triangle: Triangle, tyre: Tyre) -> tuple[Span, Vec3]:
+    """The triangle, and the hub as seen from its corner."""
+    a = triangle.a
+    span = span_of(stretched(triangle.b - a, tyre), stretched(triangle.c - a, tyre))
+    return span, stretched(tyre.hub - a, tyre)
 
 
 @kernel
@@ -66,16 +67,16 @@ def measure(candidate: Candidate, triangle: Triangle, tyre: Tyre, shift: Vec3) -
     facing = shrunk(normal, tyre)
     scale = math.copysign(1.0 / length(facing), before)
     height, push = after * scale, facing * scale  # negative if the hub would cross the plane
-    foot = tyre.hub - shrunk(push, tyre) * height
+    span, hub = stretched_span(triangle, tyre)
+    _, _, margin = foot_on(span, hub)
     if anywhere(height < 0.0):
-        foot = where(height < 0.0, tyre.hub - shift * (after / (after - before)), foot)
-    margin = inner_margin(triangle, foot)
+        crossing = hub - stretched(shift, tyre) * (after / (after - before))
+        margin = where(height < 0.0, foot_on(span, crossing)[2], margin)
     if not everywhere(margin >= 0.0):
-        a, b, c = corners(triangle, tyre)
-        nearest = nearest_to_origin(a, b, c)
-        distance = max(length(nearest), 1e-12)
+        offset = offset_from(span, hub)
+        distance = max(length(offset), 1e-12)
         height = where(margin >= 0.0, height, distance)
-        push = where(margin >= 0.0, push, nearest * (-1.0 / distance))
+        push = where(margin >= 0.0, push, offset * (1.0 / distance))
     candidate.depth, candidate.margin, candidate.push = tyre.radius - height, margin, push
     return tyre.radius - height
 
@@ -98,18 +99,16 @@ def further_shift(wheel: WheelState, first: Candidate, state: State) -> Vec3:
 
 
 @kernel
-def support(wheel: WheelState, tyre: Tyre, along: Vec3, full: float, state: State) -> float:
+def support(wheel: WheelState, is_wanted: bool, tyre: Tyre, along: Vec3, full: float, state: State) -> float:
     """The tyre's mean depth with its hub moved by `along` each way, as a share of `full`."""
     ahead = behind = tyre.radius * tyre.radius  # the least squared distances
     for index in range(greatest(wheel.candidate_count)):
         candidate = state.candidates[candidate_row(wheel, index)]
         is_close = candidate.depth > -3.0 * full  # the probes move no nearer than this to anything
-        if anywhere(is_close):
-            a, b, c = corners(state.near[candidate.triangle].world, tyre)
-            nearest = nearest_to_origin(a - along, b - along, c - along)
-            ahead = where(is_close, min(ahead, dot(nearest, nearest)), ahead)
-            nearest = nearest_to_origin(a + along, b + along, c + along)
-            behind = where(is_close, min(behind, dot(nearest, nearest)), behind)
+        if anywhere(is_wanted & is_close & (index < wheel.candidate_count)):
+            span, hub = stretched_span(state.near[candidate.triangle].world, tyre)
+            front, back = offset_from(span, hub + along), offset_from(span, hub - along)
+            ahead, behind = min(ahead, dot(front, front)), min(behind, dot(back, back))
     borne = 0.0
     for squared in (ahead, behind):
         share = (tyre.radius - math.sqrt(squared)) / full
@@ -120,7 +119,7 @@ def support(wheel: WheelState, tyre: Tyre, along: Vec3, full: float, state: Stat
 @kernel
 def find_contact(wheel: WheelState, tyre: Tyre, shift: Vec3, state: State, step: float) -> Contact:
     """`shift` is the hub's move in this substep."""
-    deepest, depth, second_depth = candidate_row(wheel, 0), -math.inf, -math.inf
+    deepest, depth, second_depth = wheel.first_candidate, -math.inf, -math.inf
     for index in range(greatest(wheel.candidate_count)):
         row = candidate_row(wheel, index)
         near, over_ground = state.near[state.candidates[row].triangle], shift
@@ -147,7 +146,7 @@ def find_contact(wheel: WheelState, tyre: Tyre, shift: Vec3, state: State, step:
         # Probes at both ends of the patch that a plane would make find all the depth on a
         # plane, r / (R + r) of it on a log of radius r, and none on a thin bar.
         along = unit(cross(tyre.axle, push)) * math.sqrt(patch)
-        borne = support(wheel, tyre, along, full, state)
+        borne = support(wheel, envelops, tyre, along, full, state)
         firmness = where(envelops, 1.0 - envelopment * (1.0 - borne), 1.0)
 
     # A normal maps back by the stretch itself, and a position by its inverse.

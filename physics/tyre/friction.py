@@ -1,14 +1,12 @@
 """The steps round the friction solve: limits and springs before it, and results after."""
 
-import math
-
 from physics.chassis.links import contact_velocity, exert
 from physics.chassis.rigid_body import BodyState
 from physics.ground.material_state import MaterialState
 from physics.kernel import kernel
 from physics.lanes import anywhere, each_where, is_not, total, where
 from physics.records import Rows
-from physics.trig import atan
+from physics.trig import atan, exp, log
 from physics.tyre.anchor import anchor_spring, meet_side_slope, release
 from physics.tyre.curve import Curve
 from physics.tyre.slip import ellipse_usage
@@ -32,10 +30,10 @@ def measure_grip(
     """The friction ellipse at this load, and the wheel's speeds over the ground."""
     now, tyre, nominal = wheel.now, wheel.settings.tyre, wheel.fit.nominal_load
     is_loaded = now.normal.force > 0.0
-    log_load = math.log(where(is_loaded, now.normal.force / nominal, 1.0))
+    log_load = log(where(is_loaded, now.normal.force / nominal, 1.0))
     full = where(is_loaded, material.grip * nominal, 0.0)
-    along = tyre.longitudinal_grip * full * math.exp(log_load * tyre.longitudinal_load_sensitivity)
-    across = tyre.lateral_grip * full * math.exp(log_load * tyre.lateral_load_sensitivity)
+    along = tyre.longitudinal_grip * full * exp(log_load * tyre.longitudinal_load_sensitivity)
+    across = tyre.lateral_grip * full * exp(log_load * tyre.lateral_load_sensitivity)
     now.along.scale, now.along.limit = along, along * now.friction.longitudinal.capacity
     now.across.scale, now.across.limit = across, across * now.friction.lateral.capacity
 

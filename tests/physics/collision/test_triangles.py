@@ -7,7 +7,7 @@ import pytest
 
 import physics
 from physics.collision.shapes import Shape, box_shape, solid_inertia, subdivided, triangle_rows
-from physics.collision.tree import LeafCache, build_tree, gather_static, refresh
+from physics.collision.tree import TriangleCache, build_tree, gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.kernel import entry_kernel
 from physics.records import new_rows
@@ -18,7 +18,7 @@ from tests.support import add_car, flat_world, rotation_about, spec
 @entry_kernel
 def gather(tree, caches, box, reach, found):
     if reach > 0:
-        refresh(caches[0], tree, box.centre - splat(reach), box.centre + splat(reach))
+        refresh(caches[0], tree, box.centre - splat(reach), box.centre + splat(reach), splat(0.0))
     return gather_static(tree, caches[0], box, found, 0)
 
 
@@ -63,7 +63,7 @@ def test_tree_finds_every_triangle_that_touches_a_box_and_few_others(count):
         expected = [i for i in range(count) if survives_clipping(list(local[i]), half)]
         walked, cached = (
             found["world"]["tag"][
-                : gather(tree, new_rows(LeafCache, 1), box, reach, found)
+                : gather(tree, new_rows(TriangleCache, 1), box, reach, found)
             ].tolist()
             for reach in (0.0, 12.0)
         )

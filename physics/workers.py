@@ -1,0 +1,52 @@
+"""Shares a tick's substeps among threads. Each island is stepped by the same code as without."""
+
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+
+from physics.records import new_rows
+from physics.state import Clock, State, Turn
+from physics.stepping import WANTS_ROOM, advance
+from physics.tables import scratch_tables, with_more_room
+
+_LEAST_SHARE = 32  # islands; waking a thread for fewer costs more than it saves
+
+
+class Workers:
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+        self._pool = ThreadPoolExecutor(max(threads - 1, 1), "skidpad")
+        self._own_tables: list[dict[str, Any]] = [{} for _ in range(threads)]
+
+    def step_islands_apart(self, state: State) -> None:
+        """Takes the first turn of a surveyed tick, if it is worth sharing."""
+        clock, bodies = state.clock[0], state.bodies
+        rows = np.flatnonzero((bodies["island"] == np.arange(len(bodies))) & bodies["is_apart"])
+        count = min(self.threads, len(rows) // _LEAST_SHARE)
+        if count < 2:
+            return
+        first, *others = (
+            (index, state, int(share[0]), int(share[-1]) + 1)
+            for index, share in enumerate(np.array_split(rows, count))
+        )
+        futures = [self._pool.submit(self._step_share, *share) for share in others]
+        try:
+            diverged = self._step_share(*first)
+        finally:
+            wait(futures)
+        clock.diverged = any([diverged, *(future.result() for future in futures)])
+        clock.turn = Turn.REST
+
+    def _step_share(self, index: int, shared: State, row: int, end_row: int) -> bool:
+        own = self._own_tables[index]
+        if len(own.get("members", ())) != len(shared.bodies):
+            own.update(scratch_tables(len(shared.bodies)), clock=new_rows(Clock, 1))
+        state = shared._replace(**own)
+        state.clock[:] = shared.clock
+        clock = state.clock[0]
+        clock.turn, clock.row, clock.end_row = Turn.SHARE, row, end_row
+        while advance(state) == WANTS_ROOM:
+            state = with_more_room(state)
+            own.update({name: getattr(state, name) for name in own})
+        return bool(clock.diverged)
