@@ -17,11 +17,12 @@ from physics.spec.vehicle_spec import VehicleSpec
 from physics.stepping import substep_count
 from physics.telemetry import Telemetry
 from physics.telemetry_file import read_telemetry
+from physics.tick import SimulationWarning
 from physics.trigger import Trigger
 from physics.tyre.presets import PresetWarning, load_preset
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
-from physics.world import SimulationWarning, World
+from physics.world import World
 
 __all__ = [
     "Assists",

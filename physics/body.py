@@ -109,16 +109,17 @@ class Body:
             self._set_motion(self.velocity + impulse / self.mass, self.angular_velocity + turn)
 
     def wake(self) -> None:
-        state = self._state
-        state.asleep, state.velocity_changed = False, True
-        state.seat.time = 0.0
-        self._tables.state.groups[self._row].still_time = 0.0
+        self._tables.wake(self._live_row)
+
+    @property
+    def _live_row(self) -> int:
+        if not self._row:
+            raise RuntimeError("this body has been removed from its world")
+        return self._row
 
     @property
     def _state(self) -> BodyState:
-        if not self._row:
-            raise RuntimeError("this body has been removed from its world")
-        return self._tables.state.bodies[self._row]
+        return self._tables.state.bodies[self._live_row]
 
     def _require(self, least: BodyKind, what: str) -> None:
         if self._state.kind < least:

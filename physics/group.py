@@ -66,7 +66,7 @@ class WheelGroup:
     @resolver.setter
     def resolver(self, resolver: Resolver | None) -> None:
         self._resolver = resolver
-        self.body.world._resolvers_changed()
+        self.body.world._resolving.forget()
 
     def get(self, key: str) -> Any:
         """A setting of the group, or of its first wheel, by its dotted key."""

@@ -27,7 +27,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Reference counting is off: it cost more than the physics, and nothing here allocates.
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 
-INLINED = OPTIONS | {"no_cfunc_wrapper": True, "forceinline": True, "pipeline_class": InlineCompiler}
+INLINED = OPTIONS | {
+    "no_cfunc_wrapper": True,
+    "forceinline": True,
+    "pipeline_class": InlineCompiler,
+}
 
 _ROOT = Path(__file__).resolve().parent.parent
 _OWN_IMPORT = re.compile(rb"^from ((?:physics|game)[\w.]*) import", re.MULTILINE)
@@ -47,7 +51,13 @@ def entry_kernel(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
     try:
-        compile_lazily = numba.njit(cache=folder is not None, no_cfunc_wrapper=True, nogil=True, pipeline_class=EntryCompiler, **OPTIONS)
+        compile_lazily = numba.njit(
+            cache=folder is not None,
+            no_cfunc_wrapper=True,
+            nogil=True,
+            pipeline_class=EntryCompiler,
+            **OPTIONS,
+        )
         return cast(Function, compile_lazily(function))
     finally:
         numba.config.CACHE_DIR = users_folder

@@ -82,7 +82,7 @@ def new_rows(layout: type[Row], count: int) -> "Rows[Row]":
 def as_bytes(rows: "Rows[Row]") -> NDArray[np.uint8]:
     """A view with a row of bytes for each record. NumPy copies records a field at a time."""
     table = np.asarray(rows)
-    return table.view(np.uint8).reshape(len(table), table.itemsize)
+    return np.ndarray((len(table), table.itemsize), np.uint8, table)  # `view` checks every field
 
 
 def grown(rows: "Rows[Row]", count: int) -> "Rows[Row]":

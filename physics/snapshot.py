@@ -58,7 +58,6 @@ class Snapshot:
             body.jumps += 1
         for group in world._groups.values():
             group._state.hooked = bool(group._hooks)
-        world._resolving = None
 
 
 def _own(value: object) -> object:

@@ -29,11 +29,15 @@ DONE, WANTS_HOOKS, WANTS_ROOM = range(3)
 
 
 @kernel
+def wanted_substeps(rate: float, tick: float) -> int:
+    return math.ceil(rate * tick - 0.001)
+
+
+@kernel
 def substep_count(rate: float, tick: float) -> int:
     """Substeps in a tick of `tick` seconds, for a wheel rate in Hz."""
-    wanted = math.ceil(rate * tick - 0.001)
     safe = math.ceil(tick / LONGEST_SUBSTEP)
-    return max(1, min(max(wanted, safe), MAX_SUBSTEPS))
+    return max(1, min(max(wanted_substeps(rate, tick), safe), MAX_SUBSTEPS))
 
 
 @kernel

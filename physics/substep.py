@@ -10,7 +10,7 @@ from physics.chassis.steering import point_wheel, steered_angle
 from physics.chassis.suspension import solve_corner
 from physics.group_state import GroupState
 from physics.kernel import kernel
-from physics.lanes import abreast, anywhere, each_where, is_not
+from physics.lanes import abreast, each_where, is_not
 from physics.powertrain.driveline import couple
 from physics.state import State, wheel_rows
 from physics.tyre.anchor import relax_anchors, settle_breaks, update_anchors
@@ -46,6 +46,7 @@ def repeat_forces(body: BodyState, group: GroupState, state: State, step: float)
         for airborne in each_where(wheel, is_not(wheel.now.touching)):
             now = airborne.now
             now.normal.force = now.rolling.force = now.sideways.force = 0.0
+            now.ground = 0
         on_tyre, in_spring = ground_force(wheel) * step, wheel.now.spring.force * step
         impulse, moment = exert(wheel, body, state.bodies, on_tyre, in_spring)
         push(body, impulse, moment)
@@ -96,9 +97,8 @@ def solve_friction(body: BodyState, group: GroupState, state: State, step: float
         impulse, moment = commit_friction(wheel, body, state.bodies, material, step)
         push(body, impulse, moment)
         report_slip(wheel, step)
-        if anywhere(wheel.now.ground > 0):
-            for one in each_where(wheel, wheel.now.touching):
-                note_reaction(one, body, state.bodies[one.now.ground], step)
+        for one in each_where(wheel, wheel.now.ground > 0):
+            note_reaction(one, body, state.bodies[one.now.ground], step)
     if may_be_anchored:
         settle_breaks(wheels)
         relax_anchors(wheels, body, gravity, step)

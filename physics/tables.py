@@ -78,7 +78,7 @@ class Tables:
         """Of the last tick: Bullet's pieces, and whether anything diverged."""
         return cast(tuple[int, bool], self._outcome.item(0))
 
-    def wake(self, rows: slice | Ints) -> None:
+    def wake(self, rows: int | slice | Ints) -> None:
         self.state.bodies["asleep"][rows] = False
         self.state.bodies["velocity_changed"][rows] = True
         self.state.bodies["seat"]["time"][rows] = 0.0

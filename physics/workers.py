@@ -10,20 +10,20 @@ from physics.state import Clock, State, Turn
 from physics.stepping import WANTS_ROOM, advance
 from physics.tables import scratch_tables, with_more_room
 
+MAX_THREADS = 64
 _LEAST_SHARE = 32  # islands; waking a thread for fewer costs more than it saves
 
 
 class Workers:
     def __init__(self, threads: int) -> None:
-        self.threads = threads
-        self._pool = ThreadPoolExecutor(max(threads - 1, 1), "skidpad")
+        self._pool = ThreadPoolExecutor(threads - 1, "skidpad")
         self._own_tables: list[dict[str, Any]] = [{} for _ in range(threads)]
 
     def step_islands_apart(self, state: State) -> None:
         """Takes the first turn of a surveyed tick, if it is worth sharing."""
         clock, bodies = state.clock[0], state.bodies
         rows = np.flatnonzero((bodies["island"] == np.arange(len(bodies))) & bodies["is_apart"])
-        count = min(self.threads, len(rows) // _LEAST_SHARE)
+        count = min(len(self._own_tables), len(rows) // _LEAST_SHARE)
         if count < 2:
             return
         first, *others = (

@@ -1,10 +1,7 @@
-"""The front door, and the order of a tick."""
+"""The front door."""
 
-import itertools
-import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,28 +16,24 @@ from physics.collision.rays import RayCaster, RayHits
 from physics.collision.shapes import Shape, box_shape, checked_shape
 from physics.collision.static_ground import StaticGround
 from physics.ground.lookup import Ground, Resolver
-from physics.ground.resolving import resolve_materials
+from physics.ground.resolving import Resolving
 from physics.group import WheelGroup
 from physics.hitch import Hitch
 from physics.records import Floats
 from physics.rigs import Rigs
 from physics.snapshot import Snapshot
 from physics.spec.vehicle_spec import VehicleSpec
-from physics.stepping import DONE, LONGEST_SUBSTEP, MAX_SUBSTEPS, WANTS_ROOM, advance
-from physics.survey import survey
-from physics.tables import Tables, with_more_room
+from physics.stepping import LONGEST_SUBSTEP, MAX_SUBSTEPS, wanted_substeps
+from physics.tables import Tables
+from physics.tick import SimulationWarning, Ticker
 from physics.trigger import Trigger
 from physics.vector import Vec3
 from physics.vehicle import Vehicle
 from physics.wheel import Wheel
+from physics.workers import MAX_THREADS
 
 AnyBody = TypeVar("AnyBody", bound=Body)
 _LEVEL = np.eye(3)
-_STAGES = ("survey", "rays", "substeps", "Bullet")
-
-
-class SimulationWarning(UserWarning):
-    """The simulation goes on, but not quite as it was asked to."""
 
 
 class World:
@@ -50,6 +43,7 @@ class World:
         wheel_rate: float = 200,
         gravity: ArrayLike = (0, 0, -9.81),
         sleep: bool = True,
+        threads: int = 1,
     ) -> None:
         self._tables = Tables()
         self._clock = self._tables.clock
@@ -59,10 +53,8 @@ class World:
         self._changes = 0  # counts bodies and wheels coming, going or being given other settings
         self._rigs = Rigs()
         self._triggers: list[Trigger] = []
-        self._resolver: Resolver | None = None
-        self._resolving: list[WheelGroup] | None = []  # None: to be listed again
-        self._is_stepping, self._jumps = False, 0
-        self._stage_marks: tuple[float, ...] = (0.0,) * (len(_STAGES) + 1)
+        self._resolving = Resolving(self)
+        self._ticker = Ticker(self)
         self.ground = Ground(self._tables)
         self._dynamics = Dynamics(self._tables)
         self._rays = RayCaster(self._tables, self._shapes)
@@ -71,34 +63,14 @@ class World:
         self._tick_count, self._epoch = 0, (0, 0.0)  # the tick and time of the last change of rate
         self._tick_rate, self._clock.may_sleep = 1.0, bool(sleep)
         self.tick_rate = tick_rate
-        self.wheel_rate, self.gravity = wheel_rate, gravity
+        self.wheel_rate, self.gravity, self.threads = wheel_rate, gravity, threads
 
     # Time
 
     def step(self) -> None:
         """One tick. If a hook raises, the tick is finished first."""
         self._refuse_inside_step("step the world")
-        began = perf_counter()
-        self._static.build_tree()
-        if self._jumps > 16:
-            self._tables.sort_sweep()
-        self._jumps = 0
-        if self._resolving != []:
-            self._resolve_materials()
-        wants_rays = survey(self._tables.state)
-        surveyed = perf_counter()
-        if wants_rays:
-            self._cast_wheel_rays()
-        cast = perf_counter()
-        request = advance(self._tables.state)
-        failure = None if request == DONE else self._serve(request)
-        stepped = perf_counter()
-        pieces, diverged = self._tables.outcome()
-        if diverged:
-            self._recover()
-        if pieces:
-            self._dynamics.step()
-        self._stage_marks = began, surveyed, cast, stepped, perf_counter()
+        failure = self._ticker.tick()
         self._tick_count += 1
         if self._tick_count % 256 == 0:
             TransformState.garbage_collect()  # with no window, nothing else frees Bullet's poses
@@ -108,7 +80,19 @@ class World:
     @property
     def stage_times(self) -> dict[str, float]:
         """Seconds by the clock that each stage of the last tick took."""
-        return dict(zip(_STAGES, np.diff(self._stage_marks).tolist(), strict=True))
+        return self._ticker.stage_times
+
+    @property
+    def threads(self) -> int:
+        """How many may share the substeps of a large world. Results do not depend on it."""
+        return self._ticker.threads
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        self._refuse_inside_step("change the number of threads")
+        if checks.finite("threads", count, 1, MAX_THREADS) % 1:
+            raise ValueError(f"threads must be a whole number, not {count!r}")
+        self._ticker.threads = int(count)
 
     @property
     def tick_count(self) -> int:
@@ -246,7 +230,7 @@ class World:
         if not isinstance(spec, VehicleSpec):
             raise TypeError(f"give a spec from physics.load_vehicle, not {spec!r}")
         vehicle = Vehicle(self, spec)
-        self._bodies[vehicle._row], self._resolving = vehicle, None
+        self._bodies[vehicle._row] = vehicle
         self._changes += 1
         try:
             vehicle.teleport(position, heading, speed)
@@ -271,7 +255,6 @@ class World:
         self._check_own(body)._require(BodyKind.DYNAMIC, "wheels")
         group = body.group if isinstance(body, Vehicle) else self.group_of(body) or WheelGroup(body)
         marks = {"drive.share": powered, "steering.share": steered, "brakes.handbrake": handbraked}
-        self._resolving = None
         return group._add_wheel(
             position, {key: 1.0 for key in marks if marks[key]} | dict(settings or {})
         )
@@ -293,7 +276,6 @@ class World:
 
     def remove(self, thing: Body | Mesh | Wheel | Hitch | Trigger) -> None:
         self._refuse_inside_step("remove anything")
-        self._resolving = None
         if isinstance(thing, Wheel) and thing in thing.group.wheels:
             self._check_own(thing.group.body)
             thing.group._remove_wheel(thing)
@@ -336,12 +318,12 @@ class World:
     @property
     def resolver(self) -> Resolver | None:
         """Chooses materials in place of `ground`'s table, for groups with none of their own."""
-        return self._resolver
+        return self._resolving.default
 
     @resolver.setter
     def resolver(self, resolver: Resolver | None) -> None:
-        self._resolver = resolver
-        self._resolvers_changed()
+        self._resolving.default = resolver
+        self._resolving.forget()
 
     # The rest serves the views.
 
@@ -385,7 +367,7 @@ class World:
         return body
 
     def _check_rate(self, rate: float) -> None:
-        if math.ceil(rate * self.tick_length - 0.001) > MAX_SUBSTEPS:
+        if wanted_substeps(rate, self.tick_length) > MAX_SUBSTEPS:
             warnings.warn(
                 f"a wheel rate of {rate:g} Hz needs more than {MAX_SUBSTEPS} substeps a tick, so "
                 f"wheels run at {MAX_SUBSTEPS * self._tick_rate:g} Hz. Raise the tick rate.",
@@ -394,7 +376,7 @@ class World:
             )
 
     def _refuse_inside_step(self, action: str) -> None:
-        if self._is_stepping:
+        if self._ticker.is_in_hook:
             raise RuntimeError(f"a substep hook cannot {action}: do that between steps")
 
     def _wake_all(self) -> None:
@@ -405,65 +387,7 @@ class World:
         asleep = np.flatnonzero(bodies["asleep"])
         distance = np.linalg.norm(bodies["position"][asleep] - state.position, axis=1)
         self._tables.wake(asleep[distance < bodies["reach"][asleep] + state.reach])
-        self._jumps += 1
-
-    def _resolvers_changed(self) -> None:
-        self._resolving = None
-        self._tables.state.wheels["resolved_material"][:] = -1
-        for wheel in itertools.chain(*(group.wheels for group in self._groups.values())):
-            wheel._resolved_for = None
-        self._wake_all()
-
-    def _resolve_materials(self) -> None:
-        if self._resolving is None:
-            groups = self._groups.values()
-            self._resolving = [group for group in groups if group.resolver or self._resolver]
-        for group in self._resolving:
-            resolver = group.resolver or self._resolver
-            if resolver is not None and not group.body.sleeping:
-                resolve_materials(group, resolver)
-
-    def _cast_wheel_rays(self) -> None:
-        for row, group in self._groups.items():
-            wheels = self._tables.block("wheels", row)
-            if wheels["wants_ray"].any():
-                rig = [each.body._row for each in self._rigs.rig_of(group)]
-                hits = self._rays.cast(wheels["ray_start"], wheels["ray_end"], rig)
-                wheels["ray_hit"][:] = hits.hit & ~(hits.is_back & (hits.body_row > 0))
-                wheels["ray_point"][:], wheels["ray_normal"][:] = hits.point, hits.normal
-                wheels["ray_body"][:], wheels["ray_tag"][:] = hits.body_row, hits.tag
-
-    def _serve(self, request: int) -> BaseException | None:
-        """Does what the substeps stop for until the tick is done. Returns what a hook raised."""
-        failure, self._is_stepping = None, True
-        while request != DONE:
-            state = self._tables.state
-            if request == WANTS_ROOM:
-                self._tables.state = with_more_room(state)
-            elif failure is None:
-                try:
-                    for row in state.members[: self._clock.wheeled_count].tolist():
-                        for hook in self._groups[row]._hooks:
-                            hook(self._groups[row])
-                except BaseException as error:
-                    failure = error
-            request = advance(self._tables.state)
-        self._is_stepping = False
-        return failure
-
-    def _recover(self) -> None:
-        self._clock.diverged = False
-        for row in np.flatnonzero(self._tables.state.groups["diverged"]).tolist():
-            self._tables.state.groups[row].diverged = False
-            if row in self._groups:
-                self._groups[row].reset()
-                self._groups[row]._wheel_rows()["spin_angle"][:] = 0.0
-            warnings.warn(
-                f"the state of the body at {self._bodies[row].position.round(2)} stopped being "
-                f"finite at {self.time:.2f} s, so it was stopped and reset",
-                SimulationWarning,
-                stacklevel=3,
-            )
+        self._ticker.jumps += 1
 
 
 def _size(size: ArrayLike) -> Floats:

@@ -2,9 +2,9 @@
 
 import math
 
+from physics.elementary import atan, sin_cos
 from physics.kernel import kernel
 from physics.lanes import where
-from physics.trig import atan, sin_cos
 from physics.vector import Vec3, clamp
 from physics.wheel_state import WheelState
 

@@ -85,7 +85,11 @@ def offset_from(span: Span, point: Vec3) -> Vec3:
 
     foot_first, foot_second, _ = foot_on(span, point)
     is_inside = min(foot_first, foot_second, 1.0 - foot_first - foot_second) >= 0.0
-    return point - one * where(is_inside, foot_first, first) - two * where(is_inside, foot_second, second)
+    return (
+        point
+        - one * where(is_inside, foot_first, first)
+        - two * where(is_inside, foot_second, second)
+    )
 
 
 @kernel

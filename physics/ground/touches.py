@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import BodyKind, BodyState, point_velocity
-from physics.collision.tree import TriangleCache, Tree, gather_static
+from physics.collision.tree import Tree, TriangleCache, gather_static
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.group_state import GroupState, SkidPoint
 from physics.kernel import entry_kernel, kernel

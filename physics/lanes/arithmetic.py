@@ -137,7 +137,14 @@ _define((operator.and_, operator.iand), _instruction("", "and_"), MASK, None)
 _define((operator.or_, operator.ior), _instruction("", "or_"), MASK, None)
 _define((min,), _extreme("<"), INTS, None)
 _define((max,), _extreme(">"), INTS, None)
-for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
+for _name, _symbol in {
+    "lt": "<",
+    "le": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "eq": "==",
+    "ne": "!=",
+}.items():
     _define((getattr(operator, _name),), _comparison(_symbol), INTS, MASK)
 for _function, _name in ((abs, "fabs"), (math.sqrt, "sqrt"), (math.copysign, "copysign")):
     _define((_function,), _llvm_function(_name), FLOATS, None)

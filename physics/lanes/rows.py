@@ -237,4 +237,6 @@ def _total(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
 
     if signature.args[1] == FLOATS:
         return add_up(operands[1])
-    return cgutils.pack_array(builder, list(map(add_up, cgutils.unpack_tuple(builder, operands[1]))))
+    return cgutils.pack_array(
+        builder, list(map(add_up, cgutils.unpack_tuple(builder, operands[1])))
+    )

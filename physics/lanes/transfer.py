@@ -38,7 +38,9 @@ def scatter(builder: Any, kind: Any, lanes: Any, addresses: list[Any]) -> None:
         evens, odds = (shuffled(builder, x, y, order) for order in ([0, 4, 2, 6], [1, 5, 3, 7]))
         for lane, address in enumerate(addresses):
             pairs = odds if lane % 2 else evens
-            _store(builder, shuffled(builder, pairs, pairs, [2, 3] if lane > 1 else [0, 1]), address)
+            _store(
+                builder, shuffled(builder, pairs, pairs, [2, 3] if lane > 1 else [0, 1]), address
+            )
         scatter(builder, FLOATS, z, _moved(builder, addresses, 16))
         return
     for lane, address in enumerate(addresses):

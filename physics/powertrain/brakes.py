@@ -65,7 +65,9 @@ def work_abs(wheel: WheelState, pedal: float, abs_on: bool, step: float) -> None
     if not (abs_on and anywhere(is_working)):
         now.abs_timer, now.abs_limit = 0.0, _NO_LIMIT
         return
-    is_working &= settings.brakes.abs & (abs(now.along.speed) > settings.low_speed.surface_lock_speed)
+    is_working &= settings.brakes.abs & (
+        abs(now.along.speed) > settings.low_speed.surface_lock_speed
+    )
     now.abs_timer = where(is_working, now.abs_timer - step, 0.0)
     now.abs_limit = where(is_working, now.abs_limit, _NO_LIMIT)
     is_due = is_working & (now.abs_timer < 1e-9)

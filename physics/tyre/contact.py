@@ -12,7 +12,7 @@ from physics.collision.triangles import Span, Triangle, foot_on, offset_from, sp
 from physics.kernel import kernel
 from physics.lanes import anywhere, everywhere, greatest, is_not, where
 from physics.state import Candidate, State
-from physics.vector import ZERO, Vec3, cross, dot, length, unit
+from physics.vector import Vec3, cross, dot, length, unit
 from physics.wheel_state import WheelState
 
 
@@ -99,7 +99,9 @@ def further_shift(wheel: WheelState, first: Candidate, state: State) -> Vec3:
 
 
 @kernel
-def support(wheel: WheelState, is_wanted: bool, tyre: Tyre, along: Vec3, full: float, state: State) -> float:
+def support(
+    wheel: WheelState, is_wanted: bool, tyre: Tyre, along: Vec3, full: float, state: State
+) -> float:
     """The tyre's mean depth with its hub moved by `along` each way, as a share of `full`."""
     ahead = behind = tyre.radius * tyre.radius  # the least squared distances
     for index in range(greatest(wheel.candidate_count)):
@@ -128,7 +130,10 @@ def find_contact(wheel: WheelState, tyre: Tyre, shift: Vec3, state: State, step:
             over_ground -= point_velocity(owner, tyre.hub - owner.position) * step
         found = measure(state.candidates[row], near.world, tyre, over_ground)
         found = where(index < wheel.candidate_count, found, -math.inf)
-        deepest, second_depth = where(found > depth, row, deepest), max(second_depth, min(depth, found))
+        deepest, second_depth = (
+            where(found > depth, row, deepest),
+            max(second_depth, min(depth, found)),
+        )
         depth = max(depth, found)
 
     first, is_pressed = state.candidates[deepest], depth > 1e-9

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from physics.elementary import atan, sin_cos
 from physics.kernel import kernel
 from physics.lanes import where
-from physics.trig import atan, sin_cos
 
 
 @dataclass(frozen=True)

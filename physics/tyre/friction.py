@@ -2,11 +2,11 @@
 
 from physics.chassis.links import contact_velocity, exert
 from physics.chassis.rigid_body import BodyState
+from physics.elementary import atan, exp, log
 from physics.ground.material_state import MaterialState
 from physics.kernel import kernel
 from physics.lanes import anywhere, each_where, is_not, total, where
 from physics.records import Rows
-from physics.trig import atan, exp, log
 from physics.tyre.anchor import anchor_spring, meet_side_slope, release
 from physics.tyre.curve import Curve
 from physics.tyre.slip import ellipse_usage

@@ -8,9 +8,9 @@ settles on the curve, and can return no more energy than the spring holds.
 import math
 from typing import NamedTuple
 
+from physics.elementary import atan
 from physics.kernel import kernel
 from physics.lanes import anywhere, everywhere, is_not, where
-from physics.trig import atan
 from physics.tyre.curve import friction_and_slope
 from physics.vector import clamp, lerp, norm
 from physics.wheel_state import Grip, WheelState
@@ -117,5 +117,9 @@ def force_at(wheel: WheelState, spin: float) -> TyreForce:
     if not everywhere(is_loaded & (usage <= 1.0)):
         share = where(is_loaded, 1.0 / max(usage, 1.0), 0.0)
         sideways = where(usage > 1.0, ellipse_usage(wheel, 0.0, across) * share, 1.0)
-        along, across, per_spin = along * share, across * share, per_spin * sideways * sideways * share
+        along, across, per_spin = (
+            along * share,
+            across * share,
+            per_spin * sideways * sideways * share,
+        )
     return TyreForce(along, across, per_spin, saturation, is_loaded & (usage > 1.0))

@@ -1,4 +1,4 @@
-"""Trigonometry without branches or tables, so that it runs in lanes. Errors are below 1e-12."""
+"""Elementary functions as plain arithmetic, so that they run in lanes. Errors are about 1e-12."""
 
 import math
 
