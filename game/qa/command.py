@@ -22,6 +22,7 @@ from game.qa.validation import check_stations
 from physics.settings import Problems
 
 VERSION = 1
+_FAULTS_SHOWN = 3  # of a station, which can have one in every tick
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -100,7 +101,9 @@ def _print_outcome(outcome: Outcome, level: str) -> None:
     lines = [f"{outcome.verdict.upper():<5} {outcome.station.name:<18} {remark}"]
     if outcome.verdict == "fail":
         lines += [f"      {check}" for check in outcome.checks if not check.passed]
-        lines += [f"      {fault}" for fault in outcome.faults]
+        lines += [f"      {fault}" for fault in outcome.faults[:_FAULTS_SHOWN]]
+        if more := len(outcome.faults[_FAULTS_SHOWN:]):
+            lines.append(f"      and {more} more warnings")
         lines.append(f"      See it: {_show_command(level, outcome.station)}")
     _print(lines)
 
