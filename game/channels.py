@@ -17,7 +17,9 @@ class Channel:
 
 
 def wheel_name(wheel: physics.Wheel) -> str:
-    """Such as "front left"."""
+    """Such as "front left"; one that was added to the vehicle goes by its number."""
+    if not wheel.spec.scope:
+        return f"wheel {wheel.group.wheels.index(wheel) + 1}"
     axle, side = wheel.spec.scope.split(".")[1:3]
     return f"{axle} {side}" if wheel.spec.y else axle
 

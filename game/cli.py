@@ -3,6 +3,7 @@
 import argparse
 import gc
 import importlib
+import io
 import os
 import re
 import sys
@@ -32,6 +33,9 @@ _SIZES = range(64, 8193)
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.disable()  # until start-up is over, of which collecting would take a tenth
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # more only spin, on products this small
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that its encoding lacks
     try:
         with surely_interrupted(), warnings.catch_warnings():
             warnings.showwarning = partial(_warn_once, set())

@@ -31,8 +31,9 @@ class Tape:
         while takes and takes[-1].end >= world.tick_count:
             takes[-1].end -= 1
             self._drop(takes[-1], takes[-1].frames.pop())
-        if most_bytes:
-            if not (takes and self._continues(takes[-1], driven)):
+        continues = bool(takes) and self._continues(takes[-1], driven)
+        if most_bytes and (continues or _can_be_cast(world)):
+            if not continues:
                 takes.append(Take(Frames(world), driven, world.hitches, world.tick_rate, 0))
             takes[-1].frames.append(takes[-1].layout.read())
             takes[-1].end = world.tick_count
@@ -48,3 +49,11 @@ class Tape:
         self._size -= frame.nbytes
         if not take.frames:
             self.takes.remove(take)
+
+
+def _can_be_cast(world: physics.World) -> bool:
+    """A replay makes a vehicle from its settings, which lack wheels that were added or removed."""
+    return all(
+        [wheel.spec.scope for wheel in each.wheels] == [wheel.scope for wheel in each.spec.wheels]
+        for each in world.vehicles
+    )

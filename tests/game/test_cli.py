@@ -125,3 +125,11 @@ def test_ctrl_c_in_the_first_compile_is_clean_and_leaves_no_process(words, tmp_p
     assert process.returncode == 130
     with pytest.raises(ProcessLookupError):
         os.killpg(process.pid, 0)
+
+
+def test_a_name_that_the_output_cannot_encode_is_escaped(tmp_path):
+    path = tmp_path / "\u8f66.toml"
+    path.write_text('extends = "sedan"\n[body]\nmass = -5\n')
+    done = skidpad("check", path, PYTHONIOENCODING="ascii")
+    assert "\\u8f66.toml" in done.stdout
+    assert "Traceback" not in done.stderr

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from imgui_bundle import imgui, implot
 
-from game.channels import CHANNELS
+from game.channels import CHANNELS, wheel_name
 from game.render.window import read_pixels
 from game.ui.plot_recorder import Recorder
 
@@ -200,3 +200,17 @@ def test_every_substep_of_every_channel_is_recorded_and_only_while_on(session):
     assert channels["load"].shape == (4, 24)
     assert np.all(np.diff(channels["height"][0][8:]) < 0)
     assert channels["height"][0] == pytest.approx(100 - 5 * times**2, abs=0.012)
+
+
+def test_panels_overlays_and_rewind_bear_a_wheel_that_comes_and_goes(hand, session):
+    overlays = [f"{each.name} on" for each in session.console.registry.variables("overlay.")]
+    hand.open("; ".join([*overlays, "show.plots on; show.tuning on; show.curves on"]))
+    wheel = session.world.add_wheel(session.car, (0, 0, -0.22))
+    hand.frames(4)
+    assert wheel_name(wheel) == "wheel 3"  # between the axles
+    hand.open("replay")
+    hand.open("end_replay; pause off")
+    session.world.remove(wheel)
+    hand.frames(4)
+    hand.open("rewind 0.1")
+    assert (len(session.car.wheels), session.console.failures) == (5, 0)
