@@ -5,7 +5,6 @@ import dataclasses
 import json
 import math
 import shlex
-import sys
 import textwrap
 import warnings
 from pathlib import Path
@@ -123,9 +122,7 @@ def _print_summary(outcomes: list[Outcome], findings: list[Finding]) -> None:
 
 def _print(lines: list[str]) -> None:
     """Names come from the level's file, so control characters are not passed to the terminal."""
-    encoding = sys.stdout.encoding or "utf-8"
-    for line in lines:
-        print(printable(line).encode(encoding, "replace").decode(encoding), flush=True)
+    print("\n".join(map(printable, lines)), flush=True)
 
 
 def _as_json(outcome: Outcome, level: str) -> dict[str, object]:
