@@ -6,18 +6,21 @@ uniform sampler2D picture;
 
 out vec4 screen;
 
-float brightness(vec2 place) {
-    return dot(textureLod(picture, place, 0.0).rgb, vec3(0.3, 0.59, 0.11));
+float brightness(ivec2 pixel) {
+    vec2 red_green = texelFetch(picture, clamp(pixel, ivec2(0), textureSize(picture, 0) - 1), 0).rg;
+    return dot(red_green, vec2(0.35, 0.65));
 }
 
 void main() {
-    vec2 texel = 1.0 / vec2(textureSize(picture, 0)), here = gl_FragCoord.xy * texel;
-    float rising = brightness(here + 0.5 * texel) - brightness(here - 0.5 * texel);
-    vec2 other = vec2(0.5, -0.5) * texel;
-    float falling = brightness(here + other) - brightness(here - other);
-    vec2 along = vec2(falling - rising, falling + rising);
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    float here = brightness(pixel);
+    vec2 after = vec2(brightness(pixel + ivec2(1, 0)), brightness(pixel + ivec2(0, 1))) - here;
+    vec2 before = here - vec2(brightness(pixel - ivec2(1, 0)), brightness(pixel - ivec2(0, 1)));
+    vec2 across = dot(after, before) < 0.0 ? after - before : after + before;  // a thin line, an edge
+    vec2 along = vec2(across.y, -across.x);
     float contrast = length(along);
-    vec2 reach = along * (smoothstep(0.05, 0.16, contrast) * 0.7 / (contrast + 1e-5)) * texel;
-    vec3 sum = textureLod(picture, here + reach, 0.0).rgb + textureLod(picture, here - reach, 0.0).rgb;
-    screen = vec4(0.5 * sum, 1.0);
+    vec2 reach = along * smoothstep(0.08, 0.2, contrast) * 0.7 / (contrast + 1e-5);
+    vec2 texel = 1.0 / vec2(textureSize(picture, 0));
+    screen = vec4(0.5 * (textureLod(picture, (gl_FragCoord.xy + reach) * texel, 0.0).rgb
+                       + textureLod(picture, (gl_FragCoord.xy - reach) * texel, 0.0).rgb), 1.0);
 }

@@ -54,7 +54,9 @@ float open_sky(vec3 position) {
     float outside = length(max(abs(local.xy) - viewer_shape[0].xy + spread, 0.0)) / spread;
     float open = 1.0 - (1.0 - smoothstep(0.0, 2.0, outside)) * min(0.88, 0.2 / (spread * spread));
     if (outside < 3.0) {
-        for (int i = 1; i < 7; i++) {
+        // At low quality, the left wheels stand for both sides.
+        if (QUALITY == 0) local.y = abs(local.y);
+        for (int i = 1; i < 7; i += QUALITY == 0 ? 2 : 1) {
             vec3 away = (local - viewer_shape[i].xyz) * vec3(1.0, 1.35, 1.0);
             float near = min(viewer_shape[i].w * viewer_shape[i].w / dot(away, away), 1.0);
             open *= 1.0 - 0.85 * near * near;
