@@ -10,7 +10,7 @@ from game.mesh import Flags, Indices
 from game.render.body.shell import Fit
 from game.render.body.style import Style
 from game.render.body_view import load_look
-from game.render.crowd_meshes import NEAR, ROUGH, SHADE, crowd_nodes
+from game.render.crowd_meshes import NEAR, ROUGH, ROUGHEST, SHADE, crowd_nodes
 from game.render.geometry import Order, Table, draw_in_order, linear, never_culled, shared_uniform
 from game.render.lamps import BRAKE_GLOW, BRAKING, RUNNING_GLOW, TAIL_GLOW
 from game.render.poses import Pose
@@ -61,12 +61,14 @@ class Crowd:
         ranges = np.sqrt(ahead * ahead + left * left + up * up)
         seen = is_seen.nonzero()[0]
         seen = seen[ranges[seen].argsort()]  # front to back
-        near = int(ranges[seen].searchsorted(preset.rough_range))
+        near, rough = (
+            ranges[seen].searchsorted([preset.rough_range, 2 * preset.rough_range]).tolist()
+        )
         full = min(preset.fully_drawn, near)
         is_full[seen[:full]] = True
 
-        meshes = np.full(len(seen), ROUGH)
-        meshes[:near], meshes[:full] = NEAR, SHADE
+        meshes = np.full(len(seen), ROUGHEST)
+        meshes[:rough], meshes[:near], meshes[:full] = ROUGH, NEAR, SHADE
         self._fill(pose, seen, self._first_batch[seen] + meshes)
         return is_full
 

@@ -11,8 +11,8 @@ from game.render.body.assembly import finished_node, plain_parts
 from game.render.body.shell import Fit
 from game.render.body.style import Finish, Finished, Style
 
-NEAR, ROUGH, SHADE = range(3)  # the last is for one that is drawn in full
-ROUGH_CELL = 0.3  # m; the rough mesh has one vertex in each cube of this side
+NEAR, ROUGH, ROUGHEST, SHADE = range(4)  # the last is for one that is drawn in full
+_CELLS = 0.3, 0.65  # m; the two rough meshes have one vertex in each cube of this side
 
 
 @functools.lru_cache(maxsize=32)
@@ -26,14 +26,14 @@ def crowd_nodes(style: Style, fit: Fit) -> tuple[GeomNode, ...]:
             parts += [Finished(left, finish), Finished(left.mirrored(), finish)]
     disc = column([(1, 0), (0, 0)], 4).transformed(about_z(np.pi / 4))
     shade = disc.transformed(np.diag([0.64 * fit.size[0], 0.66 * fit.size[1], 1]), (0, 0, 0.04))
-    bodies: list[list[Finished]] = [parts, _roughened(parts), []]
+    bodies: list[list[Finished]] = [parts, *(_roughened(parts, cell) for cell in _CELLS), []]
     return tuple(finished_node("crowd", [*each, Finished(shade, Finish.SHADOW)]) for each in bodies)
 
 
-def _roughened(parts: list[Finished]) -> list[Finished]:
+def _roughened(parts: list[Finished], cell: float) -> list[Finished]:
     """Draws the vertices in each cube together, and drops the triangles that collapse."""
     vertices = np.concatenate([part.mesh.vertices for part in parts])
-    cubes = np.unique(np.round(vertices / ROUGH_CELL), axis=0, return_inverse=True)[1].ravel()
+    cubes = np.unique(np.round(vertices / cell), axis=0, return_inverse=True)[1].ravel()
     means = np.stack([np.bincount(cubes, axis) / np.bincount(cubes) for axis in vertices.T], axis=1)
     rough, start = [], 0
     for mesh, finish, layer in parts:

@@ -25,7 +25,7 @@ class Preset:
     detail_ranges: tuple[float, float]  # m within which a vehicle's meshes are fine, and coarse
     branch_range: float  # m within which trees have branches
     fully_drawn: int  # the nearest vehicles of a crowd
-    rough_range: float  # m beyond which a vehicle in a crowd has its roughest mesh
+    rough_range: float  # m beyond which a vehicle in a crowd has a rough mesh
     smoke_layers: float  # screens of smoke drawn before it is thinned
 
 

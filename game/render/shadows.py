@@ -35,6 +35,7 @@ CASTERS = NEAR_TILES | LEVEL_TILE
 CASTER_TAG = "caster"  # a "tyre" casts its deformed shape, and a "cutout" leaves its holes
 DEPTH_RANGE = 1200.0  # m along the sunlight
 LEVEL_TILE_STEPS = 8  # the level's tile is redrawn each time it moves by its side over this
+_LOW_COARSENING = 3  # at low quality, a thing casts the mesh that it has this many times as far off
 
 
 class Shadows:
@@ -69,6 +70,7 @@ class Shadows:
             region.set_clear_depth_active(True)
             region.set_camera(camera)
             camera.node().set_lod_center(base.cam)
+            camera.node().set_lod_scale(_LOW_COARSENING**2 if preset.level == 0 else 1)
         self._level_region = region
         self._level_moved_on = 0  # frame
 
