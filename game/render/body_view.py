@@ -118,9 +118,8 @@ class VehicleView(BodyView):
             model_body_node(style, self._preset.anisotropy).copy_to(bodywork)
             return style
         self.node.set_shader_input("paint", tuple(linear(spec.look.colour).tolist()))
-        detailed(partial(body_node, style.only(stand=False), fit), self._preset).reparent_to(
-            bodywork
-        )
+        make = partial(body_node, style.only(stand=False), fit)
+        detailed(make, self._preset, fit.size[0]).reparent_to(bodywork)
         if style.drawing.shows_cargo and spec.cargo.mass > 0:
             bodywork.attach_new_node(cargo_node(spec.cargo))
         if (stand := style.only(stand=True)).shells:

@@ -34,6 +34,7 @@ class BodyViews:
         self._ranges: Floats = np.zeros(0)  # m within which each body is drawn
         self._last: Pose | None = None
         self._lamps: Floats = np.zeros(0)  # a code for each body
+        self._had_moved: Flags = np.zeros(0, bool)
         self._kinds: set[tuple[object, ...]] = set()  # whose meshes have been made
 
     def match(self, readout: Readout) -> bool:
@@ -56,7 +57,7 @@ class BodyViews:
         self._crowd = Crowd(self._parent, readout, self._preset)
         sizes = [np.ptp(body.shape.vertices, axis=0).max() for body in readout.bodies]
         self._ranges, self._last = SIZES_IN_RANGE * np.array(sizes), None
-        self._lamps = np.full(len(sizes), np.nan)
+        self._lamps, self._had_moved = np.full(len(sizes), np.nan), np.ones(len(sizes), bool)
         self._make_meshes(readout.world.vehicles)
         return True
 
@@ -70,7 +71,8 @@ class BodyViews:
         is_full &= ((pose.positions - view.eye) ** 2).sum(axis=1) < self._ranges**2
         is_full[always_full] = True
         shown = {readout.bodies[index]: index for index in is_full.nonzero()[0].tolist()}
-        is_due = self._has_moved(pose, readout, tyres)
+        has_moved = self._has_moved(pose, readout, tyres)
+        is_due, self._had_moved = has_moved | self._had_moved, has_moved  # to end the wheels' blur
         is_relit = self._has_other_lamps(readout)
         for body in self._shown - shown.keys():
             self.views[body].node.stash()

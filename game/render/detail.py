@@ -9,6 +9,7 @@ from panda3d.core import LODNode, LPoint3, NodePath, PandaNode
 from game.render.quality import Preset
 
 ENDLESS = 1e6  # m
+_CAR_LENGTH = 5.0  # m
 
 
 class Detail(enum.Enum):
@@ -17,9 +18,12 @@ class Detail(enum.Enum):
     PLAIN = enum.auto()
 
 
-def detailed(make: Callable[[Detail], PandaNode | NodePath], preset: Preset) -> NodePath:
-    """The meshes are copied, so `make` may keep them."""
-    node = switch((*preset.detail_ranges, ENDLESS))
+def detailed(
+    make: Callable[[Detail], PandaNode | NodePath], preset: Preset, length: float = 0.0
+) -> NodePath:
+    """The meshes are copied, so `make` may keep them. A long thing is seen from farther off."""
+    fine, coarse = preset.detail_ranges
+    node = switch((fine, coarse * max(length / _CAR_LENGTH, 1.0), ENDLESS))
     for mesh in map(make, Detail):
         NodePath(mesh).copy_to(node)
     return node

@@ -4,6 +4,7 @@ import pytest
 import physics
 from game.level import load_level
 from game.render.body.assembly import body_node
+from game.render.deformation.budget import BudgetSettings
 from game.render.quality import Quality
 from tests.game.render.stage import Stage
 
@@ -140,3 +141,15 @@ def test_a_far_vehicles_meshes_are_made_before_it_comes_into_view(stage):
     stage.shoot((5000, 4, 2), (5000, 0, 0))
     assert trailer in stage.scene.views
     assert body_node.cache_info().misses == made
+
+
+def test_a_spinning_wheel_is_blurred_but_not_in_a_pause(stage):
+    stage.scene.tyre_budget = BudgetSettings(enable=False)  # or its dents would have it redrawn
+    stage.car.teleport((0, 0, 0), speed=10)
+    for _ in range(30):
+        stage.step()
+        stage.scene.draw(1.0, 1 / 60, stage.car)
+    motion = stage.scene.views[stage.car].wheels[0]._motion
+    assert motion[0] == pytest.approx(stage.car.wheels[0].spin / 60, rel=0.01)
+    stage.scene.draw(1.0, 0.0, stage.car)
+    assert motion[0] == 0
