@@ -62,4 +62,6 @@ __all__ = [
 
 def compile_kernels() -> None:
     """Compiles all that a tick can run, or loads it from the cache. A first `step` does too."""
-    World().step()
+    world = World()
+    world.add_box((1, 1, 1), mass=1)
+    world.step()

@@ -71,6 +71,9 @@ def hand_over(state: State) -> None:
                 take_reaction(body, clock.gravity, clock.tick)
             elif clock.may_sleep and body.kind == BodyKind.DYNAMIC and not body.asleep:
                 settle(body, clock.tick)
+            if body.kind == BodyKind.DYNAMIC:
+                for row in body.neighbours[: body.neighbour_count]:
+                    state.bodies[row].hull_near |= state.bodies[row].kind == BodyKind.KINEMATIC
             is_needed |= body.hull_near if body.kind == BodyKind.WHEELED else not body.asleep
     pieces = min(max(math.ceil(speed * clock.tick / _MOST_CLOSING), 1), _MOST_PIECES)
     clock.bullet_pieces = pieces if is_needed else 0

@@ -1,17 +1,21 @@
 """The first half of a tick: what is near what, what steps together, and which rays are due."""
 
 from physics.chassis.links import hub_arm
-from physics.chassis.rigid_body import BodyKind, BodyState, swept_shape
+from physics.chassis.rigid_body import BodyKind, BodyState, swept, swept_shape
 from physics.collision.neighbours import find_neighbours, touches_body
+from physics.collision.sinking import inner_radius
 from physics.collision.tree import gather_static
 from physics.collision.triangles import OrientedBox
 from physics.kernel import entry_kernel, kernel
 from physics.records import Rows
 from physics.state import State, Turn, wheel_rows
 from physics.tyre.settings import Contact
-from physics.vector import ZERO, Vec3
+from physics.vector import ZERO, Vec3, length
 
 _RESTING_GAP = 0.05  # m
+_LIGHT_SHARE = 0.01  # of the vehicle's mass
+_TALL_RADIUS = 0.07  # m
+_KNOCKING_SPEED = 0.5  # m/s
 
 
 @kernel
@@ -39,6 +43,16 @@ def is_resting(body: BodyState, state: State) -> bool:
         if other.kind != BodyKind.WHEELED and touches_body(box, other, state):
             return True
     return False
+
+
+@kernel
+def is_knocked_away(loose: BodyState, vehicle: BodyState, state: State) -> bool:
+    """Something light and tall, such as a cone, gives way to a tyre. A plank bears it."""
+    if loose.mass > _LIGHT_SHARE * vehicle.mass or length(vehicle.velocity) < _KNOCKING_SPEED:
+        return False
+    box = OrientedBox(vehicle.position, vehicle.axes, vehicle.extent)
+    path = swept(box, vehicle.velocity * state.clock[0].tick, 0.0)
+    return inner_radius(loose, state) > _TALL_RADIUS and touches_body(path, loose, state)
 
 
 @kernel
@@ -72,8 +86,10 @@ def form_islands(state: State, count: int) -> None:
                 join(bodies, row, wheel.now.ground)
         for other_row in body.neighbours[: body.neighbour_count]:
             other = bodies[other_row]
-            if other.kind == BodyKind.DYNAMIC and (other.island or not is_resting(other, state)):
-                other.island = other.island or other_row
+            if other.kind != BodyKind.DYNAMIC:
+                continue
+            if other.island or is_knocked_away(other, body, state) or not is_resting(other, state):
+                other.island, other.asleep = other.island or other_row, False
                 join(bodies, row, other_row)
     for row in range(count - 1, 0, -1):  # backward, so that each list ends up in row order
         if bodies[row].island:

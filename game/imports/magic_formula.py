@@ -3,7 +3,7 @@
 import numpy as np
 
 from game.imports.tir import TyreProperties
-from game.mesh import Floats
+from physics.records import Floats
 from physics.tyre.presets import formula
 
 

@@ -1,6 +1,5 @@
 """Reads a Magic Formula property file, in the .tir format of PAC2002, MF 5.2 and MF 6.1."""
 
-import codecs
 import math
 import re
 from dataclasses import dataclass
@@ -8,9 +7,7 @@ from pathlib import Path
 
 from game.imports.files import warn
 from physics.settings import SettingError, suggestion
-from physics.settings.files import read_bytes
-
-MAX_BYTES = 16_000_000
+from physics.settings.files import MAX_TEXT_BYTES, decoded, read_bytes
 
 _FITS = {5: "MF 5.2", 6: "MF 5.2", 21: "MF 5.2", 51: "MF 5.2", 52: "MF 5.2"}
 _FITS |= {61: "MF 6.1", 62: "MF 6.1"}  # 6.2 has the pure-slip equations of 6.1
@@ -37,6 +34,7 @@ class TyreProperties:
     path: Path
     model: str
     values: dict[str, float]  # in SI units, by upper-case name
+    is_right: bool = False  # measured as a right tyre, not a left
 
     def __getitem__(self, name: str) -> float:
         """One that is left out has no effect: a scale factor is 1, and a coefficient 0."""
@@ -50,7 +48,7 @@ def read_tir(path: Path) -> TyreProperties:
     texts: dict[str, str] = {}
     others: list[str] = []
     for number, section, key, text in _entries(path):
-        if section == "UNITS" or key == "PROPERTY_FILE_FORMAT":
+        if section == "UNITS" or key == "TYRESIDE":
             texts[key] = text.strip("'\" ").lower()
         elif not (_USED.fullmatch(key) and _SECTIONS.fullmatch(section)):
             others.append(key)
@@ -94,14 +92,12 @@ def read_tir(path: Path) -> TyreProperties:
         model = "MF 6.1"
     if problems:
         raise SettingError("\n".join(f"{path}: {problem}" for problem in problems))
-    return TyreProperties(path, model, values)
+    return TyreProperties(path, model, values, texts.get("TYRESIDE") == "right")
 
 
 def _entries(path: Path) -> list[tuple[int, str, str, str]]:
     """Line number, section, key and value. Comments and the rows of tables are left out."""
-    content = read_bytes(path, MAX_BYTES)
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    text = decoded(read_bytes(path, MAX_TEXT_BYTES), "replace")
     entries, section = [], ""
     for number, whole in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
         line = re.split(r"[$!]", whole, maxsplit=1)[0].strip()

@@ -9,7 +9,7 @@ import numpy as np
 from game.imports.files import warn
 from game.imports.magic_formula import lateral_force, longitudinal_force
 from game.imports.tir import TyreProperties
-from game.mesh import Floats
+from physics.records import Floats
 from physics.settings import SettingError, declared
 from physics.tyre.presets import formula
 from physics.tyre.settings import TyreSettings
@@ -17,8 +17,10 @@ from physics.tyre.settings import TyreSettings
 LOADS = (0.5, 1.0, 1.5)  # in nominal loads
 GOOD_FIT = 0.05  # of the peak force
 
-_LOWEST, _HIGHEST = np.array([0.1, 0.3, 0.01, -20.0]), np.array([100.0, 3.0, 10.0, 1.0])  # B C D E
-_WHOLE_CURVE = np.linspace(0, 1, 101)
+# B, C, D, and E for positive and for negative slip.
+_LOWEST, _HIGHEST = np.array([0.1, 0.3, 0.01, -20, -20]), np.array([100.0, 3, 10, 1, 1])
+_WHOLE_CURVE = np.linspace(0, 1, 401) ** 2
+_TAILS = np.r_[-50:-25, 26:51] / 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Fit:
     """In one direction. Forces have the sign of the slip."""
 
     curve: tuple[float, ...]  # B, C, D, E
+    asymmetry: float  # added to E for positive slip and taken from it for negative, on a left tyre
     load_sensitivity: float
     slips: Floats
     given: Floats  # N; a row for each of LOADS
@@ -73,6 +76,7 @@ def tyre_settings(tyre: TyreProperties, fits: dict[str, Fit]) -> dict[str, float
     for direction, fit in fits.items():
         settings[f"{direction}_grip"] = settings[f"{direction}_stiffness"] = 1.0
         settings[f"{direction}_load_sensitivity"] = fit.load_sensitivity
+        settings[f"{direction}_asymmetry"] = fit.asymmetry
     return settings
 
 
@@ -84,7 +88,6 @@ def _fit(
     half = widest * np.linspace(0, 1, 121)[1:] ** 2  # closest where the curve bends most
     slips = np.concatenate([-half[::-1], half])
     given = np.array([force(share * nominal, slips) for share in LOADS])
-    # Our tyre is the same both ways, so the best that it can do is the mean of the two.
     even = (given - given[:, ::-1])[:, len(half) :] / (2 * nominal)
     sign = np.sign(even[1, 10])
     peaks = (sign * even).max(axis=1)
@@ -93,33 +96,47 @@ def _fit(
             f"{tyre.path}: {direction.upper()}_COEFFICIENTS: give no usable force from half to one "
             "and a half times FNOMIN. Check them and their scale factors."
         )
-    b, c, d, e = curve = tuple(_least_squares(half, sign * even[1]).round(5).tolist())
+    best = _best_curve(slips, sign * given[1] / nominal).round(5)
+    b, c, d, ahead, behind = best.tolist()
+    curve, asymmetry = (b, c, d, round((ahead + behind) / 2, 5)), round((ahead - behind) / 2, 5)
+    if direction == "lateral" and tyre.is_right:
+        asymmetry = -asymmetry
     power = np.log(shares) @ np.log(peaks / peaks[1]) / (np.log(shares) @ np.log(shares))
     allowed = declared(TyreSettings)[f"{direction}_load_sensitivity"]
     power = round(float(np.clip(power, allowed.low, allowed.high)), 4)
-    fitted = nominal * np.outer(shares**power, formula(b, c, d, e, slips))
-    fit = Fit(curve, power, slips, sign * given, fitted)
+    fitted = nominal * np.outer(shares**power, _friction(best, slips))
+    fit = Fit(curve, asymmetry, power, slips, sign * given, fitted)
     if fit.errors[1] > GOOD_FIT:
         warn(
             f"{tyre.path}: the {direction} fit is off by {fit.errors[1]:.1%} of the peak. "
-            "Skidpad's curve has no offset, and is the same both ways."
+            "Skidpad's curve has no offset, and has the same peak both ways."
         )
     return fit
 
 
-def _least_squares(slips: Floats, friction: Floats) -> Floats:
-    """Levenberg-Marquardt from a few shapes. Past the data, the curve is kept above zero."""
+def _friction(curve: Floats, slips: Floats) -> Floats:
+    """As the simulation gives it, which holds both ways within the mean curve's peak."""
+    b, c, d, ahead, behind = curve.tolist()
+    capacity = formula(b, c, d, (ahead + behind) / 2, _WHOLE_CURVE).max()
+    friction = formula(b, c, d, np.where(slips > 0, ahead, behind), slips)
+    return np.asarray(np.clip(friction, -capacity, capacity))
+
+
+def _best_curve(slips: Floats, friction: Floats) -> Floats:
+    """Levenberg-Marquardt from a few shapes. Past the data, the curve is kept above zero.
+
+    The best is then fitted by the cubes of its misses, which brings the worst of them down.
+    """
 
     def misses(curve: Floats) -> Floats:
-        b, c, d, e = curve.tolist()
-        below_zero = np.minimum(formula(b, c, d, e, _WHOLE_CURVE) - 0.05 * d, 0)[50:]
-        return np.concatenate([formula(b, c, d, e, slips) - friction, 10 * below_zero])
+        below_zero = np.minimum(_friction(curve, _TAILS) * np.sign(_TAILS) - 0.05 * curve[2], 0)
+        return np.concatenate([_friction(curve, slips) - friction, 10 * below_zero])
 
-    def descended(curve: Floats) -> Floats:
+    def descended(curve: Floats, misses: Callable[[Floats], Floats]) -> Floats:
         damping = 1e-2
         for _ in range(80):
             miss = misses(curve)
-            slopes = np.array([misses(curve + step) - miss for step in np.eye(4) * 1e-6]) / 1e-6
+            slopes = np.array([misses(curve + step) - miss for step in np.eye(5) * 1e-6]) / 1e-6
             normal = slopes @ slopes.T
             normal += np.diag(damping * normal.diagonal() + 1e-12)
             trial = np.clip(curve - np.linalg.solve(normal, slopes @ miss), _LOWEST, _HIGHEST)
@@ -127,7 +144,9 @@ def _least_squares(slips: Floats, friction: Floats) -> Floats:
             curve, damping = (trial, damping / 3) if is_better else (curve, damping * 4)
         return curve
 
-    peak, slope = friction.max(), friction[5] / slips[5]
-    starts = [np.array([slope / (c * peak), c, peak, 0.0]) for c in (1.2, 1.6, 1.9)]
-    ends = [descended(np.clip(start, _LOWEST, _HIGHEST)) for start in starts]
-    return min(ends, key=lambda curve: float(np.linalg.norm(misses(curve))))
+    near = len(slips) // 2 + 5
+    peak, slope = friction.max(), (friction[near] - friction[-near - 1]) / (2 * slips[near])
+    starts = [np.array([slope / (c * peak), c, peak, 0.0, 0.0]) for c in (1.2, 1.6, 1.9)]
+    ends = [descended(np.clip(start, _LOWEST, _HIGHEST), misses) for start in starts]
+    best = min(ends, key=lambda curve: float(np.linalg.norm(misses(curve))))
+    return descended(best, lambda curve: (misses(curve) / (GOOD_FIT * peak)) ** 3)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import platform
 import sys
 import time
@@ -13,7 +14,7 @@ import numpy as np
 import physics
 from game.compiling import compile_with_progress
 from game.lab import bench_peers, game_bench
-from game.lab.bench_scene import TICK, WHEEL_RATE, cost_per_car, driving_world, make_scene
+from game.lab.bench_scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
 from physics.tables import MAX_BODIES
 
 _USUAL_COUNTS = [1, 10, 100, 500, 1000, 5000]
@@ -68,15 +69,21 @@ def _measure_count(count: int) -> dict[str, Any]:
     _progress(f"{count} cars")
     scene = make_scene(count)
     world = driving_world(scene)
-    costs = {"skidpad": cost_per_car(world.step, count)}
-    speeds = [min(car.speed for car in world.vehicles)]
-    peers = {"bullet": bench_peers.stock_bullet}
+    makers = {"bullet": bench_peers.stock_bullet}
     if bench_peers.has_jolt():
-        peers["jolt"] = bench_peers.jolt
-    for name, peer in peers.items() if count <= _MOST_FOR_PEERS else ():
-        for rate in (WHEEL_RATE, 60):
-            costs[f"{name}_{rate}_hz"], speed = peer(scene, round(rate * TICK))
-            speeds.append(speed)
+        makers["jolt"] = bench_peers.jolt
+    peers = {
+        f"{name}_{rate}_hz": make(scene, round(rate * TICK))
+        for name, make in (makers.items() if count <= _MOST_FOR_PEERS else ())
+        for rate in (WHEEL_RATE, 60)
+    }
+    costs = costs_per_car(
+        {"skidpad": world.step} | {name: peers[name].tick for name in peers}, count
+    )
+    speeds = [
+        *(car.speed for car in world.vehicles),
+        *(peer.mean_speed() for peer in peers.values()),
+    ]
     shares = _stage_shares(world)
     return {"cars": count, "us_per_car": costs, "stages": shares, "slowest_speed": min(speeds)}
 
@@ -92,34 +99,44 @@ def _stage_shares(world: physics.World) -> dict[str, float]:
 
 def _measure_cases() -> dict[str, float]:
     _progress("special cases")
-    awake = cost_per_car(driving_world(make_scene(1000)).step, 1000)
-    finer = cost_per_car(driving_world(make_scene(1000, 800_000)).step, 1000)
+    one = _costs(1, ground=driving_world(make_scene(1)), platform=_on_a_platform())
+    scene = make_scene(1000)
+    finer = driving_world(make_scene(1000, 10 * len(scene.triangles)))
+    many = _costs(1000, awake=driving_world(scene), finer=finer, asleep=_asleep(scene))
+    threads = min(os.cpu_count() or 1, 8)
+    shared = {"one": driving_world(scene).step, "all": driving_world(scene, threads).step}
+    elapsed = costs_per_car(shared, 1000, time.perf_counter)
     return {
-        "one car, times real time": TICK * 1e6 / cost_per_car(driving_world(make_scene(1)).step, 1),
-        "one car on a moving platform, times real time": TICK * 1e6 / _cost_on_a_platform(),
-        "1000 sleeping cars, share of their cost awake": _cost_asleep(1000) / awake,
-        "ten times the triangles, times the cost": finer / awake,
+        "one car, times real time": TICK * 1e6 / one["ground"],
+        "one car on a moving platform, times real time": TICK * 1e6 / one["platform"],
+        "1000 sleeping cars, share of their cost awake": many["asleep"] / many["awake"],
+        "ten times the triangles, times the cost": many["finer"] / many["awake"],
+        f"1000 cars on {threads} threads, times the speed": elapsed["one"] / elapsed["all"],
         "loading a million triangles, s": _load_time(1_000_000),
         "memory a car, kB": _memory_per_car(500) / 1000,
     }
 
 
-def _cost_on_a_platform() -> float:
+def _costs(cars: int, **worlds: physics.World) -> dict[str, float]:
+    return costs_per_car({name: world.step for name, world in worlds.items()}, cars)
+
+
+def _on_a_platform() -> physics.World:
     world = physics.World(wheel_rate=WHEEL_RATE)
     deck = world.add_box((200, 200, 0.4), kinematic=True, material="asphalt")
     deck.velocity, deck.angular_velocity = np.array([5.0, 0, 0]), np.array([0, 0, 0.1])
     world.add_vehicle(physics.load_vehicle("sedan"), (0, 0, 1), speed=10).controls.throttle = 0.3
-    return cost_per_car(world.step, 1)
+    return world
 
 
-def _cost_asleep(count: int) -> float:
-    world = driving_world(make_scene(count))
+def _asleep(scene: Scene) -> physics.World:
+    world = driving_world(scene)
     for car in world.vehicles:
         car.controls.throttle, car.controls.brake = 0, 1
     while world.time < 20 and not all(car.sleeping for car in world.vehicles):
         for _ in range(60):
             world.step()
-    return cost_per_car(world.step, count)
+    return world
 
 
 def _load_time(triangles: int) -> float:

@@ -1,13 +1,15 @@
-"""Other engines' ray-cast cars in the benchmark's scene. Each gives its cost and mean speed."""
+"""Other engines' ray-cast cars in the benchmark's scene."""
 
 import importlib
 import importlib.util
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode, BulletVehicle, BulletWorld, ZUp
 from panda3d.core import LPoint3f, LVector3f, TransformState
 
-from game.lab.bench_scene import START_SPEED, TICK, Scene, cost_per_car
+from game.lab.bench_scene import START_SPEED, TICK, Scene
 from physics.collision.panda import triangle_mesh
 from physics.collision.shapes import Shape
 
@@ -15,11 +17,16 @@ _WHEELS = [(x, y) for x in (1.4, -1.35) for y in (0.78, -0.78)]
 _MASS, _RADIUS = 1500.0, 0.33
 
 
+class Peer(NamedTuple):
+    tick: Callable[[], None]
+    mean_speed: Callable[[], float]
+
+
 def has_jolt() -> bool:
     return importlib.util.find_spec("culverin") is not None
 
 
-def stock_bullet(scene: Scene, substeps: int) -> tuple[float, float]:
+def stock_bullet(scene: Scene, substeps: int) -> Peer:
     world = BulletWorld()
     world.set_gravity(LVector3f(0, 0, -9.81))
     ground = BulletRigidBodyNode("ground")
@@ -52,11 +59,10 @@ def stock_bullet(scene: Scene, substeps: int) -> tuple[float, float]:
         world.do_physics(TICK * 1.0001, substeps, TICK / substeps)
         TransformState.garbage_collect()
 
-    cost = cost_per_car(tick, len(bodies))
-    return cost, float(np.mean([body.linear_velocity.length() for body in bodies]))
+    return Peer(tick, lambda: float(np.mean([body.linear_velocity.length() for body in bodies])))
 
 
-def jolt(scene: Scene, substeps: int) -> tuple[float, float]:
+def jolt(scene: Scene, substeps: int) -> Peer:
     culverin = importlib.import_module("culverin")
     world = culverin.PhysicsWorld(settings={"num_threads": 1})
     y_up = [1, 2, 0]  # its cars face +Z
@@ -83,5 +89,6 @@ def jolt(scene: Scene, substeps: int) -> tuple[float, float]:
         for _ in range(substeps):
             world.step(TICK / substeps)
 
-    cost = cost_per_car(tick, len(bodies))
-    return cost, float(np.mean([np.linalg.norm(world.get_velocity(body)) for body in bodies]))
+    return Peer(
+        tick, lambda: float(np.mean([np.linalg.norm(world.get_velocity(body)) for body in bodies]))
+    )

@@ -1,8 +1,9 @@
 """The benchmark's scene, which Skidpad and its peers share: cars on a grid, on rolling ground."""
 
 import math
+import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ WHEEL_RATE = 240
 START_SPEED = 10.0  # m/s
 _SPACING = 20.0  # m between cars
 _RUN_OUT = 250.0  # m of ground round the grid
-_ROUNDS = 5
+_WARM_ROUNDS, _ROUNDS, _ROUND_TICKS = 3, 15, 9
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def make_scene(cars: int, triangles: int = 80_000) -> Scene:
     return Scene(np.c_[x, y, height(x, y)], faces, np.c_[along, across, height(along, across)])
 
 
-def driving_world(scene: Scene) -> physics.World:
-    world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE)
+def driving_world(scene: Scene, threads: int = 1) -> physics.World:
+    world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE, threads=threads)
     world.add_mesh(scene.vertices, scene.triangles, material="asphalt")
     sedan = physics.load_vehicle("sedan")
     for place in scene.places:
@@ -52,14 +53,21 @@ def driving_world(scene: Scene) -> physics.World:
     return world
 
 
-def cost_per_car(tick: Callable[[], object], cars: int, seconds: float = 2.5) -> float:
-    """CPU microseconds per car per tick: the best of a few rounds, after half a second."""
-    for _ in range(round(0.5 / TICK)):
-        tick()
-    ticks, best = round(seconds / TICK / _ROUNDS), math.inf
-    for _ in range(_ROUNDS):
-        start = time.process_time()
-        for _ in range(ticks):
-            tick()
-        best = min(best, time.process_time() - start)
-    return best / ticks / cars * 1e6
+def costs_per_car(
+    ticks: Mapping[str, Callable[[], object]],
+    cars: int,
+    clock: Callable[[], float] = time.process_time,
+) -> dict[str, float]:
+    """Microseconds per car per tick: the median of many short rounds, after half a second.
+
+    The contenders take turns, so that a machine's slow spells fall on all of them alike.
+    """
+    rounds: dict[str, list[float]] = {name: [] for name in ticks}
+    for _ in range(_WARM_ROUNDS + _ROUNDS):
+        for name, tick in ticks.items():
+            tick()  # the others have emptied the processor's caches
+            start = clock()
+            for _ in range(_ROUND_TICKS):
+                tick()
+            rounds[name].append((clock() - start) / _ROUND_TICKS / cars * 1e6)
+    return {name: statistics.median(times[_WARM_ROUNDS:]) for name, times in rounds.items()}

@@ -3,38 +3,41 @@
 Bullet moves loose bodies. A body that the substeps moved is handed over at its start pose with its
 mean velocity, which takes it to the same end pose; if Bullet's solver changes that velocity, the
 change is added to the float64 state and Bullet's pose is taken. A vehicle with nothing near its
-hull is not in Bullet at all.
+hull is not in Bullet at all, nor is a kinematic body with nothing near it.
 """
 
 from typing import Any
 
 import numpy as np
 from panda3d.bullet import (
-    BulletBoxShape,
-    BulletConvexHullShape,
     BulletGenericConstraint,
     BulletRigidBodyNode,
-    BulletShape,
     BulletTriangleMeshShape,
     BulletWorld,
 )
-from panda3d.core import ConfigVariableBool, ConfigVariableInt, LPoint3f, LVector3f, TransformState
+from panda3d.core import (
+    BitMask32,
+    ConfigVariableBool,
+    ConfigVariableInt,
+    LVector3f,
+    TransformState,
+)
 
 from physics.chassis.rigid_body import BodyKind, BodyState, is_moving, pose_at
-from physics.chassis.skid import SKIN
+from physics.collision.bullet_shapes import add_vehicle_hull, body_shape
 from physics.collision.panda import pose_of, transform_of, triangle_mesh
 from physics.collision.shapes import Shape, subdivided
-from physics.records import Floats
+from physics.collision.sinking import lift_sunken
 from physics.tables import Tables
 from physics.vector import ZERO, Vec3
 
-_HULL_MARGIN = 0.01  # m
 _LONGEST_EDGE = 100.0  # m; on longer triangles, Bullet's float32 contacts make a crate dance
 _BLOW_SPEED = 1.0  # m/s changed in one step
-_BOX_MARGIN = 0.04  # m by which a box's edges are rounded
 # Bullet finds one contact point a step, so a new body tips until it has four, and a thin one can
 # tip through the ground. Its first ticks are cut finer.
 _FINE_TICKS, _FINE_PIECES = 3, 6
+# Two bodies collide if their masks share a bit: Bullet would test a platform against the ground.
+_STATIC_MASK, _KINEMATIC_MASK = BitMask32.bit(0), BitMask32.bit(1)
 _SLEEP_SPEED = 0.02  # m/s and rad/s; Bullet's own, 0.8 and 1, freeze things that still move
 
 
@@ -66,6 +69,7 @@ class Dynamics:
         self._nodes: dict[int, BulletRigidBodyNode] = {}
         self._loose: dict[int, BulletRigidBodyNode] = {}
         self._kinematic: dict[int, BulletRigidBodyNode] = {}
+        self._kinematic_in: dict[int, BulletRigidBodyNode] = {}
         self._hull_sources: dict[int, tuple[Shape, float]] = {}
         self._hulls_in: dict[int, BulletRigidBodyNode] = {}
         self._hitches: dict[tuple[int, int], BulletGenericConstraint] = {}
@@ -84,7 +88,7 @@ class Dynamics:
             node = self._meshes[name] = BulletRigidBodyNode(name)
             finer = subdivided(shape, _LONGEST_EDGE)
             node.add_shape(bullet_shape if finer is shape else triangle_mesh(finer))
-            node.friction = friction
+            node.friction, node.into_collide_mask = friction, _STATIC_MASK
             self._world.attach(node)
         self._new_meshes.clear()
 
@@ -96,7 +100,7 @@ class Dynamics:
             self._hull_sources[row] = shape, friction
             return
         node = self._nodes[row] = BulletRigidBodyNode(str(row))
-        node.add_shape(_box(body.box_half) if is_box else _hull(shape.inset(_HULL_MARGIN)))
+        node.add_shape(body_shape(shape, body.box_half if is_box else None))
         node.friction = friction
         node.set_transform(transform_of(body.position, body.axes))
         if body.kind == BodyKind.DYNAMIC:
@@ -107,15 +111,19 @@ class Dynamics:
             self._loose[row], self._fine_ticks = node, _FINE_TICKS
         elif body.kind == BodyKind.KINEMATIC:
             node.kinematic, node.deactivation_enabled = True, False
-            self._kinematic[row] = node
+            node.into_collide_mask, self._kinematic[row] = _KINEMATIC_MASK, node
+            return
+        else:
+            node.into_collide_mask = _STATIC_MASK
         self._world.attach(node)
 
     def remove_body(self, row: int) -> None:
         self._take_out(row)
         node = self._nodes.pop(row, None)
-        if node is not None and row not in self._hull_sources:
+        is_out = row in self._hull_sources or row in self._kinematic.keys() - self._kinematic_in
+        if node is not None and not is_out:
             self._world.remove(node)
-        for rows in (self._loose, self._kinematic, self._hull_sources):
+        for rows in (self._loose, self._kinematic, self._kinematic_in, self._hull_sources):
             rows.pop(row, None)
 
     def step(self) -> None:
@@ -126,6 +134,7 @@ class Dynamics:
             pieces, self._fine_ticks = max(pieces, _FINE_PIECES), self._fine_ticks - 1
         self._attach_new_meshes()
         self._choose_hulls()
+        self._choose_kinematic()
         handed = dict(self._hulls_in)
         asleep = bodies["asleep"].tolist()
         for row, node in self._loose.items():
@@ -141,7 +150,7 @@ class Dynamics:
                 _write(node, body.velocity, body.angular_velocity, clock.gravity)
         given = {row: _hand_over(node, bodies[row]) for row, node in handed.items()}
 
-        moving = [(node, bodies[row]) for row, node in self._kinematic.items()]
+        moving = [(node, bodies[row]) for row, node in self._kinematic_in.items()]
         for node, body in moving:
             _jump(node, body, -tick - tick / pieces)
         for piece in range(pieces):
@@ -157,6 +166,10 @@ class Dynamics:
         for row, node in self._loose.items():
             if row not in handed and (node.active or not asleep[row]):
                 _read(node, bodies[row])
+        state = self._tables.state
+        for row in state.members[: lift_sunken(state)].tolist():
+            self._loose[row].set_transform(transform_of(bodies[row].position, bodies[row].axes))
+            bodies[row].velocity_changed = True
 
     def _forget_blows(self) -> None:
         """Bullet starts each solve from the last one's impulses, which would repeat a crash's."""
@@ -166,6 +179,16 @@ class Dynamics:
                 nodes: Any = manifold.node0, manifold.node1
                 if impulse * max(node.inv_mass for node in nodes) > _BLOW_SPEED:
                     manifold.clear_manifold()
+
+    def _choose_kinematic(self) -> None:
+        bodies = self._tables.state.bodies
+        is_near = bodies["hull_near"]
+        for row, node in self._kinematic.items():
+            if is_near[row] and row not in self._kinematic_in:
+                _jump(node, bodies[row], 0.0)
+                self._world.attach(self._kinematic_in.setdefault(row, node))
+            elif not is_near[row] and row in self._kinematic_in:
+                self._world.remove(self._kinematic_in.pop(row))
 
     def _choose_hulls(self) -> None:
         state = self._tables.state
@@ -196,10 +219,7 @@ class Dynamics:
         if row not in self._nodes:
             shape, friction = self._hull_sources[row]
             node = self._nodes[row] = BulletRigidBodyNode(str(row))
-            points = shape.inset(SKIN)
-            for piece in shape.pieces or (slice(None),):
-                node.add_shape(_hull(points[piece]))
-                _add_belt(node, points[piece])
+            add_vehicle_hull(node, shape)
             node.friction, node.mass, node.deactivation_enabled = friction, body.mass, False
             node.contact_processing_threshold = 0.0
         self._nodes[row].set_transform(transform_of(body.start_position, body.start_axes))
@@ -211,39 +231,6 @@ class Dynamics:
             for pair in [pair for pair in self._hitches if row in pair]:
                 self._world.remove(self._hitches.pop(pair))
             self._world.remove(self._hulls_in.pop(row))
-
-
-def _box(half: Vec3) -> BulletShape:
-    """With Bullet's own margin, a tenth of the half-thickness, a plank can sink through a mesh."""
-    box = BulletBoxShape(LVector3f(*half))
-    box.set_margin(min(0.8 * min(half), _BOX_MARGIN))
-    return box
-
-
-def _add_belt(node: BulletRigidBodyNode, points: Floats) -> None:
-    """The box that runs inside a hull from the face of its nose to that of its tail.
-
-    Two hulls meet at one point a step, so in a crash they pitch about it and one rides up the
-    other. Two boxes meet over their whole overlap at once.
-    """
-    along = points[:, 0]
-    ends = [points[np.isclose(along, end)] for end in (along.min(), along.max())]
-    low, high = (
-        np.maximum(*(end.min(axis=0) for end in ends)),
-        np.minimum(*(end.max(axis=0) for end in ends)),
-    )
-    low[0], high[0] = along.min(), along.max()
-    if np.all(high - low > 4 * _HULL_MARGIN):
-        belt = BulletBoxShape(LVector3f(*((high - low) / 2 + _HULL_MARGIN)))
-        node.add_shape(belt, TransformState.make_pos(LPoint3f(*((low + high) / 2))))
-
-
-def _hull(points: Floats) -> BulletShape:
-    hull = BulletConvexHullShape()
-    hull.set_margin(_HULL_MARGIN)
-    for vertex in points.tolist():
-        hull.add_point(LPoint3f(*vertex))
-    return hull
 
 
 def _write(node: BulletRigidBodyNode, linear: Vec3, angular: Vec3, gravity: Vec3) -> None:

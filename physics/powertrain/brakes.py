@@ -32,9 +32,11 @@ def spare_slip_speed(wheel: WheelState) -> float:
 
 @kernel
 def held_torque(wheel: WheelState, slip_speed: float) -> float:
-    """What the tyre holds at that slip, at its present slip angle, N m."""
-    rate = steady_slip(wheel, slip_speed, wheel.now.across.speed).long_rate
-    return where(wheel.now.normal.force > 0.0, rate * slip_speed * wheel.settings.tyre.radius, 0.0)
+    """N m that the tyre holds at its present slip angle. Braking has a negative slip speed."""
+    now = wheel.now
+    tread = slip_speed * math.copysign(1.0, now.along.speed)
+    force = steady_slip(wheel, tread, -now.across.speed).long_rate * abs(slip_speed)
+    return where(now.normal.force > 0.0, force * wheel.settings.tyre.radius, 0.0)
 
 
 @kernel
@@ -54,7 +56,7 @@ def sample_abs(wheel: WheelState, step: float) -> None:
     slip = where(settings.steering.share != 0.0, peak_slip_speed(wheel), spare_slip_speed(wheel))
     ahead = math.copysign(1.0, now.along.speed)
     excess = ahead * now.spin - (abs(now.along.speed) - slip) / settings.tyre.radius
-    limit = held_torque(wheel, slip) + wheel.fit.inertia * excess / interval
+    limit = held_torque(wheel, -slip) + wheel.fit.inertia * excess / interval
     now.abs_limit = max(limit + ahead * (now.driveline_torque + wheel.motor_torque), 0.0)
 
 

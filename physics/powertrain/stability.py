@@ -73,7 +73,7 @@ def control_stability(
     for wheel in abreast(wheels):
         mount = wheel.fit.mount
         torque = moment / max(abs(mount.y), 0.1) * wheel.settings.tyre.radius
-        most_torque = share * held_torque(wheel, peak_slip_speed(wheel))
+        most_torque = share * held_torque(wheel, -peak_slip_speed(wheel))
         braking = min(torque, most_torque, wheel.fit.brake_torque)
         easing = where((mount.y * error > 0.0) & is_oversteer, -torque, 0.0)
         is_braked = (mount.y * error < 0.0) & (where(mount.x > 0.0, 1.0, -1.0) == end)

@@ -26,12 +26,16 @@ class Friction:
 
 
 @kernel
-def friction_and_slope(curve: Curve, slip: float) -> tuple[float, float]:
-    """Friction at a slip of 0 or more, and its derivative. It holds its end value beyond 1."""
+def friction_and_slope(curve: Curve, slip: float, skew: float = 0.0) -> tuple[float, float]:
+    """Friction at a slip of 0 or more, and its derivative. It holds its end value beyond 1.
+
+    `skew` is added to E.
+    """
+    e = min(curve.e + skew, max(curve.e, 1.0))
     scaled = curve.b * min(slip, 1.0)
-    bent = scaled - curve.e * (scaled - atan(scaled))
+    bent = scaled - e * (scaled - atan(scaled))
     sine, cosine = sin_cos(curve.c * atan(bent))
     friction = curve.d * sine
-    bent_slope = curve.b * (1.0 - curve.e + curve.e / (1.0 + scaled * scaled))
+    bent_slope = curve.b * (1.0 - e + e / (1.0 + scaled * scaled))
     slope = curve.d * cosine * curve.c * bent_slope / (1.0 + bent * bent)
     return max(friction, 0.0), where((friction < 0.0) | (slip >= 1.0), 0.0, slope)

@@ -51,6 +51,12 @@ class TyreSettings:
     lateral_load_sensitivity: float = setting(
         0.8, "Power of the load in the force; 1 is linear", "", 0.3, 1.2
     )
+    longitudinal_asymmetry: float = setting(
+        0.0, "Added to the curve's E when driving, and taken from it when braking", "", -20, 20
+    )
+    lateral_asymmetry: float = setting(
+        0.0, "Added to the curve's E when slipping outward, and taken from it inward", "", -20, 20
+    )
     longitudinal_relaxation: float = setting(0.1, "Distance over which force builds", "m", 0.005, 2)
     lateral_relaxation: float = setting(0.3, "Distance over which force builds", "m", 0.005, 2)
     camber_thrust: float = setting(0.06, "Slip angle that a unit of camber is worth", "", 0, 0.5)

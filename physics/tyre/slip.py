@@ -35,13 +35,15 @@ class TyreForce(NamedTuple):
 
 @kernel
 def steady_slip(wheel: WheelState, along: float, across: float) -> SteadySlip:
-    """What the force settles on at these slip speeds, in m/s.
+    """What the force settles on when the tread outruns the ground by these speeds, in m/s.
 
     Slips are measured in their peaks' and combined. Past the peak, and as the wheel locks or
     spins, the force swings round to oppose the sliding.
     """
     now, tyre = wheel.now, wheel.settings.tyre
     long_curve, side_curve = now.friction.longitudinal, now.friction.lateral
+    long_skew = tyre.longitudinal_asymmetry * math.copysign(1.0, along * now.along.speed)
+    side_skew = tyre.lateral_asymmetry * wheel.fit.side * math.copysign(1.0, -across)
     along, across = max(abs(along), _TINY), max(abs(across), _TINY)
     per_speed = 1.0 / max(abs(now.along.speed), wheel.settings.spin.slip_denominator_floor)
     ratio = along * per_speed
@@ -53,8 +55,10 @@ def steady_slip(wheel: WheelState, along: float, across: float) -> SteadySlip:
         side_share = where(is_limited, min(side_share, 1.0), side_share)
     combined = norm(long_share, side_share)
 
-    long_friction, long_slope = friction_and_slope(long_curve, combined * long_curve.peak_slip)
-    side_friction, _ = friction_and_slope(side_curve, combined * side_curve.peak_slip)
+    long_friction, long_slope = friction_and_slope(
+        long_curve, combined * long_curve.peak_slip, long_skew
+    )
+    side_friction, _ = friction_and_slope(side_curve, combined * side_curve.peak_slip, side_skew)
     long_axis = max(long_friction * now.along.scale, _TINY * _TINY)
     side_axis = max(side_friction * now.across.scale, _TINY * _TINY)
 
@@ -108,7 +112,8 @@ def force_at(wheel: WheelState, spin: float) -> TyreForce:
         side_fluidity = where(is_slipping, 1.0 / steady.side_rate, 0.0)
         saturation = where(is_slipping, steady.saturation, 0.0)
         per_slip = 1.0 / where(abs(slip) > 1e-6, slip, math.inf)
-        curvature = (steady.slope - steady.long_rate) * per_slip * long_fluidity * long_fluidity
+        bend = where(is_slipping, steady.slope - steady.long_rate, 0.0)
+        curvature = bend * per_slip * long_fluidity * long_fluidity
 
     along, divisor = carcass_force(now.along, tread, long_fluidity)
     across, _ = carcass_force(now.across, side_tread, side_fluidity)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.support import add_car, add_cart, add_plane, flat_world, run
+from tests.support import add_car, add_cart, add_plane, flat_world, rotation_about, run
 
 
 def short_drives():
@@ -18,6 +18,9 @@ def short_drives():
     add_car(world, position=(0, 40, 1)).controls.handbrake = 1
     add_car(world, name="truck", position=(0, 60, 1), speed=3).controls.steer = -1
     add_cart(world, axles=((0.8, 0), -0.8), at=(0, 80, 0.1))[1].controls.throttle = 1
+    tipped = add_car(world, position=(0, 100, 1), speed=14)  # two wheels have never touched
+    tipped.position, tipped.rotation = (0, 100, 1), rotation_about("x", 60)
+    tipped.group.reset()
     run(world, 0.25)
     wheels = [
         wheel

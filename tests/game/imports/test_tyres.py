@@ -8,7 +8,7 @@ from game.imports.magic_formula import lateral_force, longitudinal_force
 from game.imports.tir import read_tir
 from game.imports.tyre_fit import fit_tyre
 from physics.settings import SettingError
-from physics.tyre.presets import sample
+from physics.tyre.curve import friction_and_slope
 from tests.support import flat_world, run
 
 MAKERS = ["Sedan_Pac02Tire", "mf_185_80R14", "MagicFormula52_Parameters"]
@@ -72,10 +72,30 @@ def test_the_written_tyre_is_within_5_percent_of_the_reference_at_nominal_load(s
     wheel = physics.load_vehicle("a.toml").wheels[0]
     nominal = wheel.settings.tyre.nominal_load
     curves = [each[2:] for each in reference(data, name) if each[0] == pytest.approx(nominal)]
-    ours = (wheel.friction.longitudinal, 1), (wheel.friction.lateral, -1)
-    for (slips, forces), (curve, sign) in zip(curves, ours, strict=True):
-        fitted = sign * np.sign(slips) * sample(curve, slips) * nominal
+    tyre = wheel.settings.tyre
+    ours = (
+        (wheel.friction.longitudinal, tyre.longitudinal_asymmetry, 1),
+        (wheel.friction.lateral, tyre.lateral_asymmetry, -1),
+    )
+    for (slips, forces), (curve, skew, sign) in zip(curves, ours, strict=True):
+        friction = [friction_and_slope(curve, abs(slip), skew * np.sign(slip))[0] for slip in slips]
+        fitted = sign * np.sign(slips) * friction * nominal
         assert fitted == pytest.approx(forces, abs=0.05 * abs(forces).max())
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_the_fit_is_within_5_percent_at_every_slip(data, name):
+    for fit in fit_tyre(read_tir(data / "tir" / f"{name}.tir")).values():
+        assert fit.slips[[0, -1]].tolist() == [-1, 1]
+        assert fit.errors[1] < 0.05
+
+
+@pytest.mark.parametrize(("side", "sign"), [("", 1), ("TYRESIDE = 'RIGHT'", -1)])
+def test_the_fit_recovers_asymmetry_and_mirrors_a_right_tyres(tmp_path, side, sign):
+    text = TIR.replace("[MODEL]", f"[MODEL]\n{side}").replace("PKX1", "PEX4 = 0.5\nPKX1")
+    fits = fit_tyre(read_tir(written(tmp_path, text + "PEY1 = 0.2\nPEY3 = -2\n")))
+    assert fits["longitudinal"].asymmetry == pytest.approx(-0.2, abs=0.01)
+    assert fits["lateral"].asymmetry == pytest.approx(0.4 * sign, abs=0.01)
 
 
 def test_the_fit_recovers_a_known_curve_and_load_sensitivity(tmp_path):

@@ -142,3 +142,28 @@ def test_aligning_moment_is_continuous(event):
     coarse, fine = largest_change(500), largest_change(2000)
     assert fine < max(0.4 * coarse, 0.01)
     assert fine < 0.1
+
+
+@pytest.mark.parametrize("speed", [20, -20])
+@pytest.mark.parametrize("ratio", [0.05, -0.05, 0.6, -0.6])
+def test_longitudinal_asymmetry_bends_the_curve_one_way_in_driving_and_the_other_in_braking(
+    speed, ratio
+):
+    rig = Rig({"tyre.longitudinal_curve": [10, 1.6, 1, 0.2], "tyre.longitudinal_asymmetry": 0.6})
+    expected = magic_formula((10, 1.6, 1, 0.8 if ratio > 0 else -0.4), ratio) * LOAD
+    assert abs(rig.steady(speed, ratio)[0]) == pytest.approx(expected, rel=0.005)
+
+
+@pytest.mark.parametrize("angle", [0.4, -0.4])
+def test_lateral_asymmetry_is_mirrored_from_left_to_right(angle):
+    curve = {"tyre.lateral_curve": [10, 1.6, 1, 0.2], "tyre.lateral_asymmetry": 0.6}
+    world = flat_world()
+    car = add_car(world, curve | {"tyre.lateral_load_sensitivity": 1}, speed=30)
+    for _ in range(10):
+        car.velocity, car.angular_velocity = (30, 30 * math.tan(angle), 0), (0, 0, 0)
+        world.step()
+    for wheel, side in zip(car.wheels[2:], (1, -1), strict=True):
+        e = 0.8 if side * angle > 0 else -0.4
+        expected = magic_formula((10, 1.6, 1, e), wheel.get("tyre.lateral_stiffness") * wheel.slip_angle)
+        expected *= wheel.get("tyre.lateral_grip")
+        assert abs(wheel.lateral_force) / wheel.load == pytest.approx(expected, rel=0.02)

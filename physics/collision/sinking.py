@@ -1,0 +1,57 @@
+"""Keeps loose bodies from going through the ground, which to Bullet is a sheet with no inside.
+
+A car's hull presses a cone through it, and a fast crate passes it between two steps.
+"""
+
+from physics.chassis.rigid_body import BodyKind, BodyState, swept
+from physics.collision.tree import gather_static
+from physics.collision.triangles import OrientedBox, Triangle, inner_margin
+from physics.kernel import entry_kernel, kernel
+from physics.state import State
+from physics.vector import ZERO, dot
+
+_CORE_SHARE = 0.6  # of a body's inner radius
+
+
+@kernel
+def inner_radius(body: BodyState, state: State) -> float:
+    """Of the largest ball about its centre that fits in it."""
+    radius, first = body.reach, body.first_triangle
+    for face in state.body_triangles[first : first + body.triangle_count]:
+        radius = min(radius, abs(dot(face.normal, face.a)))
+    return radius
+
+
+@kernel
+def lift_out(body: BodyState, core: float, triangle: Triangle) -> bool:
+    """Puts the body's core back on the side of the triangle on which it began the tick."""
+    before = dot(triangle.normal, body.start_position - triangle.a)
+    outward = triangle.normal * (1.0 if before >= 0.0 else -1.0)
+    before, after = abs(before), dot(outward, body.position - triangle.a)
+    if after >= min(core, before):
+        return False
+    share = max(before - core, 0.0) / (before - after)
+    entry = body.start_position + (body.position - body.start_position) * share
+    if max(inner_margin(triangle, entry), inner_margin(triangle, body.position)) < 0.0:
+        return False
+    body.position += outward * (min(core, before) - after)
+    body.velocity -= outward * min(dot(body.velocity, outward), 0.0)
+    return True
+
+
+@entry_kernel
+def lift_sunken(state: State) -> int:
+    """After Bullet's step. Lists the rows that it moved in `members`, and returns how many."""
+    count = 0
+    for row in range(1, state.clock[0].body_count):
+        body = state.bodies[row]
+        if body.kind == BodyKind.DYNAMIC and not body.asleep:
+            core, is_lifted = _CORE_SHARE * inner_radius(body, state), False
+            start = OrientedBox(body.start_position, body.start_axes, ZERO)
+            path = swept(start, body.position - body.start_position, core)
+            found = gather_static(state.tree, body.ground_cache, path, state.near, 0)
+            for near in state.near[:found]:
+                is_lifted |= lift_out(body, core, near.world)
+            state.members[count] = row
+            count += is_lifted
+    return count
