@@ -25,12 +25,20 @@ def find(kind: Kind, name_or_path: str | Path, beside: Path | None = None) -> Pa
     if isinstance(name_or_path, str) and normal_name(name_or_path) in names:
         return folder(kind) / f"{normal_name(name_or_path)}.toml"
     path = Path(name_or_path) if beside is None else beside.parent / name_or_path
-    if path.is_file():
+    if is_file(path):
         return path
     raise SettingError(
         f"{path}: no such file.{suggestion(str(name_or_path), names)} "
         f"Give the path of a file, or one of the shipped {kind}: {', '.join(names)}."
     )
+
+
+def is_file(path: Path) -> bool:
+    """False too for a name that the system refuses, such as one that is too long."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
 
 
 def anchored(value: object, file: Path) -> object:

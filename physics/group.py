@@ -139,9 +139,7 @@ class WheelGroup:
 
     @property
     def _state(self) -> GroupState:
-        if not self.body._row:
-            raise RuntimeError("this body has been removed from its world")
-        return self._tables.state.groups[self.body._row]
+        return self._tables.state.groups[self.body._live_row]
 
     def _wheel_rows(self) -> Rows[WheelState]:
         return self._tables.block("wheels", self.body._row)

@@ -13,6 +13,7 @@ from physics.group_state import GroupSettings, GroupState, SkidPoint
 from physics.powertrain.settings import EngineKind
 from physics.records import Rows, new_rows, packed
 from physics.spec.wheel_spec import WheelSpec
+from physics.tyre.settings import Contact
 from physics.vector import Vec3
 from physics.wheel_state import WheelState
 
@@ -38,6 +39,7 @@ def write_wheels(
 
 def write_group(group: GroupState, rows: Rows[WheelState], settings: GroupSettings) -> None:
     group.settings = packed(settings)
+    group.has_ray_tyres = Contact.RAY in rows["settings"]["tyre"]["contact"]
     powertrain, engine, ratios = group.powertrain, settings.engine, settings.gearbox.ratios
     shares = rows["fit"]["drive_share"]
     powertrain.present = engine.kind != EngineKind.NONE and bool(shares.any())

@@ -70,6 +70,8 @@ class GroupState:
     selector: int  # 1 drive, 0 neutral, -1 reverse
 
     hooked: bool
+    has_ray_tyres: bool
+    wants_rays: bool  # for any of its wheels, in this tick
     still_time: float  # s
     first_near: int  # triangles near the body in this tick
     near_count: int

@@ -80,6 +80,8 @@ def form_islands(state: State, count: int) -> None:
             continue
         if state.groups[row].coupling.tractor:
             join(bodies, row, state.groups[row].coupling.tractor)
+        if body.neighbour_count == 0:
+            continue
         for wheel in state.wheels[wheel_rows(state.groups[row])]:
             carrier = bodies[wheel.now.ground]
             if wheel.now.touching and carrier.kind == BodyKind.WHEELED and carrier.island:
@@ -101,10 +103,12 @@ def form_islands(state: State, count: int) -> None:
 
 
 @kernel
-def request_rays(row: int, state: State) -> int:
+def request_rays(row: int, state: State) -> bool:
     """A wheel needs Bullet's ray if its tyre says so, or if it may be over another vehicle."""
     body, group = state.bodies[row], state.groups[row]
-    requests = 0
+    if not (group.has_ray_tyres or group.wants_rays or body.neighbour_count):
+        return False
+    group.wants_rays = False
     for wheel in state.wheels[wheel_rows(group)]:
         radius = wheel.settings.tyre.radius
         reach = 1.5 * radius + wheel.settings.suspension.droop_travel + wheel.now.travel
@@ -117,8 +121,8 @@ def request_rays(row: int, state: State) -> int:
                 middle = (wheel.ray_start + wheel.ray_end) * 0.5
                 ray = OrientedBox(middle, body.axes, Vec3(0.0, 0.0, 0.5 * reach))
                 wheel.wants_ray = touches_body(ray, other, state)
-        requests += wheel.wants_ray
-    return requests
+        group.wants_rays |= wheel.wants_ray
+    return group.wants_rays
 
 
 @kernel
@@ -130,8 +134,8 @@ def is_beside_a_resting_body(row: int, bodies: Rows[BodyState]) -> bool:
 
 
 @entry_kernel
-def survey(state: State) -> int:
-    """Returns the number of wheels that want a ray."""
+def survey(state: State) -> bool:
+    """Returns whether any wheel wants a ray."""
     clock = state.clock[0]
     clock.turn, clock.row, clock.end_row = Turn.APART, 1, clock.body_count
     clock.substep, clock.paused = 0, False
@@ -144,11 +148,11 @@ def survey(state: State) -> int:
     find_neighbours(state.sweep[: clock.sweep_count], state.bodies, clock.tick)
     wake_hitched(state, clock.body_count)
     form_islands(state, clock.body_count)
-    requests = 0
+    wants_rays = False
     for row in range(1, clock.body_count):
         if state.bodies[row].kind == BodyKind.WHEELED and not state.bodies[row].asleep:
             rays = request_rays(row, state)
-            requests += rays
+            wants_rays |= rays
             if rays or state.groups[row].hooked or is_beside_a_resting_body(row, state.bodies):
                 state.bodies[state.bodies[row].island].is_apart = False
-    return requests
+    return wants_rays

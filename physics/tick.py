@@ -73,11 +73,11 @@ class Ticker:
         return failure
 
     def _cast_wheel_rays(self) -> None:
-        world = self._world
-        for row, group in world._groups.items():
-            wheels = self._tables.block("wheels", row)
-            if wheels["wants_ray"].any():
-                rig = [each.body._row for each in world._rigs.rig_of(group)]
+        world, state = self._world, self._tables.state
+        for row in np.flatnonzero(state.groups["wants_rays"] & ~state.bodies["asleep"]).tolist():
+            if row in world._groups:
+                wheels = self._tables.block("wheels", row)
+                rig = [each.body._row for each in world._rigs.rig_of(world._groups[row])]
                 hits = world._rays.cast(wheels["ray_start"], wheels["ray_end"], rig)
                 wheels["ray_hit"][:] = hits.hit & ~(hits.is_back & (hits.body_row > 0))
                 wheels["ray_point"][:], wheels["ray_normal"][:] = hits.point, hits.normal

@@ -128,8 +128,8 @@ def turned(axes: Axes, rotation: Vec3) -> Axes:
     """The frame after a turn by a rotation vector (Rodrigues' formula)."""
     squared = dot(rotation, rotation)
     if squared < 1e-3:  # the series is exact to rounding here
-        sine = 1.0 - squared / 6.0 * (1.0 - squared / 20.0 * (1.0 - squared / 42.0))
-        versine = 0.5 - squared / 24.0 * (1.0 - squared / 30.0 * (1.0 - squared / 56.0))
+        sine = 1.0 - squared * (1 / 6 - squared * (1 / 120 - squared * (1 / 5040)))
+        versine = 0.5 - squared * (1 / 24 - squared * (1 / 720 - squared * (1 / 40320)))
     else:
         angle = math.sqrt(squared)
         sine, versine = math.sin(angle) / angle, (1.0 - math.cos(angle)) / squared

@@ -99,6 +99,7 @@ def wheel_path(wheel: WheelState, body: BodyState, turn: float, tick: float) -> 
     forward = unit(cross(axle, body.axes.up))
     stroke = min(suspension.bump_travel + suspension.droop_travel, 6.0 * tick)
     reach = max(tyre.radius, 0.5 * tyre.width)
+    turn += length(body.angular_velocity) * tick
     half = Vec3(
         min(tyre.radius + reach * turn, reach),
         min(0.5 * tyre.width + reach * turn, reach),

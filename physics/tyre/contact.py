@@ -106,11 +106,12 @@ def support(
     ahead = behind = tyre.radius * tyre.radius  # the least squared distances
     for index in range(greatest(wheel.candidate_count)):
         candidate = state.candidates[candidate_row(wheel, index)]
-        is_close = candidate.depth > -3.0 * full  # the probes move no nearer than this to anything
+        is_close = candidate.depth > -3.0 * full  # the rest is not ground about the patch
         if anywhere(is_wanted & is_close & (index < wheel.candidate_count)):
             span, hub = stretched_span(state.near[candidate.triangle].world, tyre)
             front, back = offset_from(span, hub + along), offset_from(span, hub - along)
-            ahead, behind = min(ahead, dot(front, front)), min(behind, dot(back, back))
+            ahead = where(is_close, min(ahead, dot(front, front)), ahead)
+            behind = where(is_close, min(behind, dot(back, back)), behind)
     borne = 0.0
     for squared in (ahead, behind):
         share = (tyre.radius - math.sqrt(squared)) / full
