@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from physics.settings import SettingError, normal_name, suggestion
+from physics.settings.files import is_file
 
 Kind = Literal["models", "models/tyres", "models/ground", "levels", "shaders"]
 
@@ -31,14 +32,6 @@ def find(kind: Kind, name_or_path: str | Path, beside: Path | None = None) -> Pa
         f"{path}: no such file.{suggestion(str(name_or_path), names)} "
         f"Give the path of a file, or one of the shipped {kind}: {', '.join(names)}."
     )
-
-
-def is_file(path: Path) -> bool:
-    """False too for a name that the system refuses, such as one that is too long."""
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def anchored(value: object, file: Path) -> object:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from physics import channels
 from physics.records import Floats, Ints
+from physics.settings import suggestion
 from physics.vehicle import Vehicle
 
 
@@ -27,6 +29,17 @@ class Fleet:
             bodies["velocity"][rows],
             bodies["angular_velocity"][rows],
         )
+
+    def wheels(self, channel: str) -> Floats:
+        """A telemetry channel such as "load", for each vehicle's wheels in turn."""
+        known = {each.name: each for each in channels.WHEEL}
+        if channel not in known:
+            hint = suggestion(str(channel), known) or f" There are: {', '.join(known)}."
+            raise ValueError(f"a wheel has no channel {channel!r}.{hint}")
+        rows, state = self._rows(), self.world._tables.state
+        firsts, counts = state.groups["first_wheel"][rows], state.groups["wheel_count"][rows]
+        wheel_rows = np.repeat(firsts + counts - counts.cumsum(), counts) + np.arange(counts.sum())
+        return np.asarray(known[channel].read(np.asarray(state.wheels))[wheel_rows], float)
 
     def control(self, controls: ArrayLike) -> None:
         """Rows of throttle, brake and steer. They are clamped, and NaN raises `ValueError`."""

@@ -22,7 +22,7 @@ from physics import channels as known
 from physics.body import Body
 from physics.channels import Channel, Samples
 from physics.group import WheelGroup
-from physics.records import Floats
+from physics.records import Floats, as_bytes
 from physics.settings import SettingError, suggestion
 from physics.telemetry_file import TelemetryWriter, read_telemetry
 from physics.wheel import Wheel
@@ -54,9 +54,8 @@ class _Copies:
     def take(self, index: int) -> None:
         state, row = self.body._tables.state, self.body._row
         if state is not self._state:
-            tables = [np.asarray(each) for each in (state.bodies, state.groups, state.wheels)]
-            self._state, self._first_wheels = state, tables[1]["first_wheel"]
-            self._sources = [each.view(np.uint8).reshape(len(each), -1) for each in tables]
+            self._state, self._first_wheels = state, state.groups["first_wheel"]
+            self._sources = as_bytes(state.bodies), as_bytes(state.groups), as_bytes(state.wheels)
         first, (bodies, groups, wheels) = self._first_wheels[row], self._sources
         self._bytes[0][index], self._bytes[1][index] = bodies[row], groups[row]
         self._bytes[2][index] = wheels[first : first + len(self.wheels)].ravel()

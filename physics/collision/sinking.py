@@ -1,6 +1,7 @@
-"""Keeps loose bodies from going through the ground, which to Bullet is a sheet with no inside.
+"""Keeps bodies from going through the ground, which to Bullet is a sheet with no inside.
 
-A car's hull presses a cone through it, and a fast crate passes it between two steps.
+A hull presses a cone through it, a fast crate passes it between two steps, and a car that was put
+down astride a wall is pushed out by the shortest way, which can be down.
 """
 
 from physics.chassis.rigid_body import BodyKind, BodyState, swept
@@ -8,9 +9,10 @@ from physics.collision.tree import gather_static
 from physics.collision.triangles import OrientedBox, Triangle, inner_margin
 from physics.kernel import entry_kernel, kernel
 from physics.state import State
-from physics.vector import ZERO, dot
+from physics.vector import ZERO, absolute, dot
 
-_CORE_SHARE = 0.6  # of a body's inner radius
+_LOOSE_CORE = 0.6  # of a body's inner radius
+_VEHICLE_CORE = 0.9  # of the way to its box's nearest face, so that its hubs stay above ground
 
 
 @kernel
@@ -23,12 +25,21 @@ def inner_radius(body: BodyState, state: State) -> float:
 
 
 @kernel
+def core_radius(body: BodyState, state: State) -> float:
+    if body.kind == BodyKind.DYNAMIC:
+        return _LOOSE_CORE * inner_radius(body, state)
+    room = body.box_half - absolute(body.box_centre)
+    return _VEHICLE_CORE * max(min(room.x, room.y, room.z), 0.0)
+
+
+@kernel
 def lift_out(body: BodyState, core: float, triangle: Triangle) -> bool:
     """Puts the body's core back on the side of the triangle on which it began the tick."""
     before = dot(triangle.normal, body.start_position - triangle.a)
     outward = triangle.normal * (1.0 if before >= 0.0 else -1.0)
     before, after = abs(before), dot(outward, body.position - triangle.a)
-    if after >= min(core, before):
+    is_astride = body.kind == BodyKind.WHEELED and before < 0.5 * core  # either way out will do
+    if after >= min(core, before) or is_astride:
         return False
     share = max(before - core, 0.0) / (before - after)
     entry = body.start_position + (body.position - body.start_position) * share
@@ -41,17 +52,18 @@ def lift_out(body: BodyState, core: float, triangle: Triangle) -> bool:
 
 @entry_kernel
 def lift_sunken(state: State) -> int:
-    """After Bullet's step. Lists the rows that it moved in `members`, and returns how many."""
+    """After Bullet's step. Lists the loose ones that it moved in `members`, and counts them."""
     count = 0
     for row in range(1, state.clock[0].body_count):
         body = state.bodies[row]
-        if body.kind == BodyKind.DYNAMIC and not body.asleep:
-            core, is_lifted = _CORE_SHARE * inner_radius(body, state), False
+        is_loose = body.kind == BodyKind.DYNAMIC
+        if (is_loose or (body.kind == BodyKind.WHEELED and body.hull_near)) and not body.asleep:
+            core, is_lifted = core_radius(body, state), False
             start = OrientedBox(body.start_position, body.start_axes, ZERO)
             path = swept(start, body.position - body.start_position, core)
             found = gather_static(state.tree, body.ground_cache, path, state.near, 0)
             for near in state.near[:found]:
                 is_lifted |= lift_out(body, core, near.world)
             state.members[count] = row
-            count += is_lifted
+            count += is_lifted and is_loose
     return count

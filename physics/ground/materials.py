@@ -25,6 +25,7 @@ from physics.settings import (
     setting,
     suggestion,
 )
+from physics.settings.files import is_file
 from physics.tyre.curve import Friction
 from physics.tyre.presets import load_preset
 
@@ -197,7 +198,7 @@ def _check_between_settings(effect: Rumble | Marks | Particles) -> None:
                 problems.add("colour2: give a list of 3 numbers from 0 to 1, or [] for one colour.")
         elif effect.texture.lower() not in PATTERNS:
             path = Path(effect.texture)
-            if path.suffix.lower() not in _TEXTURE_SUFFIXES or not path.is_file():
+            if path.suffix.lower() not in _TEXTURE_SUFFIXES or not is_file(path):
                 problems.add(
                     f"texture: {effect.texture!r} is not a pattern or an image."
                     f"{suggestion(effect.texture, PATTERNS)} "

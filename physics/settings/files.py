@@ -52,6 +52,14 @@ def require_file(path: Path, limit: int = MAX_BYTES) -> None:
         raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
 
 
+def is_file(path: Path) -> bool:
+    """False too for a name that the system refuses, such as one that is too long."""
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     require_file(path, limit)
     try:

@@ -224,3 +224,23 @@ def test_thin_planks_laid_on_a_mesh_stay_on_it():
     ]
     run(world, 1)
     assert [plank.position[2] for plank in planks] == pytest.approx(sizes[:, 2] / 2, abs=0.005)
+
+
+def test_a_fleet_reads_every_wheel_of_vehicles_of_different_sizes():
+    world = flat_world()
+    names = ("sedan", "truck", "trailer", "coupe")
+    cars = [
+        add_car(world, name=name, position=(0, 9 * i, 1), speed=i) for i, name in enumerate(names)
+    ]
+    run(world, 0.1)
+    fleet = physics.Fleet(cars[::-1])
+    for channel in ("load", "spin"):
+        expected = [getattr(wheel, channel) for car in cars[::-1] for wheel in car.wheels]
+        assert fleet.wheels(channel).tolist() == expected
+    with pytest.raises(ValueError, match="Did you mean 'load'"):
+        fleet.wheels("laod")
+
+
+def test_a_name_too_long_for_a_file_is_explained():
+    with pytest.raises(physics.SettingError, match="no such file"):
+        physics.load_vehicle("x" * 300)

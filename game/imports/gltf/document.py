@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from game.imports.files import path_beside
 from physics.settings import Problems, SettingError
-from physics.settings.files import read_bytes
+from physics.settings.files import is_file, read_bytes
 
 MAX_ELEMENTS = 12_000_000  # in one accessor
 
@@ -132,7 +132,7 @@ class Document:
             )
         paths = [path_beside(self.path, name) for name in names]
         try:
-            return read_bytes(next((path for path in paths if path.is_file()), paths[0]))
+            return read_bytes(next((path for path in paths if is_file(path)), paths[0]))
         except SettingError as error:
             raise self.error(key, str(error)) from None
 

@@ -1,4 +1,4 @@
-"""Light things under a car, and fast ones."""
+"""What Bullet alone would let through the ground, and light things under a car."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ import pytest
 import physics
 from game.level.loose import Cones
 from game.mesh import merged
-from tests.support import add_car, add_plane, flat_world, rotation_about, run
+from tests.support import QUAD, add_car, add_plane, flat_world, rotation_about, run
 
 
 def add_cone(world, x, y, rotation=None):
@@ -56,3 +56,13 @@ def test_a_platform_that_was_out_of_reach_catches_a_crate_where_it_now_is():
     run(world, 2)
     assert caught.position[2] == pytest.approx(0.35, abs=0.01)
     assert left_behind.position[2] == pytest.approx(-4.75, abs=0.01)
+
+
+@pytest.mark.parametrize("heading", np.linspace(0, 3, 7))
+@pytest.mark.parametrize("name", ["coupe", "truck"])
+def test_a_car_put_down_astride_a_wall_stays_above_the_ground(name, heading):
+    world = flat_world()
+    wall = [(-0.5, y, z) for y, z in ((-20, 0), (20, 0), (20, 8), (-20, 8))]
+    world.add_mesh(wall, QUAD)
+    car = add_car(world, name=name, heading=heading)
+    assert run(world, 1.5, lambda: car.position[2]).min() > 0.15

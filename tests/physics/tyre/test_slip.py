@@ -164,6 +164,8 @@ def test_lateral_asymmetry_is_mirrored_from_left_to_right(angle):
         world.step()
     for wheel, side in zip(car.wheels[2:], (1, -1), strict=True):
         e = 0.8 if side * angle > 0 else -0.4
-        expected = magic_formula((10, 1.6, 1, e), wheel.get("tyre.lateral_stiffness") * wheel.slip_angle)
+        expected = magic_formula(
+            (10, 1.6, 1, e), wheel.get("tyre.lateral_stiffness") * wheel.slip_angle
+        )
         expected *= wheel.get("tyre.lateral_grip")
         assert abs(wheel.lateral_force) / wheel.load == pytest.approx(expected, rel=0.02)
