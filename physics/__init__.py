@@ -61,7 +61,7 @@ __all__ = [
 
 
 def compile_kernels() -> None:
-    """Compiles all that a tick can run, or loads it from the cache. A first `step` does too."""
+    """Compiles all that a tick can run, or loads it from the cache, which a `step` would do."""
     world = World()
     world.add_box((1, 1, 1), mass=1)
     world.step()
