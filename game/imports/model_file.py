@@ -22,7 +22,7 @@ from physics.settings import (
     read_toml,
     setting,
 )
-from physics.settings.files import require_file
+from physics.settings.files import is_file, require_file
 
 VERSION = 1
 MAX_WHEELS = 64
@@ -89,7 +89,7 @@ def is_model_file(path: Path) -> bool:
         raise SettingError(
             f"{path}: is a model, not a body file. Run 'skidpad import vehicle' on it."
         )
-    return _has_model_table(path, path.stat().st_mtime_ns if path.is_file() else 0)
+    return _has_model_table(path, path.stat().st_mtime_ns if is_file(path) else 0)
 
 
 @functools.lru_cache(maxsize=32)

@@ -34,6 +34,7 @@ class Fit:
     size: tuple[float, float, float]
     clearance: float
     arches: tuple[Arch, ...]
+    axles: tuple[float, ...] = ()  # x of those that it was built with, if not those of its arches
 
     @staticmethod
     def of(vehicle: physics.Vehicle) -> "Fit":
@@ -43,11 +44,12 @@ class Fit:
             for x, y, z in [np.round(wheel.rest_position, 3).tolist()]
         )
         body = vehicle.spec.body
-        return Fit(body.size, body.clearance, tuple(dict.fromkeys(arches)))
+        axles = tuple(round(wheel.x, 3) for wheel in vehicle.spec.wheels)
+        return Fit(body.size, body.clearance, tuple(dict.fromkeys(arches)), axles)
 
     def stretch(self, drawn: Floats, drawing: Drawing) -> Floats:
         """Carries the ends, the outer axles, the floor and the roof to this vehicle's."""
-        axles = [arch.x for arch in self.arches]
+        axles = self.axles or [arch.x for arch in self.arches]
         ends, drawn_ends = self.size[0] / 2, drawing.size[0] / 2
         old, new = [-drawn_ends, drawn_ends], [-ends, ends]
         if len(set(drawing.axles)) > 1 and len(set(axles)) > 1 and max(map(abs, axles)) < ends:

@@ -21,6 +21,7 @@ from physics.settings import (
     setting,
     suggestion,
 )
+from physics.settings.files import is_file
 
 VERSION = 1
 MAX_PARTS = 300
@@ -134,7 +135,7 @@ def find_style(name_or_path: str, vehicle_file: Path | None) -> Path:
     """A shipped body, or a file whose path is relative to the vehicle's."""
     shipped = {path.stem: path for path in (assets.folder("models") / "bodies").glob("*.toml")}
     path = shipped.get(name_or_path.lower()) or (vehicle_file or Path()).parent / name_or_path
-    if not path.is_file():
+    if not is_file(path):
         hint = suggestion(name_or_path, shipped)
         raise SettingError(
             f"{vehicle_file}: look.body: no such file as {path}.{hint} "

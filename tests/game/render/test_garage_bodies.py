@@ -93,3 +93,12 @@ def test_trailer_lifts_its_stand_and_shows_its_tractors_brake_lamps_when_coupled
     is_still_lifted, idle = look()
     assert (is_lifted, is_still_lifted) == (True, False)
     assert braking > idle
+
+
+def test_a_wheel_added_to_a_vehicle_does_not_stretch_its_body():
+    world, car = start()
+    style, points = load_style(find_style("sedan", None)), np.outer(np.linspace(-2, 2), (1, 0, 0))
+    before = Fit.of(car).stretch(points, style.drawing)
+    world.add_wheel(car, (2.1, 0.8, -0.2))
+    assert len(Fit.of(car).arches) == 3
+    assert Fit.of(car).stretch(points, style.drawing) == pytest.approx(before)
