@@ -10,7 +10,7 @@ from game.console import basics, syntax, values
 from game.console.registry import Registry
 from game.console.syntax import Statement
 from physics.settings import SettingError
-from physics.settings.files import decoded, read_bytes
+from physics.settings.files import decoded, is_file, read_bytes
 
 SCRIPT_VERSION = 1
 MAX_SCRIPT_BYTES = 4_000_000
@@ -160,7 +160,7 @@ def _check_version(number: str) -> None:
 
 
 def _read_script(path: Path) -> str:
-    if not path.is_file():
+    if not is_file(path):
         raise SettingError(f"{path}: no such file. Give the path of a script.")
     try:
         text = decoded(read_bytes(path, MAX_SCRIPT_BYTES))

@@ -11,7 +11,6 @@ import numpy as np
 import physics
 from game.console import Variable, values
 from game.level import Place
-from game.level.parts import Triple
 from game.session import Session
 from physics import assets
 from physics.settings import SettingError
@@ -20,7 +19,6 @@ Item = TypeVar("Item")
 _MOST_VEHICLES = 10  # beside the level's own
 _MOST_CRATES = 4
 _CLEAR = 20.0  # m from other vehicles, for a place to be used
-_ROUND_ABOUT = 10.0 * np.array([(math.cos(k / 4), math.sin(k / 4), 0.0) for k in range(25)])  # m
 _BEYOND = (50_000.0, 0.0, 0.0)
 _WORLD_SETTINGS = {
     "tick_rate": ("60", "60", "50", "100"),
@@ -89,16 +87,9 @@ class Meddler:
             least = _CLEAR / 4 if self._session.level.convoys else _CLEAR
             if all(math.dist((x, y), other) > least for other in others):
                 hits = self._session.world.cast_rays([(x, y, z + 30)], [(x, y, z - 30)])
-                z = float(hits.point[0, 2]) + 0.5
-                if hits.hit[0] and hits.normal[0, 2] > 0.9 and not self._is_by_a_wall((x, y, z)):
-                    return Place((x, y, z), place.heading)
+                if hits.hit[0] and hits.normal[0, 2] > 0.9:
+                    return Place((x, y, float(hits.point[0, 2]) + 0.5), place.heading)
         raise SettingError("there is no room.")
-
-    def _is_by_a_wall(self, point: Triple) -> bool:
-        """A vehicle that is stood astride one can be pushed out downwards."""
-        world, starts = self._session.world, np.tile(point, (len(_ROUND_ABOUT), 1))
-        hits = world.cast_rays(starts, starts + _ROUND_ABOUT, world.vehicles)
-        return bool((hits.hit & (np.abs(hits.normal[:, 2]) < 0.5)).any())
 
     def _drive(self) -> None:
         for car in self._extras():

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from physics.settings import SettingError, Table, check_version, write_atomically
+from physics.settings.files import is_file
 
 FORMAT_VERSION = 1
 MOST_BYTES = 1_500_000_000  # unpacked
@@ -52,7 +53,7 @@ class Archive:
     @classmethod
     def load(cls, path: Path) -> "Archive":
         """Zip's checksums catch a file that was cut short or altered."""
-        if not path.is_file():
+        if not is_file(path):
             raise SettingError(f"{path}: no such file. Give one that save_replay wrote.")
         try:
             with zipfile.ZipFile(path) as archive:

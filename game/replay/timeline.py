@@ -13,6 +13,7 @@ from game.replay.replay_file import Replay, pack_replay
 from game.replay.tape import Tape
 from game.session import Session
 from physics.settings import SettingError, setting
+from physics.settings.files import is_file
 from physics.snapshot import Snapshot
 
 SUFFIX = ".replay"
@@ -157,7 +158,7 @@ class Timeline:
     def _play(self, name: str = "") -> None:
         self._refuse_during_a_test()
         if name:
-            path = Path(name) if Path(name).is_file() else user_files.named(name, SUFFIX)
+            path = Path(name) if is_file(Path(name)) else user_files.named(name, SUFFIX)
             replay = Replay(Archive.load(path), path)
         else:
             replay = Replay(pack_replay(self._tape, self._level, self._world), "this drive")

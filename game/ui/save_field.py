@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from game import user_files
 from game.console import Console, syntax
 from game.ui import theme, widgets
+from physics.settings.files import is_file
 
 
 class SaveField:
@@ -22,7 +23,7 @@ class SaveField:
         words = [self._command, self._name, *arguments]
         self._is_asking &= not edited
         if imgui.button("Save") and self._name.strip():
-            self._is_asking = path.exists()
+            self._is_asking = is_file(path)
             if not self._is_asking:
                 self._console.submit(syntax.join(words))
         if self._is_asking:
