@@ -1,7 +1,6 @@
 """The game's part of `skidpad bench`. Each part runs offscreen, in a process of its own."""
 
 import json
-import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -13,7 +12,7 @@ Row = dict[str, Any]
 
 PARTS = {
     "frames": "The game's own CPU time a frame, drawing excluded",
-    "start": "From the command to the first frame at 1280x720, and out again",
+    "start": "From the command to the first frame at 1280x720",
     "first_start": "The same, with nothing compiled yet",
     "picture": "Drawing at 640x360, by quality",
     "effects": "Marks, particles and sound in ten minutes of burnouts",
@@ -21,6 +20,13 @@ PARTS = {
 }
 USUAL_PARTS = ("frames", "start")  # the others take a minute or so each
 _WARM_STARTS = 3
+_ONE_FRAME = """
+import time
+from game.cli import main
+status = main(["--offscreen", "--frames", "1"])
+print(time.time())
+raise SystemExit(status)
+"""
 
 
 def measure_game(
@@ -73,15 +79,10 @@ def _measure(part: str) -> Row:
 
 
 def _time_a_start(variables: Mapping[str, str]) -> Row:
-    start, before = time.perf_counter(), os.times()
-    command = "from game.cli import main; raise SystemExit(main())"
-    # Python may keep its bytecode, as it does by default.
-    _python("-c", command, "--offscreen", "--frames", "1", PYTHONDONTWRITEBYTECODE="", **variables)
-    seconds, after = time.perf_counter() - start, os.times()
-    cpu = (after.children_user + after.children_system) - (
-        before.children_user + before.children_system
-    )
-    return {"seconds": seconds, "cpu_seconds": cpu}  # Windows does not tell the latter
+    """Python may keep its bytecode, as it does by default."""
+    start = time.time()
+    output = _python("-c", _ONE_FRAME, PYTHONDONTWRITEBYTECODE="", **variables)
+    return {"seconds": float(output.split()[-1]) - start, "seconds_with_exit": time.time() - start}
 
 
 def _python(*arguments: str, **variables: str) -> str:
