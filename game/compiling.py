@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 import physics
 
-MESSAGE = "Compiling the physics. This takes under a minute, and happens only once."
+MESSAGE = "Compiling the physics. This takes about a minute, and happens only once."
 _GLANCE = 0.2  # s between showings
 _LOADING = 3.0  # s, within which the kernels were only read from the cache
 
