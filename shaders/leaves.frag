@@ -19,7 +19,7 @@ void main() {
     // Eat into the outline, so that a few triangles read as foliage.
     if (dot(n, to_eye) / range < 0.42 + (0.5 - clump) * 3.2) discard;
 
-    float sun = mix(0.2, 1.0, sunlit(position + sun_direction * 0.8, n));
+    float sun = QUALITY == 0 ? 0.8 : mix(0.2, 1.0, sunlit(position + sun_direction * 0.8, n));
     float wrapped = clamp(0.3 + 0.6 * dot(n, sun_direction) + (clump - 0.5) * 2.5, 0.0, 1.0);
     vec3 light = colour * (SUNLIGHT * wrapped * sun + skylight(n) * (0.1 + 1.5 * clump));
     screen = to_screen(hazed(light, range));
