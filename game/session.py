@@ -11,7 +11,7 @@ import numpy as np
 
 import physics
 from game.console import Console, world_commands
-from game.input.driver import Driver
+from game.input.driver import DriverInput
 from game.level import Level, Machinery, Place
 from game.level.parts import Triple
 from game.loop import FixedStep
@@ -32,7 +32,7 @@ class Pace:
 class Session:
     def __init__(self, level: Level, spec: physics.VehicleSpec) -> None:
         self.console = Console(lambda: self.paused)
-        self.driver = Driver(self.console.registry)
+        self.driver = DriverInput(self.console.registry)
         self.stopwatch = Stopwatch()
         self.paused = False
         self.station = "start"  # the last one gone to

@@ -35,7 +35,7 @@ class ReverseSettings:
     delay: float = setting(0.25, "How long it is held at rest first", "s", 0, 5)
 
 
-class Driver:
+class DriverInput:
     def __init__(self, registry: Registry) -> None:
         self.pad = Demand()
         self.wheel = Demand()

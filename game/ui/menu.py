@@ -1,5 +1,6 @@
 """The menu that Escape opens."""
 
+import functools
 from collections.abc import Callable, Iterable
 
 from imgui_bundle import imgui
@@ -7,7 +8,7 @@ from imgui_bundle import imgui
 from game.console import Console, syntax, values
 from game.session import Session
 from game.ui import widgets
-from physics import assets
+from physics import assets, load_vehicle
 
 _PANELS = {
     "Overlays": "show.debug",
@@ -44,7 +45,7 @@ def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
     imgui.separator()
     vehicle = session.tuning.original.path.stem
     _choose(console, "Level", "level", session.level.name, lambda: assets.shipped_names("levels"))
-    _choose(console, "Vehicle", "vehicle", vehicle, lambda: assets.shipped_names("models"))
+    _choose(console, "Vehicle", "vehicle", vehicle, drivable_names)
     _choose(console, "Station", "goto", session.station, lambda: session.places)
     _choose(console, "Camera", "camera", camera, lambda: cameras)
     if imgui.collapsing_header("Settings"):
@@ -60,6 +61,13 @@ def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
     widgets.command_button(console, "Save settings", "save", -1)
     widgets.command_button(console, "Quit", "quit", -1)
     imgui.end()
+
+
+@functools.cache
+def drivable_names() -> list[str]:
+    """The shipped vehicles, less the trailers."""
+    names = assets.shipped_names("models")
+    return [name for name in names if load_vehicle(name).get("engine.kind") != "none"]
 
 
 def _choose(

@@ -6,6 +6,7 @@ from imgui_bundle import imgui, implot
 
 from game.channels import CHANNELS, wheel_name
 from game.render.window import read_pixels
+from game.ui.menu import drivable_names
 from game.ui.plot_recorder import Recorder
 
 
@@ -214,3 +215,8 @@ def test_panels_overlays_and_rewind_bear_a_wheel_that_comes_and_goes(hand, sessi
     hand.frames(4)
     hand.open("rewind 0.1")
     assert (len(session.car.wheels), session.console.failures) == (5, 0)
+
+
+def test_the_menu_offers_no_trailer_to_drive():
+    assert {"sedan", "hatch", "carrier"} <= set(drivable_names())
+    assert not {"trailer", "semitrailer"} & set(drivable_names())
