@@ -16,6 +16,7 @@ from game.new_python import start_python
 from game.render import scene
 from game.ui.backend import Backend
 from game.ui.splash import draw_splash
+from physics import frames
 
 
 def load_kernels(base: ShowBase) -> None:
@@ -53,6 +54,7 @@ def _compile_the_games_own() -> None:
     scene.compile_kernels()
     effects.compile_kernels()
     driver.compile_kernels()
+    frames.compile_kernels()
 
 
 if __name__ == "__main__":

@@ -100,4 +100,4 @@ class View:
         world, quality = self._session.world, graphics.quality
         self.close()
         self.scene = Scene(self.base, world, self._session.level, quality)
-        self.effects = Effects(self.base, self.scene, world, self._effect_options, quality)
+        self.effects = Effects(self.base, self.scene, world, self._effect_options)

@@ -109,7 +109,8 @@ class Body:
             self._set_motion(self.velocity + impulse / self.mass, self.angular_velocity + turn)
 
     def wake(self) -> None:
-        self._tables.wake(self._live_row)
+        if self._state.kind >= BodyKind.DYNAMIC:
+            self._tables.wake(self._row)
 
     @property
     def _live_row(self) -> int:

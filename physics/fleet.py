@@ -6,9 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics import channels
-from physics.records import Floats, Ints
+from physics.chassis.rigid_body import BodyState
+from physics.records import Floats, Ints, as_bytes, offset_of
 from physics.settings import suggestion
 from physics.vehicle import Vehicle
+
+# Position, axes, velocity and angular velocity lie together, so one pass fetches them.
+_MOTION = slice(offset_of(BodyState, "position"), offset_of(BodyState, "mass"))
 
 
 class Fleet:
@@ -19,16 +23,14 @@ class Fleet:
         if len({vehicle.world for vehicle in self.vehicles}) != 1:
             raise ValueError("a fleet needs at least one vehicle, and all in the same world")
         self.world = self.vehicles[0].world
+        self._listed_at, self._listed = -1, np.zeros(0, np.int64)
 
     def motion(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Copies of `position`, `rotation`, `velocity` and `angular_velocity`."""
-        rows, bodies = self._rows(), np.asarray(self.world._tables.state.bodies)
-        return (
-            bodies["position"][rows],
-            bodies["axes"][rows].transpose(0, 2, 1),
-            bodies["velocity"][rows],
-            bodies["angular_velocity"][rows],
-        )
+        copies = as_bytes(self.world._tables.state.bodies)[self._rows(), _MOTION]
+        vectors = copies.view(np.float64).reshape(-1, 6, 3)
+        position, velocity, angular_velocity = (vectors[:, index].copy() for index in (0, 4, 5))
+        return position, vectors[:, 1:4].copy().transpose(0, 2, 1), velocity, angular_velocity
 
     def wheels(self, channel: str) -> Floats:
         """A telemetry channel such as "load", for each vehicle's wheels in turn."""
@@ -55,7 +57,9 @@ class Fleet:
         tables.wake(rows[changed])
 
     def _rows(self) -> Ints:
-        rows = [vehicle._row for vehicle in self.vehicles]
-        if not all(rows):
-            raise RuntimeError("a vehicle of this fleet has been removed from its world")
-        return np.array(rows)
+        if self._listed_at != self.world._changes:
+            rows = [vehicle._row for vehicle in self.vehicles]
+            if not all(rows):
+                raise RuntimeError("a vehicle of this fleet has been removed from its world")
+            self._listed_at, self._listed = self.world._changes, np.array(rows)
+        return self._listed

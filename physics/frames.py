@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from physics.kernel import entry_kernel
 from physics.records import Ints
 from physics.state import State
 from physics.wheel_state import Release
@@ -45,8 +46,20 @@ _FIELDS = {
 _LARGEST = 1e12
 
 
+@entry_kernel
+def _copy_items(frame: Frame, columns: Ints, flat: NDArray[Any], items: Ints) -> None:
+    for index in range(len(items)):
+        frame[columns[index]] = flat[items[index]]
+
+
+def compile_kernels() -> None:
+    nothing = np.zeros(0, np.int64)
+    for kind in (np.float64, np.int64, np.bool_):
+        _copy_items(np.zeros(0, np.float32), nothing, np.zeros(0, kind), nothing)
+
+
 class _Gather:
-    """The values of one type in one table, read and written in one NumPy call."""
+    """The values of one type in one table, read and written in one call."""
 
     def __init__(self, table: str, kind: np.dtype[Any], places: Ints, columns: Ints) -> None:
         """`places` are bytes into the table, and `columns` are in the frame."""
@@ -74,6 +87,7 @@ class Frames:
         self._world, self.bodies = world, world.bodies
         self.body_rows = [body._row for body in self.bodies]
         self._shape = self._present_shape()
+        self._current_at: object = None
         groups = world._tables.state.groups[np.array([v._row for v in world.vehicles], np.int64)]
         rows = {
             "bodies": self.body_rows,
@@ -97,14 +111,18 @@ class Frames:
 
     def is_current(self) -> bool:
         """False once bodies, wheels, hitches or the tick rate have changed."""
-        return self._present_shape() == self._shape
+        stamp = self._world._changes, self._world.hitches, self._world.tick_rate
+        if stamp != self._current_at and self._present_shape() != self._shape:
+            return False
+        self._current_at = stamp
+        return True
 
     def read(self) -> Frame:
         frame, tags = np.empty(self.width, np.float32), self._columns["tag"]
         frame[: 1 + len(self.bodies)] = self._world.time, *(body.jumps for body in self.bodies)
         state = self._world._tables.state
         for gather in self._gathers:
-            frame[gather.columns] = gather.flat(state)[gather.items].astype(np.float32)
+            _copy_items(frame, gather.columns, gather.flat(state), gather.items)
         frame[tags] = state.tag_materials[frame[tags].astype(int)]
         return frame
 

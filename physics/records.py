@@ -85,6 +85,11 @@ def as_bytes(rows: "Rows[Row]") -> NDArray[np.uint8]:
     return np.ndarray((len(table), table.itemsize), np.uint8, table)  # `view` checks every field
 
 
+def offset_of(layout: type, name: str) -> int:
+    """Bytes from the start of a row to a field."""
+    return int(cast(Any, _dtype(layout).fields)[name][1])
+
+
 def grown(rows: "Rows[Row]", count: int) -> "Rows[Row]":
     """The same table if it has `count` rows, else a copy with room to spare."""
     if count <= len(rows):

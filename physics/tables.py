@@ -11,7 +11,7 @@ from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.material_state import MaterialState
 from physics.group_state import GroupState, SkidPoint
 from physics.lanes.arithmetic import WIDTH
-from physics.records import Ints, Rows, as_bytes, grown, new_rows
+from physics.records import Ints, Rows, as_bytes, grown, new_rows, offset_of
 from physics.state import Candidate, Clock, SkidContact, State, SweepEntry
 from physics.tyre.curve import Friction
 from physics.wheel_state import WheelState
@@ -25,6 +25,9 @@ _BLOCKS = {
     "skid_points": ("groups", "first_skid", "skid_count"),
     "body_triangles": ("bodies", "first_triangle", "triangle_count"),
 }
+
+# The rest of a body's row, which is most of it, is worked out afresh.
+_SAVED_BYTES = {"bodies": offset_of(BodyState, "neighbour_count")}
 
 
 def scratch_tables(bodies: int, triangles: int = 2048) -> dict[str, Any]:
@@ -90,7 +93,7 @@ class Tables:
         counts |= {"clock": 1, "wheels": self._used["wheels"]}
         counts["skid_points"] = self._used["skid_points"]
         rows = {
-            name: as_bytes(getattr(self.state, name))[:count].copy()
+            name: as_bytes(getattr(self.state, name))[:count, : _SAVED_BYTES.get(name)].copy()
             for name, count in counts.items()
         }
         return SavedTables(rows, tuple(self._spare_rows))
@@ -99,11 +102,10 @@ class Tables:
         """Leaves every body without triangles. Tables never shrink, so the rows fit."""
         for name, rows in saved.rows.items():
             table = as_bytes(getattr(self.state, name))
-            table[: len(rows)] = rows
-            table[len(rows) :] = 0
+            table[:] = 0
+            table[: len(rows), : rows.shape[1]] = rows
         self._spare_rows = list(saved.spare_rows)
         self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
-        self.state.bodies["ground_cache"]["is_filled"] = False
         self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
 
     def add_body(self) -> int:

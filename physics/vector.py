@@ -127,6 +127,8 @@ def to_local(axes: Axes, world: Vec3) -> Vec3:
 def turned(axes: Axes, rotation: Vec3) -> Axes:
     """The frame after a turn by a rotation vector (Rodrigues' formula)."""
     squared = dot(rotation, rotation)
+    if squared == 0.0:
+        return axes
     if squared < 1e-3:  # the series is exact to rounding here
         sine = 1.0 - squared * (1 / 6 - squared * (1 / 120 - squared * (1 / 5040)))
         versine = 0.5 - squared * (1 / 24 - squared * (1 / 720 - squared * (1 / 40320)))

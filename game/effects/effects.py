@@ -11,9 +11,7 @@ from game.effects.particles import TyreParticles
 from game.effects.roster import Roster
 from game.effects.scratches import Scratches
 from game.effects.sound import Sound
-from game.render.quality import Quality, preset_for
 from game.render.scene import Scene
-from game.render.viewpoint import Viewpoint
 from physics.ground.touches import Touches
 from physics.vector import Vec3
 
@@ -25,15 +23,14 @@ class Effects:
         scene: Scene,
         world: physics.World,
         options: EffectOptions,
-        quality: Quality = Quality.AUTO,
     ) -> None:
-        """Compiles all that a drive will need. `quality` is the scene's."""
+        """Compiles all that a drive will need."""
         compile_kernels()
-        self._base, self._world, self._options = base, world, options
+        self._scene, self._world, self._options = scene, world, options
         self._touches, self._time = Touches(world), world.time
         self._palette, self._roster = palette, roster = Palette(world), Roster(world)
         self._node = node = scene.root.attach_new_node("effects")
-        preset = preset_for(quality, base)
+        preset = scene.preset
         self.marks = TyreMarks(node, palette, roster, preset)
         self.particles = TyreParticles(node, palette, roster, preset)
         self.scratches = Scratches(scene, node, palette, roster, preset)
@@ -68,7 +65,7 @@ class Effects:
         world, sound = self._world, self._options.sound.value
         time = world.time - (1 - blend) * world.tick_length
         self.marks.draw(time, blend)
-        gravity, view = Vec3(*world.gravity.tolist()), Viewpoint.of(self._base)
+        gravity, view = Vec3(*world.gravity.tolist()), self._scene.viewpoint
         self.particles.draw(time, gravity, view, self._options.effects.value.smoke_layers)
         self.scratches.draw()
         self.sound.play(viewer, view.eye, 0.0 if sound.mute or is_paused else sound.volume, dt)

@@ -75,6 +75,9 @@ class Sound:
         self._palette, self._roster = palette, roster
         self._hearings = new_rows(Hearing, len(roster.rows))
         self._channels: list[Channel] = []
+        self._heard: dict[int, float] = {}  # the neighbours' gains, which last a few frames
+        self._heard_by: object = None
+        self._heard_age = 0.0
         if manager is not None and manager.is_valid():
             self._channels = [Channel(manager) for _ in range(1 + NEIGHBOURS)]
 
@@ -96,7 +99,7 @@ class Sound:
     def play(self, viewer: physics.Vehicle, eye: Floats, volume: float, dt: float) -> None:
         if not self._channels:
             return
-        gains = self._audible(viewer, eye) if volume > 0 else {}
+        gains = self._audible(viewer, eye, dt) if volume > 0 else {}
         waiting = [row for row in gains if all(each.row != row for each in self._channels)]
         for channel in self._channels:
             if channel.row not in gains:
@@ -117,12 +120,20 @@ class Sound:
         for channel in self._channels:
             channel.stop()
 
-    def _audible(self, viewer: physics.Vehicle, eye: Floats) -> dict[int, float]:
+    def _audible(self, viewer: physics.Vehicle, eye: Floats, dt: float) -> dict[int, float]:
         """Gains, by body row."""
         roster, own = self._roster, self._roster.row_of(viewer)
         if not roster.readout.is_current():  # one of them may be gone; the next tick will know
             return {}
         gains = {own: 1.0} if roster.rows["sound"][own] else {}
+        self._heard_age += dt
+        if (
+            self._heard_age < _NEIGHBOUR_INTERVAL
+            and self._heard_by == (viewer, roster.readout)
+            and dt
+        ):
+            return self._heard | gains
+        self._heard_age, self._heard_by, self._heard = 0.0, (viewer, roster.readout), {}
         if len(roster.readout.wheels) > len(viewer.wheels):
             bodies = roster.readout.body_table
             is_other = roster.rows["sound"] & (bodies["kind"] == BodyKind.WHEELED)
@@ -131,8 +142,9 @@ class Sound:
             ranges = np.linalg.norm(bodies["position"][rows] - eye, axis=1)
             for index in ranges.argsort()[:NEIGHBOURS].tolist():
                 if ranges[index] < _EARSHOT:
-                    gains[int(rows[index])] = 0.7 / max(float(ranges[index]) / _FULL_RANGE, 1.0)
-        return gains
+                    gain = 0.7 / max(float(ranges[index]) / _FULL_RANGE, 1.0)
+                    self._heard[int(rows[index])] = gain
+        return self._heard | gains
 
 
 def _load(manager: AudioManager, name: str) -> AudioSound:

@@ -42,7 +42,7 @@ def measure_burnouts(
     spec = physics.load_vehicle("coupe").changed({"gearbox.kind": "manual"})
     car = world.add_vehicle(spec, _SKIDPAD)
     scene = Scene(base, world, level, Quality.LOW)
-    effects = Effects(base, scene, world, EffectOptions(Registry()), Quality.LOW)
+    effects = Effects(base, scene, world, EffectOptions(Registry()))
     base.camera.set_pos(_SKIDPAD[0] - 14, _SKIDPAD[1], 5)
     base.camera.look_at(*_SKIDPAD)
 

@@ -35,6 +35,7 @@ class Scene:
     ) -> None:
         self._base = base
         self.preset = preset = preset_for(quality, base)
+        self.viewpoint = Viewpoint.of(base)  # as of the last `draw`
         self._poses = poses.Poses(world)
         self.tyres = tyres.Tyres(self._poses.readout)
         self.tyre_budget = BudgetSettings()
@@ -77,7 +78,8 @@ class Scene:
         readout = self._poses.readout
         if self._bodies.match(readout):
             self.tyres = tyres.Tyres(readout)
-        pose, view = self._poses.at(blend), Viewpoint.of(self._base)
+        self.viewpoint = Viewpoint.of(self._base)
+        pose, view = self._poses.at(blend), self.viewpoint
         self._eye[:3], self._pixel_angle[0] = view.eye, view.pixel
         self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
         self._bodies.draw(pose, view, viewer.world.rig_of(viewer), self.tyres)

@@ -14,9 +14,7 @@ class Rig:
         self.base, self.world, self.car = base, world, car
         self.console = Console()
         self.scene = Scene(base, world, level, quality)
-        self.effects = Effects(
-            base, self.scene, world, EffectOptions(self.console.registry), quality
-        )
+        self.effects = Effects(base, self.scene, world, EffectOptions(self.console.registry))
         declare_commands(self.console.registry, lambda: self.effects, lambda: self.car)
 
     def run(self, seconds, each_tick=None):
