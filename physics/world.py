@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
-from panda3d.core import TransformState
 
 from physics import checks
 from physics.body import Body, Box, Mesh
@@ -72,8 +71,6 @@ class World:
         self._refuse_inside_step("step the world")
         failure = self._ticker.tick()
         self._tick_count += 1
-        if self._tick_count % 256 == 0:
-            TransformState.garbage_collect()  # with no window, nothing else frees Bullet's poses
         if failure:
             raise failure
 

@@ -46,6 +46,8 @@ class Dynamics:
         # Without split impulses, pushing two hulls apart leaves them the speed that it took.
         ConfigVariableBool("bullet-split-impulse").set_value(True)
         ConfigVariableInt("bullet-solver-iterations").set_value(20)
+        # Panda3D's cache of poses changes their last bits, and nothing frees it with no window.
+        ConfigVariableBool("transform-cache").set_value(False)
         self._tables = tables
         self._meshes: dict[str, BulletRigidBodyNode] = {}
         self._new_meshes: dict[str, tuple[Shape, BulletTriangleMeshShape, float]] = {}
