@@ -13,6 +13,7 @@ from physics.vehicle import Vehicle
 
 # Position, axes, velocity and angular velocity lie together, so one pass fetches them.
 _MOTION = slice(offset_of(BodyState, "position"), offset_of(BodyState, "mass"))
+_WHEEL_CHANNELS = {each.name: each for each in channels.WHEEL}
 
 
 class Fleet:
@@ -34,14 +35,16 @@ class Fleet:
 
     def wheels(self, channel: str) -> Floats:
         """A telemetry channel such as "load", for each vehicle's wheels in turn."""
-        known = {each.name: each for each in channels.WHEEL}
-        if channel not in known:
-            hint = suggestion(str(channel), known) or f" There are: {', '.join(known)}."
+        if channel not in _WHEEL_CHANNELS:
+            names = ", ".join(_WHEEL_CHANNELS)
+            hint = suggestion(str(channel), _WHEEL_CHANNELS) or f" There are: {names}."
             raise ValueError(f"a wheel has no channel {channel!r}.{hint}")
         rows, state = self._rows(), self.world._tables.state
         firsts, counts = state.groups["first_wheel"][rows], state.groups["wheel_count"][rows]
         wheel_rows = np.repeat(firsts + counts - counts.cumsum(), counts) + np.arange(counts.sum())
-        return np.asarray(known[channel].read(np.asarray(state.wheels))[wheel_rows], float)
+        return np.asarray(
+            _WHEEL_CHANNELS[channel].read(np.asarray(state.wheels))[wheel_rows], float
+        )
 
     def control(self, controls: ArrayLike) -> None:
         """Rows of throttle, brake and steer. They are clamped, and NaN raises `ValueError`."""

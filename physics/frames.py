@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.kernel import entry_kernel
-from physics.records import Ints
+from physics.records import Ints, as_bytes
 from physics.state import State
 from physics.wheel_state import Release
 from physics.world import World
@@ -73,7 +73,7 @@ class _Gather:
         """The table as one long array of this type."""
         table = getattr(state, self._name)
         if table is not self._table:  # it has grown
-            raw = np.asarray(table).view(np.uint8)
+            raw = as_bytes(table).ravel()
             count = (len(raw) - self._kind.itemsize) // self._step + 1
             self._flat = np.ndarray(count, self._kind, raw, strides=(self._step,))
             self._table = table

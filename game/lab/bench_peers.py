@@ -57,7 +57,6 @@ def stock_bullet(scene: Scene, substeps: int) -> Peer:
 
     def tick() -> None:
         world.do_physics(TICK * 1.0001, substeps, TICK / substeps)
-        TransformState.garbage_collect()
 
     return Peer(tick, lambda: float(np.mean([body.linear_velocity.length() for body in bodies])))
 

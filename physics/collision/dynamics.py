@@ -122,8 +122,8 @@ class Dynamics:
     def remove_body(self, row: int) -> None:
         self._take_out(row)
         node = self._nodes.pop(row, None)
-        is_out = row in self._hull_sources or row in self._kinematic.keys() - self._kinematic_in
-        if node is not None and not is_out:
+        is_out = row in self._kinematic and row not in self._kinematic_in
+        if node is not None and not is_out and row not in self._hull_sources:
             self._world.remove(node)
         for rows in (self._loose, self._kinematic, self._kinematic_in, self._hull_sources):
             rows.pop(row, None)
