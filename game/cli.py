@@ -13,7 +13,7 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from game.interrupts import surely_interrupted
+from game.app.interrupts import surely_interrupted
 
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
@@ -23,7 +23,7 @@ SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
     "check": ("game.imports.check", "List what is wrong with a file"),
     "import": ("game.imports.command", "Make a vehicle from glTF, or a tyre from a .tir file"),
-    "bench": ("game.lab.bench", "Measure what a car costs, beside other engines"),
+    "bench": ("game.bench.command", "Measure what a car costs, beside other engines"),
     "qa": ("game.qa.command", "Drive a level's stations, and audit its geometry"),
 }
 
@@ -91,7 +91,7 @@ def _drive(words: list[str]) -> int:
         )
     arguments = parser.parse_args(words)
 
-    from game.launch import Options, launch
+    from game.app.launch import Options, launch
     from game.render.window import DisplayError
 
     try:

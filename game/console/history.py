@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from game import user_files
+from game.formats import user_files
 from physics.settings import SettingError
 
 VERSION = 1

@@ -15,7 +15,7 @@ from game.effects.strips import (
     empty_store,
     lay_marks,
 )
-from game.mesh import Mesh
+from game.formats.mesh import Mesh
 from game.render.geometry import Table, geom_node, linear, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset

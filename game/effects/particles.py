@@ -11,7 +11,7 @@ from game.effects.flight import VECTORS, Lens, place_particles
 from game.effects.gpu import Layer, blend_over
 from game.effects.palette import Palette
 from game.effects.roster import Roster
-from game.mesh import polygon
+from game.formats.mesh import polygon
 from game.render.geometry import Table, geom_node, linear, never_culled, shared_uniform
 from game.render.programs import program
 from game.render.quality import Preset

@@ -7,7 +7,7 @@ import numpy as np
 from panda3d.core import Filename, PNMImage, SamplerState, Texture
 
 import physics
-from game.mesh import Floats
+from game.formats.mesh import Floats
 from game.render.quality import Preset
 from game.render.textures import rgba_texture
 from physics.ground.effects import PATTERNS

@@ -11,7 +11,7 @@ import physics
 from game.effects.gpu import Layer, blend_over
 from game.effects.palette import Palette
 from game.effects.roster import Roster
-from game.mesh import Floats, Mesh, polygon, unit
+from game.formats.mesh import Floats, Mesh, polygon, unit
 from game.render.body_view import BodyView
 from game.render.geometry import geom_node, never_culled, shared_uniform
 from game.render.programs import program

@@ -11,7 +11,7 @@ from game.effects import mix, waves
 from game.effects.hearing import Hearing, listen
 from game.effects.palette import Palette
 from game.effects.roster import Roster
-from game.mesh import Floats
+from game.formats.mesh import Floats
 from physics.chassis.rigid_body import BodyKind
 from physics.ground.touches import Touches
 from physics.records import grown, new_rows

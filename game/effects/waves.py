@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from game.mesh import Floats
+from game.formats.mesh import Floats
 
 SAMPLE_RATE = 24_000
 SECONDS = 2

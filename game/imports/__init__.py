@@ -1,1 +1,1 @@
-"""Reads what other programs write: glTF models, Magic Formula tyres and OpenCRG roads."""
+"""The commands that import vehicles and tyres from other programs, and that check files."""

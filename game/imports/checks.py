@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from game.formats.body_style import find_style, load_style
+from game.formats.crg import read_road
+from game.formats.files import warn
+from game.formats.gltf import read_scene
 from game.imports import slips, tyre, vehicle
-from game.imports.crg import read_road
-from game.imports.files import warn
-from game.imports.gltf import read_scene
 from game.imports.measuring import measure
 from game.imports.model_file import is_model_file
 from game.imports.model_parts import load_parts
@@ -23,7 +24,6 @@ from game.level.loader import build_level, read_level_file
 from game.level.model import is_model
 from game.qa.drive import specs_of
 from game.qa.validation import check_stations
-from game.render.body.style import find_style, load_style
 from physics.ground import materials
 from physics.settings import Problems, SettingError
 from physics.spec import keys

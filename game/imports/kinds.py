@@ -3,7 +3,7 @@
 import difflib
 from pathlib import Path
 
-from game.imports.gltf import read_scene
+from game.formats.gltf import read_scene
 from game.imports.measuring import NoWheelsError, measure
 from game.level.loader import PIECES
 from game.level.model import is_model

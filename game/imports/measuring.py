@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from game.imports.files import warn
-from game.imports.gltf import Scene
+from game.formats.files import warn
+from game.formats.gltf import Scene
+from game.formats.mesh import Floats, about_z
+from game.formats.names import end_named, names_a_wheel
 from game.imports.model_file import Axis, Source
-from game.imports.names import end_named, names_a_wheel
 from game.imports.wheels import FoundWheel, find_wheels, islands, turning_with
-from game.mesh import Floats, about_z
 from physics.settings import SettingError
 from physics.spec.vehicle_spec import MAX_AXLES
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from game.imports.clutter import without_clutter
-from game.imports.files import path_beside
-from game.imports.gltf import Primitive, Scene
+from game.formats.clutter import without_clutter
+from game.formats.files import path_beside
+from game.formats.gltf import Primitive, Scene
+from game.formats.mesh import Floats, about_z
+from game.formats.table_lists import build_each, refuse_unknown_tables
 from game.level.parts import Triple
-from game.mesh import Floats, about_z
-from game.table_lists import build_each, refuse_unknown_tables
 from physics.settings import (
     REQUIRED,
     Problems,

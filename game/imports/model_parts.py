@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from game.imports.gltf import Primitive, read_scene
+from game.formats.gltf import Primitive, read_scene
+from game.formats.mesh import Flags, Floats, Indices, Mesh, unit
 from game.imports.model_file import ModelFile, ModelWheel, load_model_file
 from game.imports.wheels import islands, turning_with, wheel_axes
-from game.mesh import Flags, Floats, Indices, Mesh, unit
 from physics.settings import SettingError
 
 _MOST_TRIANGLES = 150_000  # of one part of a wheel, past which it is cut no finer

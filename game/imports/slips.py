@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 import physics
+from game.formats.mesh import merged
 from game.level import Level
 from game.level.parts import Piece
-from game.mesh import merged
 from game.qa.audit import fallback_slip
 from physics.ground.materials import MaterialLibrary
 from physics.settings import Problems, declared

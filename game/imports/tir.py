@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from game.imports.files import warn
+from game.formats.files import warn
 from physics.settings import SettingError, suggestion
 from physics.settings.files import MAX_TEXT_BYTES, decoded, read_bytes
 

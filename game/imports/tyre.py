@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 import physics
-from game.imports.files import listed, path_from, quoted, refuse_overwriting, write_all
+from game.formats.files import listed, path_from, quoted, refuse_overwriting, write_all
 from game.imports.tir import TyreProperties, read_tir
 from game.imports.tyre_fit import LOADS, Fit, fit_tyre, tyre_settings
 from physics import assets

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from game.imports.files import warn
+from game.formats.files import warn
 from game.imports.magic_formula import lateral_force, longitudinal_force
 from game.imports.tir import TyreProperties
 from physics.records import Floats

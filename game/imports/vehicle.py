@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 import physics
+from game.formats.files import listed, path_from, quoted, refuse_overwriting, write_all
+from game.formats.gltf import read_scene
 from game.imports import model_file
-from game.imports.files import listed, path_from, quoted, refuse_overwriting, write_all
-from game.imports.gltf import read_scene
 from game.imports.measuring import Axle, Measured, measure
 from game.imports.model_file import Axis
 from physics.settings import SettingError

@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from game.imports.gltf import Primitive
-from game.imports.names import end_named, names_a_caliper, names_a_wheel
-from game.mesh import Floats, Indices, merged, unit
+from game.formats.gltf import Primitive
+from game.formats.mesh import Floats, Indices, merged, unit
+from game.formats.names import end_named, names_a_caliper, names_a_wheel
 
 # Least reach over greatest: a hexagon has 0.87 and a square 0.71.
 _ROUND, _SQUARE = 0.84, 0.68

@@ -1,1 +1,1 @@
-"""Measurements that need no window: manoeuvres, telemetry and the benchmark."""
+"""Measurements that need no window: manoeuvres, studies, tyre plots and the export."""

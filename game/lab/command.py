@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
         study.record_to(arguments.csv, arguments.substeps)
 
     if arguments.watch:
-        from game.lab.watch import watch
+        from game.app.watch import watch
 
         if not watch(study):
             raise SettingError(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from game.formats.mesh import Floats, Mesh, column, merged, polygon, sheet
 from game.level import Level, Place
 from game.level.level import Sun
 from game.level.parts import WHITE, Role, Surface, paint, painted_line
-from game.mesh import Floats, Mesh, column, merged, polygon, sheet
 
 LENGTH = 30_000.0  # m along +X
 _MARGIN = 3000.0  # m behind the start, and to each side

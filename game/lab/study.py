@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import physics
-from game.compiling import compile_with_progress
+from game.lab.compiling import compile_with_progress
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.results import Curve, Figure, Plot, Result
 from game.lab.runner import Job

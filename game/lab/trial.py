@@ -12,7 +12,7 @@ from typing import TypeVar
 from numpy.typing import ArrayLike
 
 import physics
-from game.lab.driver import Driver, Route
+from game.driving.driver import Driver, Route
 from game.lab.results import KMH
 from game.lab.setup import Rates
 from game.level import Level

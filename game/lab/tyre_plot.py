@@ -94,7 +94,7 @@ def _draw_combined(axes: Axes, friction: Friction) -> None:
 
 
 def _show(png: bytes) -> int:
-    from game.lab.picture_window import show_picture
+    from game.app.picture_window import show_picture
     from game.render.window import DisplayError
 
     try:

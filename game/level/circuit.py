@@ -6,10 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from game.formats.mesh import (
+    Flags,
+    Floats,
+    Indices,
+    Mesh,
+    faceted,
+    grid_triangles,
+    merged,
+    polygon,
+    sheet,
+)
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH, PathPiece
 from game.level.parts import BLACK, REACH, RED, WHITE, Lap, Part, Role, Surface, paint, painted_line
 from game.level.paths import Path
-from game.mesh import Flags, Floats, Indices, Mesh, faceted, grid_triangles, merged, polygon, sheet
 from physics.settings import SettingError, setting
 
 STEP = 2.0  # m between sections, and the length of a kerb's stripe

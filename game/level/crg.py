@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from game.imports.crg import read_road
-from game.imports.files import warn
+from game.formats.crg import read_road
+from game.formats.files import warn
+from game.formats.mesh import Floats, sheet
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
-from game.mesh import Floats, sheet
 from physics.settings import setting
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from game.formats.mesh import Floats, about_z, merged, polygon, sheet
 from game.level.parts import (
     REACH,
     WHITE,
@@ -17,7 +18,6 @@ from game.level.parts import (
     painted_line,
 )
 from game.level.paths import Path, Points
-from game.mesh import Floats, about_z, merged, polygon, sheet
 from physics.settings import REQUIRED, SettingError, setting
 
 # A pad or road slopes away at its edge, to meet terrain that lies a little lower.

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from panda3d.core import PfmFile, PNMImage, StringStream
 
-from game.imports.files import decode_image, warn
+from game.formats.files import decode_image, warn
+from game.formats.mesh import Floats, sheet
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
-from game.mesh import Floats, sheet
 from physics.settings import REQUIRED, SettingError, setting
 from physics.settings.files import read_bytes
 

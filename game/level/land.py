@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.mesh import Floats, Indices, Mesh, area_vectors
+from game.formats.mesh import Floats, Indices, Mesh, area_vectors
 
 _STEEPEST = 0.1  # the least upward share of a normal; nothing stands on a wall
 _ON_EDGE = 1e-9

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from game.formats.mesh import about_z, merged
 from game.level.machines import add_props
 from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Prop, Surface
 from game.level.stations import Place, Station
 from game.level.traffic import add_vehicles
-from game.mesh import about_z, merged
 from physics.ground.materials import MaterialLibrary, shipped_materials
 from physics.settings import setting
 

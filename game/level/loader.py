@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from game.imports.files import path_beside
-from game.imports.spawn import find_spawn, has_ground_at_origin
+from game.formats.files import path_beside
+from game.formats.mesh import Floats
+from game.formats.table_lists import build_each, refuse_unknown_tables
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.file_piece import FilePiece
@@ -33,11 +34,10 @@ from game.level.parts import (
 )
 from game.level.ride import Potholes, RoughRoad, Twist, Washboard
 from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
+from game.level.spawn import find_spawn, has_ground_at_origin
 from game.level.stations import Place, Station, read_stations
 from game.level.traffic import Traffic, Vehicle
 from game.level.trees import Trees
-from game.mesh import Floats
-from game.table_lists import build_each, refuse_unknown_tables
 from physics import assets
 from physics.ground.materials import TABLES, MaterialLibrary, shipped_materials
 from physics.settings import Problems, SettingError, Table, build, check_version, read_toml

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.formats.mesh import about_y, column, merged, turned
 from game.level.parts import REACH, WHITE, Part, Piece, Prop, Surface, Triple
 from game.level.paths import MAX_POINTS, Points
-from game.mesh import about_y, column, merged, turned
 from physics.settings import SettingError, setting
 
 ORANGE: Triple = (0.98, 0.36, 0.05)

@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 
 import physics
+from game.formats.mesh import about_y, about_z, merged
 from game.level.parts import Prop, Rock, Shuttle, Spin
-from game.mesh import about_y, about_z, merged
 
 _PIVOT_DAMPING = 1.5  # 1/s
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from game.imports.clutter import without_sky
-from game.imports.files import warn
-from game.imports.gltf import Primitive, Scene, read_scene
-from game.imports.names import words_of
-from game.imports.spawn import find_spawn
+from game.formats.clutter import without_sky
+from game.formats.files import warn
+from game.formats.gltf import Primitive, Scene, read_scene
+from game.formats.mesh import Floats, Mesh, area_vectors
+from game.formats.names import words_of
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
-from game.mesh import Floats, Mesh, area_vectors
+from game.level.spawn import find_spawn
 from physics.ground.materials import shipped_materials
 from physics.settings import SettingError, Table, normal_name, setting
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.formats.mesh import Floats, about_z, box, column, extruded, merged, polygon, side_walls
 from game.level.obstacles import Ramp
 from game.level.parts import (
     YELLOW,
@@ -20,7 +21,6 @@ from game.level.parts import (
     Triple,
     paint,
 )
-from game.mesh import Floats, about_z, box, column, extruded, merged, polygon, side_walls
 from physics.settings import SettingError, setting
 
 DECK = 0.2  # m thick

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from game.formats.mesh import Mesh, column, extruded, faceted, merged, sheet, side_walls, turned
 from game.level.parts import (
     BLACK,
     REACH,
@@ -21,7 +22,6 @@ from game.level.parts import (
     paint,
     painted_line,
 )
-from game.mesh import Mesh, column, extruded, faceted, merged, sheet, side_walls, turned
 from physics.settings import SettingError, setting
 
 STRIPE_WIDTH = 0.6  # m

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from game.imports.gltf import Primitive
-from game.mesh import Floats, Mesh, about_z
+from game.formats.gltf import Primitive
+from game.formats.mesh import Floats, Mesh, about_z
 from physics.settings import REQUIRED, setting
 from physics.spec.vehicle_spec import VehicleSpec
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game.mesh import Floats, Mesh, corners_cut, grid_triangles, sheet, smooth, unit
+from game.formats.mesh import Floats, Mesh, corners_cut, grid_triangles, sheet, smooth, unit
 from physics.settings import SettingError
 
 Points = tuple[tuple[float, float], ...]

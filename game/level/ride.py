@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.formats.mesh import Floats, column, merged, polygon, sheet
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH
 from game.level.parts import YELLOW, Part, Piece, Role, Surface, painted_line
 from game.level.random_road import Roughness, random_heights
-from game.mesh import Floats, column, merged, polygon, sheet
 from physics.settings import SettingError, setting
 
 MAX_ROWS = 40_000

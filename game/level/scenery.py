@@ -5,10 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from game.formats.mesh import (
+    Mesh,
+    about_z,
+    box,
+    column,
+    extruded,
+    merged,
+    polygon,
+    side_walls,
+    unit,
+)
 from game.level.ground import PathPiece
 from game.level.parts import WHITE, GroundHeight, Lettering, Part, Piece, Role, Surface, Triple
 from game.level.stations import Station
-from game.mesh import Mesh, about_z, box, column, extruded, merged, polygon, side_walls, unit
 from physics.settings import REQUIRED, SettingError, setting
 
 FOOTING = 0.1  # m below its position, so that a post reaches terrain lower than the road

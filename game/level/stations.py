@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from game.formats.table_lists import entries_of
 from game.level.parts import REACH, Triple
 from game.level.paths import Path as Line
 from game.level.paths import Points
-from game.table_lists import entries_of
 from physics.settings import REQUIRED, Problems, SettingError, Table, build, normal_name, setting
 from physics.spec.vehicle_file import dotted_values
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import physics
-from game.lab.route import Route
+from game.driving.route import Route
 from game.level.ground import PathPiece
 from game.level.parts import Convoy, Parked, Part, Piece, Triple
 from physics.settings import REQUIRED, Problems, SettingError, prefixed, setting
@@ -80,7 +80,7 @@ def drivers_of(vehicles: list[physics.Vehicle]) -> list[Callable[[], None]]:
             convoys.setdefault(_duties[vehicle], []).append(vehicle)
     if not convoys:
         return []
-    from game.lab import driver  # a kernel, which only a level with traffic has to load
+    from game.driving import driver
 
     return [
         driver.Traffic(

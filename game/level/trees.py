@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.formats.mesh import Floats, Mesh, about_z, column, merged, unit
 from game.level.parts import REACH, GroundHeight, Part, Piece, Role, Surface
-from game.mesh import Floats, Mesh, about_z, column, merged, unit
 from physics.settings import REQUIRED, setting
 
 # sRGB, the darkest and the lightest of each kind

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 import physics
+from game.formats.mesh import about_z
 from game.level.stations import Station
-from game.mesh import about_z
 from physics.settings import SettingError, suggestion
 
 _NUDGE = 0.2  # m/s

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import physics
+from game.formats.mesh import Floats, merged, unit
 from game.level import Level
-from game.mesh import Floats, merged, unit
 from physics.ground.materials import MaterialLibrary
 from physics.settings import normal_name, suggestion
 

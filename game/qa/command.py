@@ -9,8 +9,8 @@ import textwrap
 import warnings
 from pathlib import Path
 
-from game.compiling import compile_with_progress
 from game.console import syntax
+from game.lab.compiling import compile_with_progress
 from game.lab.tables import printable
 from game.level import load_level
 from game.level.stations import Station
@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
     findings = audit(level, stage.world)
 
     if arguments.screenshots:
-        from game.qa.pictures import drive_and_photograph  # it needs a graphics driver
+        from game.app.qa_pictures import drive_and_photograph
 
         results = drive_and_photograph(level, stations, arguments.screenshots)
     else:

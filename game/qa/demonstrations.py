@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 import physics
+from game.formats.mesh import about_z
 from game.level.stations import Station
-from game.mesh import about_z
 
 _GAIN = 6000.0  # N m of wheel torque per rad/s of missing yaw rate
 _MOST_TORQUE = 500.0  # N m

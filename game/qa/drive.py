@@ -6,13 +6,13 @@ from warnings import WarningMessage
 import numpy as np
 
 import physics
-from game.lab.driver import Driver, Route
+from game.driving.driver import Driver, Route
+from game.formats.mesh import about_z
 from game.lab.manoeuvres.drift import Drifter
 from game.level import Level, Machinery
 from game.level.laps import LapTimer
 from game.level.paths import Path
 from game.level.stations import Expected, Leg, Station
-from game.mesh import about_z
 from game.qa.actions import act
 from game.qa.demonstrations import DEMONSTRATIONS
 from game.qa.measures import Probe

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 import physics
-from game.lab.driver import Driver
+from game.driving.driver import Driver
+from game.formats.mesh import Floats
 from game.level.laps import LapTimer
 from game.level.loose import CONE_TAG
-from game.mesh import Floats
 from physics.wheel_state import STANDARD_GRAVITY
 
 _FALLEN = 0.7  # the cosine of a fallen cone's lean

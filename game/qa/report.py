@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from game import user_files
+from game.formats import user_files
 from game.level import Level
 from game.level.stations import Station
 from physics.settings import SettingError, write_atomically

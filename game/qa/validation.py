@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import physics
-from game.cameras import Cameras
 from game.console import Registry
 from game.level.stations import TYRE_OVERLAY, Leg, Station
 from game.level.traffic import can_steer
 from game.qa import measures
 from game.qa.actions import ACTIONS
 from game.qa.demonstrations import DEMONSTRATIONS
+from game.render.cameras import Cameras
 from game.ui.overlays import OVERLAYS
 from physics.chassis.settings import HitchKind
 from physics.settings import Problems, SettingError, suggestion

@@ -6,15 +6,15 @@ from functools import lru_cache, partial
 from panda3d.core import LMatrix4f, NodePath
 
 import physics
+from game.formats.body_style import Style, Wheels, find_style, load_style
+from game.formats.mesh import faceted
 from game.imports.model_file import is_model_file
 from game.imports.model_parts import ModelParts, load_parts
 from game.level.machines import prop_of
 from game.level.parts import Surface
-from game.mesh import faceted
 from game.render.body.assembly import body_node
 from game.render.body.cargo import cargo_node
 from game.render.body.shell import Fit
-from game.render.body.style import Style, Wheels, find_style, load_style
 from game.render.detail import Detail, detailed
 from game.render.geometry import Order, draw_in_order, linear, shared_uniform
 from game.render.lamps import BRAKE_GLOW, BRAKING, REVERSE_GLOW, RUNNING_GLOW, TAIL_GLOW

@@ -7,7 +7,7 @@ import numpy as np
 from panda3d.core import NodePath
 
 import physics
-from game.mesh import Flags, Floats
+from game.formats.mesh import Flags, Floats
 from game.render.body.shell import Fit
 from game.render.body_view import BodyView, view_of
 from game.render.crowd import Crowd

@@ -6,9 +6,9 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 import physics
-from game.mesh import Flags, Indices
+from game.formats.body_style import Style
+from game.formats.mesh import Flags, Indices
 from game.render.body.shell import Fit
-from game.render.body.style import Style
 from game.render.body_view import load_look
 from game.render.crowd_meshes import NEAR, ROUGH, ROUGHEST, SHADE, crowd_nodes
 from game.render.geometry import Order, Table, draw_in_order, linear, never_culled, shared_uniform

@@ -6,10 +6,10 @@ from dataclasses import astuple
 import numpy as np
 from panda3d.core import GeomNode
 
-from game.mesh import Mesh, about_z, column, turned
+from game.formats.body_style import Finish, Finished, Style
+from game.formats.mesh import Mesh, about_z, column, turned
 from game.render.body.assembly import finished_node, plain_parts
 from game.render.body.shell import Fit
-from game.render.body.style import Finish, Finished, Style
 
 NEAR, ROUGH, ROUGHEST, SHADE = range(4)  # the last is for one that is drawn in full
 _CELLS = 0.3, 0.65  # m; the two rough meshes have one vertex in each cube of this side

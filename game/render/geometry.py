@@ -24,7 +24,7 @@ from panda3d.core import (
     Texture,
 )
 
-from game.mesh import Floats, Mesh, polygon
+from game.formats.mesh import Floats, Mesh, polygon
 
 
 class Order(enum.IntEnum):

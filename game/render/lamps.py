@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from game.imports.gltf import Primitive
-from game.imports.names import words_of
-from game.mesh import Floats, area_vectors
-from game.render.body.style import Finish
+from game.formats.body_style import Finish
+from game.formats.gltf import Primitive
+from game.formats.mesh import Floats, area_vectors
+from game.formats.names import words_of
 from game.render.geometry import linear
 
 RUNNING_GLOW, TAIL_GLOW, BRAKE_GLOW, REVERSE_GLOW = 3.0, 1.0, 14.0, 12.0

@@ -5,8 +5,8 @@ import functools
 import numpy as np
 from panda3d.core import DynamicTextFont, NodePath, SamplerState, TextFont, TextNode
 
+from game.formats.mesh import about_z
 from game.level.parts import Lettering
-from game.mesh import about_z
 from game.render.detail import switch
 from game.render.geometry import matrix
 from game.render.programs import program

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from panda3d.core import NodePath, OmniBoundingVolume
 
+from game.formats.mesh import Mesh, column
 from game.level import Level
 from game.level.parts import Role, Surface
-from game.mesh import Mesh, column
 from game.render.detail import ENDLESS, switch
 from game.render.lettering import lettering_node
 from game.render.looks import Look, look_of, material_look

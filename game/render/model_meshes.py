@@ -19,11 +19,11 @@ from panda3d.core import (
     TransparencyAttrib,
 )
 
-from game.imports.gltf import Primitive
-from game.imports.gltf.materials import Picture, Wrap
+from game.formats.gltf import Primitive
+from game.formats.gltf.materials import Picture, Wrap
+from game.formats.mesh import Floats, merged
 from game.imports.model_file import ModelWheel
 from game.imports.model_parts import ModelParts, deformable
-from game.mesh import Floats, merged
 from game.render.detail import Detail
 from game.render.geometry import Order, draw_in_order, geom_node
 from game.render.lamps import plain_lenses, vehicle_lenses

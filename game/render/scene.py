@@ -6,8 +6,8 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import DepthTestAttrib, NodePath, PandaNode
 
 import physics
+from game.formats.mesh import Floats
 from game.level import Level
-from game.mesh import Floats
 from game.render import poses, textures
 from game.render.body_views import BodyViews
 from game.render.buffers import AntiAliasing

@@ -18,8 +18,8 @@ from panda3d.core import (
     Texture,
 )
 
+from game.formats.mesh import Floats, unit
 from game.level.level import Sun
-from game.mesh import Floats, unit
 from game.render.buffers import make_buffer
 from game.render.geometry import matrix, shared_uniform
 from game.render.programs import program

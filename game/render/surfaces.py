@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from panda3d.core import NodePath, TransparencyAttrib
 
+from game.formats.mesh import Floats, Mesh, merged
 from game.level.model import has_own_colour
 from game.level.parts import Role, Surface
-from game.mesh import Floats, Mesh, merged
 from game.render.geometry import Order, draw_in_order, geom_node, linear
 from game.render.looks import Look
 from game.render.model_meshes import model_node

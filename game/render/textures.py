@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from panda3d.core import SamplerState, Texture
 
-from game.mesh import Floats
+from game.formats.mesh import Floats
 from game.render.quality import Preset
 
 NOISE_TEXELS = 512

@@ -6,9 +6,9 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 import physics
-from game.mesh import Floats, Mesh, box, merged, unit
+from game.formats.body_style import Finish, Finished
+from game.formats.mesh import Floats, Mesh, box, merged, unit
 from game.render.body.assembly import finished_node
-from game.render.body.style import Finish, Finished
 
 _PITCH = 0.42  # of a link, in wheel radii
 _MOST_LINKS = 200

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from direct.showbase.ShowBase import ShowBase
 
-from game.mesh import Floats
+from game.formats.mesh import Floats
 from game.render.window import output_of
 
 

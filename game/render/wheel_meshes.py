@@ -5,9 +5,9 @@ import functools
 import numpy as np
 from panda3d.core import BoundingSphere, GeomNode
 
-from game.mesh import Mesh, about_y, corners_cut, merged, sheet, turned
+from game.formats.body_style import Finish, Finished, Wheels
+from game.formats.mesh import Mesh, about_y, corners_cut, merged, sheet, turned
 from game.render.body.assembly import finished_node
-from game.render.body.style import Finish, Finished, Wheels
 from game.render.detail import Detail
 from game.render.geometry import geom_node
 

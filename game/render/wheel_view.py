@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from panda3d.core import LMatrix4f, NodePath
 
 import physics
+from game.formats.body_style import Wheels
 from game.imports.model_parts import ModelParts
-from game.render.body.style import Wheels
 from game.render.detail import detailed
 from game.render.geometry import shared_uniform
 from game.render.model_meshes import model_wheel_node, nearest_wheel

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 
 import physics
-from game import user_files
 from game.console.values import plain
-from game.render.body.style import find_style, load_style
+from game.formats import user_files
+from game.formats.body_style import find_style, load_style
 from physics.settings import Table, normal_name
 from physics.spec import keys
 

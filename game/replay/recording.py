@@ -1,6 +1,6 @@
 """The commands that stream the driven vehicle's telemetry to a CSV file."""
 
-from game import user_files
+from game.formats import user_files
 from game.session import Session
 from physics.settings import SettingError
 from physics.telemetry import Telemetry

@@ -8,11 +8,11 @@ import numpy as np
 
 import physics
 from game.console.values import plain
+from game.formats.mesh import Mesh
 from game.level import Level, Place
 from game.level.level import Sun
 from game.level.model import in_flat_colours
 from game.level.parts import REACH, Lettering, Role, Surface, Triple
-from game.mesh import Mesh
 from game.replay.archive import Archive
 from physics import assets
 from physics.ground.effects import PATTERNS

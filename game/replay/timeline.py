@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from game import user_files
 from game.console import values
+from game.formats import user_files
 from game.replay.archive import Archive
 from game.replay.history import History
 from game.replay.player import Player

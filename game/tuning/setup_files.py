@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import physics
-from game import user_files
-from game.imports.files import path_from
+from game.formats import user_files
+from game.formats.files import path_from
 from physics import assets
 from physics.settings import SettingError, Table, read_toml
 from physics.spec import keys, vehicle_file

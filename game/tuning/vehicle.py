@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import physics
-from game import user_files
 from game.console import Variable, values
+from game.formats import user_files
 from game.tuning import setup_files
 from game.tuning.setup_files import bare
 from physics import assets

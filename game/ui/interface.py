@@ -26,7 +26,7 @@ from game.ui.plots import Plots
 from game.ui.readouts import Readouts
 from game.ui.timeline_bar import draw_timeline_bar
 from game.ui.tuning_panel import TuningPanel
-from game.view import View
+from game.ui.view import View
 from physics.settings import setting
 from physics.vector import clamp
 

@@ -5,8 +5,8 @@ import contextlib
 import numpy as np
 
 import physics
-from game.channels import CHANNELS
 from game.session import Session
+from game.ui.channels import CHANNELS
 from physics.records import Floats
 
 MAX_SAMPLES = 30_000

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from game.channels import CHANNELS, wheel_name
 from game.session import Session
 from game.ui import theme, widgets
+from game.ui.channels import CHANNELS, wheel_name
 from game.ui.plot_recorder import MAX_SAMPLES, Recorder
 from physics.records import Floats
 from physics.settings import SettingError, normal_name, setting, suggestion

@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
-from game import user_files
 from game.console import Console, syntax
+from game.formats import user_files
 from game.ui import theme, widgets
 from physics.settings.files import is_file
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import physics
-from game.app import App
+from game.app.app import App
 from game.level import load_level
 from game.render.window import DisplayError, open_window
 from game.session import Session

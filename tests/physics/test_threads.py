@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import physics
-from game.lab.bench_scene import make_scene
+from game.bench.scene import make_scene
 from physics import workers
 from tests.support import add_car, run
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from game.driving.driver import Route
 from game.lab import course
-from game.lab.driver import Route
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import KMH, Curve, Figure, G, Plot, Result, plot_of
 from game.lab.signals import moving_mean

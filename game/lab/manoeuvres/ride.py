@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.formats.mesh import extruded
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import KMH, Curve, Figure, Plot, Result
 from game.lab.signals import spectrum
 from game.lab.trial import Rig, Ticks, Trial
 from game.level.parts import Role, Surface
 from game.level.random_road import Roughness, random_heights
-from game.mesh import extruded
 from physics.records import Floats
 from physics.settings import setting
 

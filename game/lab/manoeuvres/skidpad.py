@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from game.driving.driver import Route
 from game.lab import course
-from game.lab.driver import Route
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import DEG, Figure, G, Result, plot_of
 from game.lab.signals import moving_mean, slope

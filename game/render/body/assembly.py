@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 from panda3d.core import GeomNode
 
-from game.mesh import merged
+from game.formats.body_style import Finish, Finished, Style
+from game.formats.mesh import merged
 from game.render.body.cutting import as_mesh, cut_arch, cut_patch
 from game.render.body.shell import Fit, ShellSurface
 from game.render.body.store import stored
-from game.render.body.style import Finish, Finished, Style
 from game.render.detail import Detail
 from game.render.geometry import geom_node, linear
 

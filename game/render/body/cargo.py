@@ -3,9 +3,9 @@
 import numpy as np
 from panda3d.core import GeomNode
 
-from game.mesh import box, merged
+from game.formats.body_style import Finish, Finished
+from game.formats.mesh import box, merged
 from game.render.body.assembly import finished_node
-from game.render.body.style import Finish, Finished
 from physics.chassis.settings import CargoSettings
 
 _DENSITY = 1300.0  # kg/m3

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from game.mesh import Floats, Mesh, faceted
+from game.formats.body_style import Patch
+from game.formats.mesh import Floats, Mesh, faceted
 from game.render.body.shell import DRAWN, NORMAL, POSITION, Arch, Soup
-from game.render.body.style import Patch
 
 LEAST_FACING = 0.12  # a patch ends where the surface turns this near to edge-on
 END_DEPTH = 0.75  # m of a shell that a patch on its front or rear can reach

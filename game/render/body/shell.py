@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import physics
-from game.mesh import Floats, grid_triangles, unit
-from game.render.body.style import Drawing, Pairs, Shell, Wheels
+from game.formats.body_style import Drawing, Pairs, Shell, Wheels
+from game.formats.mesh import Floats, grid_triangles, unit
 
 # Loose triangles, as (triangles, 3 corners, 9): position, normal, and position in the drawing.
 Soup = Floats

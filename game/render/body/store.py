@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
-from game.mesh import Mesh
-from game.render.body.style import Finish, Finished
+from game.formats import body_style, mesh
+from game.formats.body_style import Finish, Finished
+from game.formats.mesh import Mesh
 from physics.settings import SettingError, write_atomically
 
 FILES_KEPT = 72  # three for each kind of vehicle, of up to 6 MB
@@ -38,8 +39,8 @@ def stored(make: Callable[..., list[Finished]], *arguments: object) -> list[Fini
 @functools.cache
 def _sources() -> bytes:
     """A hash of the code that makes bodies."""
-    own = Path(__file__).parent
-    files = [*sorted(own.glob("*.py")), own.parents[1] / "mesh.py"]
+    formats = [Path(module.__file__ or "") for module in (body_style, mesh)]
+    files = [*sorted(Path(__file__).parent.glob("*.py")), *formats]
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 
@@ -59,9 +60,9 @@ def _write(path: Path, parts: list[Finished]) -> None:
     np.savez(
         content,
         points=np.vstack([np.hstack([m.vertices, m.normals]) for m in meshes], dtype=np.float32),
-        triangles=np.vstack([mesh.triangles for mesh in meshes]).astype(np.uint32),
-        point_ends=np.cumsum([len(mesh.vertices) for mesh in meshes]),
-        triangle_ends=np.cumsum([len(mesh.triangles) for mesh in meshes]),
+        triangles=np.vstack([each.triangles for each in meshes]).astype(np.uint32),
+        point_ends=np.cumsum([len(each.vertices) for each in meshes]),
+        triangle_ends=np.cumsum([len(each.triangles) for each in meshes]),
         finishes=[part.finish.name for part in parts],
         layers=[part.layer for part in parts],
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from game.mesh import Flags, Floats
+from game.formats.mesh import Flags, Floats
 from game.render.deformation.state import NO_GRANT
 from physics.settings import setting
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from game.mesh import Floats
+from game.formats.mesh import Floats
 from game.render.deformation.budget import BudgetSettings, Refusal
 from game.render.deformation.dents import rim_of
 from game.render.deformation.tyres import Tyres

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import physics
-from game.mesh import Floats, Indices
+from game.formats.mesh import Floats, Indices
 from game.render.deformation import passes
 from game.render.deformation.budget import Budget, BudgetSettings, Refusal
 from game.render.deformation.fan import PLANE_TIER_SAMPLES, most_rays

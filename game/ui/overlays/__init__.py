@@ -9,7 +9,7 @@ from game.ui.canvas import Canvas
 from game.ui.overlays import chassis, contact, deformation, powertrain, timing, tyres
 from game.ui.overlays.ground import GroundColours, StaticWireframe, WithGround
 from game.ui.overlays.sheet import Sheet
-from game.view import View
+from game.ui.view import View
 from physics.settings import Setting
 
 Overlay = Callable[[Sheet], None]

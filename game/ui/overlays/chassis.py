@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from game.channels import sideslip, tyre_acceleration, wheel_name
 from game.ui import theme
+from game.ui.channels import sideslip, tyre_acceleration, wheel_name
 from game.ui.overlays.sheet import Sheet
 from physics.wheel_state import STANDARD_GRAVITY
 

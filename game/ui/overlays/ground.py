@@ -6,8 +6,8 @@ import functools
 import numpy as np
 from panda3d.core import DepthTestAttrib, NodePath, TransparencyAttrib
 
+from game.formats.mesh import merged
 from game.level.parts import Surface
-from game.mesh import merged
 from game.render.geometry import geom_node
 from game.render.programs import program
 from game.render.shadows import CASTERS

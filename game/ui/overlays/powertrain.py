@@ -1,7 +1,7 @@
 """Torque from the engine to each wheel, and which assists are at work."""
 
-from game.channels import wheel_name
 from game.ui import theme
+from game.ui.channels import wheel_name
 from game.ui.hud import gear_name
 from game.ui.overlays.sheet import CARD_WIDTH, Sheet
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 import physics
-from game.mesh import unit
+from game.formats.mesh import unit
 from game.session import Session
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
-from game.view import View
+from game.ui.view import View
 from physics.records import Floats
 
 CARD_WIDTH = 264.0

@@ -6,9 +6,9 @@ from collections import deque
 import numpy as np
 
 import physics
-from game.channels import wheel_name
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
+from game.ui.channels import wheel_name
 from game.ui.overlays.sheet import Sheet
 from physics.tyre import presets
 from physics.tyre.curve import Curve

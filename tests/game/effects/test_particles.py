@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from game.bench.effects import measure_burnouts
 from game.effects.emission import CROWD_RATE
-from game.lab.effects_bench import measure_burnouts
 from tests.support import add_car, rotation_about
 
 PLAIN = {

@@ -6,7 +6,7 @@ import struct
 
 import numpy as np
 
-from game.mesh import box, merged, turned
+from game.formats.mesh import box, merged, turned
 
 FROM_Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 FROM_VEHICLE = np.array([[0.0, 1, 0], [0, 0, 1], [1, 0, 0]])

@@ -8,11 +8,11 @@ from panda3d.core import Filename, PNMImage
 from PIL import Image
 
 import physics
-from game.imports.crg import read_road
+from game.formats.crg import read_road
+from game.formats.mesh import about_y
 from game.level import load_level
 from game.level.height_map import read_shares
 from game.level.model import Model
-from game.mesh import about_y
 from physics.settings import SettingError
 from tests.game.imports.modelling import Gltf, slab
 from tests.support import add_car, run

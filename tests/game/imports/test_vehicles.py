@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import physics
+from game.formats.mesh import about_y, about_z, box, merged, turned
 from game.imports import wheels
 from game.imports.model_parts import deformable, load_parts
-from game.mesh import about_y, about_z, box, merged, turned
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels

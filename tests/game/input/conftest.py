@@ -4,7 +4,7 @@ import ctypes
 
 import pytest
 
-from game.console.saved import SavedSettings
+from game.app.saved_settings import SavedSettings
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.input.devices import sdl2

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from game import cli, launch
+from game import cli
+from game.app import launch
 from game.input.devices import EFFECT_MS, sdl2
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import physics
+from game.formats.mesh import merged
 from game.level import load_level
 from game.level.ground import Circle, Line, Pad, Road, Terrain
 from game.level.land import Land
@@ -9,7 +10,6 @@ from game.level.obstacles import Bumps, Kerb, Log, Ramp, Slope
 from game.level.parts import Surface
 from game.level.scenery import Barrier, Building, Lamps, Sign
 from game.level.trees import Trees
-from game.mesh import merged
 
 AT = {"position": (0.0, 0.0, 0.0)}
 BEND = {"points": ((0.0, 0.0), (30.0, 0.0), (40.0, 20.0))}

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.mesh import box, merged
+from game.formats.body_style import Finish, Finished, find_style, load_style
+from game.formats.mesh import box, merged
 from game.render.body import store
 from game.render.body.assembly import COARSE_CELL, body_parts
 from game.render.body.shell import Arch, Fit, curve
-from game.render.body.style import Finish, Finished, find_style, load_style
 from physics import assets
 from physics.settings import SettingError
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from panda3d.core import NodePath
 
-from game.mesh import merged
+from game.formats.body_style import Finish, find_style, load_style
+from game.formats.mesh import merged
 from game.render.body.assembly import COARSE_CELL, body_parts
 from game.render.body.shell import Arch, Fit
-from game.render.body.style import Finish, find_style, load_style
 from game.render.body_view import view_of
 from game.render.geometry import matrix
 from game.render.quality import Quality, preset_for

@@ -6,9 +6,9 @@ from PIL import Image
 
 import physics
 from game.cli import main
+from game.formats.mesh import box, polygon
 from game.level import load_level
 from game.level.model import in_flat_colours
-from game.mesh import box, polygon
 from game.render.looks import LOOKS, material_look
 from physics.ground.materials import shipped_materials
 from physics.settings import SettingError

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from game.loop import FixedStep
 from game.render.poses import Poses
+from game.session.loop import FixedStep
 from tests.support import add_car, flat_world
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from imgui_bundle import imgui, implot
 
-from game.channels import CHANNELS, wheel_name
 from game.render.window import read_pixels
+from game.ui.channels import CHANNELS, wheel_name
 from game.ui.menu import drivable_names
 from game.ui.plot_recorder import Recorder
 

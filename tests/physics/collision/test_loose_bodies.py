@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import physics
+from game.formats.mesh import merged
 from game.level.loose import Cones
-from game.mesh import merged
 from tests.support import QUAD, add_car, add_plane, flat_world, rotation_about, run
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from game.lab.deformation_bench import measure_deformation
-from game.mesh import extruded, turned
+from game.bench.deformation import measure_deformation
+from game.formats.mesh import extruded, turned
 from game.render.deformation.budget import BudgetSettings, Refusal, Scope
 from game.render.deformation.report import contact_points, explain
 from game.render.deformation.tyres import Tyres

@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from game.mesh import about_z, box, turned
+from game.formats.mesh import about_z, box, turned
 from game.render.deformation.budget import BudgetSettings
 from game.render.deformation.state import Contact
 from game.render.window import read_pixels

@@ -1,0 +1,126 @@
+"""A session with its picture, panels and controllers, and the order of a frame."""
+
+import itertools
+from pathlib import Path
+
+from direct.showbase.ShowBase import ShowBase
+
+from game.app.interrupts import run_whole
+from game.app.saved_settings import SavedSettings
+from game.console.history import CommandHistory
+from game.input.bindings import Bindings
+from game.input.controllers import Controllers
+from game.qa.guide import Guide
+from game.render.window import check_image_name, save_screenshot
+from game.replay.recording import Recording
+from game.replay.timeline import Timeline
+from game.session import Session
+from game.session.level_watcher import LevelWatcher
+from game.session.loop import MAX_CATCH_UP
+from game.ui.interface import Interface
+from game.ui.view import View
+from physics.settings import SettingError
+
+_RENDER_TASK = "igLoop"
+
+
+class App:
+    def __init__(self, base: ShowBase, session: Session, folder: Path, is_live: bool) -> None:
+        """`folder` has the user's settings. A live app has a person at it; the other kind is a
+        capture, which reads no controllers and keeps no history."""
+        self.session = session
+        self.wants_to_quit = False
+        self._base = base
+        self._is_live = is_live
+        console = session.console
+        self.bindings = Bindings(console)
+        self.controllers = Controllers(session, self.bindings)
+        self.view = View(base, session)
+        self._history = CommandHistory(folder, console.warn)
+        self.timeline, self._recording = Timeline(session), Recording(session)
+        session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
+        self.guide = Guide(session, folder / "qa", self.screenshot)
+        self._level_watcher = LevelWatcher(session)
+        self.interface = Interface(
+            session,
+            self.view,
+            self.bindings,
+            self.controllers,
+            self._history,
+            self.timeline,
+            self.guide,
+        )
+        command = console.registry.command
+        command("screenshot", "[FILE]", "Save the picture as PNG, JPEG or BMP", self._screenshot)
+        command("quit", "", "Leave the game", self._quit)
+        SavedSettings(console, self.bindings, folder).load()
+        if is_live:
+            self.controllers.devices.start()
+            if self._history.is_first_start:
+                self.interface.greet()
+        self.view.update(1.0, 0.0)
+        # Panda3D's tasks deliver the events before the ticks; the frame is rendered after them.
+        self._render_tasks = base.taskMgr.getTasksNamed(_RENDER_TASK)
+        base.taskMgr.remove(_RENDER_TASK)
+
+    def frame(self, dt: float, render: bool = True) -> None:
+        session, stage = self.session, self.session.stopwatch.stage
+        with stage("input"):
+            run_whole(self._base.taskMgr.mgr.poll)
+            has_focus = self.interface.events.has_focus
+            self.controllers.read(has_focus)
+            session.tuning.watch_files(dt)
+            self._level_watcher.update(dt)
+        with stage("session"):
+            session.advance(dt)
+        dt = min(dt, MAX_CATCH_UP)
+        with stage("input"):
+            self.controllers.write(has_focus, dt)
+        self.view.update(session.blend, dt)
+        with stage("panels"):
+            self.interface.draw(dt)
+        if render:
+            with stage("render"):
+                self.view.render()
+        session.stopwatch.end_frame()
+
+    def redraw(self) -> None:
+        """Renders the latest tick, without letting time pass."""
+        self.view.update(1.0, 0.0)
+        for _ in range(3):  # a new panel takes some frames to find its size
+            self.interface.draw(0.0)
+        for _ in range(2):  # and a new buffer one frame to open
+            self.view.render()
+        self._base.graphicsEngine.flip_frame()
+
+    def screenshot(self, path: Path) -> None:
+        check_screenshot_path(path)
+        self.redraw()
+        save_screenshot(self._base, path)
+
+    def close(self) -> None:
+        self.controllers.close()  # first: whatever else goes wrong, the wheel must let go
+        self._recording.close()
+        if self._is_live:
+            self._history.save()
+        self.interface.close()
+        self.view.close()
+        self.timeline.close()
+        for task in self._render_tasks:
+            self._base.taskMgr.add(task)
+
+    def _screenshot(self, name: str = "") -> str | None:
+        numbered = (Path(f"skidpad-{number:03}.png") for number in itertools.count(1))
+        path = Path(name) if name else next(each for each in numbered if not each.exists())
+        self.screenshot(path)
+        return None if name else f"Saved {path.resolve()}"
+
+    def _quit(self) -> None:
+        self.wants_to_quit = True
+        self.session.console.stop()
+
+
+def check_screenshot_path(path: Path) -> None:
+    check_image_name(path)
+    if not path.parent.is_dir():
+        raise SettingError(f"{path}: there is no folder {path.parent}. Create it first.")

@@ -1,0 +1,104 @@
+"""Starts the game: checks what was asked for, opens the window, compiles, and runs the frames."""
+
+import gc
+import time
+import warnings
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import physics
+from game.app.app import App, check_screenshot_path
+from game.app.first_start import load_kernels
+from game.formats import user_files
+from game.level import load_level
+from game.render.window import open_window
+from game.session import Session
+from game.ui.view import check_look
+
+FIXED_FRAME = 1 / 60  # s
+# With no display to wait for, frames would take a whole core.
+_SHORTEST_FRAME, _MINIMISED_FRAME = 1 / 400, 1 / 5  # s
+
+
+@dataclass(frozen=True)
+class Options:
+    level: str = "proving_ground"
+    vehicle: str = "sedan"
+    commands: Sequence[str] = ()
+    offscreen: bool = False
+    frames: int | None = None
+    screenshot: Path | None = None
+    size: tuple[int, int] = (1280, 720)
+
+
+def launch(options: Options, prepare: Callable[[Session], None] | None = None) -> int:
+    """`prepare` is called once, before the commands and the first frame."""
+    with warnings.catch_warnings(record=True) as about_the_files:
+        spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
+        check_look(spec)
+    if options.screenshot:
+        check_screenshot_path(options.screenshot)
+    base = open_window(options.offscreen, options.size)
+    load_kernels(base)
+
+    is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
+    session = Session(level, spec)
+    app = App(base, session, user_files.config_folder(), is_live=not is_capture)
+    _collect_between_levels(session)
+    with closing(app), warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_: session.console.warn(str(message))
+        for message in dict.fromkeys(str(each.message) for each in about_the_files):
+            session.console.warn(message)
+        if prepare:
+            prepare(session)
+        session.console.execute("\n".join(options.commands), "--exec")
+        if not is_capture:
+            _run_live(app)
+            return 0
+        _run_fixed(app, options)
+        if options.screenshot:
+            app.screenshot(options.screenshot)
+        return 1 if session.console.failures else 0
+
+
+def _collect_between_levels(session: Session) -> None:
+    """What a level's start made stays until it is left: searching it would stall frames."""
+    settled = weakref.ref(session.world)
+
+    def settle() -> None:
+        nonlocal settled
+        if settled() is not session.world:
+            settled = weakref.ref(session.world)
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+
+    gc.freeze()
+    gc.enable()
+    session.each_tick.append(settle)
+
+
+def _run_live(app: App) -> None:
+    before = time.perf_counter()
+    while not app.wants_to_quit:
+        now = time.perf_counter()
+        app.frame(now - before)
+        before = now
+        least = _MINIMISED_FRAME if app.interface.events.is_minimised else _SHORTEST_FRAME
+        time.sleep(max(now + least - time.perf_counter(), 0.0))
+
+
+def _run_fixed(app: App, options: Options) -> None:
+    """Runs the frames asked for, or else until the commands end. A failing command ends it."""
+    console = app.session.console
+    frames = 0
+    while not app.wants_to_quit and not console.failures:
+        frames += 1
+        app.frame(FIXED_FRAME, render=not options.offscreen)
+        if frames == options.frames or (options.frames is None and not console.busy):
+            if not options.screenshot:
+                app.view.render()
+            return

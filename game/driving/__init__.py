@@ -1,0 +1,1 @@
+"""Routes, and the drivers and traffic that follow them."""

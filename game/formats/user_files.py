@@ -1,0 +1,104 @@
+"""Where the user's own files live, and how they are written and rescued."""
+
+import itertools
+import os
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from game.formats.files import quoted
+from physics.settings import SettingError, Table, check_version, read_toml, write_atomically
+
+
+def config_folder() -> Path:
+    chosen = os.environ.get("SKIDPAD_CONFIG_DIR")
+    return Path(chosen) if chosen else platformdirs.user_config_path("skidpad", appauthor=False)
+
+
+def read_or_set_aside(
+    path: Path, version: int, shape: Mapping[str, type], warn: Callable[[str], None]
+) -> Table:
+    """The file's content; empty if it is missing or damaged. `shape` gives each key's type.
+
+    A file of a newer version is not damaged: it stays, and `SettingError` is raised.
+    """
+    if not path.exists():
+        return {}
+    table: Table = {}
+    try:
+        table = read_toml(path)
+        check_version(dict(table), path, version)
+        _check_shape(table, shape, path)
+    except SettingError as error:
+        if isinstance(table.get("version"), int) and table["version"] > version:
+            raise
+        warn(f"{error} The file is set aside as {_set_aside(path).name}, and defaults are used.")
+        return {}
+    return table
+
+
+def write_toml(path: Path, table: Table, heading: str = "") -> None:
+    """Writes plain values first, then one `[section]` for each nested table."""
+    lines = [f"# {heading}"] if heading else []
+    sections = {name: value for name, value in table.items() if isinstance(value, dict)}
+    lines += _assignments({key: value for key, value in table.items() if key not in sections})
+    for name, section in sections.items():
+        lines += ["", f"[{_key(name)}]", *_assignments(section)] if section else []
+    write_atomically(path, ("\n".join(lines) + "\n").encode(errors="replace"), make_folder=True)
+
+
+def named(name: str, suffix: str) -> Path:
+    """The file that a user means, who may leave the suffix out."""
+    return Path(name if name.lower().endswith(suffix) else name + suffix)
+
+
+def refuse_replacing(path: Path, word: str) -> None:
+    """Unless the command's last word is "overwrite"."""
+    if word.lower() not in ("", "overwrite"):
+        raise SettingError(f"'{word}' is not allowed. Put a name with spaces in quotes.")
+    if path.exists() and not word:
+        raise SettingError(f"{path}: already exists. Give another name, or add 'overwrite'.")
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does; None while there is no such file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _check_shape(table: Table, shape: Mapping[str, type], path: Path) -> None:
+    for key, kind in shape.items():
+        if not isinstance(table.get(key, kind()), kind):
+            raise SettingError(f"{path}: {key}: must be a {'table' if kind is dict else 'list'}.")
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_name(f"{path.stem}.damaged-{n}{path.suffix}") for n in itertools.count(1))
+    try:
+        return path.rename(next(name for name in names if not name.exists()))
+    except OSError as error:
+        raise SettingError(f"{path}: damaged, and cannot be moved: {error.strerror}.") from None
+
+
+def _assignments(table: Table) -> list[str]:
+    return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[\w-]+(\.[\w-]+)*", key, re.ASCII) else _value(key)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(_assignments(value))}}}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return quoted(value) if isinstance(value, str) else str(value)

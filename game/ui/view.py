@@ -1,0 +1,103 @@
+"""The picture of a session: its scene, seen through the chosen camera."""
+
+import math
+from dataclasses import dataclass
+
+from direct.showbase.ShowBase import ShowBase
+from panda3d.core import LPoint3, LVector3
+
+import physics
+from game.effects import EffectOptions, Effects, declare_commands
+from game.render.body_view import load_look
+from game.render.cameras import Cameras, Subject
+from game.render.deformation import commands
+from game.render.deformation.tyres import Tyres
+from game.render.quality import Quality
+from game.render.scene import Scene
+from game.render.window import output_of
+from game.session import Session
+from physics.settings import setting
+
+_NEAR, _FAR = 0.15, 20_000.0  # m
+
+
+@dataclass(frozen=True)
+class GraphicsSettings:
+    quality: Quality = setting(Quality.AUTO, "Detail; auto is low on a software renderer")
+
+
+def check_look(spec: physics.VehicleSpec) -> None:
+    """The physics never opens the file of the drawn body."""
+    load_look(spec)
+
+
+class View:
+    def __init__(self, base: ShowBase, session: Session) -> None:
+        self.base = base
+        self.cameras = Cameras(session.console.registry)
+        self._graphics = session.console.registry.declare(
+            "graphics", GraphicsSettings, on_change=self._rebuild
+        )
+        self._tyre_budget = commands.declare(session, self._drawn_tyres)
+        self.scene = Scene(base, session.world, session.level)
+        self._effect_options = EffectOptions(session.console.registry)
+        self.effects = Effects(base, self.scene, session.world, self._effect_options)
+        declare_commands(session.console.registry, lambda: self.effects, lambda: session.car)
+        self.blend = 1.0
+        base.camLens.set_near_far(_NEAR, _FAR)
+        self._session = session
+        session.spec_checks.append(check_look)
+        session.after_step.append(self._tick)
+        session.after_placing.append(self._cut)
+        session.after_level.append(lambda: self._rebuild(self._graphics.value))
+
+    def update(self, blend: float, dt: float) -> None:
+        """Poses everything `blend` of the way from the previous tick to the latest."""
+        self.blend = blend
+        car, stage = self._session.car, self._session.stopwatch.stage
+        with stage("camera"):
+            self._aim_camera(dt)
+        with stage("scene"):
+            self.scene.tyre_budget = self._tyre_budget.value
+            self.scene.draw(blend, dt, car)
+        with stage("effects"):
+            self.effects.draw(blend, dt, car, self._session.paused)
+
+    def render(self) -> None:
+        self.base.graphicsEngine.render_frame()
+
+    def close(self) -> None:
+        self.effects.destroy()
+        self.scene.destroy()
+
+    def _tick(self) -> None:
+        stage = self._session.stopwatch.stage
+        with stage("scene"):
+            self.scene.capture()
+        with stage("effects"):
+            self.effects.tick(self._session.car)
+
+    def _aim_camera(self, dt: float) -> None:
+        car = self._session.car
+        subject = Subject(self._session.world, car, *self.scene.pose(car, self.blend))
+        self.shot = shot = self.cameras.shoot(subject, dt)
+        self.base.camera.set_pos(LPoint3(*shot.eye))
+        self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
+        output = output_of(self.base)
+        aspect = max(output.get_x_size(), 1) / max(output.get_y_size(), 1)
+        across = 2 * math.atan(aspect * math.tan(shot.fov / 2))
+        self.base.camLens.set_fov(math.degrees(across), math.degrees(shot.fov))
+
+    def _drawn_tyres(self) -> Tyres:
+        self.update(self.blend, 0.0)
+        return self.scene.tyres
+
+    def _cut(self) -> None:
+        self.scene.snap()
+        self.cameras.cut()
+
+    def _rebuild(self, graphics: GraphicsSettings) -> None:
+        world, quality = self._session.world, graphics.quality
+        self.close()
+        self.scene = Scene(self.base, world, self._session.level, quality)
+        self.effects = Effects(self.base, self.scene, world, self._effect_options)

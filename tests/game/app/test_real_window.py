@@ -1,0 +1,192 @@
+"""Real key presses, in a real window, on an X server of the test's own."""
+
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+MAIN = Path(__file__).parents[3] / "main.py"
+PATIENCE = 300  # s; a first start compiles
+# Pixels, in a window of 400 by 400.
+DRIVE_BUTTON, VEHICLE_LIST, SECOND_VEHICLE = (200, 30), (150, 80), (150, 120)
+
+
+class Game:
+    def __init__(self, display, level):
+        self.environment = os.environ | {"DISPLAY": display}
+        script = "bind f5 status; bind f6 vehicle; bind f7 show.menu; wait 0.2; echo ready"
+        self.process = subprocess.Popen(
+            [sys.executable, MAIN, "--size", "320x200", "--level", level, "--exec", script],
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.output = []
+        self._lines = queue.Queue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self):
+        for line in self.process.stdout:
+            self._lines.put(line)
+        self._lines.put(None)
+
+    def xdotool(self, *words):
+        return subprocess.check_output(["xdotool", *words], env=self.environment, text=True).strip()
+
+    def line_starting(self, start):
+        while line := self._lines.get(timeout=PATIENCE):
+            self.output.append(line)
+            if line.startswith(start):
+                return line.strip()
+        pytest.fail("the game ended:\n" + "".join(self.output))
+
+    def status(self, name):
+        self.xdotool("key", "F5")
+        words = self.line_starting("time ").split()
+        return float(words[words.index(name) + 1])
+
+    def let_pass(self, simulated_seconds):
+        until = self.status("time") + simulated_seconds
+        while self.status("time") < until:
+            time.sleep(0.1)
+
+    def ask(self, function_key, start):
+        """After a few frames, in which the panels take what was pressed."""
+        for _ in range(3):
+            self.status("time")
+        self.xdotool("key", function_key)
+        return self.line_starting(start)
+
+    def press(self, *keys):
+        for key in keys:
+            self.xdotool("key", key)
+            self.ask("F5", "time")
+
+    def click(self, x, y):
+        self.xdotool("mousemove", "--window", self.window, str(x), str(y))
+        self.ask("F5", "time")
+        self.xdotool("click", "1")
+        self.ask("F5", "time")
+
+    def enter(self, text):
+        self.xdotool("type", text)
+        self.xdotool("key", "Return")
+
+
+@pytest.fixture
+def display():
+    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"needs {' and '.join(missing)}")
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "640x480x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
+
+
+@pytest.fixture
+def game(base, display, yard):
+    game = Game(display, yard.path)
+    with game.process:
+        try:
+            game.line_starting("ready")
+            game.window = game.xdotool("search", "--name", "Skidpad")
+            game.xdotool("windowfocus", "--sync", game.window)
+            yield game
+        finally:
+            game.process.kill()
+
+
+def test_keys_drive_the_car_until_focus_is_lost_and_ctrl_c_is_clean(game):
+    game.xdotool("keydown", "w", "keydown", "a")
+    game.let_pass(1.5)
+    assert game.status("speed_kmh") > 8
+    assert game.status("heading_deg") > 5
+
+    root = game.xdotool("search", "--maxdepth", "0", "--name", "")
+    game.xdotool("mousemove", "0", "0")  # or the root window would pass the releases on
+    game.xdotool("windowfocus", "--sync", root, "keyup", "w", "keyup", "a")
+    game.xdotool("windowfocus", "--sync", game.window)
+    game.let_pass(0.5)
+    coasting = game.status("speed_kmh")
+    game.let_pass(0.5)
+    assert game.status("speed_kmh") < coasting
+
+    game.process.send_signal(signal.SIGINT)
+    assert game.line_starting("skidpad:") == "skidpad: interrupted."
+    assert game.process.wait(PATIENCE) == 130
+
+
+def test_the_menu_works_by_keys_and_by_mouse(game):
+    game.press("Escape", "Down", "Down", "Return", "Escape")
+    assert game.ask("F7", "show.menu") == "show.menu on", "Escape closes an open list first"
+    game.press("Return", "Up", "Return")
+    assert game.ask("F6", "vehicle") == "vehicle Offroader"
+
+    game.xdotool("windowsize", "--sync", game.window, "400", "400")
+    game.click(*VEHICLE_LIST)
+    game.click(*SECOND_VEHICLE)
+    assert game.ask("F6", "vehicle") == "vehicle Coupe"
+    game.click(*DRIVE_BUTTON)
+    assert game.ask("F7", "show.menu") == "show.menu off"
+
+
+def test_it_goes_on_through_any_size_a_hidden_window_and_a_long_stall(game):
+    game.press("F2", "F3", "F4")
+    for size in (("1", "1"), ("600", "3"), ("3", "400"), ("320", "200")):
+        game.xdotool("windowsize", "--sync", game.window, *size)
+        game.let_pass(0.1)
+    game.xdotool("windowunmap", "--sync", game.window, "sleep", "0.5")
+    game.xdotool("windowmap", "--sync", game.window, "windowfocus", "--sync", game.window)
+
+    before, started = game.status("time"), time.monotonic()
+    game.process.send_signal(signal.SIGSTOP)
+    time.sleep(2)
+    game.process.send_signal(signal.SIGCONT)
+    game.ask("F5", "time")
+    simulated = game.status("time") - before
+    assert 0 < simulated < time.monotonic() - started - 1.5, "a stall is not made up"
+
+    game.process.terminate()
+    assert game.line_starting("skidpad:") == "skidpad: interrupted."
+    assert not [line for line in game.output if "error" in line.lower()]
+
+
+def test_typing_in_the_console_runs_commands_and_never_drives(game, config_folder):
+    game.xdotool("key", "grave", "keydown", "w")
+    game.let_pass(0.7)
+    assert abs(game.status("speed_kmh")) < 0.1
+    game.xdotool("keyup", "w", "key", "ctrl+a", "BackSpace")
+
+    game.enter("echo Typed, with CAPITALS")
+    assert game.line_starting("Typed") == "Typed, with CAPITALS"
+    game.xdotool("key", "Up", "Return")
+    assert game.line_starting("Typed") == "Typed, with CAPITALS"
+    game.xdotool("type", "grav")
+    game.xdotool("key", "Tab", "Return")
+    assert game.line_starting("gravity") == "gravity 0 0 -9.81"
+
+    game.enter("show.keys")
+    assert game.line_starting("show.keys") == "show.keys on"  # it is a first start
+
+    game.enter("quit")
+    assert game.process.wait(PATIENCE) == 0
+    assert "CAPITALS" in (config_folder / "history.toml").read_text()
