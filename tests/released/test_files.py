@@ -1,0 +1,46 @@
+"""The files of every release still open, and mean what they meant to that release."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.released.meanings import READERS, REPORTS, flat, report
+
+# A report's figures come from a drive, and a better model may move them. A wrong unit or sign
+# moves them by far more.
+SIMULATED = {"qa.json", "lab.json"}
+
+
+@pytest.fixture(autouse=True)
+def files(release, tmp_path):
+    shutil.copytree(release / "files", tmp_path, dirs_exist_ok=True)
+
+
+def is_same(released, present, tolerance):
+    if isinstance(released, float | list):
+        return present == pytest.approx(released, rel=tolerance, abs=1e-6)
+    return present == released
+
+
+def assert_kept(released, present, tolerance=1e-6):
+    broken = [
+        f"{name}: was {value!r}, is {present[name]!r}" if name in present else f"{name}: is gone"
+        for name, value in released.items()
+        if name not in present or not is_same(value, present[name], tolerance)
+    ]
+    assert released
+    assert not broken, "\n".join(broken)
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_a_released_file_means_what_it_did(release, run, kind):
+    released = json.loads((release / "meanings" / f"{kind}.json").read_text("utf-8"))
+    assert_kept(released, flat(run(READERS[kind])))
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_a_report_has_every_released_key_with_the_same_meaning(release, run, name):
+    released = json.loads((release / "files" / name).read_text("utf-8"))
+    present = run(lambda _: report(name))
+    assert_kept(flat(released), flat(present), 0.05 if name in SIMULATED else 1e-6)
