@@ -18,13 +18,13 @@ from game.app.interrupts import surely_interrupted
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS: dict[str, tuple[str, str]] = {
-    "test": ("game.lab.command", "Measure a vehicle in standard manoeuvres"),
-    "tyre": ("game.lab.tyre_plot", "Plot a tyre preset's curves"),
+    "test": ("game.app.commands.test", "Measure a vehicle in standard manoeuvres"),
+    "tyre": ("game.app.commands.tyre", "Plot a tyre preset's curves"),
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
-    "check": ("game.imports.check", "List what is wrong with a file"),
+    "check": ("game.app.commands.check", "List what is wrong with a file"),
     "import": ("game.imports.command", "Make a vehicle from glTF, or a tyre from a .tir file"),
     "bench": ("game.bench.command", "Measure what a car costs, beside other engines"),
-    "qa": ("game.qa.command", "Drive a level's stations, and audit its geometry"),
+    "qa": ("game.app.commands.qa", "Drive a level's stations, and audit its geometry"),
 }
 
 INTERRUPTED = 130  # the shell's code for Ctrl-C

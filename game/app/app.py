@@ -11,12 +11,15 @@ from game.console.history import CommandHistory
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.qa.guide import Guide
+from game.qa.panel import GuidePanel
 from game.render.window import check_image_name, save_screenshot
 from game.replay.recording import Recording
 from game.replay.timeline import Timeline
 from game.session import Session
 from game.session.level_watcher import LevelWatcher
 from game.session.loop import MAX_CATCH_UP
+from game.tuning.ground import GroundTuning
+from game.tuning.vehicle import VehicleTuning
 from game.ui.interface import Interface
 from game.ui.view import View
 from physics.settings import SettingError
@@ -32,15 +35,18 @@ class App:
         self.wants_to_quit = False
         self._base = base
         self._is_live = is_live
-        console = session.console
+        console, sandbox, clock = session.console, session.sandbox, session.clock
+        self.tuning = VehicleTuning(console, sandbox)
+        GroundTuning(console.registry, sandbox)
         self.bindings = Bindings(console)
-        self.controllers = Controllers(session, self.bindings)
-        self.view = View(base, session)
+        self.controllers = Controllers(console, sandbox, clock, session.driver, self.bindings)
+        self.view = View(base, console.registry, sandbox, clock, session.stopwatch)
         self._history = CommandHistory(folder, console.warn)
-        self.timeline, self._recording = Timeline(session), Recording(session)
-        session.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
-        self.guide = Guide(session, folder / "qa", self.screenshot)
-        self._level_watcher = LevelWatcher(session)
+        self.timeline = Timeline(console.registry, sandbox, clock, session.stopwatch)
+        self._recording = Recording(console, sandbox, clock)
+        sandbox.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
+        self.guide = Guide(console, sandbox, folder / "qa", self.screenshot)
+        self._level_watcher = LevelWatcher(console, sandbox)
         self.interface = Interface(
             session,
             self.view,
@@ -48,7 +54,8 @@ class App:
             self.controllers,
             self._history,
             self.timeline,
-            self.guide,
+            self.tuning,
+            GuidePanel(self.guide, console).draw,
         )
         command = console.registry.command
         command("screenshot", "[FILE]", "Save the picture as PNG, JPEG or BMP", self._screenshot)
@@ -64,25 +71,25 @@ class App:
         base.taskMgr.remove(_RENDER_TASK)
 
     def frame(self, dt: float, render: bool = True) -> None:
-        session, stage = self.session, self.session.stopwatch.stage
-        with stage("input"):
+        clock, stopwatch = self.session.clock, self.session.stopwatch
+        with stopwatch.stage("input"):
             run_whole(self._base.taskMgr.mgr.poll)
             has_focus = self.interface.events.has_focus
             self.controllers.read(has_focus)
-            session.tuning.watch_files(dt)
+            self.tuning.watch_files(dt)
             self._level_watcher.update(dt)
-        with stage("session"):
-            session.advance(dt)
+        with stopwatch.stage("session"):
+            clock.advance(dt)
         dt = min(dt, MAX_CATCH_UP)
-        with stage("input"):
+        with stopwatch.stage("input"):
             self.controllers.write(has_focus, dt)
-        self.view.update(session.blend, dt)
-        with stage("panels"):
+        self.view.update(clock.blend, dt)
+        with stopwatch.stage("panels"):
             self.interface.draw(dt)
         if render:
-            with stage("render"):
+            with stopwatch.stage("render"):
                 self.view.render()
-        session.stopwatch.end_frame()
+        stopwatch.end_frame()
 
     def redraw(self) -> None:
         """Renders the latest tick, without letting time pass."""

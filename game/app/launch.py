@@ -12,10 +12,11 @@ from pathlib import Path
 import physics
 from game.app.app import App, check_screenshot_path
 from game.app.first_start import load_kernels
+from game.console import Console
 from game.formats import user_files
 from game.level import load_level
 from game.render.window import open_window
-from game.session import Session
+from game.session import Clock, Sandbox, Session
 from game.ui.view import check_look
 
 FIXED_FRAME = 1 / 60  # s
@@ -34,7 +35,7 @@ class Options:
     size: tuple[int, int] = (1280, 720)
 
 
-def launch(options: Options, prepare: Callable[[Session], None] | None = None) -> int:
+def launch(options: Options, prepare: Callable[[Console, Sandbox], None] | None = None) -> int:
     """`prepare` is called once, before the commands and the first frame."""
     with warnings.catch_warnings(record=True) as about_the_files:
         spec, level = physics.load_vehicle(options.vehicle), load_level(options.level)
@@ -47,13 +48,13 @@ def launch(options: Options, prepare: Callable[[Session], None] | None = None) -
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None
     session = Session(level, spec)
     app = App(base, session, user_files.config_folder(), is_live=not is_capture)
-    _collect_between_levels(session)
+    _collect_between_levels(session.sandbox, session.clock)
     with closing(app), warnings.catch_warnings():
         warnings.showwarning = lambda message, *_: session.console.warn(str(message))
         for message in dict.fromkeys(str(each.message) for each in about_the_files):
             session.console.warn(message)
         if prepare:
-            prepare(session)
+            prepare(session.console, session.sandbox)
         session.console.execute("\n".join(options.commands), "--exec")
         if not is_capture:
             _run_live(app)
@@ -64,21 +65,21 @@ def launch(options: Options, prepare: Callable[[Session], None] | None = None) -
         return 1 if session.console.failures else 0
 
 
-def _collect_between_levels(session: Session) -> None:
+def _collect_between_levels(sandbox: Sandbox, clock: Clock) -> None:
     """What a level's start made stays until it is left: searching it would stall frames."""
-    settled = weakref.ref(session.world)
+    settled = weakref.ref(sandbox.world)
 
     def settle() -> None:
         nonlocal settled
-        if settled() is not session.world:
-            settled = weakref.ref(session.world)
+        if settled() is not sandbox.world:
+            settled = weakref.ref(sandbox.world)
             gc.unfreeze()
             gc.collect()
             gc.freeze()
 
     gc.freeze()
     gc.enable()
-    session.each_tick.append(settle)
+    clock.each_tick.append(settle)
 
 
 def _run_live(app: App) -> None:

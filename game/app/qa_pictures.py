@@ -69,7 +69,7 @@ def _photograph(app: App, station: Station, path: Path) -> Outcome:
         drive, world = guide.drive, session.world
         assert drive
         while not drive.finished and world.time < station.picture_at:
-            session.step()
+            session.clock.step()
             if world.time > station.picture_at - _LEAD_IN:
                 app.view.update(1.0, world.tick_length)
         app.screenshot(path)

@@ -5,11 +5,12 @@ import sys
 from functools import partial
 
 from game.app.launch import Options, launch
+from game.console import Console
 from game.lab.results import Result
 from game.lab.study import Study
 from game.lab.trial import Ticks, Trial
 from game.render.window import DisplayError
-from game.session import Session
+from game.session import Sandbox
 from physics.settings import SettingError
 
 
@@ -19,8 +20,8 @@ class Watch:
         self.results: list[Result] = []
         self._ticks: Ticks[Result] | None = None
 
-    def begin(self, session: Session) -> None:
-        self._session = session
+    def begin(self, console: Console, sandbox: Sandbox) -> None:
+        self._console, self._sandbox = console, sandbox
         self._next_job()
 
     def close(self) -> None:
@@ -28,15 +29,15 @@ class Watch:
             self._ticks.close()
 
     def _next_job(self) -> None:
-        session, study, number = self._session, self._study, len(self.results)
+        sandbox, study, number = self._sandbox, self._study, len(self.results)
         job, variant = study.jobs[number], study.variants[number % len(study.variants)]
         trial, self._ticks = job.start()
         for vehicle in trial.vehicles:
-            session.check(vehicle.spec)
-        session.show(
+            sandbox.check(vehicle.spec)
+        sandbox.show(
             trial.level, trial.world, trial.car, partial(self._advance, trial, self._ticks)
         )
-        session.console.print(f"{job.manoeuvre}: {variant.label}")
+        self._console.print(f"{job.manoeuvre}: {variant.label}")
 
     def _advance(self, trial: Trial, ticks: Ticks[Result]) -> None:
         if (
@@ -56,12 +57,12 @@ class Watch:
                 self._leave()
         else:
             if trial.car.jumps != jumps:
-                self._session.cut()
+                self._sandbox.cut()
             trial.world.step()
 
     def _leave(self) -> None:
-        self._session.director = None
-        self._session.console.submit("quit")
+        self._sandbox.director = None
+        self._console.submit("quit")
 
 
 def watch(study: Study) -> bool:

@@ -9,9 +9,9 @@ from typing import TypeVar
 import numpy as np
 
 import physics
-from game.console import Variable, values
+from game.console import Registry, Variable, values
 from game.level import Place
-from game.session import Session
+from game.session import Sandbox
 from physics import assets
 from physics.settings import SettingError
 
@@ -29,9 +29,12 @@ _SWITCHES = ("overlay.", "effects.", "show.debug", "show.tuning", "show.plots", 
 
 
 class Meddler:
-    def __init__(self, session: Session, levels: Sequence[str], seed: int) -> None:
+    def __init__(
+        self, registry: Registry, sandbox: Sandbox, levels: Sequence[str], seed: int
+    ) -> None:
         self.done: dict[str, int] = {}  # how often each deed was done, and not refused
-        self._session, self._random = session, np.random.default_rng(seed)
+        self._registry, self._sandbox = registry, sandbox
+        self._random = np.random.default_rng(seed)
         self._levels, self._level_number = levels, 0
         self._models = assets.shipped_names("models")
         self._model_number = 0
@@ -56,7 +59,7 @@ class Meddler:
 
     def run(self, command: str, *words: object) -> None:
         """Unlike the console, it lets an error through."""
-        self._session.console.registry.find(command)([str(word) for word in words])
+        self._registry.find(command)([str(word) for word in words])
 
     def _do(self, deed: Callable[[], None]) -> None:
         with contextlib.suppress(SettingError):  # a refusal
@@ -73,20 +76,20 @@ class Meddler:
 
     def _extras(self) -> list[physics.Vehicle]:
         """The driven vehicle, and the others that the level did not bring."""
-        level = self._session.level
+        level = self._sandbox.level
         own = len(level.parked) + sum(len(convoy.specs) for convoy in level.convoys)
-        return self._session.world.vehicles[own:]
+        return self._sandbox.world.vehicles[own:]
 
     def _clear_place(self) -> Place:
         """At a station, or on the way out from it."""
-        others = [each.position[:2].tolist() for each in self._session.world.vehicles]
+        others = [each.position[:2].tolist() for each in self._sandbox.world.vehicles]
         for _ in range(20):
-            place = self._any(list(self._session.places.values()))
+            place = self._any(list(self._sandbox.places.values()))
             ahead, (x, y, z) = self._any((0, 0, -22, 22, -44, 44)), place.position
             x, y = x + ahead * math.cos(place.heading), y + ahead * math.sin(place.heading)
-            least = _CLEAR / 4 if self._session.level.convoys else _CLEAR
+            least = _CLEAR / 4 if self._sandbox.level.convoys else _CLEAR
             if all(math.dist((x, y), other) > least for other in others):
-                hits = self._session.world.cast_rays([(x, y, z + 30)], [(x, y, z - 30)])
+                hits = self._sandbox.world.cast_rays([(x, y, z + 30)], [(x, y, z - 30)])
                 if hits.hit[0] and hits.normal[0, 2] > 0.9:
                     return Place((x, y, float(hits.point[0, 2]) + 0.5), place.heading)
         raise SettingError("there is no room.")
@@ -99,7 +102,7 @@ class Meddler:
                 for name, value in zip(
                     ("throttle", "brake", "handbrake", "steer"), wanted, strict=True
                 ):
-                    if car is self._session.car:
+                    if car is self._sandbox.car:
                         self.run(name, value)
                     else:
                         setattr(car.controls, name, value)
@@ -111,11 +114,11 @@ class Meddler:
         place = self._clear_place()
         self._model_number += 1
         spec = physics.load_vehicle(self._models[self._model_number % len(self._models)])
-        self._session.spawn(spec, place.position, place.heading)
+        self._sandbox.spawn(spec, place.position, place.heading)
 
     def _remove(self) -> None:
-        others = [each for each in self._extras() if each is not self._session.car]
-        self._session.world.remove(self._any(others if len(others) > 5 else []))
+        others = [each for each in self._extras() if each is not self._sandbox.car]
+        self._sandbox.world.remove(self._any(others if len(others) > 5 else []))
 
     def _teleport(self) -> None:
         """Towards another vehicle, so that they meet."""
@@ -128,13 +131,13 @@ class Meddler:
             raise SettingError("it goes with its tractor.")
         east, north, _ = (target.position - place.position).tolist()
         heading, speed = math.atan2(north, east), self._random.uniform(0, 30)
-        if car is self._session.car:
+        if car is self._sandbox.car:
             self.run("teleport", *place.position, math.degrees(heading), 3.6 * speed)
         else:
             car.teleport(place.position, heading, speed)
 
     def _hitch(self) -> None:
-        world, place = self._session.world, self._clear_place()
+        world, place = self._sandbox.world, self._clear_place()
         for tractor, trailer in itertools.permutations(self._extras(), 2):
             try:
                 world.hitch(tractor, trailer)
@@ -145,24 +148,24 @@ class Meddler:
         raise SettingError("nothing fits.")
 
     def _unhitch(self) -> None:
-        self._session.world.remove(self._any(self._session.world.hitches))
+        self._sandbox.world.remove(self._any(self._sandbox.world.hitches))
 
     def _change_vehicle(self) -> None:
         place = self._clear_place()
-        self._session.teleport(place.position, place.heading)
+        self._sandbox.teleport(place.position, place.heading)
         self.run("vehicle", self._any(self._models))
 
     def _tune_vehicle(self) -> None:
         car = self._any(self._extras())
-        variable = self._any_number(self._session.console.registry.variables("car."))
-        if car is self._session.car:
+        variable = self._any_number(self._registry.variables("car."))
+        if car is self._sandbox.car:
             self._scale(variable)
         else:
             key = variable.name.removeprefix("car.")
             car.set(key, car.get(key) * self._random.uniform(0.6, 1.5))
 
     def _tune_ground(self) -> None:
-        self._scale(self._any_number(self._session.console.registry.family("ground")))
+        self._scale(self._any_number(self._registry.family("ground")))
 
     def _any_number(self, variables: list[Variable]) -> Variable:
         numbers = [each for each in variables if each.setting.kind is float]
@@ -177,7 +180,7 @@ class Meddler:
 
     def _switch(self) -> None:
         """An overlay, an effect or a panel, where there is a picture."""
-        variables = self._session.console.registry.variables()
+        variables = self._registry.variables()
         switches = [each for each in variables if each.setting.kind is bool]
         self.run("toggle", self._any([e.name for e in switches if e.name.startswith(_SWITCHES)]))
 
@@ -193,7 +196,7 @@ class Meddler:
         car.teleport(np.add(_BEYOND, (0, self._random.uniform(-9000, 9000), 0)))
 
     def _drop_crate(self) -> None:
-        world, (x, y, z) = self._session.world, self._clear_place().position
+        world, (x, y, z) = self._sandbox.world, self._clear_place().position
         self._crates = [each for each in self._crates if each in world.bodies]
         if len(self._crates) == _MOST_CRATES:
             world.remove(self._crates.pop(0))

@@ -39,12 +39,12 @@ def measure_pictures(base: ShowBase) -> list[PictureCost]:
 def _measure(base: ShowBase, name: str) -> PictureCost:
     quality, frames, level, commands = _DRIVES[name]
     session = Session(load_level(level), physics.load_vehicle("sedan"))
-    view = View(base, session)
+    view = View(base, session.console.registry, session.sandbox, session.clock, session.stopwatch)
     session.console.execute(f"graphics.quality {quality.name}; {commands}")
     times = []
     for _ in range(frames + 3):
-        session.advance(1 / 20)
-        view.update(session.blend, 1 / 20)
+        session.clock.advance(1 / 20)
+        view.update(session.clock.blend, 1 / 20)
         view.render()
         read_pixels(base)  # waits until the frame has really been drawn
         times.append((time.perf_counter(), time.process_time()))

@@ -21,6 +21,8 @@ from game.render.window import DisplayError, open_window
 from game.replay.timeline import Timeline
 from game.session import Session
 from game.session.loop import MAX_CATCH_UP
+from game.tuning.ground import GroundTuning
+from game.tuning.vehicle import VehicleTuning
 from physics import assets
 
 _FASTEST = 100.0  # m/s
@@ -32,18 +34,21 @@ _STAY = 50.0  # s on a level, about
 
 
 class Soak:
-    """With a window it runs the whole game, and without one the session and its recording."""
+    """With a window it runs the whole game, and without one the session, tuning and replay."""
 
     def __init__(self, levels: Sequence[str], seed: int, base: ShowBase | None = None) -> None:
         self.session = Session(load_level(levels[0]), physics.load_vehicle("sedan"))
-        self.meddler = Meddler(self.session, levels, seed)
+        console, sandbox = self.session.console, self.session.sandbox
+        self.meddler = Meddler(console.registry, sandbox, levels, seed)
         self.seconds = 0.0  # simulated
         self._levels, self._no_settings = levels, tempfile.TemporaryDirectory()
         self._app = None
         if base:
             self._app = App(base, self.session, Path(self._no_settings.name), is_live=False)
         else:
-            Timeline(self.session)
+            VehicleTuning(console, sandbox)
+            GroundTuning(console.registry, sandbox)
+            Timeline(console.registry, sandbox, self.session.clock, self.session.stopwatch)
 
     def round_of_levels(self, stay: float) -> Reading:
         """`stay` seconds on each. The memory is then read, back at the start of the first."""
@@ -67,7 +72,7 @@ class Soak:
                     self.check()
 
     def check(self) -> None:
-        world = self.session.world
+        world, level = self.session.world, self.session.sandbox.level
         cars = world.vehicles
         positions, _, velocities, _ = physics.Fleet(cars).motion()
         up = np.array([0, 0, _FAR])
@@ -77,7 +82,7 @@ class Soak:
         is_too_fast = ~(np.linalg.norm(velocities, axis=1) < _FASTEST)
         for index in np.flatnonzero((has_roof & ~has_floor) | is_too_fast):
             raise AssertionError(
-                f"at {self.seconds:.1f} s, on {self.session.level.name}, {cars[index].spec.name} "
+                f"at {self.seconds:.1f} s, on {level.name}, {cars[index].spec.name} "
                 f"is at {positions[index]} and moves at {velocities[index]}"
             )
 
@@ -90,7 +95,7 @@ class Soak:
         if self._app:
             self._app.frame(MAX_CATCH_UP, render)
         else:
-            self.session.advance(MAX_CATCH_UP)
+            self.session.clock.advance(MAX_CATCH_UP)
         self.seconds += MAX_CATCH_UP
 
 

@@ -1,16 +1,9 @@
-"""The variables and commands of the effects. They outlast a level."""
+"""The variables of the effects. They outlast a level."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-import physics
-from game.console import Registry, values
-from game.effects.roster import KINDS
+from game.console import Registry
 from physics.settings import setting
-
-if TYPE_CHECKING:
-    from game.effects.effects import Effects
 
 
 @dataclass(frozen=True)
@@ -34,26 +27,3 @@ class EffectOptions:
     def __init__(self, registry: Registry) -> None:
         self.effects = registry.declare("effects", EffectSettings)
         self.sound = registry.declare("sound", SoundSettings)
-
-
-def declare_commands(
-    registry: Registry, effects: Callable[[], "Effects"], driven: Callable[[], physics.Vehicle]
-) -> None:
-    """Both functions are asked each time, as levels and vehicles come and go."""
-
-    def switch(kind: str, state: str) -> None:
-        effects().switch(driven(), kind.lower(), values.switch(state, kind))
-
-    registry.command(
-        "effects.vehicle",
-        f"{'|'.join(KINDS)} on|off",
-        "Switch one effect for the driven vehicle alone",
-        switch,
-        lambda: KINDS,
-    )
-    registry.command(
-        "effects.clear", "", "Wipe away marks and particles", lambda: effects().clear()
-    )
-    registry.command(
-        "repair", "", "Take the scratches off the vehicle", lambda: effects().repair(driven())
-    )

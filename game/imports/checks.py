@@ -4,7 +4,8 @@ A check returns a summary, raises `SettingError` for problems, and warns of like
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,14 +23,16 @@ from game.imports.tyre_fit import fit_tyre, tyre_settings
 from game.level.height_map import read_shares
 from game.level.loader import build_level, read_level_file
 from game.level.model import is_model
-from game.qa.drive import specs_of
-from game.qa.validation import check_stations
+from game.level.stations import Station, specs_of
 from physics.ground import materials
 from physics.settings import Problems, SettingError
 from physics.spec import keys
 from physics.spec.vehicle_file import Content, read_content
 from physics.spec.vehicle_spec import VehicleSpec, make_spec
 from physics.tyre.presets import load_preset
+
+# Checks the names in stations that only the layers above know: overlays, cameras and actions.
+StationCheck = Callable[[Path, Iterable[Station], Problems], None]
 
 
 def _vehicle(path: Path) -> str:
@@ -68,7 +71,7 @@ def _body(path: Path) -> str:
     return f"{len(load_style(path).shells)} shells"
 
 
-def _level(path: Path) -> str:
+def _level(path: Path, check_stations: StationCheck) -> str:
     with Problems() as problems:
         file = read_level_file(path, problems)
         check_stations(path, file.stations, problems)
@@ -131,13 +134,18 @@ def _height_map(path: Path) -> str:
     return f"{shares.shape[1]} x {shares.shape[0]} pixels of {steps.bit_length()} bits"
 
 
-CHECKS: dict[str, Callable[[Path], str]] = {
-    "vehicle": _vehicle,
-    "level": _level,
-    "materials": _materials,
-    "preset": _preset,
-    "body": _body,
-    "tir": _tir,
-    "crg": _crg,
-    "height_map": _height_map,
-}
+KINDS = ("vehicle", "level", "materials", "preset", "body", "tir", "crg", "height_map")
+
+
+def check_as(kind: str, path: Path, check_stations: StationCheck) -> str:
+    checks: dict[str, Callable[[Path], str]] = {
+        "vehicle": _vehicle,
+        "level": partial(_level, check_stations=check_stations),
+        "materials": _materials,
+        "preset": _preset,
+        "body": _body,
+        "tir": _tir,
+        "crg": _crg,
+        "height_map": _height_map,
+    }
+    return checks[kind](path)

@@ -10,7 +10,7 @@ import physics
 from game.formats.mesh import merged
 from game.level import Level
 from game.level.parts import Piece
-from game.qa.audit import fallback_slip
+from game.level.tags import fallback_slip
 from physics.ground.materials import MaterialLibrary
 from physics.settings import Problems, declared
 from physics.spec import keys

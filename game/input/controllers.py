@@ -1,6 +1,6 @@
 """Connects whatever is plugged in to the driver and the bindings, and sends the feel back."""
 
-from game.input.analogue import Demand
+from game.console import Console
 from game.input.bindings import Bindings
 from game.input.calibration import STEPS, Calibration
 from game.input.devices import Device, Devices
@@ -8,28 +8,36 @@ from game.input.force_feedback import ForceFeedback
 from game.input.gamepad import PadSettings, pad_buttons, read_pad
 from game.input.rumble import Rumble
 from game.input.wheel import WheelRig, wheel_buttons
-from game.session import Session
+from game.session import Clock, Sandbox
+from game.session.driver_input import Demand, DriverInput
 from physics.settings import SettingError
 
 _CALIBRATE = ("start", "next", "skip", "cancel")
 
 
 class Controllers:
-    def __init__(self, session: Session, bindings: Bindings) -> None:
-        registry = session.console.registry
-        self.devices = Devices(session.console.print)
+    def __init__(
+        self,
+        console: Console,
+        sandbox: Sandbox,
+        clock: Clock,
+        driver: DriverInput,
+        bindings: Bindings,
+    ) -> None:
+        registry = console.registry
+        self.devices = Devices(console.print)
         self.rig = WheelRig(registry)
         self.feedback = ForceFeedback(registry)
         self.calibration: Calibration | None = None
         self._pad_settings = registry.declare("pad", PadSettings)
         self._rumble = Rumble()
-        self._session = session
+        self._console, self._sandbox, self._clock, self._driver = console, sandbox, clock, driver
         self._bindings = bindings
         self._buttons: set[str] = set()
         self._pad: Device | None = None  # the one that was used last
         self._known: set[str] = set()
-        session.after_step.append(self._feel)
-        session.after_placing.append(self._rumble.reset)
+        clock.after_step.append(self._feel)
+        sandbox.after_placing.append(self._rumble.reset)
         registry.command("controllers", "", "List the controllers and their axes", self._list)
         registry.command(
             "calibrate",
@@ -49,7 +57,7 @@ class Controllers:
         self._greet()
         if self.calibration:
             self.calibration.watch()
-        driver, devices = self._session.driver, self.devices.by_name
+        driver, devices = self._driver, self.devices.by_name
         driver.pad = driver.wheel = Demand()
         buttons: set[str] = set()
         if has_focus and not self.calibration:
@@ -64,13 +72,13 @@ class Controllers:
 
     def write(self, has_focus: bool, dt: float) -> None:
         """Call it every frame, after the ticks."""
-        is_driving = has_focus and not self._session.paused and not self.calibration
+        is_driving = has_focus and not self._clock.paused and not self.calibration
         if self._pad:
             strength = self._pad_settings.value.rumble * is_driving
             self._pad.rumble(strength * self._rumble.heavy, strength * self._rumble.light)
         wheel = self.wheel
         if wheel and is_driving:
-            self.feedback.update(self._session.car, self.rig.steer(self.devices.by_name), dt)
+            self.feedback.update(self._sandbox.car, self.rig.steer(self.devices.by_name), dt)
         else:
             self.feedback.release()
         if wheel and wheel.motor:
@@ -94,13 +102,13 @@ class Controllers:
 
     def _feel(self) -> None:
         if self._pad:
-            world = self._session.world
-            self._rumble.feel(self._session.car, world.time, world.tick_length)
+            world = self._sandbox.world
+            self._rumble.feel(self._sandbox.car, world.time, world.tick_length)
 
     def _greet(self) -> None:
         for name, device in self.devices.by_name.items():
             if name not in self._known and not device.is_pad and not self.rig.uses(device):
-                self._session.console.print(f"To drive with {name}, choose Controls in the menu.")
+                self._console.print(f"To drive with {name}, choose Controls in the menu.")
         self._known = set(self.devices.by_name)
 
     def _list(self) -> str:
@@ -129,5 +137,5 @@ class Controllers:
         if self.calibration.step:
             return STEPS[self.calibration.step]
         commands, self.calibration = self.calibration.commands, None
-        self._session.console.submit("\n".join([*commands, "save wheel pedal bindings"]))
+        self._console.submit("\n".join([*commands, "save wheel pedal bindings"]))
         return "Calibrated."

@@ -3,9 +3,10 @@
 import enum
 from dataclasses import dataclass
 
-from game.input.analogue import Demand, shape
+from game.input.analogue import shape
 from game.input.bindings import PAD_BUTTONS
 from game.input.devices import Device
+from game.session.driver_input import Demand
 from physics.settings import setting
 
 _END_ZONE = 0.02  # worn sticks and triggers stop short of their ends

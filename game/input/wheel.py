@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from game.console import Live, Registry
-from game.input.analogue import Demand, shape
+from game.input.analogue import shape
 from game.input.bindings import WHEEL_BUTTONS, WHEEL_HAT
 from game.input.devices import Device
+from game.session.driver_input import Demand
 from physics.settings import setting
 from physics.vector import clamp
 

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import tomllib
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, metavar="N", help="processes to use (one for each core)")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, watch: Callable[[Study], bool]) -> int:
+    """`watch` runs a study on screen, and says whether it got to the end."""
     names = [name.lower().replace("_", "-") for name in arguments.manoeuvres]
     changes = dict(map(_assignment, arguments.set))
     setups = [
@@ -64,8 +66,6 @@ def run(arguments: argparse.Namespace) -> int:
         study.record_to(arguments.csv, arguments.substeps)
 
     if arguments.watch:
-        from game.app.watch import watch
-
         if not watch(study):
             raise SettingError(
                 "the game was left, or its vehicles changed, before the last run ended."

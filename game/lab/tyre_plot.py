@@ -3,7 +3,7 @@
 import argparse
 import dataclasses
 import io
-import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="a PNG, and no window")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, show: Callable[[bytes], None]) -> int:
+    """`show` puts a PNG on the screen."""
     output = arguments.output
     if output and output.suffix.lower() != ".png":
         raise SettingError(f"{output}: --output: give a name that ends in .png.")
@@ -37,8 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
     picture = io.BytesIO()
     figure.savefig(picture, format="png")
     if output is None:
-        return _show(picture.getvalue())
-    write_atomically(output, picture.getvalue())
+        show(picture.getvalue())
+    else:
+        write_atomically(output, picture.getvalue())
     return 0
 
 
@@ -91,15 +93,3 @@ def _draw_combined(axes: Axes, friction: Friction) -> None:
     axes.set(aspect="equal", title="Combined slip, from locked to spinning")
     axes.set(xlabel="longitudinal friction", ylabel="lateral friction")
     axes.legend(title="slip angle", loc="center left", bbox_to_anchor=(1, 0.5))
-
-
-def _show(png: bytes) -> int:
-    from game.app.picture_window import show_picture
-    from game.render.window import DisplayError
-
-    try:
-        show_picture(png)
-    except DisplayError:
-        print("skidpad: no window can be opened. Give --output FILE.png.", file=sys.stderr)
-        return 1
-    return 0

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import physics
 from game.formats.table_lists import entries_of
 from game.level.parts import REACH, Triple
 from game.level.paths import Path as Line
@@ -151,3 +152,10 @@ def _table(value: object, key: str, path: Path, problems: Problems) -> Table:
         return dict(value)
     problems.add(f"{path}: {key}: must be a table, as in {{ name = value }}.")
     return {}
+
+
+def specs_of(station: Station) -> list[physics.VehicleSpec]:
+    """Of its vehicle, and of its trailer if it has one."""
+    spec = physics.load_vehicle(station.vehicle)
+    trailers = [physics.load_vehicle(station.trailer)] if station.trailer else []
+    return [spec.changed(station.changes) if station.changes else spec, *trailers]

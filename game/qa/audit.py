@@ -1,6 +1,5 @@
 """Finds the faults of a level's geometry that a driver would otherwise find."""
 
-import fnmatch
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,8 +9,7 @@ from numpy.typing import NDArray
 import physics
 from game.formats.mesh import Floats, merged, unit
 from game.level import Level
-from physics.ground.materials import MaterialLibrary
-from physics.settings import normal_name, suggestion
+from game.level.tags import fallback_slip
 
 FLOATING = 0.5  # m over the ground
 STEP = 0.003, 0.05  # m; a lower step is not felt, and a higher one is seen and so is meant
@@ -117,17 +115,6 @@ def _tags(level: Level, world: physics.World) -> Iterator[Finding]:
     for tag, position in where.items():
         if slip := fallback_slip(tag, world.ground.library):
             yield Finding("fallback", slip, _rounded(position))
-
-
-def fallback_slip(tag: str, library: MaterialLibrary) -> str:
-    """What to say of a tag that names no material and matches no rule; empty for any other."""
-    name, patterns = normal_name(tag), [pattern for pattern, _ in library.lookup if pattern]
-    if name in (*library.materials, *patterns) or any(
-        fnmatch.fnmatchcase(name, p) for p in patterns
-    ):
-        return ""
-    cure = suggestion(tag, library.materials) or " Name a material, or add a lookup rule."
-    return f"the tag {tag!r} falls to the fallback, {library.fallback}.{cure}"
 
 
 def _apart(points: Floats, chosen: NDArray[np.bool_]) -> Iterator[int]:

@@ -7,12 +7,13 @@ import math
 import shlex
 import textwrap
 import warnings
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from game.console import syntax
 from game.lab.compiling import compile_with_progress
 from game.lab.tables import printable
-from game.level import load_level
+from game.level import Level, load_level
 from game.level.stations import Station
 from game.qa import measures
 from game.qa.audit import Finding, audit
@@ -22,6 +23,9 @@ from physics.settings import Problems
 
 VERSION = 1
 _FAULTS_SHOWN = 3  # of a station, which can have one in every tick
+
+# Drives the stations in the game, and saves a picture of each in the folder.
+Photographer = Callable[[Level, Sequence[Station], Path], Iterator[Outcome]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--screenshots", type=Path, metavar="DIR", help="save pictures and a contact sheet here")
 
 
-def run(arguments: argparse.Namespace) -> int:
+def run(arguments: argparse.Namespace, photograph: Photographer) -> int:
     level = load_level(arguments.level)
     stations = [find_station(level, name) for name in arguments.stations]
     stations = stations or list(level.stations.values())
@@ -52,9 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
     findings = audit(level, stage.world)
 
     if arguments.screenshots:
-        from game.app.qa_pictures import drive_and_photograph
-
-        results = drive_and_photograph(level, stations, arguments.screenshots)
+        results = photograph(level, stations, arguments.screenshots)
     else:
         results = (_drive(stage, station) for station in stations)
     outcomes = []

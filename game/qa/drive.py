@@ -12,7 +12,7 @@ from game.lab.manoeuvres.drift import Drifter
 from game.level import Level, Machinery
 from game.level.laps import LapTimer
 from game.level.paths import Path
-from game.level.stations import Expected, Leg, Station
+from game.level.stations import Expected, Leg, Station, specs_of
 from game.qa.actions import act
 from game.qa.demonstrations import DEMONSTRATIONS
 from game.qa.measures import Probe
@@ -165,13 +165,6 @@ class Drive:
         for vehicle in self._rig:
             vehicle.controls.brake = brake if leg.holds_speed else leg.brake
             vehicle.controls.handbrake = leg.handbrake
-
-
-def specs_of(station: Station) -> list[physics.VehicleSpec]:
-    """Of its vehicle, and of its trailer if it has one."""
-    spec = physics.load_vehicle(station.vehicle)
-    trailers = [physics.load_vehicle(station.trailer)] if station.trailer else []
-    return [spec.changed(station.changes) if station.changes else spec, *trailers]
 
 
 def find_station(level: Level, name: str) -> Station:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import physics
-from game.level.stations import TYRE_OVERLAY, Station
+from game.console import Console
+from game.level.stations import TYRE_OVERLAY, Station, specs_of
 from game.qa.actions import ACTIONS, act
 from game.qa.report import Report, Result
-from game.session import Session
+from game.session import Sandbox
 from physics.settings import Problems, SettingError
 
 if TYPE_CHECKING:
@@ -21,22 +22,25 @@ _SWITCHES = {TYRE_OVERLAY: ("tyre.debug", 2)}  # the variable, and its value
 
 
 class Guide:
-    def __init__(self, session: Session, folder: Path, screenshot: Callable[[Path], None]) -> None:
+    def __init__(
+        self, console: Console, sandbox: Sandbox, folder: Path, screenshot: Callable[[Path], None]
+    ) -> None:
         """Reports go under `folder`."""
         self.station: Station | None = None
         self.drive: Drive | None = None  # the latest one watched at this station
         self.report: Report | None = None  # none: a drive is watched outside a tour
         self.shows_panel = True
-        self._session, self._folder, self._screenshot = session, folder, screenshot
+        self._console, self._sandbox = console, sandbox
+        self._folder, self._screenshot = folder, screenshot
         self._stage: Stage | None = None
         self._camera: str | None = None  # the command that brings back the player's own
         self._overlay: Callable[[], object] | None = None  # puts the overlay back as it was
-        session.after_level.append(self._level_changed)
+        sandbox.after_level.append(self._level_changed)
 
         def names() -> list[str]:
-            return list(session.level.stations)
+            return list(sandbox.level.stations)
 
-        command = session.console.registry.command
+        command = console.registry.command
         command("qa", "[STATION]", "Start the guided test, or go on with it", self._start, names)
         command("qa.watch", "[STATION]", "Show a station's scripted drive", self.watch, names)
         meaning = "Do to the vehicle what a station's scripted drive can"
@@ -48,7 +52,7 @@ class Guide:
 
     @property
     def is_watching(self) -> bool:
-        return self._session.director == self._tick
+        return self._sandbox.director == self._tick
 
     def watch(self, name: str = "") -> None:
         from game.qa.drive import Drive, find_station  # the driver's kernel would slow every start
@@ -56,7 +60,7 @@ class Guide:
         if not name and not self.station:
             raise SettingError("name a station: qa.watch STATION.")
         station = self.station if self.station and not name else None
-        station = station or find_station(self._session.level, name)
+        station = station or find_station(self._sandbox.level, name)
         if not station.drive:
             raise SettingError(f"{station.name} has no scripted drive. Give it one in the level.")
         drive = Drive(self._stage_for(station), station)
@@ -67,19 +71,19 @@ class Guide:
         self._show(station, self._stage_for(station).place(station), None)
 
     def _act(self, name: str) -> None:
-        session = self._session
-        if not self.station or session.director:
+        sandbox = self._sandbox
+        if not self.station or sandbox.director:
             raise SettingError("go to a station first: qa STATION.")
         with self._cutting_at_a_jump():
-            act(name, session.car, self.station)
+            act(name, sandbox.car, self.station)
 
     def _start(self, name: str = "") -> str | None:
         from game.qa.drive import find_station
 
-        level = self._session.level
+        level = self._sandbox.level
         if not level.stations:
             raise SettingError(f"{level.name} has no stations. Add a [[station]] to it.")
-        report = self.report or Report(self._folder, level, self._session.console.warn)
+        report = self.report or Report(self._folder, level, self._console.warn)
         first = next(iter(level.stations.values()))
         self.visit(find_station(level, name) if name else report.next_after(None) or first)
         self.report = report
@@ -105,35 +109,35 @@ class Guide:
 
     def _stage_for(self, station: Station) -> "Stage":
         """Whatever is wrong with the station is refused here, while the player still has a car."""
-        from game.qa.drive import Stage, specs_of
+        from game.qa.drive import Stage
         from game.qa.validation import check_stations
 
-        session = self._session
-        if session.director and not self.is_watching:
+        sandbox = self._sandbox
+        if sandbox.director and not self.is_watching:
             raise SettingError("a replay or a test is on show. 'end_replay' leaves a replay.")
         with Problems() as problems:
-            check_stations(session.level.path, [station], problems)
+            check_stations(sandbox.level.path, [station], problems)
         for spec in specs_of(station):
-            session.check(spec)
-        if self._stage is None or self._stage.level is not session.level:
-            self._stage = Stage(session.level)
+            sandbox.check(spec)
+        if self._stage is None or self._stage.level is not sandbox.level:
+            self._stage = Stage(sandbox.level)
         return self._stage
 
     @contextmanager
     def _cutting_at_a_jump(self) -> Iterator[None]:
-        car = self._session.car
+        car = self._sandbox.car
         jumps = car.jumps
         yield
         if car.jumps != jumps:
-            self._session.cut()
+            self._sandbox.cut()
 
     def _show(
         self, station: Station, car: physics.Vehicle, director: Callable[[], None] | None
     ) -> None:
-        session, registry = self._session, self._session.console.registry
+        sandbox, registry = self._sandbox, self._console.registry
         self._leave()
-        session.show(session.level, car.world, car, director)
-        self.station, session.station = station, station.name
+        sandbox.show(sandbox.level, car.world, car, director)
+        self.station, sandbox.station = station, station.name
         camera = registry.find("camera")
         self._camera = camera([])
         camera([station.camera])
@@ -145,15 +149,15 @@ class Guide:
 
     def _leave(self) -> None:
         if self.is_watching:
-            self._session.director = None
+            self._sandbox.director = None
         if self._overlay:
             self._overlay()
         if self._camera:
-            self._session.console.registry.find("camera")(self._camera.split()[1:])
+            self._console.registry.find("camera")(self._camera.split()[1:])
         self.station, self.drive, self._overlay, self._camera = None, None, None, None
 
     def _level_changed(self) -> None:
-        if self._stage and self._session.world is not self._stage.world:
+        if self._stage and self._sandbox.world is not self._stage.world:
             self._stage = None
             self._stop()
 
@@ -162,4 +166,4 @@ class Guide:
         with self._cutting_at_a_jump():
             self.drive.tick()
         if self.drive.finished:
-            self._session.director = None
+            self._sandbox.director = None

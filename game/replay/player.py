@@ -3,18 +3,18 @@
 import numpy as np
 
 from game.replay.replay_file import Replay
-from game.session import Session
+from game.session import Sandbox
 
 
 class Player:
-    def __init__(self, session: Session, replay: Replay) -> None:
-        self._session, self.replay = session, replay
-        self._drive = session.level, session.world, session.car, session.station
+    def __init__(self, sandbox: Sandbox, replay: Replay) -> None:
+        self._sandbox, self.replay = sandbox, replay
+        self._drive = sandbox.level, sandbox.world, sandbox.car, sandbox.station
         self._index = 0
 
     def start(self) -> None:
         replay = self.replay
-        self._session.show(replay.level, replay.world, replay.show(0), self._advance)
+        self._sandbox.show(replay.level, replay.world, replay.show(0), self._advance)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -22,13 +22,13 @@ class Player:
 
     def seek(self, time: float) -> None:
         self._show(int(np.abs(self.replay.times - time).argmin()))
-        self._session.time_jumped()
+        self._sandbox.time_jumped()
 
     def end(self) -> None:
         """Back to the drive, as it was left."""
         level, world, car, station = self._drive
-        self._session.show(level, world, car)
-        self._session.station = station
+        self._sandbox.show(level, world, car)
+        self._sandbox.station = station
 
     def _advance(self) -> None:
         if self._index + 1 < len(self.replay.times):
@@ -39,5 +39,5 @@ class Player:
     def _show(self, index: int) -> None:
         self._index = index
         car = self.replay.show(index)
-        if car is not self._session.car:
-            self._session.follow(car)
+        if car is not self._sandbox.car:
+            self._sandbox.follow(car)

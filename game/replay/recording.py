@@ -1,7 +1,8 @@
 """The commands that stream the driven vehicle's telemetry to a CSV file."""
 
+from game.console import Console
 from game.formats import user_files
-from game.session import Session
+from game.session import Clock, Sandbox
 from physics.settings import SettingError
 from physics.telemetry import Telemetry
 
@@ -9,13 +10,13 @@ _RATES = ("tick", "substep")
 
 
 class Recording:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, console: Console, sandbox: Sandbox, clock: Clock) -> None:
+        self._console, self._sandbox = console, sandbox
         self._log: Telemetry | None = None
-        session.after_step.append(self._sample)
-        session.after_vehicle.append(self.close)
-        session.after_time_jump.append(self.close)  # a file's time only runs forward
-        command = session.console.registry.command
+        clock.after_step.append(self._sample)
+        sandbox.after_vehicle.append(self.close)
+        sandbox.after_time_jump.append(self.close)  # a file's time only runs forward
+        command = console.registry.command
         usage = "FILE [tick|substep [CHANNEL...]]"
         command("record", usage, "Stream the vehicle's telemetry to a new CSV file", self._start)
         command("end_record", "", "Finish that file", self._end)
@@ -26,15 +27,15 @@ class Recording:
             try:
                 log.close()
             except OSError as error:
-                self._session.console.fail(f"{log.path}: recording stopped: {error.strerror}.")
+                self._console.fail(f"{log.path}: recording stopped: {error.strerror}.")
             else:
-                self._session.console.print(f"Saved {log.path.resolve()}")
+                self._console.print(f"Saved {log.path.resolve()}")
 
     def _start(self, name: str, rate: str = "tick", *channels: str) -> None:
         if rate.lower() not in _RATES:
             raise SettingError(f"'{rate}' is not allowed. Give tick or substep, then the channels.")
         path = user_files.named(name, ".csv")
-        log = Telemetry(self._session.car, channels or "*", rate.lower() == "substep", path)
+        log = Telemetry(self._sandbox.car, channels or "*", rate.lower() == "substep", path)
         self.close()
         self._log = log
 
@@ -52,5 +53,5 @@ class Recording:
         try:
             self._log.sample()
         except OSError as error:
-            self._session.console.fail(f"{self._log.path}: cannot be written: {error.strerror}.")
+            self._console.fail(f"{self._log.path}: cannot be written: {error.strerror}.")
             self.close()

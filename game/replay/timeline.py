@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from game.console import values
+from game.console import Registry, values
 from game.formats import user_files
 from game.replay.archive import Archive
 from game.replay.history import History
 from game.replay.player import Player
 from game.replay.replay_file import Replay, pack_replay
 from game.replay.tape import Tape
-from game.session import Session
+from game.session import Clock, Sandbox, Stopwatch
 from physics.settings import SettingError, setting
 from physics.settings.files import is_file
 from physics.snapshot import Snapshot
@@ -28,20 +28,21 @@ class ReplaySettings:
 
 
 class Timeline:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(
+        self, registry: Registry, sandbox: Sandbox, clock: Clock, stopwatch: Stopwatch
+    ) -> None:
+        self._sandbox, self._clock, self._stopwatch = sandbox, clock, stopwatch
         self._player: Player | None = None
         self._held: set[int] = set()
         self._target = 0.0  # s; where scrubbing has got to, between snapshots
         self._is_in_the_past = False
         self._restored: Snapshot | None = None
-        self._world, self._car, self._level = session.world, session.car, session.level
-        self._history, self._tape = History(session.world), Tape(session.world)
-        session.after_step.append(self._keep)
-        session.after_vehicle.append(self._follow)
-        session.each_tick.append(self._scrub)
+        self._world, self._car, self._level = sandbox.world, sandbox.car, sandbox.level
+        self._history, self._tape = History(sandbox.world), Tape(sandbox.world)
+        clock.after_step.append(self._keep)
+        sandbox.after_vehicle.append(self._follow)
+        clock.each_tick.append(self._scrub)
 
-        registry = session.console.registry
         self._settings = registry.declare("replay", ReplaySettings)
         command = registry.command
         command("rewind", "[SECONDS]", "Pause, and go back; 'pause off' takes over", self._rewind)
@@ -76,27 +77,26 @@ class Timeline:
         if self._player is None:
             settings = self._settings.value
             self._is_in_the_past, self._restored = False, None
-            with self._session.stopwatch.stage("recording"):
-                self._history.keep(0.0 if self._session.director else settings.rewind_seconds)
-                self._tape.keep(self._session.car, 1e6 * settings.megabytes)
+            with self._stopwatch.stage("recording"):
+                self._history.keep(0.0 if self._sandbox.director else settings.rewind_seconds)
+                self._tape.keep(self._sandbox.car, 1e6 * settings.megabytes)
 
     def _follow(self) -> None:
         """A new level starts a new tape. Rewinding stops at a change of vehicle too."""
-        session = self._session
-        if self._player and session.world is self._player.replay.world:
+        sandbox = self._sandbox
+        if self._player and sandbox.world is self._player.replay.world:
             return
         self.close()
-        if session.world is not self._world:
-            self._world, self._level, self._tape = session.world, session.level, Tape(session.world)
-        if session.car is not self._car:
-            self._car, self._history = session.car, History(session.world)
+        if sandbox.world is not self._world:
+            self._world, self._level, self._tape = sandbox.world, sandbox.level, Tape(sandbox.world)
+        if sandbox.car is not self._car:
+            self._car, self._history = sandbox.car, History(sandbox.world)
             self._is_in_the_past = False
 
     def _go_to(self, time: float, is_scrubbing: bool = False) -> None:
-        session = self._session
         self._refuse_during_a_test()
         first, last = (self._player or self._leaving_the_present()).span
-        session.paused, self._target = True, min(max(time, first), last)
+        self._clock.paused, self._target = True, min(max(time, first), last)
         if self._player:
             self._player.seek(self._target)
             return
@@ -106,16 +106,16 @@ class Timeline:
 
     def _restore(self, snapshot: Snapshot) -> None:
         """Settings stay as they are now, so that a corner can be driven again with a change."""
-        session, self._restored = self._session, snapshot
-        world, spec = session.world, session.car.spec
+        sandbox, self._restored = self._sandbox, snapshot
+        world, spec = sandbox.world, sandbox.car.spec
         kept = {name: getattr(world, name) for name in ("gravity", "wheel_rate", "tick_rate")}
         world.restore(snapshot)
-        if session.car.spec is not spec:
-            session.car.spec = spec
+        if sandbox.car.spec is not spec:
+            sandbox.car.spec = spec
         for name, value in kept.items():
             if values.plain(getattr(world, name)) != values.plain(value):
                 setattr(world, name, value)
-        session.time_jumped()
+        sandbox.time_jumped()
 
     def _leaving_the_present(self) -> History:
         if not self._is_in_the_past:
@@ -124,28 +124,28 @@ class Timeline:
         return self._history
 
     def _refuse_during_a_test(self) -> None:
-        if self._session.director and not self._player:
+        if self._sandbox.director and not self._player:
             raise SettingError("a test is being driven, and cannot be left. Pause or slow it.")
 
     def _rewind(self, seconds: str = "5") -> None:
         back = values.number(seconds, "SECONDS", -_LONGEST, _LONGEST, "s")
-        self._go_to(self._session.world.time - back)
+        self._go_to(self._sandbox.world.time - back)
 
     def _seek(self, seconds: str) -> None:
         self._go_to(values.number(seconds, "SECONDS", 0, _LONGEST, "s"))
 
     def _hold(self, direction: int) -> None:
-        self._go_to(self._session.world.time)
+        self._go_to(self._sandbox.world.time)
         self._held.add(direction)
 
     def _let_go(self, direction: int) -> None:
         self._held.discard(direction)
 
     def _scrub(self) -> None:
-        if not self._session.paused:
+        if not self._clock.paused:
             self._held.clear()
         elif sum(self._held):
-            pace = self._settings.value.scrub_speed * self._session.world.tick_length
+            pace = self._settings.value.scrub_speed * self._sandbox.world.tick_length
             self._go_to(self._target + sum(self._held) * pace, is_scrubbing=True)
 
     def _save(self, name: str, overwrite: str = "") -> str:
@@ -164,12 +164,12 @@ class Timeline:
             replay = Replay(pack_replay(self._tape, self._level, self._world), "this drive")
         if self._player:
             self._player.end()
-        self._player = Player(self._session, replay)
+        self._player = Player(self._sandbox, replay)
         self._player.start()
-        self._session.paused = False
+        self._clock.paused = False
 
     def _end(self) -> None:
         if self._player is None:
             raise SettingError("no replay is playing.")
         self._player.end()
-        self._session.paused = True
+        self._clock.paused = True

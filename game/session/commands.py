@@ -1,24 +1,19 @@
 """The commands and variables that change the world and the vehicles in it."""
 
-from __future__ import annotations
-
 import enum
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import physics
 from game.console import values
-from game.console.registry import Variable
+from game.console.registry import Registry, Variable
 from game.level import load_level
+from game.session.sandbox import Sandbox
 from physics import assets
 from physics.settings import Setting, SettingError, normal_name, suggestion
-
-if TYPE_CHECKING:
-    from game.session import Session
 
 Choices = Callable[[], Iterable[str]]
 _AT_REST = 1.0  # m/s
@@ -31,15 +26,15 @@ class Selector(enum.Enum):
     R = "R"
 
 
-def declare(session: Session) -> None:
+def declare_commands(registry: Registry, sandbox: Sandbox) -> None:
     def command(
         usage: str, meaning: str, run: Callable[..., str | None], complete: Choices = tuple
     ) -> None:
         name, _, arguments = usage.partition(" ")
-        session.console.registry.command(name, arguments, meaning, partial(run, session), complete)
+        registry.command(name, arguments, meaning, partial(run, sandbox), complete)
 
     def stations() -> list[str]:
-        return [*session.places, "next"]
+        return [*sandbox.places, "next"]
 
     levels = partial(assets.shipped_names, "levels")
     cars = partial(assets.shipped_names, "models")
@@ -58,14 +53,12 @@ def declare(session: Session) -> None:
         _shift,
         lambda: ["up", "down"],
     )
-    command("pause [on|off]", "Stop or restart time", _pause, lambda: ["on", "off"])
-    command("step [TICKS]", "Pause, and run one tick or several", _step)
     command("status", "Print the time and the vehicle's state", _status)
-    _declare_variables(session)
+    _declare_variables(registry, sandbox)
 
 
-def _declare_variables(session: Session) -> None:
-    add = session.console.registry.add
+def _declare_variables(registry: Registry, sandbox: Sandbox) -> None:
+    add = registry.add
     for name, setting in {
         "gravity": Setting(
             (0.0, 0.0, -9.81), "x, y and z", "m/s²", -100, 100, kind=tuple[float, float, float]
@@ -77,37 +70,37 @@ def _declare_variables(session: Session) -> None:
             Variable(
                 name,
                 setting,
-                partial(lambda name: getattr(session.world, name), name),
-                partial(lambda name, value: setattr(session.world, name, value), name),
+                partial(lambda name: getattr(sandbox.world, name), name),
+                partial(lambda name, value: setattr(sandbox.world, name, value), name),
             )
         )
     add(
         Variable(
             "selector",
             Setting(Selector.D, "Drive, neutral or reverse", kind=Selector),
-            lambda: Selector(session.car.controls.selector),
-            lambda value: setattr(session.car.controls, "selector", value.upper()),
+            lambda: Selector(sandbox.car.controls.selector),
+            lambda value: setattr(sandbox.car.controls, "selector", value.upper()),
         )
     )
 
 
-def _level(session: Session, name: str = "") -> str | None:
+def _level(sandbox: Sandbox, name: str = "") -> str | None:
     if not name:
-        return f"level {session.level.name}"
-    session.change_level(load_level(name))
+        return f"level {sandbox.level.name}"
+    sandbox.change_level(load_level(name))
     return None
 
 
-def _vehicle(session: Session, name: str = "") -> str | None:
+def _vehicle(sandbox: Sandbox, name: str = "") -> str | None:
     if not name:
-        return f"vehicle {session.car.spec.name}"
-    session.change_vehicle(physics.load_vehicle(name))
+        return f"vehicle {sandbox.car.spec.name}"
+    sandbox.change_vehicle(physics.load_vehicle(name))
     return None
 
 
-def _spawn(session: Session, name: str, ahead: str = "", left: str = "0") -> None:
+def _spawn(sandbox: Sandbox, name: str, ahead: str = "", left: str = "0") -> None:
     spec = physics.load_vehicle(name)
-    position, heading = session.footing()
+    position, heading = sandbox.footing()
     cos, sin = math.cos(heading), math.sin(heading)
     sideways = values.number(left, "LEFT", -_REACH, _REACH, "m")
 
@@ -119,66 +112,66 @@ def _spawn(session: Session, name: str, ahead: str = "", left: str = "0") -> Non
         return any(
             math.dist(spot(forward)[:2], other.position[:2])
             < (other.spec.body.size[0] + spec.body.size[0]) / 2 + 2
-            for other in session.world.vehicles
+            for other in sandbox.world.vehicles
         )
 
     forward = values.number(ahead, "AHEAD", -_REACH, _REACH, "m") if ahead else 10.0
     while not ahead and is_taken(forward):
         forward += 2
-    session.spawn(spec, spot(forward), heading)
+    sandbox.spawn(spec, spot(forward), heading)
 
 
-def _despawn(session: Session) -> None:
-    for vehicle in [each for each in session.world.vehicles if each is not session.car]:
-        session.world.remove(vehicle)
+def _despawn(sandbox: Sandbox) -> None:
+    for vehicle in [each for each in sandbox.world.vehicles if each is not sandbox.car]:
+        sandbox.world.remove(vehicle)
 
 
-def _hitch(session: Session, name: str = "") -> None:
+def _hitch(sandbox: Sandbox, name: str = "") -> None:
     if name:
-        trailer = session.spawn(physics.load_vehicle(name), *session.footing())
+        trailer = sandbox.spawn(physics.load_vehicle(name), *sandbox.footing())
         try:
-            session.hitch(trailer)
+            sandbox.hitch(trailer)
         except ValueError:
-            session.world.remove(trailer)
+            sandbox.world.remove(trailer)
             raise
         return
-    rig = [session.car, *session.trailers]
-    loose = [each for each in session.world.vehicles if each not in rig and each.spec.coupling.kind]
+    rig = [sandbox.car, *sandbox.trailers]
+    loose = [each for each in sandbox.world.vehicles if each not in rig and each.spec.coupling.kind]
     if not loose:
         raise SettingError("there is no loose trailer. Name one: hitch NAME.")
-    session.hitch(min(loose, key=lambda each: math.dist(each.position, session.car.position)))
+    sandbox.hitch(min(loose, key=lambda each: math.dist(each.position, sandbox.car.position)))
 
 
-def _unhitch(session: Session) -> None:
-    if not session.trailers:
+def _unhitch(sandbox: Sandbox) -> None:
+    if not sandbox.trailers:
         raise SettingError("nothing is hitched.")
-    last = session.trailers[-1]
-    session.world.remove(next(each for each in session.world.hitches if each.trailer is last))
+    last = sandbox.trailers[-1]
+    sandbox.world.remove(next(each for each in sandbox.world.hitches if each.trailer is last))
     last.controls.brake = 1.0
 
 
-def _goto(session: Session, station: str = "", speed: str = "0") -> str | None:
-    names = list(session.places)
+def _goto(sandbox: Sandbox, station: str = "", speed: str = "0") -> str | None:
+    names = list(sandbox.places)
     if not station:
         return f"The stations are: {', '.join(names)}."
     name = normal_name(station)
     if name == "next":
-        name = names[(names.index(session.station) + 1) % len(names)]
+        name = names[(names.index(sandbox.station) + 1) % len(names)]
     if name not in names:
         raise SettingError(
             f"{station}: no such station.{suggestion(name, names)} Give one of: {', '.join(names)}."
         )
-    place = session.places[name]
-    session.teleport(place.position, place.heading, _speed(speed))
-    session.station = name
+    place = sandbox.places[name]
+    sandbox.teleport(place.position, place.heading, _speed(speed))
+    sandbox.station = name
     return name if station.lower() == "next" else None
 
 
 def _teleport(
-    session: Session, x: str, y: str, z: str, heading: str = "0", speed: str = "0"
+    sandbox: Sandbox, x: str, y: str, z: str, heading: str = "0", speed: str = "0"
 ) -> None:
     metres = partial(values.number, low=-_REACH, high=_REACH, unit="m")
-    session.teleport(
+    sandbox.teleport(
         (metres(x, "X"), metres(y, "Y"), metres(z, "Z")),
         values.number(heading, "DEG", -360, 360, "deg"),
         _speed(speed),
@@ -189,14 +182,14 @@ def _speed(word: str) -> float:
     return values.number(word, "KMH", -500, 500, "km/h")
 
 
-def _reset(session: Session) -> None:
-    session.teleport(*session.footing())
+def _reset(sandbox: Sandbox) -> None:
+    sandbox.teleport(*sandbox.footing())
 
 
-def _shift(session: Session, direction: str) -> None:
+def _shift(sandbox: Sandbox, direction: str) -> None:
     if direction.lower() not in ("up", "down"):
         raise SettingError(f"'{direction}' is not allowed. Give up or down.")
-    car, step = session.car, 1 if direction.lower() == "up" else -1
+    car, step = sandbox.car, 1 if direction.lower() == "up" else -1
     selector = car.controls.selector
     is_at_rest = abs(car.speed) < _AT_REST
     if selector == "D" and not (step < 0 and car.gear <= 1 and is_at_rest):
@@ -205,23 +198,12 @@ def _shift(session: Session, direction: str) -> None:
         car.controls.selector = "RND"[max("RND".index(selector) + step, 0)]
 
 
-def _pause(session: Session, state: str = "") -> None:
-    session.paused = values.switch(state, "the state") if state else not session.paused
-
-
-def _step(session: Session, ticks: str = "1") -> None:
-    count = values.count(ticks, "TICKS", 1, 100_000)
-    session.paused = True
-    for _ in range(count):
-        session.step()
-
-
-def _status(session: Session) -> str:
-    car = session.car
+def _status(sandbox: Sandbox) -> str:
+    car = sandbox.car
     x, y, z = car.position
     tilt = math.degrees(math.acos(np.clip(car.rotation[2, 2], -1, 1)))
     return (
-        f"time {session.world.time:.3f}  position {x:.3f} {y:.3f} {z:.3f}  "
+        f"time {sandbox.world.time:.3f}  position {x:.3f} {y:.3f} {z:.3f}  "
         f"heading_deg {math.degrees(car.heading):.2f}  tilt_deg {tilt:.2f}  "
         f"speed_kmh {3.6 * car.speed:.2f}  gear {car.gear}  rpm {car.engine_rpm:.0f}"
     )

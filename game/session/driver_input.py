@@ -5,7 +5,6 @@ from functools import partial
 
 import physics
 from game.console import Registry
-from game.input.analogue import Demand
 from game.session import steering
 from physics.settings import setting
 from physics.vector import clamp
@@ -19,6 +18,16 @@ HELD_ACTIONS = {
 }
 _AT_REST = 0.5  # m/s
 _PRESSED = 0.1
+
+
+@dataclass(frozen=True)
+class Demand:
+    """What a gamepad or a wheel asks of the car."""
+
+    throttle: float = 0.0
+    brake: float = 0.0
+    handbrake: float = 0.0
+    steer: float = 0.0  # -1 to 1, positive left
 
 
 @dataclass(frozen=True)

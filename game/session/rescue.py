@@ -1,20 +1,15 @@
 """Brings back vehicles that have fallen off the level, and drops the props that have."""
 
-from __future__ import annotations
-
 import itertools
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 import physics
 from game.level import Place
-
-if TYPE_CHECKING:
-    from game.session import Session
+from game.session.sandbox import Sandbox
 
 LOST_DEPTH = 30.0  # m below the lowest point of the level
 _TURNS = 15  # ticks in which every body is looked at once
@@ -27,15 +22,15 @@ _SHIFTS = list(itertools.product((0, 5, -5), (0, -4, 4, -8, 8, -16, 16, -32, 32)
 class Rescue:
     """The driven vehicle goes back to its last station, and any other to where it began."""
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, sandbox: Sandbox, tell: Callable[[str], None]) -> None:
+        self._sandbox, self._tell = sandbox, tell
         self._homes = WeakKeyDictionary[physics.Body, Place]()
         self._survey()
-        session.after_level.append(self._survey)
+        sandbox.after_level.append(self._survey)
 
     def update(self) -> None:
         """After each tick."""
-        world = self._session.world
+        world = self._sandbox.world
         for body in world.bodies[world.tick_count % _TURNS :: _TURNS]:
             x, y, z = body.position.tolist()
             if not isinstance(body, physics.Vehicle):
@@ -47,27 +42,27 @@ class Rescue:
                 self._homes[body] = Place((x, y, z), body.heading)
 
     def _survey(self) -> None:
-        session = self._session
-        heights = [float(mesh.shape.vertices[:, 2].min()) for mesh in session.world.meshes]
-        heights += [place.position[2] for place in session.places.values()]
-        heights += [prop.position[2] for prop in session.level.props]
+        sandbox = self._sandbox
+        heights = [float(mesh.shape.vertices[:, 2].min()) for mesh in sandbox.world.meshes]
+        heights += [place.position[2] for place in sandbox.places.values()]
+        heights += [prop.position[2] for prop in sandbox.level.props]
         self._floor = min(heights) - LOST_DEPTH
 
     def _bring_back(self, vehicle: physics.Vehicle) -> None:
-        session, world = self._session, self._session.world
+        sandbox, world = self._sandbox, self._sandbox.world
         if any(hitch.trailer is vehicle for hitch in world.hitches):
             return  # it comes with its tractor
-        station = session.places[session.station]
-        if vehicle is session.car:
+        station = sandbox.places[sandbox.station]
+        if vehicle is sandbox.car:
             spot = next(_free_spots(vehicle, [station], self._floor), station)
-            session.teleport(spot.position, spot.heading)
+            sandbox.teleport(spot.position, spot.heading)
         else:
-            places = [self._homes.get(vehicle, station), *session.places.values()]
+            places = [self._homes.get(vehicle, station), *sandbox.places.values()]
             free = next(_free_spots(vehicle, places, self._floor), None)
             if free is None:
                 return  # until there is room
             vehicle.teleport(free.position, free.heading)
-        session.console.print(f"The {vehicle.spec.name} fell off the level, and is back.")
+        self._tell(f"The {vehicle.spec.name} fell off the level, and is back.")
 
 
 def _free_spots(vehicle: physics.Vehicle, places: list[Place], floor: float) -> Iterator[Place]:

@@ -5,19 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import physics
-from game.console import Variable, values
+from game.console import Console, Variable, values
 from game.formats import user_files
+from game.session import Sandbox
 from game.tuning import setup_files
 from game.tuning.setup_files import bare
 from physics import assets
 from physics.spec import keys
-
-if TYPE_CHECKING:
-    from game.session import Session
 
 PREFIX = "car."
 _WATCH_INTERVAL = 0.3  # s
@@ -69,17 +67,17 @@ class _CarVariable(Variable):
 
 
 class VehicleTuning:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, console: Console, sandbox: Sandbox) -> None:
+        self._console, self._sandbox = console, sandbox
         self._since_watch = 0.0
         self._looked_up: dict[tuple[int, str], tuple[object, tuple[Any, list[Any]]]] = {}
-        self._car, spec = session.car, session.car.spec
+        self._car, spec = sandbox.car, sandbox.car.spec
         # A car that waits through a replay gets its set-ups back.
         self._set_aside = WeakKeyDictionary[physics.Vehicle, tuple[_Setup, _Setup]]()
         self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
         self._declare_variables()
-        session.after_vehicle.append(self._follow_car)
-        command = session.console.registry.command
+        sandbox.after_vehicle.append(self._follow_car)
+        command = console.registry.command
         vehicles = partial(assets.shipped_names, "models")
         command(
             "swap_setup",
@@ -113,7 +111,7 @@ class VehicleTuning:
 
     @property
     def spec(self) -> physics.VehicleSpec:
-        return self._session.car.spec
+        return self._sandbox.car.spec
 
     def lookup(self, spec: physics.VehicleSpec, key: str) -> tuple[Any, list[Any]]:
         """The key's value, and that of each wheel which it covers. A panel asks in every frame."""
@@ -143,7 +141,7 @@ class VehicleTuning:
             try:
                 self._reload()
             except ValueError as error:
-                self._session.console.warn(f"{error}\nThe vehicle stays as it was.")
+                self._console.warn(f"{error}\nThe vehicle stays as it was.")
 
     def _reload(self) -> None:
         """Changes from the console stay, except to the settings that the edit touched."""
@@ -157,10 +155,10 @@ class VehicleTuning:
         self._apply(fresh.changed(kept))
         setup.original = fresh
         setup.stamp_files()
-        self._session.console.print(f"Reloaded {fresh.path}")
+        self._console.print(f"Reloaded {fresh.path}")
 
     def _follow_car(self) -> None:
-        self._set_aside[self._car], self._car = (self._setup, self._other), self._session.car
+        self._set_aside[self._car], self._car = (self._setup, self._other), self._sandbox.car
         self._looked_up.clear()
         spec = self.spec
         if spec is not self._setup.spec:  # a new level keeps both
@@ -175,7 +173,7 @@ class VehicleTuning:
         def assign(key: str, value: object) -> None:
             self._apply(self.spec.changed({key: value}))
 
-        self._session.console.registry.replace_family(
+        self._console.registry.replace_family(
             PREFIX,
             (
                 _CarVariable(
@@ -191,18 +189,18 @@ class VehicleTuning:
         )
 
     def _apply(self, spec: physics.VehicleSpec) -> None:
-        self._session.check(spec)
-        car = self._session.car
+        self._sandbox.check(spec)
+        car = self._sandbox.car
         wheels = car.wheels
         car.spec = self._setup.spec = spec
         self._looked_up.clear()
         if car.wheels != wheels:
-            self._session.change_vehicle(spec)  # stands it on its new wheels
+            self._sandbox.change_vehicle(spec)  # stands it on its new wheels
 
     def _swap(self, name: str = "") -> str:
         if name:
             spec = physics.load_vehicle(name)
-            self._session.check(spec)
+            self._sandbox.check(spec)
             self._other = _Setup(self._other.label, spec, spec)
         self._setup.spec = self.spec
         self._setup, self._other = self._other, self._setup
@@ -229,7 +227,7 @@ class VehicleTuning:
     def _save_preset(self, name: str, wheel: str = "1", overwrite: str = "") -> str:
         if wheel == "overwrite" and not overwrite:
             wheel, overwrite = "1", wheel
-        wheels, path = self._session.car.wheels, user_files.named(name, ".toml")
+        wheels, path = self._sandbox.car.wheels, user_files.named(name, ".toml")
         friction = wheels[values.count(wheel, "WHEEL", 1, len(wheels)) - 1].spec.friction
         user_files.refuse_replacing(path, overwrite)
         setup_files.save_preset(friction, path)

@@ -1,12 +1,13 @@
 """Edits the Magic Formula curves of the driven car's tyres, by their peak or their coefficients."""
 
 import dataclasses
+from collections.abc import Callable
 
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from game.console import values
-from game.session import Session
+import physics
+from game.console import Console, values
 from game.tuning.vehicle import PREFIX
 from game.ui import theme, widgets
 from game.ui.save_field import SaveField
@@ -34,11 +35,11 @@ def with_peak_at(curve: Curve, slip: float, friction: float) -> list[float]:
 
 
 class CurveEditor:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._console = session.console
+    def __init__(self, console: Console, driven: Callable[[], physics.Vehicle]) -> None:
+        self._driven = driven
+        self._console = console
         self._scopes = ScopeChooser()
-        self._save = SaveField(session.console, "save_preset", "my_tyre.toml")
+        self._save = SaveField(console, "save_preset", "my_tyre.toml")
 
     def draw(self) -> None:
         with widgets.panel(
@@ -46,7 +47,7 @@ class CurveEditor:
         ) as is_visible:
             if not is_visible:
                 return
-            car = self._session.car
+            car = self._driven()
             scope = self._scopes.draw(car.spec)
             index = next(
                 n for n, each in enumerate(car.wheels) if each.spec.scope.startswith(scope)

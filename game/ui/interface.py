@@ -1,5 +1,6 @@
 """Decides what is drawn over the scene."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from imgui_bundle import imgui
@@ -7,10 +8,9 @@ from imgui_bundle import imgui
 from game.console.history import CommandHistory
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
-from game.qa.guide import Guide
-from game.qa.panel import GuidePanel
 from game.replay.timeline import Timeline
 from game.session import Session
+from game.tuning.vehicle import VehicleTuning
 from game.ui import hud, key_help, theme
 from game.ui.backend import Backend
 from game.ui.canvas import Canvas
@@ -62,14 +62,18 @@ class Interface:
         controllers: Controllers,
         history: CommandHistory,
         timeline: Timeline,
-        guide: Guide,
+        tuning: VehicleTuning,
+        draw_guide: Callable[[], None],
     ) -> None:
-        self._session = session
+        console, sandbox, clock = session.console, session.sandbox, session.clock
+        self._console, self._sandbox, self._clock = console, sandbox, clock
+        self._tuning = tuning
+        self._draw_guide = draw_guide
         self._view = view
         self._timeline = timeline
         self._bindings = bindings
         self._controllers = controllers
-        console, registry = session.console, session.console.registry
+        registry = console.registry
         self._shown = registry.declare("show", Shown, saved=False, on_change=self._show)
         self._settings = registry.declare("ui", InterfaceSettings)
         registry.command("back", "", "Close the console or a dialogue; else the menu", self._back)
@@ -77,16 +81,16 @@ class Interface:
         self.events = WindowEvents(view.base, bindings, lambda: self._shown.value.console)
         self._console_window = ConsoleWindow(console, history, self.backend.fonts)
         self._notices = Notices(console)
-        self._overlays = Overlays(session, view)
-        self._tuning_panel = TuningPanel(session)
-        self._curve_editor = CurveEditor(session)
-        self._plots = Plots(session)
-        self.readouts, self._guide_panel = Readouts(session), GuidePanel(guide, console)
+        self._overlays = Overlays(registry, sandbox, view, session.stopwatch)
+        self._tuning_panel = TuningPanel(console, tuning)
+        self._curve_editor = CurveEditor(console, lambda: sandbox.car)
+        self._plots = Plots(console, sandbox, clock)
+        self.readouts = Readouts(sandbox, clock)
         self._was_paused = False
         self._greeting_left = 0.0
 
     def greet(self) -> None:
-        self._session.console.submit("show.keys on")
+        self._console.submit("show.keys on")
         self._greeting_left = _GREETING_TIME
 
     def draw(self, dt: float) -> None:
@@ -106,14 +110,14 @@ class Interface:
         self.backend.close()
 
     def _draw_over_scene(self, canvas: Canvas) -> None:
-        session, shown = self._session, self._shown.value
+        clock, shown = self._clock, self._shown.value
         self._overlays.draw(canvas, left=key_help.RIGHT_EDGE if shown.keys else 0.0)
         if shown.hud:
-            hud.draw_dial(canvas, session.car, self._settings.value.speed_unit)
+            hud.draw_dial(canvas, self._sandbox.car, self._settings.value.speed_unit)
             self.readouts.draw(canvas)
             self._notices.draw(canvas)
-            if session.paused or session.time_scale != 1:
-                pace = "Paused" if session.paused else f"Time at {session.time_scale:.0%}"
+            if clock.paused or clock.time_scale != 1:
+                pace = "Paused" if clock.paused else f"Time at {clock.time_scale:.0%}"
                 canvas.tag((canvas.width / 2, 32), pace, theme.AMBER, 22)
         if shown.keys:
             key_help.draw_key_help(canvas, self._bindings)
@@ -121,10 +125,10 @@ class Interface:
             key_help.draw_key_hint(canvas, self._bindings)
 
     def _draw_panels(self) -> None:
-        session, shown, console = self._session, self._shown.value, self._session.console
+        sandbox, shown, console = self._sandbox, self._shown.value, self._console
         if shown.hud:
-            draw_timeline_bar(session, self._timeline)
-            self._guide_panel.draw()
+            draw_timeline_bar(console, self._timeline, sandbox.world.time, self._clock.paused)
+            self._draw_guide()
         if shown.debug:
             draw_debug_panel(console)
         if shown.tuning:
@@ -139,7 +143,8 @@ class Interface:
         elif shown.controls:
             draw_controls(console, self._bindings, self._controllers)
         if shown.menu:
-            draw_menu(session, self._view.cameras.name, list(self._view.cameras.makers))
+            vehicle, cameras = self._tuning.original.path.stem, self._view.cameras
+            draw_menu(console, sandbox, vehicle, cameras.name, list(cameras.makers))
         if shown.console:
             self._console_window.draw()
 
@@ -147,7 +152,7 @@ class Interface:
         io, cameras = imgui.get_io(), self._view.cameras
         if io.want_capture_mouse:
             return
-        submit, settings = self._session.console.submit, self._session.console.registry.variable
+        submit, settings = self._console.submit, self._console.registry.variable
         if imgui.is_mouse_dragging(0) or imgui.is_mouse_dragging(1):
             yaw = settings("camera.orbit_yaw_deg").get() if cameras.name == "orbit" else 0
             yaw = (yaw - io.mouse_delta.x * _ORBIT_DEG_PER_PIXEL + 180) % 360 - 180
@@ -161,22 +166,22 @@ class Interface:
             submit(f"camera.distance {clamp(zoomed, distance.setting.low, distance.setting.high)}")
 
     def _end_greeting(self, dt: float) -> None:
-        if self._greeting_left > 0 and abs(self._session.car.speed) > 2:
+        if self._greeting_left > 0 and abs(self._sandbox.car.speed) > 2:
             self._greeting_left -= dt
             if self._greeting_left <= 0:
-                self._session.console.submit("show.keys off")
+                self._console.submit("show.keys off")
 
     def _show(self, shown: Shown) -> None:
         if shown.menu and not self._shown.value.menu:
-            self._was_paused, self._session.paused = self._session.paused, True
+            self._was_paused, self._clock.paused = self._clock.paused, True
         elif self._shown.value.menu and not shown.menu:
-            self._session.paused = self._was_paused
+            self._clock.paused = self._was_paused
         self._plots.recorder.switch(shown.plots)
         if not shown.controls:
             self._bindings.capturing = None
 
     def _back(self) -> None:
-        shown, variable = self._shown.value, self._session.console.registry.variable
+        shown, variable = self._shown.value, self._console.registry.variable
         if shown.console:
             variable("show.console").set(False)
         elif self._controllers.calibration:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from imgui_bundle import imgui
 
 from game.console import Console, syntax, values
-from game.session import Session
+from game.session import Sandbox
 from game.ui import widgets
 from physics import assets, load_vehicle
 
@@ -32,8 +32,9 @@ _SETTINGS = {
 _STEPS = {"sound.volume": "0 0.1 0.25 0.5 0.7 1", "ui.scale": "0.75 1 1.25 1.5 2"}
 
 
-def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
-    console = session.console
+def draw_menu(
+    console: Console, sandbox: Sandbox, vehicle: str, camera: str, cameras: list[str]
+) -> None:
     display, flags = imgui.get_io().display_size, imgui.WindowFlags_
     imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
     imgui.set_next_window_size((widgets.em(17), 0))
@@ -43,10 +44,9 @@ def draw_menu(session: Session, camera: str, cameras: list[str]) -> None:
         imgui.set_item_default_focus()
         imgui.set_nav_cursor_visible(True)
     imgui.separator()
-    vehicle = session.tuning.original.path.stem
-    _choose(console, "Level", "level", session.level.name, lambda: assets.shipped_names("levels"))
+    _choose(console, "Level", "level", sandbox.level.name, lambda: assets.shipped_names("levels"))
     _choose(console, "Vehicle", "vehicle", vehicle, drivable_names)
-    _choose(console, "Station", "goto", session.station, lambda: session.places)
+    _choose(console, "Station", "goto", sandbox.station, lambda: sandbox.places)
     _choose(console, "Camera", "camera", camera, lambda: cameras)
     if imgui.collapsing_header("Settings"):
         for label, name in _SETTINGS.items():

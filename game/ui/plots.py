@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from game.session import Session
+from game.console import Console
+from game.session import Clock, Sandbox
 from game.ui import theme, widgets
 from game.ui.channels import CHANNELS, wheel_name
 from game.ui.plot_recorder import MAX_SAMPLES, Recorder
@@ -26,10 +27,10 @@ class PlotSettings:
 
 
 class Plots:
-    def __init__(self, session: Session) -> None:
-        self.recorder = Recorder(session, ["load", "slip_angle_deg"])
-        self._session = session
-        registry = session.console.registry
+    def __init__(self, console: Console, sandbox: Sandbox, clock: Clock) -> None:
+        self.recorder = Recorder(sandbox, clock, ["load", "slip_angle_deg"])
+        self._console, self._sandbox, self._clock = console, sandbox, clock
+        registry = console.registry
         self._settings = registry.declare("plots", PlotSettings)
         registry.command(
             "plot", "[CHANNEL...]", "Plot channels, or list them", self._plot, lambda: CHANNELS
@@ -37,7 +38,7 @@ class Plots:
         self._framed: tuple[float, float] | None = None  # the range last set while paused
 
     def draw(self) -> None:
-        console = self._session.console
+        console = self._console
         with widgets.panel(console, "Plots", "show.plots", (0.0, 1.0), (32, 24)) as is_visible:
             if is_visible:
                 self._draw_chooser()
@@ -54,7 +55,7 @@ class Plots:
         if len(names) > _MAX_CHANNELS:
             raise SettingError(f"give at most {_MAX_CHANNELS} channels.")
         self.recorder.choose(names)
-        self._session.console.registry.variable("show.plots").set(True)
+        self._console.registry.variable("show.plots").set(True)
         return None
 
     def _draw_chooser(self) -> None:
@@ -64,19 +65,20 @@ class Plots:
             for name in CHANNELS:
                 if imgui.checkbox(name, name in chosen)[0]:
                     names = [each for each in CHANNELS if (each in chosen) != (each == name)]
-                    self._session.console.submit(f"plot {' '.join(names or chosen)}")
+                    self._console.submit(f"plot {' '.join(names or chosen)}")
             imgui.end_combo()
         imgui.same_line()
         paused = "A dot is a substep. Scroll to zoom; drag to pan."
-        widgets.note(paused if self._session.paused else "Pause to see single substeps.")
+        widgets.note(paused if self._clock.paused else "Pause to see single substeps.")
 
     def _draw_plots(self) -> None:
-        session, settings = self._session, self._settings.value
-        span = settings.paused_span if session.paused else settings.span
-        times, channels = self.recorder.recent(MAX_SAMPLES if session.paused else span)
-        limits = session.world.time - span, session.world.time + 0.02 * span
-        is_free = session.paused and limits == self._framed
-        self._framed = limits if session.paused else None
+        is_paused, now = self._clock.paused, self._sandbox.world.time
+        settings = self._settings.value
+        span = settings.paused_span if is_paused else settings.span
+        times, channels = self.recorder.recent(MAX_SAMPLES if is_paused else span)
+        limits = now - span, now + 0.02 * span
+        is_free = is_paused and limits == self._framed
+        self._framed = limits if is_paused else None
 
         implot.get_style().fit_padding = imgui.ImVec2(0, 0.3)
         flags = implot.SubplotFlags_
@@ -103,13 +105,13 @@ class Plots:
         view = implot.get_plot_limits().x
         first, last = np.searchsorted(times, (view.min, view.max)).tolist()
         shown = slice(max(first - 1, 0), last + 1)
-        wheels = self._session.car.wheels
+        wheels = self._sandbox.car.wheels
         for index, line in enumerate(lines):
             spec = implot.Spec()
             is_per_wheel = len(lines) > 1 and index < len(wheels)
             colour = _LINE_COLOURS[index % len(_LINE_COLOURS)] if is_per_wheel else theme.TEXT
             spec.line_color, spec.line_weight = theme.floats(colour), 1.5
-            if self._session.paused and last - first <= _MOST_MARKERS:
+            if self._clock.paused and last - first <= _MOST_MARKERS:
                 spec.marker, spec.marker_size = implot.Marker_.circle, 2.0
             label = wheel_name(wheels[index]) if is_per_wheel else f"##{name}"
             implot.plot_line(label, times[shown].copy(), line[shown].copy(), spec)

@@ -3,7 +3,7 @@
 import math
 
 from game.level.laps import LapTimer
-from game.session import Session
+from game.session import Clock, Sandbox
 from game.ui import theme
 from game.ui.canvas import Canvas
 
@@ -15,22 +15,22 @@ _ROW = 26.0
 
 
 class Readouts:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, sandbox: Sandbox, clock: Clock) -> None:
+        self._sandbox, self._clock = sandbox, clock
         self._start()
-        session.after_level.append(self._start)
-        session.after_placing.append(self._placed)
-        session.after_step.append(self._time_the_lap)
+        sandbox.after_level.append(self._start)
+        sandbox.after_placing.append(self._placed)
+        clock.after_step.append(self._time_the_lap)
 
     def rows(self) -> list[tuple[str, int]]:
         """Text and colour, from the bottom up."""
-        car, timer = self._session.car, self.timer
-        if self._session.paused or not 0 <= car.world.time - self._looked_at < _LOOK_INTERVAL:
+        car, timer = self._sandbox.car, self.timer
+        if self._clock.paused or not 0 <= car.world.time - self._looked_at < _LOOK_INTERVAL:
             self._look_around()
         assists = " ".join(["TCS"] * car.tcs_active + ["ESC"] * car.esc_active)
         laps = {"Best": timer.best, "Last": timer.last, "Lap": timer.running}
         rows = [(self._surfaces, theme.DIM), (self._station.replace("_", " ").upper(), theme.TEXT)]
-        rows += [(f"{name} {_clock(time)}", theme.TEXT) for name, time in laps.items() if time]
+        rows += [(f"{name} {_lap_time(time)}", theme.TEXT) for name, time in laps.items() if time]
         return [row for row in [*rows, (assists, theme.AMBER)] if row[0]]
 
     def draw(self, canvas: Canvas) -> None:
@@ -39,7 +39,7 @@ class Readouts:
             canvas.tag(at, text, colour, 16, align=1.0)
 
     def _start(self) -> None:
-        self.timer, self._station = LapTimer(self._session.level.laps), ""
+        self.timer, self._station = LapTimer(self._sandbox.level.laps), ""
         self._look_around()
 
     def _placed(self) -> None:
@@ -48,12 +48,12 @@ class Readouts:
         self._look_around()
 
     def _time_the_lap(self) -> None:
-        session = self._session
-        if session.level.laps:
-            self.timer.update(session.world.time, *session.car.position[:2].tolist())
+        sandbox = self._sandbox
+        if sandbox.level.laps:
+            self.timer.update(sandbox.world.time, *sandbox.car.position[:2].tolist())
 
     def _look_around(self) -> None:
-        car = self._session.car
+        car = self._sandbox.car
         under = dict.fromkeys(each.name for wheel in car.wheels if (each := wheel.material))
         self._surfaces = " / ".join(under).replace("_", " ") or "in the air"
         self._looked_at = car.world.time
@@ -61,18 +61,18 @@ class Readouts:
 
     def _find_station(self) -> None:
         """The station whose start the car passed last, while it is still about."""
-        here = self._session.car.position[:2].tolist()
-        stations = self._session.level.stations
+        here = self._sandbox.car.position[:2].tolist()
+        stations = self._sandbox.level.stations
         ranges = {name: math.dist(here, each.position[:2]) for name, each in stations.items()}
         nearest = min(ranges, key=ranges.__getitem__, default="")
-        if self._session.director and self._session.station in stations:  # it is being tested
-            self._station = self._session.station
+        if self._sandbox.director and self._sandbox.station in stations:  # it is being tested
+            self._station = self._sandbox.station
         elif nearest and ranges[nearest] < _STATION_REACH:
             self._station = nearest
         elif ranges.get(self._station, 0.0) > _FORGET_BEYOND:
             self._station = ""
 
 
-def _clock(seconds: float) -> str:
+def _lap_time(seconds: float) -> str:
     minutes, hundredths = divmod(round(100 * seconds), 6000)
     return f"{minutes}:{hundredths / 100:05.2f}"

@@ -5,9 +5,8 @@ from itertools import groupby
 from imgui_bundle import imgui
 
 import physics
-from game.console import Variable
-from game.session import Session
-from game.tuning.vehicle import PREFIX
+from game.console import Console, Variable
+from game.tuning.vehicle import PREFIX, VehicleTuning
 from game.ui import widgets
 from game.ui.save_field import SaveField
 from physics.spec import keys
@@ -40,11 +39,11 @@ class ScopeChooser:
 
 
 class TuningPanel:
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._console = session.console
+    def __init__(self, console: Console, tuning: VehicleTuning) -> None:
+        self._tuning = tuning
+        self._console = console
         self._scopes = ScopeChooser()
-        self._save = SaveField(session.console, "save_vehicle", "my_car.toml")
+        self._save = SaveField(console, "save_vehicle", "my_car.toml")
         self._filter = ""
 
     def draw(self) -> None:
@@ -67,9 +66,9 @@ class TuningPanel:
             imgui.end_tab_bar()
 
     def _draw_vehicle(self) -> None:
-        console, spec = self._console, self._session.car.spec
+        console, spec = self._console, self._tuning.spec
         imgui.align_text_to_frame_padding()
-        imgui.text_unformatted(f"{spec.name}, set-up {self._session.tuning.label}")
+        imgui.text_unformatted(f"{spec.name}, set-up {self._tuning.label}")
         for label, command in {
             "Swap": "swap_setup",
             "Revert all": "revert_setup",

@@ -1,4 +1,4 @@
-"""The picture of a session: its scene, seen through the chosen camera."""
+"""The picture of a sandbox: its scene, seen through the chosen camera."""
 
 import math
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import LPoint3, LVector3
 
 import physics
+from game.console import Registry
 from game.effects import EffectOptions, Effects, declare_commands
 from game.render.body_view import load_look
 from game.render.cameras import Cameras, Subject
@@ -15,7 +16,7 @@ from game.render.deformation.tyres import Tyres
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import output_of
-from game.session import Session
+from game.session import Clock, Sandbox, Stopwatch
 from physics.settings import setting
 
 _NEAR, _FAR = 0.15, 20_000.0  # m
@@ -32,36 +33,41 @@ def check_look(spec: physics.VehicleSpec) -> None:
 
 
 class View:
-    def __init__(self, base: ShowBase, session: Session) -> None:
+    def __init__(
+        self,
+        base: ShowBase,
+        registry: Registry,
+        sandbox: Sandbox,
+        clock: Clock,
+        stopwatch: Stopwatch,
+    ) -> None:
         self.base = base
-        self.cameras = Cameras(session.console.registry)
-        self._graphics = session.console.registry.declare(
-            "graphics", GraphicsSettings, on_change=self._rebuild
-        )
-        self._tyre_budget = commands.declare(session, self._drawn_tyres)
-        self.scene = Scene(base, session.world, session.level)
-        self._effect_options = EffectOptions(session.console.registry)
-        self.effects = Effects(base, self.scene, session.world, self._effect_options)
-        declare_commands(session.console.registry, lambda: self.effects, lambda: session.car)
+        self.cameras = Cameras(registry)
+        self._graphics = registry.declare("graphics", GraphicsSettings, on_change=self._rebuild)
+        self._tyre_budget = commands.declare(registry, lambda: sandbox.car, self._drawn_tyres)
+        self.scene = Scene(base, sandbox.world, sandbox.level)
+        self._effect_options = EffectOptions(registry)
+        self.effects = Effects(base, self.scene, sandbox.world, self._effect_options)
+        declare_commands(registry, lambda: self.effects, lambda: sandbox.car)
         self.blend = 1.0
         base.camLens.set_near_far(_NEAR, _FAR)
-        self._session = session
-        session.spec_checks.append(check_look)
-        session.after_step.append(self._tick)
-        session.after_placing.append(self._cut)
-        session.after_level.append(lambda: self._rebuild(self._graphics.value))
+        self._sandbox, self._clock, self._stopwatch = sandbox, clock, stopwatch
+        sandbox.spec_checks.append(check_look)
+        clock.after_step.append(self._tick)
+        sandbox.after_placing.append(self._cut)
+        sandbox.after_level.append(lambda: self._rebuild(self._graphics.value))
 
     def update(self, blend: float, dt: float) -> None:
         """Poses everything `blend` of the way from the previous tick to the latest."""
         self.blend = blend
-        car, stage = self._session.car, self._session.stopwatch.stage
+        car, stage = self._sandbox.car, self._stopwatch.stage
         with stage("camera"):
             self._aim_camera(dt)
         with stage("scene"):
             self.scene.tyre_budget = self._tyre_budget.value
             self.scene.draw(blend, dt, car)
         with stage("effects"):
-            self.effects.draw(blend, dt, car, self._session.paused)
+            self.effects.draw(blend, dt, car, self._clock.paused)
 
     def render(self) -> None:
         self.base.graphicsEngine.render_frame()
@@ -71,15 +77,15 @@ class View:
         self.scene.destroy()
 
     def _tick(self) -> None:
-        stage = self._session.stopwatch.stage
+        stage = self._stopwatch.stage
         with stage("scene"):
             self.scene.capture()
         with stage("effects"):
-            self.effects.tick(self._session.car)
+            self.effects.tick(self._sandbox.car)
 
     def _aim_camera(self, dt: float) -> None:
-        car = self._session.car
-        subject = Subject(self._session.world, car, *self.scene.pose(car, self.blend))
+        car = self._sandbox.car
+        subject = Subject(self._sandbox.world, car, *self.scene.pose(car, self.blend))
         self.shot = shot = self.cameras.shoot(subject, dt)
         self.base.camera.set_pos(LPoint3(*shot.eye))
         self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
@@ -97,7 +103,7 @@ class View:
         self.cameras.cut()
 
     def _rebuild(self, graphics: GraphicsSettings) -> None:
-        world, quality = self._session.world, graphics.quality
+        world, quality = self._sandbox.world, graphics.quality
         self.close()
-        self.scene = Scene(self.base, world, self._session.level, quality)
+        self.scene = Scene(self.base, world, self._sandbox.level, quality)
         self.effects = Effects(self.base, self.scene, world, self._effect_options)

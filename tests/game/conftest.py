@@ -9,6 +9,8 @@ from game.app.app import App
 from game.level import load_level
 from game.render.window import DisplayError, open_window
 from game.session import Session
+from game.tuning.ground import GroundTuning
+from game.tuning.vehicle import VehicleTuning
 
 
 @pytest.fixture(scope="session")
@@ -38,14 +40,31 @@ def yard():
 
 
 @pytest.fixture
-def session(yard):
+def bare_session(yard):
     return Session(yard, physics.load_vehicle("sedan"))
 
 
 @pytest.fixture
-def app(base, session, config_folder):
-    with closing(App(base, session, config_folder, is_live=False)) as app:
+def app(base, bare_session, config_folder):
+    with closing(App(base, bare_session, config_folder, is_live=False)) as app:
         yield app
+
+
+@pytest.fixture
+def tuning(bare_session, request):
+    """Declares the `car.` and ground variables, unless the test has an app, which does so."""
+    if "app" in request.fixturenames:
+        return request.getfixturevalue("app").tuning
+    console, sandbox = bare_session.console, bare_session.sandbox
+    vehicle_tuning = VehicleTuning(console, sandbox)
+    GroundTuning(console.registry, sandbox)
+    return vehicle_tuning
+
+
+@pytest.fixture
+def session(bare_session, tuning):
+    """The sedan in the yard, which commands can tune."""
+    return bare_session
 
 
 @pytest.fixture
@@ -53,4 +72,4 @@ def towing(session):
     """The session's car has a tow ball, and the cart is on it."""
     cart = Path(__file__).with_name("cart.toml")
     session.console.execute(f"car.hitch.kind ball; car.hitch.position -2.4 0 0.45; hitch '{cart}'")
-    assert len(session.trailers) == 1, session.console.log[-1].text
+    assert len(session.sandbox.trailers) == 1, session.console.log[-1].text

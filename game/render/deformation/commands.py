@@ -4,23 +4,24 @@ from collections.abc import Callable
 
 import numpy as np
 
+import physics
 from game.console import values
-from game.console.registry import Live
+from game.console.registry import Live, Registry
 from game.render.deformation.budget import BudgetSettings
 from game.render.deformation.report import explain
 from game.render.deformation.tyres import Tyres
-from game.session import Session
 
 
-def declare(session: Session, drawn_tyres: Callable[[], Tyres]) -> Live[BudgetSettings]:
-    """`drawn_tyres` gives them as they would be drawn now."""
-    registry = session.console.registry
+def declare(
+    registry: Registry, driven: Callable[[], physics.Vehicle], drawn_tyres: Callable[[], Tyres]
+) -> Live[BudgetSettings]:
+    """`drawn_tyres` gives the tyres as they would be drawn now."""
     budget = registry.declare("tyre", BudgetSettings)
 
     def why(vehicle: str = "0") -> str:
-        tyres, car = drawn_tyres(), session.car
+        tyres, car = drawn_tyres(), driven()
         vehicles = sorted(
-            session.world.vehicles, key=lambda each: np.linalg.norm(each.position - car.position)
+            car.world.vehicles, key=lambda each: np.linalg.norm(each.position - car.position)
         )
         chosen = vehicles[values.count(vehicle, "VEHICLE", 0, len(vehicles) - 1)]
         return "\n".join(

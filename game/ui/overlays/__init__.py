@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from game.console import Variable
-from game.session import Session
+from game.console import Registry, Variable
+from game.session import Sandbox, Stopwatch
 from game.ui.canvas import Canvas
 from game.ui.overlays import chassis, contact, deformation, powertrain, timing, tyres
 from game.ui.overlays.ground import GroundColours, StaticWireframe, WithGround
@@ -39,21 +39,22 @@ OVERLAYS: dict[str, tuple[str, Callable[[], Overlay]]] = {
 
 
 class Overlays:
-    def __init__(self, session: Session, view: View) -> None:
-        self._session = session
-        self._view = view
+    def __init__(
+        self, registry: Registry, sandbox: Sandbox, view: View, stopwatch: Stopwatch
+    ) -> None:
+        self._sandbox, self._view, self._stopwatch = sandbox, view, stopwatch
         self._active: dict[str, Overlay] = {}
         for name, (meaning, _) in OVERLAYS.items():
             setting = Setting(False, meaning, kind=bool)
             is_on = partial(self._active.__contains__, name)
             switch = partial(self._switch, name)
-            session.console.registry.add(Variable(f"overlay.{name}", setting, is_on, switch, True))
-        self._tyres = session.console.registry.declare("tyre", deformation.TyreDebug)
-        session.after_level.append(self._restart)
+            registry.add(Variable(f"overlay.{name}", setting, is_on, switch, True))
+        self._tyres = registry.declare("tyre", deformation.TyreDebug)
+        sandbox.after_level.append(self._restart)
 
     def draw(self, canvas: Canvas, left: float) -> None:
         if self._active or self._tyres.value.debug:
-            sheet = Sheet(canvas, self._session, self._view, left)
+            sheet = Sheet(canvas, self._sandbox, self._view, self._stopwatch, left)
             deformation.draw(sheet, self._tyres.value.debug)
             for name in OVERLAYS:
                 if name in self._active:

@@ -52,7 +52,7 @@ def draw_motion(sheet: Sheet) -> None:
 
 def draw_hitches(sheet: Sheet) -> None:
     rows = []
-    for hitch in sheet.session.world.hitches:
+    for hitch in sheet.sandbox.world.hitches:
         trailer = hitch.trailer
         point = sheet.drawn(hitch.position, hitch.tractor)
         sheet.arrow(point, hitch.force * 8 / (trailer.mass * STANDARD_GRAVITY), theme.VIOLET)

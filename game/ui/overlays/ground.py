@@ -57,7 +57,7 @@ class GroundColours(WithGround):
         if self._node is None:
             by_name: dict[str, list[Surface]] = {}
             for surface in _solid(sheet):
-                material = sheet.session.world.ground.material_for(surface.material)
+                material = sheet.sandbox.world.ground.material_for(surface.material)
                 by_name.setdefault(material.name, []).append(surface)
             self._colours = {
                 name: theme.rgb(_FAMILIAR.get(name) or _hue(number))
@@ -74,7 +74,7 @@ class StaticWireframe(WithGround):
             wires.set_render_mode_wireframe()
             wires.set_bin("fixed", 1)  # over the ground's colours
         bodies = sorted(
-            sheet.session.world.bodies, key=lambda each: np.linalg.norm(each.position - sheet.eye)
+            sheet.sandbox.world.bodies, key=lambda each: np.linalg.norm(each.position - sheet.eye)
         )
         for body in bodies[:_NEAREST_BODIES]:
             edges = _creases(body.shape) @ body.rotation.T + body.position
@@ -89,7 +89,7 @@ class StaticWireframe(WithGround):
 
 
 def _solid(sheet: Sheet) -> list[Surface]:
-    return [surface for surface in sheet.session.level.surfaces if surface.solid]
+    return [surface for surface in sheet.sandbox.level.surfaces if surface.solid]
 
 
 def _hue(number: int) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 import physics
 from game.formats.mesh import unit
-from game.session import Session
+from game.session import Sandbox, Stopwatch
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.view import View
@@ -23,12 +23,15 @@ _NEAR = 0.2  # m
 
 
 class Sheet:
-    def __init__(self, canvas: Canvas, session: Session, view: View, left: float = 0.0) -> None:
+    def __init__(
+        self, canvas: Canvas, sandbox: Sandbox, view: View, stopwatch: Stopwatch, left: float = 0.0
+    ) -> None:
         """Cards keep to the right of `left`."""
         self.canvas = canvas
-        self.session = session
-        self.car = session.car
+        self.sandbox = sandbox
+        self.car = sandbox.car
         self.view = view
+        self.stopwatch = stopwatch
         shot = view.shot
         ahead = unit(shot.target - shot.eye)
         right = unit(np.cross(ahead, shot.up))

@@ -22,7 +22,7 @@ _SLIP_SHARES = np.linspace(0, 1, 33)
 
 
 def draw_forces(sheet: Sheet) -> None:
-    for vehicle in [sheet.car, *sheet.session.trailers]:
+    for vehicle in [sheet.car, *sheet.sandbox.trailers]:
         for wheel in vehicle.wheels:
             if not wheel.grounded:
                 continue
@@ -47,7 +47,7 @@ class FrictionCircles:
         self._trail: deque[tuple[float, list[Point]]] = deque()  # time; across and along, by wheel
 
     def __call__(self, sheet: Sheet) -> None:
-        canvas, wheels, time = sheet.canvas, sheet.car.wheels, sheet.session.world.time
+        canvas, wheels, time = sheet.canvas, sheet.car.wheels, sheet.sandbox.world.time
         forces = [
             (
                 wheel.lateral_force / wheel.nominal_load,

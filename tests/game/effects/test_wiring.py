@@ -13,7 +13,7 @@ def test_the_game_leaves_marks_and_starts_each_level_clean(app):
         app.frame(1 / 20, render=False)
     assert len(app.view.effects.marks.segments(rubber)) > 40
     assert app.view.effects.particles.born > 20
-    app.session.change_level(app.session.level)
+    app.session.sandbox.change_level(app.session.sandbox.level)
     app.frame(1 / 20)
     assert len(app.view.effects.marks.segments(rubber)) == 0
 

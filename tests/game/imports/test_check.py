@@ -5,12 +5,17 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.imports.check import check_file
+from game.imports import check as check_command
+from game.qa.validation import check_stations
 from physics import assets
 from tests.game.imports.modelling import car
 
 SEDAN = 'extends = "sedan"\n'
 PAD = "[[pad]]\nposition = [0, 0, 0]\nsize = [50, 50]\n"
+
+
+def check_file(path):
+    return check_command.check_file(path, check_stations)
 
 
 def checked(folder, text):

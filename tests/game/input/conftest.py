@@ -60,7 +60,9 @@ class Desk:
         self.session = session
         self.run = session.console.execute
         self.bindings = Bindings(session.console)
-        self.controllers = Controllers(session, self.bindings)
+        self.controllers = Controllers(
+            session.console, session.sandbox, session.clock, session.driver, self.bindings
+        )
         self.saved = SavedSettings(session.console, self.bindings, folder)
         self.controllers.devices.start()
         self.has_focus = True
@@ -69,7 +71,7 @@ class Desk:
     def play(self, seconds=FRAME):
         for _ in range(round(seconds / FRAME)):
             self.controllers.read(self.has_focus)
-            self.session.advance(FRAME)
+            self.session.clock.advance(FRAME)
             self.controllers.write(self.has_focus, FRAME)
 
     def plug(self, name, resting, kind=sdl2.SDL_JOYSTICK_TYPE_WHEEL):

@@ -13,7 +13,7 @@ def keys(session):
 
 def play(session, seconds):
     for _ in range(round(seconds * 60)):
-        session.advance(1 / 60)
+        session.clock.advance(1 / 60)
 
 
 def sideslip(car):
@@ -40,7 +40,7 @@ def test_an_action_on_two_keys_lasts_until_both_are_up(session, keys):
 def test_a_repeating_key_runs_its_command_once(session, keys):
     keys.press("p")
     keys.press("p")
-    assert session.paused
+    assert session.clock.paused
 
 
 def test_rebinding_a_held_key_does_not_leave_its_action_stuck(session, keys):
@@ -61,7 +61,7 @@ def test_the_next_press_is_captured_for_a_binding(session, keys):
     keys.capturing = "pause"
     keys.press("k")
     assert keys.table["k"] == "pause"
-    assert not session.paused
+    assert not session.clock.paused
 
 
 def test_steering_builds_smoothly_to_full_lock_at_rest_and_returns(session, keys):

@@ -166,7 +166,7 @@ def test_the_force_goes_to_zero(desk, motor, event):
     assert motor.levels[-1] != 0
     if event == "exit":
         desk.controllers.close()
-    desk.session.paused = event == "pause"
+    desk.session.clock.paused = event == "pause"
     desk.has_focus = event != "focus"
     desk.play()
     assert motor.levels[-1] == 0

@@ -7,7 +7,7 @@ from game.level import load_level
 
 @pytest.fixture
 def run(app, write):
-    app.session.change_level(load_level(write()))
+    app.session.sandbox.change_level(load_level(write()))
 
     def run(commands):
         app.session.console.execute(commands)
@@ -25,7 +25,11 @@ def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, c
     assert session.car.position[0] == pytest.approx(-100, abs=0.1)
 
     run("qa.fail '<script>it pulls</script>'")
-    assert (session.station, session.car.spec.name, overlay.get()) == ("look", "Sedan", False)
+    assert (session.sandbox.station, session.car.spec.name, overlay.get()) == (
+        "look",
+        "Sedan",
+        False,
+    )
     saved = tomllib.loads((folder / "report.toml").read_text())
     assert saved["results"] == [["stop", "fail", "<script>it pulls</script>", "01-stop.png"]]
     assert (folder / "01-stop.png").stat().st_size > 10_000
@@ -46,9 +50,9 @@ def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, c
 def test_a_watched_drive_is_measured_and_then_hands_the_car_back(app, run):
     run("qa.watch stop")
     for _ in range(160):
-        app.session.step()
+        app.session.clock.step()
     assert [check.passed for check in app.guide.drive.checks] == [True] * 3
-    assert app.session.director is None
+    assert app.session.sandbox.director is None
     run("throttle 1")
     assert app.session.car.controls.throttle == 1
 
@@ -76,10 +80,10 @@ def test_an_edited_level_is_reloaded_round_the_car_and_a_wrong_one_is_not(app, r
     app.frame(0.6, render=False)
     assert session.car.position == pytest.approx([20, 5, height + 0.3], abs=0.02)
 
-    level = session.level
+    level = session.sandbox.level
     write("[[kerb]]\nposition = [15, 5, 0]\nheigth = 0.3\n")
     app.frame(0.6, render=False)
-    assert session.level is level
+    assert session.sandbox.level is level
     assert "kerb[1].heigth" in session.console.log[-2].text
 
 
@@ -90,15 +94,15 @@ def test_the_display_names_the_station_and_the_surface(app, run):
 
 def test_a_level_s_machines_run_in_the_game(app, write):
     lift = "[[lift]]\nposition = [20, 0, 0]\nheight = 2\npause = 0\nseconds = 1\n"
-    app.session.change_level(load_level(write(lift)))
+    app.session.sandbox.change_level(load_level(write(lift)))
     for _ in range(60):
-        app.session.step()
+        app.session.clock.step()
     assert app.session.world.bodies[0].position[2] == pytest.approx(2.2)
 
 
 def test_a_station_that_cannot_be_set_up_leaves_the_player_a_car(app, write):
     session = app.session
-    session.change_level(load_level(write('trailer = "semitrailer"')))
+    session.sandbox.change_level(load_level(write('trailer = "semitrailer"')))
     session.console.execute("qa stop; qa look")
     app.frame(1 / 60, render=False)
     assert any("cannot tow" in line.text for line in session.console.log)
@@ -116,10 +120,10 @@ drive = [
     { seconds = 0.1, action = "teleport", expect = { max_speed_kmh = [-0.1, 0.1] } },
 ]"""
     session, debug = app.session, app.session.console.registry.variable("tyre.debug")
-    session.change_level(load_level(write(more)))
+    session.sandbox.change_level(load_level(write(more)))
     run("qa.watch look")
-    while session.director:
-        session.step()
+    while session.sandbox.director:
+        session.clock.step()
     assert [check.passed for check in app.guide.drive.checks] == [True] * 3
     run("qa look; qa.do drop")
     assert (session.car.position[2], debug.get()) == (pytest.approx(5.54, abs=0.05), 2)

@@ -11,7 +11,7 @@ def film(session, commands, seconds):
     session.console.execute(commands)
     assert session.console.failures == 0
     for _ in range(round(seconds * 30)):
-        session.advance(1 / 30)
+        session.clock.advance(1 / 30)
         car = session.car
         yield cameras.shoot(Subject(session.world, car, car.position, car.rotation), 1 / 30), car
 

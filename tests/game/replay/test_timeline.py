@@ -14,10 +14,14 @@ from game.session import Session
 from physics import assets
 
 
+def timeline_of(session):
+    return Timeline(session.console.registry, session.sandbox, session.clock, session.stopwatch)
+
+
 @pytest.fixture
 def timeline(session, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    timeline = Timeline(session)
+    timeline = timeline_of(session)
     yield timeline
     timeline.close()
 
@@ -49,7 +53,7 @@ def seen(session):
 def drive(session, seconds):
     states = []
     for _ in range(round(60 * seconds)):
-        session.advance(1 / 60)
+        session.clock.advance(1 / 60)
         states.append(seen(session))
     return states
 
@@ -144,7 +148,7 @@ def test_a_replay_needs_none_of_the_files_that_the_drive_did(tmp_path, monkeypat
     for name, text in files.items():
         Path(name).write_text(text)
     first = Session(load_level("level.toml"), physics.load_vehicle("car.toml"))
-    Timeline(first)
+    timeline_of(first)
     do(first, "throttle 1")
     driven = drive(first, 3)
     do(first, "save_replay lap")
@@ -153,7 +157,7 @@ def test_a_replay_needs_none_of_the_files_that_the_drive_did(tmp_path, monkeypat
     assert str(tmp_path).encode() not in zipfile.ZipFile("lap.replay").read("index.json")
 
     second = Session(yard, physics.load_vehicle("coupe"))
-    timeline = Timeline(second)
+    timeline = timeline_of(second)
     do(second, "replay lap.replay; seek 3")
     wheel = second.car.wheels[0]
     assert seen(second) == pytest.approx(driven[-1], rel=1e-5, abs=2e-3)
@@ -249,7 +253,7 @@ def test_a_damaged_replay_is_refused_and_the_drive_goes_on(session, timeline, da
     do(session, "replay lap; end_replay")
     DAMAGE[damage](Path("lap.replay"))
     assert "lap.replay: damaged" in refusal(session, "replay lap")
-    assert (session.car, session.director) == (car, None)
+    assert (session.car, session.sandbox.director) == (car, None)
 
 
 def test_a_replay_from_a_newer_version_asks_for_an_upgrade(session, timeline):
@@ -260,7 +264,7 @@ def test_a_replay_from_a_newer_version_asks_for_an_upgrade(session, timeline):
 
 
 def test_record_streams_chosen_channels_and_ends_at_a_rewind(session, timeline):
-    Recording(session)
+    Recording(session.console, session.sandbox, session.clock)
     do(session, "throttle 1; record run substep speed wheel.*.load")
     drive(session, 1)
     speed = session.car.speed

@@ -7,7 +7,7 @@ import pytest
 def run(session, commands):
     session.console.execute(commands)
     while session.console.busy:
-        session.advance(0.1)
+        session.clock.advance(0.1)
     assert session.console.failures == 0, session.console.log[-1].text
 
 
@@ -38,7 +38,10 @@ def test_goto_and_teleport_take_degrees_and_km_h(session):
 
 
 def test_gravity_and_rates_act_and_outlast_a_change_of_level(session):
-    run(session, f"gravity 0 0 -1.62; tick_rate 100; wheel_rate 300; level '{session.level.path}'")
+    run(
+        session,
+        f"gravity 0 0 -1.62; tick_rate 100; wheel_rate 300; level '{session.sandbox.level.path}'",
+    )
     session.car.position = (0, 0, 50)
     run(session, "step 100")
     assert session.car.velocity[2] == pytest.approx(-1.62, rel=0.02)
@@ -70,12 +73,12 @@ def test_a_refused_command_leaves_the_drive_as_it_was(session, line, cure):
     session.console.execute(line)
     assert cure in session.console.log[-1].text
     assert (session.car, session.world) == (car, world)
-    session.advance(0.1)
+    session.clock.advance(0.1)
 
 
 @pytest.mark.usefixtures("towing")
 def test_a_trailer_follows_brakes_with_the_car_and_can_be_left_and_fetched(session):
-    [cart] = session.trailers
+    [cart] = session.sandbox.trailers
     run(session, "throttle 1; wait 2; throttle 0; brake 0.5; wait 0.1")
     assert cart.speed == pytest.approx(session.car.speed, abs=0.1)
     assert cart.speed > 3
@@ -83,7 +86,7 @@ def test_a_trailer_follows_brakes_with_the_car_and_can_be_left_and_fetched(sessi
     run(session, "reset; unhitch; brake 0; throttle 1; wait 2")
     assert abs(cart.speed) < 0.1
     run(session, "reset; hitch")
-    assert session.trailers == [cart]
+    assert session.sandbox.trailers == [cart]
 
 
 def test_what_cannot_be_towed_is_refused_and_not_left_in_the_way(session):

@@ -16,12 +16,12 @@ pause; wait 0.2; step 3; pause; goto kerb 30; steer -0.1; wait 1; +handbrake; wa
 def states(yard, frame_lengths):
     session = Session(yard, physics.load_vehicle("sedan"))
     trace = []
-    session.after_step.append(
+    session.clock.after_step.append(
         lambda: trace.append([*session.car.position, *session.car.velocity, session.car.engine_rpm])
     )
     session.console.submit(DRIVE)
     for seconds in frame_lengths:
-        session.advance(seconds)
+        session.clock.advance(seconds)
         if not session.console.busy:
             assert session.console.failures == 0
             return trace[:280]
@@ -46,18 +46,18 @@ def test_drawn_time_keeps_pace_with_the_frames(rate):
 
 
 def test_a_stall_is_not_made_up_in_full(session):
-    session.advance(30)
+    session.clock.advance(30)
     assert session.world.time == pytest.approx(MAX_CATCH_UP)
 
 
 def test_pause_single_step_and_slow_motion(session):
     session.console.execute("pause")
-    session.advance(0.2)
+    session.clock.advance(0.2)
     assert session.world.tick_count == 0
     session.console.execute("step; step 2")
     assert session.world.tick_count == 3
     session.console.execute("pause off; time_scale 0.25")
-    session.advance(0.2)
+    session.clock.advance(0.2)
     assert session.world.tick_count == 6
 
 
@@ -68,13 +68,13 @@ def test_pausing_and_stepping_through_a_script_does_not_change_its_drive(yard):
         session.console.execute(
             "throttle 1; wait 0.3; steer 0.5; wait 0.3; brake 1; wait 0.2; status"
         )
-        session.advance(0.1)
+        session.clock.advance(0.1)
         session.console.execute(interruption)
         for _ in range(10):
-            session.advance(0.2)
+            session.clock.advance(0.2)
         session.console.execute("pause off")
         while session.console.busy:
-            session.advance(0.1)
+            session.clock.advance(0.1)
         endings.append(session.console.log[-1].text)
     assert endings[0].startswith("time 0.800")
     assert endings == [endings[0]] * 3

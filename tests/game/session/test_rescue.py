@@ -9,7 +9,7 @@ BEYOND = (9000, 0, 1)
 
 def run(session, seconds):
     for _ in range(round(60 * seconds)):
-        session.step()
+        session.clock.step()
 
 
 def stands(vehicle):
@@ -28,18 +28,18 @@ def test_the_driven_vehicle_comes_back_to_its_last_station(session, gravity):
 
 @pytest.mark.usefixtures("towing")
 def test_a_trailer_comes_back_behind_its_tractor(session):
-    session.teleport(BEYOND, 0.0)
+    session.sandbox.teleport(BEYOND, 0.0)
     run(session, 4)
-    (trailer,) = session.trailers
+    (trailer,) = session.sandbox.trailers
     assert -6 < trailer.position[0] - session.car.position[0] < -2
     assert stands(trailer)
 
 
 def test_another_vehicle_comes_back_beside_whatever_has_taken_its_place(session):
-    other = session.spawn(physics.load_vehicle("hatch"), (0, -50, 1), 0.0)
+    other = session.sandbox.spawn(physics.load_vehicle("hatch"), (0, -50, 1), 0.0)
     run(session, 0.3)
     other.position = BEYOND
-    session.teleport((0, -50, 1), 0.0)
+    session.sandbox.teleport((0, -50, 1), 0.0)
     run(session, 4)
     assert 5 < math.dist(other.position[:2], (0, -50)) < 10
     assert stands(other)
@@ -47,7 +47,7 @@ def test_another_vehicle_comes_back_beside_whatever_has_taken_its_place(session)
 
 
 def test_a_vehicle_spawned_over_nothing_is_brought_to_the_level_once(session):
-    other = session.spawn(physics.load_vehicle("hatch"), BEYOND, 0.0)
+    other = session.sandbox.spawn(physics.load_vehicle("hatch"), BEYOND, 0.0)
     run(session, 7)
     assert stands(other)
     assert len(session.console.log) == 1

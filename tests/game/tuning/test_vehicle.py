@@ -16,7 +16,7 @@ def run(session, tmp_path, monkeypatch):
         session.console.failures = 0
         session.console.execute(commands)
         while session.console.busy:
-            session.advance(0.1)
+            session.clock.advance(0.1)
         last = session.console.log[-1].text if session.console.log else ""
         assert session.console.failures == fails, last
         return last
@@ -28,11 +28,11 @@ def wheel_settings(spec):
     return [wheel.settings for wheel in spec.wheels]
 
 
-def edit(session, path, text):
+def edit(tuning, path, text):
     stamp = path.stat().st_mtime_ns
     path.write_text(text)
     os.utime(path, ns=(stamp + 10**9, stamp + 10**9))
-    session.tuning.watch_files(1.0)
+    tuning.watch_files(1.0)
 
 
 def test_a_change_acts_at_once_on_the_moving_car(session, run):
@@ -115,20 +115,22 @@ def test_an_edited_curve_is_saved_as_a_preset_that_moves_with_its_vehicle(run, t
     assert friction.lateral == presets.make_curve([9, 1.5, 0.8, 0.5])
 
 
-def test_editing_a_file_or_its_parent_reloads_it_and_keeps_other_changes(session, run, tmp_path):
+def test_editing_a_file_or_its_parent_reloads_it_and_keeps_other_changes(
+    session, tuning, run, tmp_path
+):
     parent, child = tmp_path / "parent.toml", tmp_path / "child.toml"
     parent.write_text('extends = "sedan"')
     child.write_text('extends = "parent.toml"')
     run("vehicle child.toml; goto start 72; car.engine.torque 300; car.body.mass 1000")
-    edit(session, parent, 'extends = "sedan"\nbody.mass = 1900')
+    edit(tuning, parent, 'extends = "sedan"\nbody.mass = 1900')
     assert (session.car.mass, session.car.get("engine.torque")) == (1900, 300)
     assert session.car.speed == pytest.approx(20, rel=0.01)
 
-    edit(session, child, 'extends = "parent.toml"\nbody.mass = ')
+    edit(tuning, child, 'extends = "parent.toml"\nbody.mass = ')
     assert "not valid TOML" in session.console.log[-2].text
     assert session.car.mass == 1900
 
-    edit(session, child, 'extends = "parent.toml"\naxle.middle = { position = -0.5, track = 1.5 }')
+    edit(tuning, child, 'extends = "parent.toml"\naxle.middle = { position = -0.5, track = 1.5 }')
     run("car.axle.middle.tyre.width 0.3; wait 0.5")
     assert [wheel.grounded for wheel in session.car.wheels] == [True] * 6
 
@@ -139,7 +141,7 @@ def test_a_material_setting_changes_the_stop_and_outlasts_the_level(session, run
         return session.car.position[0]
 
     dry = stopping_distance()
-    run(f"material.asphalt.grip 0.5; level '{session.level.path}'")
+    run(f"material.asphalt.grip 0.5; level '{session.sandbox.level.path}'")
     assert stopping_distance() == pytest.approx(2 * dry, rel=0.15)
     run("default material.asphalt.grip")
     assert stopping_distance() == pytest.approx(dry, rel=0.01)
@@ -155,4 +157,4 @@ def test_a_body_that_cannot_be_drawn_is_refused_and_the_game_goes_on(app, run, t
     ):
         assert "look.body" in run(line, fails=True)
         app.frame(1 / 60, render=False)
-    assert (app.session.tuning.label, len(app.session.world.vehicles)) == ("A", 1)
+    assert (app.tuning.label, len(app.session.world.vehicles)) == ("A", 1)

@@ -53,7 +53,7 @@ def test_marks_land_where_the_scene_draws_the_same_point(app, base):
     app.interface.backend.begin(0.0)
     canvas = Canvas(app.interface.backend.fonts)
     point = app.session.car.wheels[0].hub_position
-    x, y = Sheet(canvas, app.session, app.view).project(point)
+    x, y = Sheet(canvas, app.session.sandbox, app.view, app.session.stopwatch).project(point)
     app.interface.backend.end()
     seen = base.camLens.get_projection_mat().xform_point_general(
         base.cam.get_relative_point(base.render, tuple(point))

@@ -143,7 +143,7 @@ def test_a_pad_alone_chooses_a_vehicle_and_changes_a_setting(app, session):
     press("pad_b", "pad_down", "pad_down", "pad_a", "pad_up", "pad_a")
     assert session.car.spec.name == "Offroader"  # the one before the sedan
     press("pad_a", "pad_b")
-    assert session.paused, "B closes an open list, not the menu"
+    assert session.clock.paused, "B closes an open list, not the menu"
     press("pad_down", "pad_down", "pad_down", "pad_a", *["pad_down"] * 3, "pad_a")
     press("pad_down", "pad_a")
     assert session.console.registry.variable("ui.speed_unit").get() == "mph"
@@ -189,7 +189,7 @@ def test_the_dial_and_the_key_help_are_drawn(app, base):
 
 
 def test_every_substep_of_every_channel_is_recorded_and_only_while_on(session):
-    recorder = Recorder(session, list(CHANNELS))
+    recorder = Recorder(session.sandbox, session.clock, list(CHANNELS))
     session.console.execute("gravity 0 0 -10; wheel_rate 240; car.aero.drag_area 0")
     session.car.position = (0, 0, 100)
     recorder.switch(True)
