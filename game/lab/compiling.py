@@ -10,7 +10,7 @@ import physics
 
 MESSAGE = "Compiling the physics. This takes about a minute, and happens only once."
 _GLANCE = 0.2  # s between showings
-_LOADING = 3.0  # s, within which the kernels were only read from the cache
+_LOADING = 3.0  # s; a shorter wait is not told, as the kernels in use may all be cached
 
 
 def compile_with_progress(

@@ -31,7 +31,6 @@ depth-bits 24
 default-near 0.1
 default-far 10000
 textures-power-2 none
-transform-cache 0
 model-cache-dir
 print-pipe-types 0
 notify-level-audio fatal
