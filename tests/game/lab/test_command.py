@@ -19,7 +19,8 @@ def lab(capsys, tmp_path, monkeypatch):
     def run(line):
         parser = argparse.ArgumentParser()
         command.add_arguments(parser)
-        return command.run(parser.parse_args(line.split())), capsys.readouterr().out
+        status = command.run(parser.parse_args(line.split()), watch=pytest.fail)
+        return status, capsys.readouterr().out
 
     return run
 
