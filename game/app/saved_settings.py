@@ -5,6 +5,7 @@ from pathlib import Path
 from game.console.interpreter import Console
 from game.console.registry import Variable
 from game.formats import user_files
+from game.formats.toml import write_toml
 from game.input.bindings import DEFAULTS, Bindings
 from physics.settings import SettingError, Table, flattened, normal_name
 
@@ -77,7 +78,7 @@ class SavedSettings:
                 key: text for key, text in bound.items() if DEFAULTS.get(key) != text
             }
         heading = "Skidpad's settings, where they differ from the defaults. 'save' rewrites this."
-        user_files.write_toml(self.path, {"version": VERSION} | table, heading)
+        write_toml(self.path, {"version": VERSION} | table, heading)
         return f"Saved {self.path}"
 
     def _named(self, name: str) -> list[Variable]:

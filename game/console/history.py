@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from game.formats import user_files
+from game.formats.toml import write_toml
 from physics.settings import SettingError
 
 VERSION = 1
@@ -39,6 +40,6 @@ class CommandHistory:
     def save(self) -> None:
         if self._may_write:
             try:
-                user_files.write_toml(self._path, {"version": VERSION, "lines": self.lines})
+                write_toml(self._path, {"version": VERSION, "lines": self.lines})
             except SettingError as error:
                 self._warn(str(error))

@@ -1,7 +1,6 @@
 """Converts between typed words and the values of settings, in the units of their files."""
 
 import enum
-import json
 import math
 import re
 import tomllib
@@ -12,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from game.console.syntax import quote
+from game.formats.toml import toml_value
 from physics.settings import Setting, SettingError
 
 _SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(
@@ -91,7 +91,7 @@ def choices(setting: Setting) -> list[str]:
 def _show_list(items: list[Any]) -> str:
     if items and not isinstance(items[0], list):
         return " ".join(map(show, items))
-    text = json.dumps(items, ensure_ascii=False)
+    text = toml_value(items)
     return quote(text) if '"' in text else text
 
 

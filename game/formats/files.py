@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import os
 import unicodedata
 import warnings
@@ -80,20 +79,9 @@ def write_all(contents: Mapping[Path, str | bytes]) -> None:
         write_atomically(path, content, make_folder=True)
 
 
-def quoted(text: str) -> str:
-    """As a TOML string."""
-    whole = text.encode(errors="replace").decode()
-    return json.dumps(whole, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
 def path_from(file: Path, target: Path) -> str:
     """The way to `target`, as `file` should write it."""
     try:
         return Path(os.path.relpath(target.resolve(), file.resolve().parent)).as_posix()
     except ValueError:  # on another drive
         return target.resolve().as_posix()
-
-
-def listed(numbers: Iterable[float], digits: int = 3) -> str:
-    """As a TOML list."""
-    return "[" + ", ".join(f"{round(number, digits) + 0.0:.10g}" for number in numbers) + "]"

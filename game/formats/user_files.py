@@ -1,16 +1,13 @@
-"""Where the user's own files live, and how they are written and rescued."""
+"""Where the user's own files live, and how they are named and rescued."""
 
 import itertools
 import os
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
-from game.formats.files import quoted
-from physics.settings import SettingError, Table, check_version, read_toml, write_atomically
+from physics.settings import SettingError, Table, check_version, read_toml
 
 
 def config_folder() -> Path:
@@ -38,16 +35,6 @@ def read_or_set_aside(
         warn(f"{error} The file is set aside as {_set_aside(path).name}, and defaults are used.")
         return {}
     return table
-
-
-def write_toml(path: Path, table: Table, heading: str = "") -> None:
-    """Writes plain values first, then one `[section]` for each nested table."""
-    lines = [f"# {heading}"] if heading else []
-    sections = {name: value for name, value in table.items() if isinstance(value, dict)}
-    lines += _assignments({key: value for key, value in table.items() if key not in sections})
-    for name, section in sections.items():
-        lines += ["", f"[{_key(name)}]", *_assignments(section)] if section else []
-    write_atomically(path, ("\n".join(lines) + "\n").encode(errors="replace"), make_folder=True)
 
 
 def named(name: str, suffix: str) -> Path:
@@ -84,21 +71,3 @@ def _set_aside(path: Path) -> Path:
         return path.rename(next(name for name in names if not name.exists()))
     except OSError as error:
         raise SettingError(f"{path}: damaged, and cannot be moved: {error.strerror}.") from None
-
-
-def _assignments(table: Table) -> list[str]:
-    return [f"{_key(key)} = {_value(value)}" for key, value in table.items()]
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[\w-]+(\.[\w-]+)*", key, re.ASCII) else _value(key)
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_value, value))}]"
-    if isinstance(value, dict):
-        return f"{{{', '.join(_assignments(value))}}}"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return quoted(value) if isinstance(value, str) else str(value)

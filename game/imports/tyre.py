@@ -5,7 +5,8 @@ import io
 from pathlib import Path
 
 import physics
-from game.formats.files import listed, path_from, quoted, refuse_overwriting, write_all
+from game.formats.files import path_from, refuse_overwriting, write_all
+from game.formats.toml import Commented, rounded, toml_text, toml_value
 from game.imports.tir import TyreProperties, read_tir
 from game.imports.tyre_fit import LOADS, Fit, fit_tyre, tyre_settings
 from physics import assets
@@ -37,23 +38,11 @@ def run(arguments: argparse.Namespace) -> int:
         raise SettingError(f"{source}: does not fit the vehicle: {error}") from None
     is_shipped = base.path.parent == assets.folder("models")
     parent = base.path.stem if is_shipped else path_from(output, base.path)
-    vehicle = [
-        "# A vehicle on an imported tyre. For any other, copy [tyre] or name it in `extends`.",
-        f"version = {vehicle_file.FORMAT_VERSION}",
-        f"extends = {quoted(parent)}\n\n[tyre]",
-        f"preset = {quoted('./' + preset.name)}",
-        "longitudinal_curve = []  # so that the preset's are used",
-        "lateral_curve = []",
-        *(f"{key} = {value:.6g}" for key, value in settings.items()),
-    ]
-    curves = [
-        f"version = {presets.FORMAT_VERSION}\n\n# Magic Formula B, C, D, E",
-        *(f"{direction} = {listed(fit.curve, 5)}" for direction, fit in fits.items()),
-    ]
-    texts = {preset: "\n".join(curves) + "\n", output: "\n".join(vehicle) + "\n"}
+    texts = {preset: _preset_text(fits), output: _vehicle_text(parent, preset.name, settings)}
     write_all({plot: _plot(tyre, fits), **texts})
     print(summary(tyre, fits))
-    print(f"Wrote {output}, {preset} and {plot}. Drive it: skidpad --vehicle {quoted(str(output))}")
+    quoted = toml_value(str(output))
+    print(f"Wrote {output}, {preset} and {plot}. Drive it: skidpad --vehicle {quoted}")
     return 0
 
 
@@ -66,6 +55,24 @@ def summary(tyre: TyreProperties, fits: dict[str, Fit]) -> str:
         errors = " ".join(f"{error:6.1%}" for error in fit.errors)
         lines.append(f"  {direction:<13}{errors}   load sensitivity {fit.load_sensitivity:.2f}")
     return "\n".join(lines)
+
+
+def _preset_text(fits: dict[str, Fit]) -> str:
+    curves = {direction: rounded(fit.curve, 5) for direction, fit in fits.items()}
+    return toml_text({"version": presets.FORMAT_VERSION, **curves}, "Magic Formula B, C, D, E")
+
+
+def _vehicle_text(parent: str, preset: str, settings: dict[str, float]) -> str:
+    tyre = {
+        "preset": f"./{preset}",
+        "longitudinal_curve": Commented([], "so that the preset's are used"),
+        "lateral_curve": [],
+        **{key: float(f"{value:.6g}") for key, value in settings.items()},
+    }
+    return toml_text(
+        {"version": vehicle_file.FORMAT_VERSION, "extends": parent, "tyre": tyre},
+        "A vehicle on an imported tyre. For any other, copy [tyre] or name it in `extends`.",
+    )
 
 
 def _plot(tyre: TyreProperties, fits: dict[str, Fit]) -> bytes:

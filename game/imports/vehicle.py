@@ -8,16 +8,21 @@ from pathlib import Path
 import numpy as np
 
 import physics
-from game.formats.files import listed, path_from, quoted, refuse_overwriting, write_all
+from game.formats.files import path_from, refuse_overwriting, write_all
 from game.formats.gltf import read_scene
+from game.formats.toml import Commented, rounded, toml_text, toml_value
 from game.imports import model_file
 from game.imports.measuring import Axle, Measured, measure
 from game.imports.model_file import Axis
-from physics.settings import SettingError
+from physics.settings import SettingError, Table
 from physics.spec import vehicle_file
 
 _DENSITY = 125.0  # kg per m3 of the box round a car
 _AXES = {str(axis): axis for axis in Axis} | {f"+{axis}": axis for axis in (Axis.X, Axis.Y, Axis.Z)}
+_VEHICLE_HEADING = """\
+Sizes are measured from the model; the rest is a first guess to tune.
+x is forward from the middle of the body, y is left, and z is up from the ground, in metres."""
+_BODY_HEADING = "How the model is drawn. Whatever lies wholly inside a [[wheel]] turns with it."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     _refuse_if_undrivable(text, model)
     write_all({body: _body_text(measured, path_from(body, model)), output: text})
     print(f"{summary(measured)}\nmass {mass:g} kg")
-    print(f"Wrote {output} and {body}. Drive it: skidpad --vehicle {quoted(str(output))}")
+    print(f"Wrote {output} and {body}. Drive it: skidpad --vehicle {toml_value(str(output))}")
     return 0
 
 
@@ -96,84 +101,84 @@ def _vehicle_text(measured: Measured, name: str, body: str, mass: float) -> str:
     half_track = float(np.mean([abs(wheel.hub[1]) for wheel in wheels]))
     clearance = min(max(measured.clearance, 0.45 * radius), height - 0.16, 3.0)
     travel = min(radius / 3, 0.3)
-    text = f"""\
-# Sizes are measured from the model; the rest is a first guess to tune.
-# x is forward from the middle of the body, y is left, and z is up from the ground, in metres.
-version = {vehicle_file.FORMAT_VERSION}
-name = {quoted(name)}
+    table: Table = {
+        "version": vehicle_file.FORMAT_VERSION,
+        "name": name,
+        "body": {
+            "mass": Commented(float(f"{mass:g}"), "kg, wheels included"),
+            "centre_of_mass": Commented(
+                rounded((middle, 0, min(0.38 * height, half_track / 1.45))),
+                above="Amid the wheels, and low enough that it slides before it rolls over.",
+            ),
+            "size": rounded(measured.size),
+            "clearance": Commented(
+                round(clearance, 3), f"the model's lowest point is at {measured.clearance:.3f}"
+            ),
+        },
+        "look": {"body": f"./{body}"},
+        "aero": {"drag_area": Commented(round(min(0.3 * width * height, 30), 2), "m2")},
+        "engine": {
+            "torque": Commented(round(min(mass / 6, 50_000)), "N m, for the pace of a family car"),
+            "inertia": Commented(round(min(max(mass / 10_000, 0.005), 50), 3), "kg m2"),
+        },
+        "gearbox": {
+            "final_drive": Commented(round(3.9 * radius / 0.33, 2), "suits the size of the tyres")
+        },
+        "assists": {"abs": True, "tcs": True, "esc": True},
+        "suspension": {
+            "frequency": Commented(round(1.45 * max(1.0, math.sqrt(0.11 / travel)), 2), "Hz"),
+            "bump_travel": round(travel, 3),
+            "droop_travel": round(travel, 3),
+            "bump_stop_length": round(travel / 3, 3),
+        },
+    }
+    for place, axle in _named(measured.axles).items():
+        table[f"axle.{place}"] = _axle_table(place, axle)
+    return toml_text(table, _VEHICLE_HEADING)
 
-[body]
-mass = {mass:g}  # kg, wheels included
-# Amid the wheels, and low enough that it slides before it rolls over.
-centre_of_mass = {listed((middle, 0, min(0.38 * height, half_track / 1.45)))}
-size = {listed(measured.size)}
-clearance = {clearance:.3f}  # the model's lowest point is at {measured.clearance:.3f}
 
-[look]
-body = {quoted("./" + body)}
-
-[aero]
-drag_area = {min(0.3 * width * height, 30):.2f}  # m2
-
-[engine]
-torque = {min(mass / 6, 50_000):.0f}  # N m, for the pace of a family car
-inertia = {min(max(mass / 10_000, 0.005), 50):.3f}  # kg m2
-
-[gearbox]
-final_drive = {3.9 * radius / 0.33:.2f}  # suits the size of the tyres
-
-[assists]
-abs = true
-tcs = true
-esc = true
-
-[suspension]
-frequency = {1.45 * max(1.0, math.sqrt(0.11 / travel)):.2f}  # Hz
-bump_travel = {travel:.3f}
-droop_travel = {travel:.3f}
-bump_stop_length = {travel / 3:.3f}
-"""
-    for name, axle in _named(measured.axles).items():
-        wheel = axle.wheels[0]
-        lines = [
-            f"\n[axle.{name}]",
-            f"position = {axle.position:.3f}",
-            f"track = {axle.track:.3f}",
-            f"tyre.radius = {wheel.radius:.3f}",
-            f"tyre.width = {wheel.width:.3f}",
-            f"tyre.rim_radius = {wheel.rim_radius or 0.6 * wheel.radius:.3f}"
-            "  # the model deforms outside this",
-            "drive.share = 1  # 0 leaves this axle undriven",
-        ]
-        if name == "front":
-            lines += ["steering.share = 1", "tyre.lateral_grip = 0.82  # less here, to understeer"]
-        else:
-            lines += ["tyre.lateral_grip = 0.9", "tyre.lateral_stiffness = 1.0"]
-        lines += ["brakes.handbrake = 1.5"] * (name == "rear")
-        text += "\n".join(lines) + "\n"
-    return text
+def _axle_table(place: str, axle: Axle) -> Table:
+    wheel = axle.wheels[0]
+    rim_radius = wheel.rim_radius or 0.6 * wheel.radius
+    table: Table = {
+        "position": round(axle.position, 3),
+        "track": round(axle.track, 3),
+        "tyre.radius": round(wheel.radius, 3),
+        "tyre.width": round(wheel.width, 3),
+        "tyre.rim_radius": Commented(round(rim_radius, 3), "the model deforms outside this"),
+        "drive.share": Commented(1, "0 leaves this axle undriven"),
+    }
+    if place == "front":
+        table["steering.share"] = 1
+        table["tyre.lateral_grip"] = Commented(0.82, "less here, to understeer")
+    else:
+        table |= {"tyre.lateral_grip": 0.9, "tyre.lateral_stiffness": 1.0}
+    if place == "rear":
+        table["brakes.handbrake"] = 1.5
+    return table
 
 
 def _body_text(measured: Measured, model: str) -> str:
     source = measured.source
-    text = f"""\
-# How the model is drawn. Whatever lies wholly inside a [[wheel]] turns with it.
-version = {model_file.VERSION}
-
-[model]
-file = {quoted(model)}
-scale = {source.scale!r}
-forward = "{source.forward.name.lower()}"
-up = "{source.up.name.lower()}"
-turn_deg = {math.degrees(source.turn):.3f}
-offset = {listed(source.offset, 4)}
-"""
-    for wheel in (wheel for axle in measured.axles for wheel in axle.wheels):
-        text += f"""
-[[wheel]]
-hub = {listed(wheel.hub, 4)}
-radius = {wheel.radius:.4f}
-width = {wheel.width:.4f}
-axle = {listed(wheel.axle, 4)}
-"""
-    return text
+    table = {
+        "version": model_file.VERSION,
+        "model": {
+            "file": model,
+            "scale": source.scale,
+            "forward": source.forward.name.lower(),
+            "up": source.up.name.lower(),
+            "turn_deg": round(math.degrees(source.turn), 3),
+            "offset": rounded(source.offset, 4),
+        },
+        "wheel": [
+            {
+                "hub": rounded(wheel.hub, 4),
+                "radius": round(wheel.radius, 4),
+                "width": round(wheel.width, 4),
+                "axle": rounded(wheel.axle, 4),
+            }
+            for axle in measured.axles
+            for wheel in axle.wheels
+        ],
+    }
+    return toml_text(table, _BODY_HEADING)

@@ -4,10 +4,10 @@ python -m game.lab.reference > docs/vehicle-settings.md
 """
 
 import itertools
-import json
 import sys
 from collections.abc import Iterator, Mapping
 
+from game.formats.toml import toml_value
 from physics.chassis.settings import AxleSettings
 from physics.settings import Setting, declared
 from physics.spec import keys
@@ -57,7 +57,7 @@ def _tables(settings: Mapping[str, Setting]) -> Iterator[str]:
 
 def _default(setting: Setting) -> str:
     default = keys.default_of(setting)
-    return "required" if default is None else f"`{json.dumps(default)}`"
+    return "required" if default is None else f"`{toml_value(default)}`"
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from game.formats import user_files
+from game.formats.toml import write_toml
 from game.level import Level
 from game.level.stations import Station
 from physics.settings import SettingError, write_atomically
@@ -65,7 +66,7 @@ class Report:
     def record(self, station: Station, result: Result) -> None:
         results = self.results | {station.name: result}
         rows = [[name, *each] for name, each in results.items()]
-        user_files.write_toml(self._file, {"version": VERSION, "results": rows})
+        write_toml(self._file, {"version": VERSION, "results": rows})
         self.results = results
         write_atomically(self.page, self._html())
 

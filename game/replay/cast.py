@@ -1,13 +1,14 @@
 """Bodies and vehicles, into a replay and out of it."""
 
+import hashlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import physics
 from game.console.values import plain
-from game.formats import user_files
 from game.formats.body_style import find_style, load_style
+from game.formats.toml import in_sections, write_toml
 from physics.settings import Table, normal_name
 from physics.spec import keys
 
@@ -37,10 +38,13 @@ def unpack_body(table: Table, stem: Path) -> Maker:
         return lambda world: world.add_hull(
             table["vertices"], table["triangles"], mass=1.0, material=table["material"]
         )
-    style, vehicle = stem.with_suffix(".body.toml"), stem.with_suffix(".toml")
-    user_files.write_toml(style, table["style"])
-    own = {"name": table["name"], "look.body": style.name}
-    user_files.write_toml(vehicle, _self_contained(table["settings"]) | own)
+    # A crowd shares a few styles, and each takes 20 ms to write, so a file is named by its content.
+    digest = hashlib.sha256(ascii(table["style"]).encode()).hexdigest()[:16]
+    style, vehicle = stem.with_name(f"{digest}.body.toml"), stem.with_suffix(".toml")
+    if not style.exists():
+        write_toml(style, table["style"])
+    settings = _self_contained(table["settings"]) | {"look.body": style.name}
+    write_toml(vehicle, {"name": table["name"], **in_sections(settings)})
     load_style(style)
     return partial(physics.World.add_vehicle, spec=physics.load_vehicle(vehicle))
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import physics
-from game.formats import user_files
 from game.formats.files import path_from
+from game.formats.toml import in_sections, write_toml
 from physics import assets
 from physics.settings import SettingError, Table, read_toml
 from physics.spec import keys, vehicle_file
@@ -76,12 +76,12 @@ def save_vehicle(spec: physics.VehicleSpec, path: Path) -> None:
         "name": spec.name if is_own_file else path.stem,
         "extends": parents[0].stem if is_shipped else _relative(str(parents[0]), path),
     }
+    values = {}
     for key, value in sorted(changes(physics.load_vehicle(parents[0]), spec).items()):
         if key.endswith("surface_presets"):
             value = {material: _relative(preset, path) for material, preset in value}
-        section, _, name = key.rpartition(".")
-        table.setdefault(section, {})[name] = _relative(value, path)
-    user_files.write_toml(path, table)
+        values[key] = _relative(value, path)
+    write_toml(path, table | in_sections(values))
 
 
 def save_preset(friction: Friction, path: Path) -> None:
@@ -91,7 +91,7 @@ def save_preset(friction: Friction, path: Path) -> None:
             ("longitudinal", "lateral"), dataclasses.astuple(friction), strict=True
         )
     }
-    user_files.write_toml(path, {"version": presets.FORMAT_VERSION, **curves}, "B, C, D and E")
+    write_toml(path, {"version": presets.FORMAT_VERSION, **curves}, "B, C, D and E")
 
 
 def _is_file_name(value: object) -> bool:
