@@ -123,30 +123,25 @@ def _friction(curve: Floats, slips: Floats) -> Floats:
 
 
 def _best_curve(slips: Floats, friction: Floats) -> Floats:
-    """Levenberg-Marquardt from a few shapes. Past the data, the curve is kept above zero.
+    """Least squares from a few shapes. Past the data, the curve is kept above zero.
 
-    The best is then fitted by the cubes of its misses, which brings the worst of them down.
+    Each is then fitted by the cubes of its misses, which brings the worst of them down.
     """
+    from scipy.optimize import least_squares  # here, as it takes half a second
 
     def misses(curve: Floats) -> Floats:
         below_zero = np.minimum(_friction(curve, _TAILS) * np.sign(_TAILS) - 0.05 * curve[2], 0)
         return np.concatenate([_friction(curve, slips) - friction, 10 * below_zero])
 
     def descended(curve: Floats, misses: Callable[[Floats], Floats]) -> Floats:
-        damping = 1e-2
-        for _ in range(80):
-            miss = misses(curve)
-            slopes = np.array([misses(curve + step) - miss for step in np.eye(5) * 1e-6]) / 1e-6
-            normal = slopes @ slopes.T
-            normal += np.diag(damping * normal.diagonal() + 1e-12)
-            trial = np.clip(curve - np.linalg.solve(normal, slopes @ miss), _LOWEST, _HIGHEST)
-            is_better = np.linalg.norm(misses(trial)) < np.linalg.norm(miss)
-            curve, damping = (trial, damping / 3) if is_better else (curve, damping * 4)
-        return curve
+        # The default method, "trf", ends in a worse minimum for more tyres of unusual shape.
+        return least_squares(
+            misses, curve, bounds=(_LOWEST, _HIGHEST), method="dogbox", x_scale="jac", ftol=1e-12
+        ).x
 
     near = len(slips) // 2 + 5
     peak, slope = friction.max(), (friction[near] - friction[-near - 1]) / (2 * slips[near])
     starts = [np.array([slope / (c * peak), c, peak, 0.0, 0.0]) for c in (1.2, 1.6, 1.9)]
     ends = [descended(np.clip(start, _LOWEST, _HIGHEST), misses) for start in starts]
-    best = min(ends, key=lambda curve: float(np.linalg.norm(misses(curve))))
-    return descended(best, lambda curve: (misses(curve) / (GOOD_FIT * peak)) ** 3)
+    ends = [descended(end, lambda curve: (misses(curve) / (GOOD_FIT * peak)) ** 3) for end in ends]
+    return min(ends, key=lambda curve: float(abs(misses(curve)).max()))

@@ -22,6 +22,7 @@ _CONES_A_SIDE = 5
 _OFFSET = 1.0  # m between the first gate's left edge and the second's right
 _LIFT_OFF = 2.0  # m into the first gate
 _RUN_UP = 2.5  # s
+_CONE_STIFFNESS = 10.0  # cost of a metre squared of overlap: nearly rigid, but always solvable
 _STATIONS = np.arange(-15.0, 80.1, 1.0)  # m, at which the line is planned
 _ALLOWANCE = 0.05  # m from the cones that the driver aims for
 _LEARNING = 0.7  # share of a miss that the next attempt corrects
@@ -68,7 +69,7 @@ def smoothest_line(cones: Cones, spec: VehicleSpec, margins: Floats) -> Floats:
     twisting = 3.0 * np.diff(unit, 3, axis=0)  # steering takes time
     straight = 100.0 * unit[:3]
     level = 100.0 * np.diff(unit, axis=0)[-3:]
-    cost = sum(rows.T @ rows for rows in (bending, twisting, straight, level))
+    cost = np.sum([rows.T @ rows for rows in (bending, twisting, straight, level)], axis=0)
 
     sides, rooms = [], []
     for reach in np.array([-0.5, 0.0, 0.5]) * length - spec.laden.centre[0]:
@@ -77,13 +78,24 @@ def smoothest_line(cones: Cones, spec: VehicleSpec, margins: Floats) -> Floats:
         rooms.append(cones.side * cones.y - width / 2 - margins)
     side, room = np.vstack(sides), np.concatenate(rooms)
 
-    # Cones that the line presses on push back as stiff springs; those that would pull let go.
-    pressed, line = np.ones(len(room), bool), np.zeros(count)
-    for stiffness in np.geomspace(1e-4, 10.0, 30):
-        rows = side[pressed]
-        line = np.linalg.solve(cost + stiffness * rows.T @ rows, stiffness * rows.T @ room[pressed])
-        pressed = side @ line > room
-    return line
+    return _least_cost(cost, side, room)
+
+
+def _least_cost(cost: Floats, side: Floats, room: Floats) -> Floats:
+    """The y that minimises y' cost y + k |max(side y - room, 0)|², with k the cones' stiffness.
+
+    Each cone pushes the line with a force f >= 0, so that y = -inverse(cost) side' f. The forces
+    minimise f' (side inverse(cost) side' + 1 / k) f + 2 room' f: non-negative least squares.
+    """
+    from scipy.optimize import nnls  # here, as it takes half a second
+
+    root = _CONE_STIFFNESS**0.5
+    compliance = np.linalg.solve(np.linalg.cholesky(cost), side.T)
+    forces, _ = nnls(
+        np.vstack([compliance, np.eye(len(room)) / root]),
+        np.concatenate([np.zeros(len(cost)), -root * room]),
+    )
+    return np.asarray(-np.linalg.solve(cost, side.T @ forces), float)
 
 
 class _Attempt(NamedTuple):
