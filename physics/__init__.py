@@ -1,62 +1,177 @@
 """Vehicle simulation, with no window, scene graph, sound or input. Start with `World`."""
 
-from physics.body import Body, Box, Mesh
+from physics.chassis.rigid_body import STANDARD_GRAVITY, BodyKind
+from physics.chassis.settings import AxleSettings, CargoSettings, HitchKind
+from physics.collision.panda import triangle_mesh
+from physics.collision.probe import StaticProbe, find_triangles, surface_height
 from physics.collision.rays import RayHits
-from physics.controls import Assists, Controls
-from physics.fleet import Fleet
-from physics.ground.lookup import GroundHit, Resolver
-from physics.ground.material_state import Rumble, Waveform
-from physics.ground.materials import Material, Surface, load_materials
-from physics.group import WheelGroup
-from physics.hitch import Hitch
-from physics.kernel import is_compiled
-from physics.settings import SettingError
-from physics.snapshot import Snapshot
-from physics.spec.vehicle_file import load_vehicle
-from physics.spec.vehicle_spec import VehicleSpec
-from physics.stepping import substep_count
-from physics.telemetry import Telemetry
-from physics.telemetry_file import read_telemetry
-from physics.tick import SimulationWarning
-from physics.trigger import Trigger
-from physics.tyre.presets import PresetWarning, load_preset
-from physics.vehicle import Vehicle
-from physics.wheel import Wheel
+from physics.collision.shapes import Shape
+from physics.collision.triangles import NearTriangle, inner_margin
+from physics.ground.curve import Curve, Friction, magic_formula
+from physics.ground.effects import (
+    MOST_PARTICLE_KINDS,
+    MarkMode,
+    Marks,
+    ParticleMode,
+    Particles,
+    ParticleShape,
+)
+from physics.ground.effects import PATTERNS as MARK_PATTERNS
+from physics.ground.lookup import Ground, GroundHit, Resolver
+from physics.ground.materials import TABLES as MATERIAL_TABLES
+from physics.ground.materials import (
+    Material,
+    MaterialLibrary,
+    MaterialSettings,
+    Surface,
+    load_materials,
+    shipped_materials,
+)
+from physics.ground.presets import FORMAT_VERSION as PRESET_FORMAT_VERSION
+from physics.ground.presets import PresetWarning, load_preset, preset_names
+from physics.ground.rumble import Rumble, Waveform
+from physics.numerics import is_compiled
+from physics.objects.body import Body, Box
+from physics.objects.controls import Assists, Controls
+from physics.objects.fleet import Fleet
+from physics.objects.group import WheelGroup
+from physics.objects.hitch import Hitch
+from physics.objects.mesh import Mesh
+from physics.objects.trigger import Trigger
+from physics.objects.vehicle import Vehicle
+from physics.objects.wheel import Wheel
+from physics.powertrain.engine import crank_torque, pedal_torque
+from physics.powertrain.settings import EngineKind, GearboxKind
+from physics.recording.frames import Frame, Frames
+from physics.recording.readout import Readout
+from physics.recording.snapshot import Snapshot
+from physics.recording.telemetry import Telemetry
+from physics.recording.telemetry_file import read_telemetry
+from physics.recording.touches import Touch, Touches
+from physics.settings import SettingError, assets
+from physics.solver.clock import SimulationWarning
+from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
+from physics.solver.stepping import substep_count
+from physics.solver.tables import MAX_BODIES
+from physics.spec import keys as vehicle_keys
+from physics.spec.params import WheelParams
+from physics.spec.sections import ChassisSettings
+from physics.spec.vehicle_file import FORMAT_VERSION as VEHICLE_FORMAT_VERSION
+from physics.spec.vehicle_file import Content as VehicleContent
+from physics.spec.vehicle_file import dotted_values, load_vehicle
+from physics.spec.vehicle_file import read_content as read_vehicle_content
+from physics.spec.vehicle_spec import MAX_AXLES, VehicleSpec, make_spec
+from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
+from physics.suspension.kinematics import carrier_pose, contact_slope, steered_angle
+from physics.tyre.deformation_profile import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, DeformationProfile
+from physics.tyre.law import OperatingPoint, steady_forces
+from physics.tyre.probe import contact_points
+from physics.tyre.radial import radial_force
+from physics.tyre.records import TyreParams
+from physics.tyre.settings import TyreSettings
 from physics.world import World
 
 __all__ = [
+    "MARK_PATTERNS",
+    "MATERIAL_TABLES",
+    "MAX_AXLES",
+    "MAX_BODIES",
+    "MOST_ARC_SAMPLES",
+    "MOST_LATERAL_ROWS",
+    "MOST_PARTICLE_KINDS",
+    "PRESET_FORMAT_VERSION",
+    "STANDARD_GRAVITY",
+    "VEHICLE_FORMAT_VERSION",
     "Assists",
+    "AxleSettings",
     "Body",
+    "BodyKind",
+    "BodyOutput",
     "Box",
+    "CargoSettings",
+    "ChassisSettings",
     "Controls",
+    "Curve",
+    "DeformationProfile",
+    "EngineKind",
     "Fleet",
+    "Frame",
+    "Frames",
+    "Friction",
+    "GearboxKind",
+    "Ground",
     "GroundHit",
     "Hitch",
+    "HitchKind",
+    "MarkMode",
+    "Marks",
     "Material",
+    "MaterialLibrary",
+    "MaterialSettings",
     "Mesh",
+    "NearTriangle",
+    "OperatingPoint",
+    "ParticleMode",
+    "ParticleShape",
+    "Particles",
     "PresetWarning",
     "RayHits",
+    "Readout",
     "Resolver",
     "Rumble",
     "SettingError",
+    "Shape",
     "SimulationWarning",
     "Snapshot",
+    "StaticProbe",
     "Surface",
     "Telemetry",
+    "Touch",
+    "Touches",
     "Trigger",
+    "TyreParams",
+    "TyreSettings",
     "Vehicle",
+    "VehicleContent",
+    "VehicleOutput",
     "VehicleSpec",
     "Waveform",
     "Wheel",
     "WheelGroup",
+    "WheelOutput",
+    "WheelParams",
     "World",
+    "anti_roll_force",
+    "assets",
+    "bump_stop_force",
+    "carrier_pose",
     "compile_kernels",
+    "contact_points",
+    "contact_slope",
+    "crank_torque",
+    "damper_force",
+    "dotted_values",
+    "find_triangles",
+    "inner_margin",
     "is_compiled",
     "load_materials",
     "load_preset",
     "load_vehicle",
+    "magic_formula",
+    "make_spec",
+    "pedal_torque",
+    "preset_names",
+    "radial_force",
     "read_telemetry",
+    "read_vehicle_content",
+    "shipped_materials",
+    "spring_force",
+    "steady_forces",
+    "steered_angle",
     "substep_count",
+    "surface_height",
+    "triangle_mesh",
+    "vehicle_keys",
 ]
 
 

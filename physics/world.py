@@ -1,35 +1,37 @@
 """The front door."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics import checks
-from physics.body import Body, Box, Mesh
 from physics.chassis.rigid_body import BodyKind
-from physics.collision.dynamics import Dynamics
 from physics.collision.rays import RayCaster, RayHits
 from physics.collision.shapes import Shape, box_shape, checked_shape
-from physics.collision.static_ground import StaticGround
 from physics.ground.lookup import Ground, Resolver
-from physics.ground.resolving import Resolving
-from physics.group import WheelGroup
-from physics.hitch import Hitch
-from physics.records import Floats
-from physics.rigs import Rigs
-from physics.snapshot import Snapshot
+from physics.numerics import Floats, Vec3
+from physics.objects.body import Backend, Body, Box
+from physics.objects.callers import ObjectCallers
+from physics.objects.group import WheelGroup, group_of
+from physics.objects.hitch import Hitch, couple
+from physics.objects.mesh import Mesh, StaticGround
+from physics.objects.resolving import Resolving
+from physics.objects.rigs import Rigs
+from physics.objects.trigger import Trigger
+from physics.objects.vehicle import Vehicle
+from physics.objects.wheel import Wheel
+from physics.recording.frames import Frames
+from physics.recording.readout import Readout
+from physics.recording.snapshot import Snapshot
+from physics.recording.touches import Touches
+from physics.settings import checks
+from physics.solver.bullet import Dynamics
+from physics.solver.clock import Clock
+from physics.solver.tables import Tables
+from physics.solver.tick import Ticker
+from physics.solver.workers import MAX_THREADS
 from physics.spec.vehicle_spec import VehicleSpec
-from physics.stepping import LONGEST_SUBSTEP, MAX_SUBSTEPS, wanted_substeps
-from physics.tables import Tables
-from physics.tick import SimulationWarning, Ticker
-from physics.trigger import Trigger
-from physics.vector import Vec3
-from physics.vehicle import Vehicle
-from physics.wheel import Wheel
-from physics.workers import MAX_THREADS
 
 AnyBody = TypeVar("AnyBody", bound=Body)
 _LEVEL = np.eye(3)
@@ -44,23 +46,23 @@ class World:
         sleep: bool = True,
         threads: int = 1,
     ) -> None:
-        self._tables = Tables()
-        self._clock = self._tables.clock
+        self._tables = tables = Tables()
+        self._clock, self.ground = Clock(tables), Ground(tables)
+        dynamics, self._rays = Dynamics(tables), RayCaster(tables)
         self._bodies: dict[int, Body] = {}
-        self._shapes: dict[int, Shape] = {}
-        self._groups: dict[int, WheelGroup] = {}
-        self._changes = 0  # counts bodies and wheels coming, going or being given other settings
-        self._rigs = Rigs()
+        self._backend = Backend(
+            tables, self._clock, self.ground, dynamics, self._rays, self._bodies
+        )
+        self._rigs: Rigs[Hitch] = Rigs()
         self._triggers: list[Trigger] = []
-        self._resolving = Resolving(self)
-        self._ticker = Ticker(self)
-        self.ground = Ground(self._tables)
-        self._dynamics = Dynamics(self._tables)
-        self._rays = RayCaster(self._tables, self._shapes)
-        self._static = StaticGround(self._tables, self.ground, self._dynamics, self._rays)
+        self._static = StaticGround(tables, self.ground, dynamics, self._rays)
+        self._resolving = Resolving(tables, self.ground, self._bodies)
+        callers = ObjectCallers(
+            self._bodies, self._rigs, self._static, self._resolving, self._clock
+        )
+        self._ticker = Ticker(tables, self._clock, dynamics, self._rays, callers)
 
-        self._tick_count, self._epoch = 0, (0, 0.0)  # the tick and time of the last change of rate
-        self._tick_rate, self._clock.may_sleep = 1.0, bool(sleep)
+        tables.tick.may_sleep = bool(sleep)
         self.tick_rate = tick_rate
         self.wheel_rate, self.gravity, self.threads = wheel_rate, gravity, threads
 
@@ -68,11 +70,8 @@ class World:
 
     def step(self) -> None:
         """One tick. If a hook raises, the tick is finished first."""
-        self._refuse_inside_step("step the world")
-        failure = self._ticker.tick()
-        self._tick_count += 1
-        if failure:
-            raise failure
+        self._clock.refuse_in_hook("step the world")
+        self._ticker.tick()
 
     @property
     def stage_times(self) -> dict[str, float]:
@@ -86,58 +85,52 @@ class World:
 
     @threads.setter
     def threads(self, count: int) -> None:
-        self._refuse_inside_step("change the number of threads")
+        self._clock.refuse_in_hook("change the number of threads")
         if checks.finite("threads", count, 1, MAX_THREADS) % 1:
             raise ValueError(f"threads must be a whole number, not {count!r}")
-        self._ticker.threads = int(count)
+        self._ticker.set_threads(int(count))
 
     @property
     def tick_count(self) -> int:
-        return self._tick_count
+        return self._clock.tick_count
 
     @property
     def time(self) -> float:
-        return self._epoch[1] + (self._tick_count - self._epoch[0]) / self._tick_rate
+        return self._clock.time
 
     @property
     def tick_length(self) -> float:
-        return 1 / self._tick_rate
+        return self._clock.tick_length
 
     @property
     def tick_rate(self) -> float:
-        return self._tick_rate
+        return self._clock.epoch.rate
 
     @tick_rate.setter
     def tick_rate(self, rate: float) -> None:
-        self._refuse_inside_step("change the tick rate")
-        rate = checks.finite("tick_rate", rate, 1 / (MAX_SUBSTEPS * LONGEST_SUBSTEP), 10_000)
-        self._epoch = self._tick_count, self.time
-        self._tick_rate, self._clock.tick = rate, 1 / rate
-        own_rates = self._tables.state.groups["settings"]["simulation"]["wheel_rate"]
-        self._check_rate(max(self.wheel_rate, own_rates.max()))
+        self._clock.set_tick_rate(rate)
 
     @property
     def wheel_rate(self) -> float:
         """Substeps a second, for groups with no rate of their own."""
-        return float(self._clock.wheel_rate)
+        return self._clock.wheel_rate
 
     @wheel_rate.setter
     def wheel_rate(self, rate: float) -> None:
-        self._clock.wheel_rate = checks.finite("wheel_rate", rate, 1e-3)
-        self._check_rate(rate)
+        self._clock.set_wheel_rate(rate)
 
     @property
     def gravity(self) -> Floats:
-        return np.array(self._clock.gravity)
+        return np.array(self._tables.tick.gravity)
 
     @gravity.setter
     def gravity(self, gravity: ArrayLike) -> None:
-        self._clock.gravity = Vec3(*checks.vector("gravity", gravity))
-        self._wake_all()
+        self._tables.tick.gravity = Vec3(*checks.vector("gravity", gravity))
+        self._tables.wake_all()
 
     def snapshot(self) -> Snapshot:
         """Time, bodies, settings, controls and hitches; not meshes, materials or hooks."""
-        self._refuse_inside_step("take a snapshot")
+        self._clock.refuse_in_hook("take a snapshot")
         return Snapshot(self)
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -147,8 +140,8 @@ class World:
         afresh, so bodies that it has in contact go on alike after each restore, but not exactly
         as they did the first time.
         """
-        self._refuse_inside_step("restore a snapshot")
-        snapshot._restore(self)
+        self._clock.refuse_in_hook("restore a snapshot")
+        snapshot._restore(self._backend)
 
     # Contents
 
@@ -180,9 +173,9 @@ class World:
 
         `distances` gives each vertex's place along the piece, so that ribs follow its bends.
         """
-        self._refuse_inside_step("add a mesh")
+        self._clock.refuse_in_hook("add a mesh")
         mesh = self._static.add(vertices, triangles, material, distances)
-        self._wake_all()
+        self._tables.wake_all()
         return mesh
 
     def add_box(
@@ -223,12 +216,10 @@ class World:
         speed: float = 0.0,
     ) -> Vehicle:
         """On the ground at or below `position`, at ride height, rolling at `speed`."""
-        self._refuse_inside_step("add a vehicle")
+        self._clock.refuse_in_hook("add a vehicle")
         if not isinstance(spec, VehicleSpec):
             raise TypeError(f"give a spec from physics.load_vehicle, not {spec!r}")
-        vehicle = Vehicle(self, spec)
-        self._bodies[vehicle._row] = vehicle
-        self._changes += 1
+        vehicle = Vehicle(self, self._backend, self._rigs, spec)
         try:
             vehicle.teleport(position, heading, speed)
         except (ValueError, TypeError):
@@ -250,7 +241,8 @@ class World:
         `settings` has dotted keys, such as "tyre.radius". The body's mass includes its wheels.
         """
         self._check_own(body)._require(BodyKind.DYNAMIC, "wheels")
-        group = body.group if isinstance(body, Vehicle) else self.group_of(body) or WheelGroup(body)
+        group = body.group if isinstance(body, Vehicle) else group_of(body)
+        group = group or WheelGroup(body, self._rigs)
         marks = {"drive.share": powered, "steering.share": steered, "brakes.handbrake": handbraked}
         return group._add_wheel(
             position, {key: 1.0 for key in marks if marks[key]} | dict(settings or {})
@@ -263,28 +255,29 @@ class World:
             checks.vector("position", position),
             checks.rotation_matrix("rotation", rotation),
         )
-        self._triggers.append(Trigger(self, _size(size), position, rotation))
+        self._triggers.append(Trigger(self._bodies, _size(size), position, rotation))
         return self._triggers[-1]
 
     def hitch(self, tractor: Vehicle, trailer: Vehicle) -> Hitch:
         """Couples a trailer. One that is not at the hitch is first put in line behind."""
-        self._refuse_inside_step("hitch a trailer")
-        return self._rigs.couple(self._check_own(tractor), self._check_own(trailer))
+        self._clock.refuse_in_hook("hitch a trailer")
+        return couple(self._rigs, self._check_own(tractor), self._check_own(trailer))
 
     def remove(self, thing: Body | Mesh | Wheel | Hitch | Trigger) -> None:
-        self._refuse_inside_step("remove anything")
+        self._clock.refuse_in_hook("remove anything")
         if isinstance(thing, Wheel) and thing in thing.group.wheels:
             self._check_own(thing.group.body)
-            thing.group._remove_wheel(thing)
+            cast(WheelGroup, thing.group)._remove_wheel(thing)
         elif isinstance(thing, Hitch) and thing in self.hitches:
             self._rigs.uncouple(thing)
         elif isinstance(thing, Trigger) and thing in self._triggers:
             self._triggers.remove(thing)
         elif isinstance(thing, Mesh) and thing in self.meshes:
             self._static.remove(thing)
-            self._wake_all()
+            self._tables.wake_all()
         elif isinstance(thing, Body):
-            self._remove_body(self._check_own(thing))
+            self._rigs.uncouple_all(self._check_own(thing))
+            thing._remove()
         else:
             raise ValueError(f"{thing!r} is not in this world")
 
@@ -292,11 +285,11 @@ class World:
 
     def group_of(self, body: Body) -> WheelGroup | None:
         """The wheels on a body; None if it has none."""
-        return self._groups.get(body._row) if body.world is self else None
+        return group_of(body) if body.world is self else None
 
     def rig_of(self, vehicle: Vehicle) -> list[Body]:
         """The vehicle and all that is hitched to it."""
-        return [group.body for group in self._rigs.rig_of(vehicle.group)]
+        return self._rigs.rig_of(vehicle)
 
     def body_at(self, row: int) -> Body | None:
         """The body behind a `body_row` of `RayHits`; None for the static ground."""
@@ -320,9 +313,18 @@ class World:
     @resolver.setter
     def resolver(self, resolver: Resolver | None) -> None:
         self._resolving.default = resolver
-        self._resolving.forget()
+        self._tables.forget_materials()
 
-    # The rest serves the views.
+    # Reading everything at once, for renderers, effects and replays
+
+    def readout(self) -> Readout:
+        return Readout(self, self._tables, self._bodies, self._static)
+
+    def touches(self) -> Touches:
+        return Touches(self._tables, self._static)
+
+    def frames(self) -> Frames:
+        return Frames(self._backend, self._rigs)
 
     def _add_body(
         self,
@@ -334,57 +336,20 @@ class World:
         kinematic: bool,
         material: str | None,
     ) -> AnyBody:
-        self._refuse_inside_step("add a body")
+        self._clock.refuse_in_hook("add a body")
         pose = checks.vector("position", position), checks.rotation_matrix("rotation", rotation)
         is_free = checks.finite("mass", mass, 0, 1e9) > 0 and not kinematic
         fixed = BodyKind.KINEMATIC if kinematic else BodyKind.STATIC
-        body = kind(self, shape, material, BodyKind.DYNAMIC if is_free else fixed)
-        self._bodies[body._row] = body
-        self._changes += 1
+        body = kind(self, self._backend, shape, material, BodyKind.DYNAMIC if is_free else fixed)
         if is_free:
             body._set_mass(mass)
         body._move(*pose)
         return body
 
-    def _remove_body(self, body: Body) -> None:
-        row = body._row
-        self._rigs.uncouple_all(body)
-        self._wake_near(body)
-        self._dynamics.remove_body(row)
-        self._tables.remove_body(row)
-        self.ground.remove_surface(body._surface)
-        for by_row in (self._bodies, self._shapes, self._groups):
-            by_row.pop(row, None)
-        self._changes += 1
-        body._row = 0
-
     def _check_own(self, body: AnyBody) -> AnyBody:
         if self._bodies.get(getattr(body, "_row", 0)) is not body:
             raise ValueError(f"{body!r} is not in this world")
         return body
-
-    def _check_rate(self, rate: float) -> None:
-        if wanted_substeps(rate, self.tick_length) > MAX_SUBSTEPS:
-            warnings.warn(
-                f"a wheel rate of {rate:g} Hz needs more than {MAX_SUBSTEPS} substeps a tick, so "
-                f"wheels run at {MAX_SUBSTEPS * self._tick_rate:g} Hz. Raise the tick rate.",
-                SimulationWarning,
-                stacklevel=3,
-            )
-
-    def _refuse_inside_step(self, action: str) -> None:
-        if self._ticker.is_in_hook:
-            raise RuntimeError(f"a substep hook cannot {action}: do that between steps")
-
-    def _wake_all(self) -> None:
-        self._tables.wake(slice(None))
-
-    def _wake_near(self, body: Body) -> None:
-        bodies, state = self._tables.state.bodies, body._state
-        asleep = np.flatnonzero(bodies["asleep"])
-        distance = np.linalg.norm(bodies["position"][asleep] - state.position, axis=1)
-        self._tables.wake(asleep[distance < bodies["reach"][asleep] + state.reach])
-        self._ticker.jumps += 1
 
 
 def _size(size: ArrayLike) -> Floats:

@@ -20,7 +20,6 @@ from game.lab.compiling import MESSAGE, compile_with_progress
 from game.render import scene
 from game.ui.backend import Backend
 from game.ui.splash import draw_splash
-from physics import frames
 
 
 def load_kernels(base: ShowBase) -> None:
@@ -58,7 +57,7 @@ def _compile_the_games_own() -> None:
     scene.compile_kernels()
     effects.compile_kernels()
     driver.compile_kernels()
-    frames.compile_kernels()
+    physics.World().frames().read()
 
 
 if __name__ == "__main__":

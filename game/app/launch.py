@@ -14,7 +14,6 @@ from game.app.app import App, check_screenshot_path
 from game.app.first_start import load_kernels
 from game.console import Console
 from game.formats import user_files
-from game.lab.blas_probe import skip_blas_probe
 from game.level import load_level
 from game.render.window import open_window
 from game.session import Clock, Sandbox, Session
@@ -44,7 +43,6 @@ def launch(options: Options, prepare: Callable[[Console, Sandbox], None] | None 
     if options.screenshot:
         check_screenshot_path(options.screenshot)
     base = open_window(options.offscreen, options.size)
-    skip_blas_probe()
     load_kernels(base)
 
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None

@@ -15,7 +15,7 @@ import physics
 from game.bench import game_parts, peers
 from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
 from game.lab.compiling import compile_with_progress
-from physics.tables import MAX_BODIES
+from physics import MAX_BODIES
 
 _USUAL_COUNTS = [1, 10, 100, 500, 1000, 5000]
 _MOST_FOR_PEERS = 1000

@@ -10,8 +10,7 @@ from panda3d.bullet import BulletBoxShape, BulletRigidBodyNode, BulletVehicle, B
 from panda3d.core import LPoint3f, LVector3f, TransformState
 
 from game.bench.scene import START_SPEED, TICK, Scene
-from physics.collision.panda import triangle_mesh
-from physics.collision.shapes import Shape
+from physics import Shape, triangle_mesh
 
 _WHEELS = [(x, y) for x in (1.4, -1.35) for y in (0.78, -0.78)]
 _MASS, _RADIUS = 1500.0, 0.33

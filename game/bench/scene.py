@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import physics
-from physics.records import Floats, Ints
+from physics.numerics import Floats, Ints
 
 TICK = 1 / 60
 WHEEL_RATE = 240

@@ -9,8 +9,7 @@ from pathlib import Path
 from game.console import basics, syntax, values
 from game.console.registry import Registry
 from game.console.syntax import Statement
-from physics.settings import SettingError
-from physics.settings.files import decoded, is_file, read_bytes
+from physics.settings import SettingError, decoded, is_file, read_bytes
 
 SCRIPT_VERSION = 1
 MAX_SCRIPT_BYTES = 4_000_000

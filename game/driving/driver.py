@@ -13,10 +13,8 @@ from numpy.typing import ArrayLike
 
 from game.driving.driver_model import DriverState, Obstacle, drive
 from game.driving.route import Route
-from physics import Vehicle, World, load_vehicle
-from physics.fleet import Fleet
-from physics.powertrain.settings import GearboxKind
-from physics.records import Floats, new_rows
+from physics import Fleet, GearboxKind, Vehicle, World, load_vehicle
+from physics.numerics import Floats, new_rows
 
 __all__ = ["Driver", "Route", "Traffic"]
 

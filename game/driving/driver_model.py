@@ -3,9 +3,7 @@
 import math
 
 from game.driving.route import Waypoint
-from physics.kernel import entry_kernel, kernel
-from physics.records import Floats, Ints, Rows
-from physics.vector import Vec3, clamp, lerp, ramp
+from physics.numerics import Floats, Ints, Rows, Vec3, clamp, entry_kernel, kernel, lerp, ramp
 
 _LEAD_TIME = 0.15  # s by which steering anticipates a bend: about a car's yaw lag
 _STEEPEST_RETURN = 0.7  # rad to the route, from far off it

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.records import Floats, new_rows
+from physics.numerics import Floats, new_rows
 
 _LEAST_SPACING = 1e-6  # m; points closer than this count as one
 _STRAIGHT = 1e-9  # 1/m

@@ -11,15 +11,13 @@ from game.effects.hearing import Hearing, listen
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.effects.strips import Strip, empty_store, lay_marks
-from physics.ground.touches import Touches
-from physics.records import new_rows
-from physics.vector import ZERO
+from physics.numerics import ZERO, new_rows
 
 
 @functools.cache
 def compile_kernels() -> None:
     world = physics.World()
-    touches, roster, pool = Touches(world), Roster(world), empty_pool()
+    touches, roster, pool = world.touches(), Roster(world), empty_pool()
     touches.read()
     tables, bodies = (touches.rows, Palette(world).rows, roster.rows), roster.readout.body_table
     lay_marks(new_rows(Strip, 0), *tables, bodies, touches.probe, empty_store(), 0.0, 1.0)

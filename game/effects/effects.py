@@ -12,8 +12,7 @@ from game.effects.roster import Roster
 from game.effects.scratches import Scratches
 from game.effects.sound import Sound
 from game.render.scene import Scene
-from physics.ground.touches import Touches
-from physics.vector import Vec3
+from physics.numerics import Vec3
 
 
 class Effects:
@@ -27,7 +26,7 @@ class Effects:
         """Compiles all that a drive will need."""
         compile_kernels()
         self._scene, self._world, self._options = scene, world, options
-        self._touches, self._time = Touches(world), world.time
+        self._touches, self._time = world.touches(), world.time
         self._palette, self._roster = palette, roster = Palette(world), Roster(world)
         self._node = node = scene.root.attach_new_node("effects")
         preset = scene.preset

@@ -5,11 +5,21 @@ from typing import NamedTuple
 
 from game.effects.palette import MOST_STYLES, MaterialEffects
 from game.effects.roster import Member
-from physics.ground.effects import MOST_PARTICLE_KINDS, ParticleMode, Particles
-from physics.ground.touches import StaticProbe, Touch, surface_height
-from physics.kernel import entry_kernel, kernel
-from physics.records import Floats, Rows, new_rows
-from physics.vector import Vec3, cross, dot, length, lerp, ramp, unit
+from physics import MOST_PARTICLE_KINDS, ParticleMode, Particles, StaticProbe, Touch, surface_height
+from physics.numerics import (
+    Floats,
+    Rows,
+    Vec3,
+    cross,
+    dot,
+    entry_kernel,
+    kernel,
+    length,
+    lerp,
+    new_rows,
+    ramp,
+    unit,
+)
 
 CAPACITY = 8192
 # Particles a second from all but the driven vehicle, so that a crowd cannot lap the ring.

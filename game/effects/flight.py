@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.effects.emission import Particle, Pool
-from physics.ground.effects import Particles, ParticleShape
-from physics.kernel import entry_kernel, kernel
-from physics.vector import Vec3, dot, length, lerp, ramp
+from physics import Particles, ParticleShape
+from physics.numerics import Vec3, dot, entry_kernel, kernel, length, lerp, ramp
 
 VECTORS = 4  # vec4s for each instance in shaders/particle.vert
 _SIZE, _ALPHA, _SHAPE = 3, 7, 15  # columns

@@ -4,13 +4,8 @@ import math
 
 from game.effects.palette import MaterialEffects
 from game.effects.roster import Member
-from physics.chassis.rigid_body import BodyKind, BodyState
-from physics.ground.material_state import Waveform
-from physics.ground.materials import Surface
-from physics.ground.touches import Touch
-from physics.kernel import entry_kernel, kernel
-from physics.records import Rows
-from physics.vector import ZERO, Vec3, length, ramp
+from physics import BodyKind, BodyOutput, Surface, Touch, Waveform
+from physics.numerics import ZERO, Rows, Vec3, entry_kernel, kernel, length, ramp
 
 _LOUD_SPEED = 30.0  # m/s at which rolling and dragging are loudest
 _LOUD_RUMBLE = 0.015  # m
@@ -83,7 +78,7 @@ def listen(
     touches: Rows[Touch],
     materials: Rows[MaterialEffects],
     members: Rows[Member],
-    bodies: Rows[BodyState],
+    bodies: Rows[BodyOutput],
     scraping: Rows[Touch],
 ) -> None:
     for row in range(1, len(hearings)):

@@ -20,9 +20,8 @@ from game.render.geometry import Table, geom_node, linear, never_culled, shared_
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.window import frame_count
-from physics.ground.effects import Marks
-from physics.ground.touches import Touches
-from physics.records import grown, new_rows, packed
+from physics import Marks, Touches
+from physics.numerics import grown, new_rows, packed
 
 
 class TyreMarks:

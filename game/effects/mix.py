@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, cast
 import physics
 from game.effects.hearing import Hearing, Noise
 from game.effects.waves import BUMP_RATE, HIGH_RPM, LOW_RPM, MOTOR_RPM, RIB_RATE
-from physics.powertrain.settings import EngineKind
-from physics.vector import clamp, lerp, ramp
+from physics import EngineKind
+from physics.numerics import clamp, lerp, ramp
 
 _LOUD_WIND = 55.0  # m/s
 _QUIETEST_IMPACT, _LOUDEST_IMPACT = 0.5, 9.0  # m/s

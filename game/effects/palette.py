@@ -4,10 +4,8 @@ import warnings
 from typing import Annotated, TypeVar
 
 import physics
-from physics.ground.effects import MOST_PARTICLE_KINDS, Marks, Particles
-from physics.ground.material_state import Rumble
-from physics.ground.materials import Surface
-from physics.records import Ints, grown, new_rows, packed
+from physics import MOST_PARTICLE_KINDS, Marks, Particles, Rumble, Surface
+from physics.numerics import Ints, grown, new_rows, packed
 
 MOST_STYLES = 64  # of marks, and of particles
 Style = TypeVar("Style")

@@ -17,10 +17,8 @@ from game.render.programs import program
 from game.render.quality import Preset
 from game.render.viewpoint import Viewpoint
 from game.render.window import frame_count
-from physics.ground.effects import MOST_PARTICLE_KINDS
-from physics.ground.touches import Touches
-from physics.records import Rows, packed
-from physics.vector import Vec3
+from physics import MOST_PARTICLE_KINDS, Touches
+from physics.numerics import Rows, Vec3, packed
 
 
 class TyreParticles:

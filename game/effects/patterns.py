@@ -10,7 +10,7 @@ import physics
 from game.formats.mesh import Floats
 from game.render.quality import Preset
 from game.render.textures import rgba_texture
-from physics.ground.effects import PATTERNS
+from physics import MARK_PATTERNS
 
 PUFF_TEXELS = 128  # along the side of one; the texture has two by two
 
@@ -18,7 +18,7 @@ PUFF_TEXELS = 128  # along the side of one; the texture has two by two
 @functools.lru_cache(maxsize=64)
 def mark_texture(name: str, preset: Preset) -> Texture:
     """Across the strip is x. Colour multiplies the mark's, dark lies deep, and alpha covers."""
-    if name.lower() in PATTERNS:
+    if name.lower() in MARK_PATTERNS:
         across, along = np.meshgrid((np.arange(64) + 0.5) / 32 - 1, np.arange(256) / 256)
         draw = {"rubber": _rubber, "tread": _tread, "rut": _rut}[name.lower()]
         shade, cover = draw(across, along, np.random.default_rng(3))

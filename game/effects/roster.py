@@ -3,8 +3,7 @@
 import numpy as np
 
 import physics
-from physics.readout import Readout
-from physics.records import new_rows
+from physics.numerics import new_rows
 from physics.settings import SettingError, suggestion
 
 KINDS = ("marks", "particles", "scratches", "sound")
@@ -27,7 +26,7 @@ class Roster:
         self._jumps: dict[physics.Body, int] = {}
         self.jumped: list[physics.Body] = []
         self.by_row: dict[int, physics.Body] = {}
-        self.readout = Readout(world)
+        self.readout = world.readout()
         self.rows = new_rows(Member, 0)
         self._relist()
 
@@ -59,7 +58,7 @@ class Roster:
         return left
 
     def _relist(self) -> list[int]:
-        before, readout = self.by_row, Readout(self._world)
+        before, readout = self.by_row, self._world.readout()
         self.readout = readout
         self.by_row = dict(zip(readout.body_rows.tolist(), readout.bodies, strict=True))
         self._jumps = {body: self._jumps.get(body, -1) for body in readout.bodies}

@@ -18,7 +18,7 @@ from game.render.programs import program
 from game.render.quality import Preset
 from game.render.scene import Scene
 from game.render.window import frame_count
-from physics.ground.touches import Touches
+from physics import Touches
 
 REACH = (0.85, 0.42)  # m from the middle of a scratch, along it and across
 _FULL_WORK = 8.0  # m of sliding under a quarter of the weight that wears two thirds of the paint

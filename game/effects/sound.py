@@ -12,10 +12,8 @@ from game.effects.hearing import Hearing, listen
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.formats.mesh import Floats
-from physics.chassis.rigid_body import BodyKind
-from physics.ground.touches import Touches
-from physics.records import grown, new_rows
-from physics.vector import clamp
+from physics import BodyKind, Touches
+from physics.numerics import clamp, grown, new_rows
 
 NEIGHBOURS = 2
 _FULL_RANGE, _EARSHOT = 6.0, 120.0  # m

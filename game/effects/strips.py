@@ -12,12 +12,22 @@ from numpy.typing import NDArray
 
 from game.effects.palette import MaterialEffects
 from game.effects.roster import Member
-from physics.chassis.rigid_body import BodyState
-from physics.ground.effects import MarkMode, Marks
-from physics.ground.touches import StaticProbe, Touch, surface_height
-from physics.kernel import entry_kernel, kernel
-from physics.records import Rows, new_rows
-from physics.vector import Vec3, clamp, cross, dot, length, lerp, ramp, to_local, unit
+from physics import BodyOutput, MarkMode, Marks, StaticProbe, Touch, surface_height
+from physics.numerics import (
+    Rows,
+    Vec3,
+    clamp,
+    cross,
+    dot,
+    entry_kernel,
+    kernel,
+    length,
+    lerp,
+    new_rows,
+    ramp,
+    to_local,
+    unit,
+)
 
 PAGE = 512  # segments that go to the GPU together
 COLUMNS = 18  # position, normal, then the three attributes of shaders/mark.vert
@@ -118,7 +128,7 @@ def finish_segment(strip: Strip, end: Edge, marks: Marks) -> None:
 
 
 @kernel
-def begin(strip: Strip, touch: Touch, ground: BodyState, time: float) -> None:
+def begin(strip: Strip, touch: Touch, ground: BodyOutput, time: float) -> None:
     """Puts the tail just behind the head."""
     way = touch.travel if length(touch.travel) > 0.3 else touch.forward
     way = to_local(ground.axes, unit(way))
@@ -188,7 +198,7 @@ def lay_marks(
     touches: Rows[Touch],
     materials: Rows[MaterialEffects],
     members: Rows[Member],
-    bodies: Rows[BodyState],
+    bodies: Rows[BodyOutput],
     probe: StaticProbe,
     store: Store,
     time: float,

@@ -17,11 +17,11 @@ from physics.settings import (
     SettingError,
     build,
     check_version,
+    is_file,
     read_toml,
     setting,
     suggestion,
 )
-from physics.settings.files import is_file
 
 VERSION = 1
 MAX_PARTS = 300

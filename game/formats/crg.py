@@ -11,8 +11,7 @@ import numpy as np
 
 from game.formats.files import warn
 from game.formats.mesh import Floats
-from physics.settings import SettingError, prefixed
-from physics.settings.files import decoded, read_bytes, require_file
+from physics.settings import SettingError, decoded, prefixed, read_bytes, require_file
 
 MAX_POINTS = 1_900_000  # two triangles each
 _ROUGHEST = 100.0  # m between neighbouring points; more is not a measurement

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from physics.records import Floats as Floats
+from physics.numerics import Floats as Floats
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]

@@ -10,8 +10,7 @@ from game.imports.checks import KINDS, StationCheck, check_as
 from game.imports.kinds import kind_of
 from game.imports.slips import with_unit_hint
 from game.lab.tables import printable
-from physics.settings import Problems
-from physics.settings.files import require_file
+from physics.settings import Problems, require_file
 
 VERSION = 1  # of the JSON
 

@@ -24,12 +24,17 @@ from game.level.height_map import read_shares
 from game.level.loader import build_level, read_level_file
 from game.level.model import is_model
 from game.level.stations import Station, specs_of
-from physics.ground import materials
+from physics import (
+    ChassisSettings,
+    VehicleContent,
+    VehicleSpec,
+    load_materials,
+    load_preset,
+    make_spec,
+    read_vehicle_content,
+    vehicle_keys,
+)
 from physics.settings import Problems, SettingError
-from physics.spec import keys
-from physics.spec.vehicle_file import Content, read_content
-from physics.spec.vehicle_spec import VehicleSpec, make_spec
-from physics.tyre.presets import load_preset
 
 # Checks the names in stations that only the layers above know: overlays, cameras and actions.
 StationCheck = Callable[[Path, Iterable[Station], Problems], None]
@@ -39,18 +44,18 @@ def _vehicle(path: Path) -> str:
     if is_model(path):
         return vehicle.summary(measure(read_scene(path)))
     with Problems() as problems:
-        name, values, refused = read_content(path, problems)
+        name, values, refused = read_vehicle_content(path, problems)
         with problems.gathering():
             make_spec(name, path, values, refused)
         if "look.body" not in refused:
             with problems.gathering():
-                _body(find_style(keys.assemble(keys.ChassisSettings, values).look.body, path))
-        spec = _warn_of_slips(path, Content(name, values, refused), problems)
+                _body(find_style(vehicle_keys.assemble(ChassisSettings, values).look.body, path))
+        spec = _warn_of_slips(path, VehicleContent(name, values, refused), problems)
     wheelbase = spec.wheels[0].x - spec.wheels[-1].x
     return f"{spec.body.mass:g} kg, {len(spec.wheels)} wheels, wheelbase {wheelbase:.3f} m"
 
 
-def _warn_of_slips(path: Path, content: Content, problems: Problems) -> VehicleSpec:
+def _warn_of_slips(path: Path, content: VehicleContent, problems: Problems) -> VehicleSpec:
     """In what is left of a vehicle once the settings that have problems are dropped."""
     told = "\n".join(problems.lines)
     kept = {key: value for key, value in content.values.items() if f": {key}" not in told}
@@ -103,7 +108,7 @@ def _level(path: Path, check_stations: StationCheck) -> str:
 
 
 def _materials(path: Path) -> str:
-    return f"{len(materials.load_materials(path).materials)} materials, with the shipped ones"
+    return f"{len(load_materials(path).materials)} materials, with the shipped ones"
 
 
 def _preset(path: Path) -> str:

@@ -7,17 +7,16 @@ from game.formats.gltf import read_scene
 from game.imports.measuring import NoWheelsError, measure
 from game.level.loader import PIECES
 from game.level.model import is_model
-from physics.ground import materials
+from physics import MATERIAL_TABLES, vehicle_keys
 from physics.settings import Problems, SettingError, read_toml
-from physics.spec import keys
 
 _BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map"}
-_VEHICLE_TABLES = {key.partition(".")[0] for key in keys.settings_in("")}
+_VEHICLE_TABLES = {key.partition(".")[0] for key in vehicle_keys.settings_in("")}
 _TOP_KEYS = {  # where two kinds match equally, the earlier is taken
     "preset": {"longitudinal", "lateral"},
-    "materials": set(materials.TABLES),
+    "materials": set(MATERIAL_TABLES),
     "vehicle": {"name", "extends", "axle", *_VEHICLE_TABLES},
-    "level": {"spawn", "sun", "station", *PIECES, *materials.TABLES},
+    "level": {"spawn", "sun", "station", *PIECES, *MATERIAL_TABLES},
     "body": {"drawing", "wheels", "shell", "patch"},
 }
 

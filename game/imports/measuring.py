@@ -11,8 +11,8 @@ from game.formats.mesh import Floats, about_z
 from game.formats.names import end_named, names_a_wheel
 from game.imports.model_file import Axis, Source
 from game.imports.wheels import FoundWheel, find_wheels, islands, turning_with
+from physics import MAX_AXLES
 from physics.settings import SettingError
-from physics.spec.vehicle_spec import MAX_AXLES
 
 _LENGTHS = 1.0, 30.0  # m
 _USUAL_UPS = Axis.Y, Axis.Z, Axis.MINUS_Z  # glTF's own, then what converters leave

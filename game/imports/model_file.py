@@ -19,10 +19,11 @@ from physics.settings import (
     SettingError,
     build,
     check_version,
+    is_file,
     read_toml,
+    require_file,
     setting,
 )
-from physics.settings.files import is_file, require_file
 
 VERSION = 1
 MAX_WHEELS = 64

@@ -11,10 +11,8 @@ from game.formats.mesh import merged
 from game.level import Level
 from game.level.parts import Piece
 from game.level.tags import fallback_slip
-from physics.ground.materials import MaterialLibrary
+from physics import STANDARD_GRAVITY, MaterialLibrary, vehicle_keys
 from physics.settings import Problems, declared
-from physics.spec import keys
-from physics.wheel_state import STANDARD_GRAVITY
 
 _OUT_OF_RANGE = re.compile(r": \[?([-+\d.e, ]+)\]? is not allowed\. .* from (\S+) to (\S+) m\.$")
 _DENSITIES = 5.0, 3000.0  # kg per m3 of the box round a vehicle
@@ -66,7 +64,7 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
             yield f"{axle}.position: is beyond the body. Measure it from the middle of body.size."
     scopes = {wheel.scope for wheel in spec.wheels}
     for key in spec.values:
-        scope, _ = keys.split(key)
+        scope, _ = vehicle_keys.split(key)
         if scope.count(".") == 3 and scope not in scopes:
             yield f"{key}: has no effect, as an axle with a track of 0 has only a left wheel."
     for ahead, behind in itertools.pairwise(spec.wheels):

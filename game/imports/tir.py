@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from game.formats.files import warn
-from physics.settings import SettingError, suggestion
-from physics.settings.files import MAX_TEXT_BYTES, decoded, read_bytes
+from physics.settings import MAX_TEXT_BYTES, SettingError, decoded, read_bytes, suggestion
 
 _FITS = {5: "MF 5.2", 6: "MF 5.2", 21: "MF 5.2", 51: "MF 5.2", 52: "MF 5.2"}
 _FITS |= {61: "MF 6.1", 62: "MF 6.1"}  # 6.2 has the pure-slip equations of 6.1

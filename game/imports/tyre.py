@@ -9,10 +9,8 @@ from game.formats.files import path_from, refuse_overwriting, write_all
 from game.formats.toml import Commented, rounded, toml_text, toml_value
 from game.imports.tir import TyreProperties, read_tir
 from game.imports.tyre_fit import LOADS, Fit, fit_tyre, tyre_settings
-from physics import assets
+from physics import PRESET_FORMAT_VERSION, VEHICLE_FORMAT_VERSION, assets
 from physics.settings import SettingError
-from physics.spec import vehicle_file
-from physics.tyre import presets
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73")
 _SLIPS = {"longitudinal": "slip ratio", "lateral": "slip angle (rad)"}
@@ -59,7 +57,7 @@ def summary(tyre: TyreProperties, fits: dict[str, Fit]) -> str:
 
 def _preset_text(fits: dict[str, Fit]) -> str:
     curves = {direction: rounded(fit.curve, 5) for direction, fit in fits.items()}
-    return toml_text({"version": presets.FORMAT_VERSION, **curves}, "Magic Formula B, C, D, E")
+    return toml_text({"version": PRESET_FORMAT_VERSION, **curves}, "Magic Formula B, C, D, E")
 
 
 def _vehicle_text(parent: str, preset: str, settings: dict[str, float]) -> str:
@@ -70,7 +68,7 @@ def _vehicle_text(parent: str, preset: str, settings: dict[str, float]) -> str:
         **{key: float(f"{value:.6g}") for key, value in settings.items()},
     }
     return toml_text(
-        {"version": vehicle_file.FORMAT_VERSION, "extends": parent, "tyre": tyre},
+        {"version": VEHICLE_FORMAT_VERSION, "extends": parent, "tyre": tyre},
         "A vehicle on an imported tyre. For any other, copy [tyre] or name it in `extends`.",
     )
 

@@ -9,10 +9,9 @@ import numpy as np
 from game.formats.files import warn
 from game.imports.magic_formula import lateral_force, longitudinal_force
 from game.imports.tir import TyreProperties
-from physics.records import Floats
+from physics import TyreSettings, magic_formula
+from physics.numerics import Floats
 from physics.settings import SettingError, declared
-from physics.tyre.presets import formula
-from physics.tyre.settings import TyreSettings
 
 LOADS = (0.5, 1.0, 1.5)  # in nominal loads
 GOOD_FIT = 0.05  # of the peak force
@@ -117,8 +116,8 @@ def _fit(
 def _friction(curve: Floats, slips: Floats) -> Floats:
     """As the simulation gives it, which holds both ways within the mean curve's peak."""
     b, c, d, ahead, behind = curve.tolist()
-    capacity = formula(b, c, d, (ahead + behind) / 2, _WHOLE_CURVE).max()
-    friction = formula(b, c, d, np.where(slips > 0, ahead, behind), slips)
+    capacity = magic_formula(b, c, d, (ahead + behind) / 2, _WHOLE_CURVE)[0].max()
+    friction = magic_formula(b, c, d, np.where(slips > 0, ahead, behind), slips)[0]
     return np.asarray(np.clip(friction, -capacity, capacity))
 
 

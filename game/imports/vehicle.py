@@ -14,8 +14,8 @@ from game.formats.toml import Commented, rounded, toml_text, toml_value
 from game.imports import model_file
 from game.imports.measuring import Axle, Measured, measure
 from game.imports.model_file import Axis
+from physics import VEHICLE_FORMAT_VERSION
 from physics.settings import SettingError, Table
-from physics.spec import vehicle_file
 
 _DENSITY = 125.0  # kg per m3 of the box round a car
 _AXES = {str(axis): axis for axis in Axis} | {f"+{axis}": axis for axis in (Axis.X, Axis.Y, Axis.Z)}
@@ -102,7 +102,7 @@ def _vehicle_text(measured: Measured, name: str, body: str, mass: float) -> str:
     clearance = min(max(measured.clearance, 0.45 * radius), height - 0.16, 3.0)
     travel = min(radius / 3, 0.3)
     table: Table = {
-        "version": vehicle_file.FORMAT_VERSION,
+        "version": VEHICLE_FORMAT_VERSION,
         "name": name,
         "body": {
             "mass": Commented(float(f"{mass:g}"), "kg, wheels included"),

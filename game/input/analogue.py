@@ -2,7 +2,7 @@
 
 import math
 
-from physics.vector import ramp
+from physics.numerics import ramp
 
 
 def shape(value: float, dead_zone: float, curve: float, end_zone: float = 0.0) -> float:

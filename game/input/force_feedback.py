@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import physics
 from game.console import Registry
+from physics import STANDARD_GRAVITY
+from physics.numerics import clamp
 from physics.settings import setting
-from physics.vector import clamp
-from physics.wheel_state import STANDARD_GRAVITY
 
 _TRAIL = 0.12  # of the wheel's radius: the lever at which a tyre's moment peaks
 _FADE_IN = 0.5  # s; after a pause the wheel must not be snatched from the hands

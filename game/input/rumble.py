@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import physics
-from physics.vector import ramp
+from physics.numerics import ramp
 
 # Each pair is where an effect starts and where it is at full strength.
 _BUMP = (0.25, 2.0)  # m/s of suspension travel

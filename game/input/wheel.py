@@ -9,8 +9,8 @@ from game.input.analogue import shape
 from game.input.bindings import WHEEL_BUTTONS, WHEEL_HAT
 from game.input.devices import Device
 from game.session.driver_input import Demand
+from physics.numerics import clamp
 from physics.settings import setting
-from physics.vector import clamp
 
 PEDALS = ("throttle", "brake", "handbrake")
 

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 
 import physics
-from game.lab.blas_probe import skip_blas_probe
 
 MESSAGE = "Compiling the physics. This takes about a minute, and happens only once."
 _GLANCE = 0.2  # s between showings
@@ -19,7 +18,6 @@ def compile_with_progress(
     show: Callable[[float], None] = lambda seconds: None,
 ) -> None:
     """`show` is given the time so far, several times a second. A long wait is told on stderr."""
-    skip_blas_probe()
     outcome: Future[None] = Future()
 
     def work() -> None:

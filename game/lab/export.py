@@ -1,30 +1,28 @@
 """`skidpad export`: a vehicle's resolved set-up as JSON, to take to another engine."""
 
 import argparse
+import dataclasses
 import enum
 import json
 import math
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import physics
-from physics.chassis.steering import point_wheel, steered_angle
-from physics.chassis.suspension import spring_law, tyre_law
-from physics.powertrain.settings import EngineKind
-from physics.records import new_rows, packed
+from physics import (
+    ChassisSettings,
+    EngineKind,
+    Friction,
+    OperatingPoint,
+)
 from physics.settings import Table, declared, write_atomically
-from physics.spec.keys import ChassisSettings
-from physics.spec.wheel_spec import WheelSpec
-from physics.tyre.curve import Friction, friction_and_slope
-from physics.wheel_state import CornerFit, WheelState
 
 FORMAT_VERSION = 1
 _SAMPLES = 41
-_SLIPS = np.linspace(0, 1, 101) ** 2  # closer together near the peak
+_SLIPS: Any = np.linspace(0, 1, 101) ** 2  # closer together near the peak
 _SI_UNITS = {"deg": "rad", "rpm": "rad/s", "km/h": "m/s", "kPa": "Pa", "kW": "W"}
 _FIT_UNITS = {
     "mass": "kg",
@@ -80,10 +78,7 @@ def exported(spec: physics.VehicleSpec) -> Table:
         "inertia": _quantity(spec.laden.inertia, "kg m2"),
         "settings": _settings(sections | vars(spec.group)),
         "curves": _engine_curves(spec),
-        "wheels": [
-            _wheel(wheel, fit, spec)
-            for wheel, fit in zip(spec.wheels, spec.fit.corners, strict=True)
-        ],
+        "wheels": [_wheel(spec, index) for index in range(len(spec.wheels))],
     }
 
 
@@ -91,7 +86,7 @@ def _quantity(value: Any, unit: str) -> Table:
     return {"value": value.name.lower() if isinstance(value, enum.Enum) else value, "unit": unit}
 
 
-def _curve(*columns: tuple[str, str, Iterable[float]]) -> Table:
+def _curve(*columns: tuple[str, str, Any]) -> Table:
     return {name: _quantity(list(map(float, values)), unit) for name, unit, values in columns}
 
 
@@ -106,12 +101,10 @@ def _settings(sections: Table) -> Table:
 
 
 def _engine_curves(spec: physics.VehicleSpec) -> Table:
-    engine = spec.group.engine
-    if engine.kind == EngineKind.NONE:
+    if spec.group.engine.kind == EngineKind.NONE:
         return {}
-    shares = np.linspace(0, 1, _SAMPLES)
-    knots, heights = np.array(engine.torque_curve).T
-    speeds, torques = shares * engine.redline, np.interp(shares, knots, heights) * engine.torque
+    speeds: Any = np.linspace(0, spec.group.engine.redline, _SAMPLES)
+    torques = physics.crank_torque(spec.powertrain_params, speeds)
     return {
         "engine": _curve(
             ("speed", "rad/s", speeds), ("torque", "N m", torques), ("power", "W", speeds * torques)
@@ -119,7 +112,8 @@ def _engine_curves(spec: physics.VehicleSpec) -> Table:
     }
 
 
-def _wheel(wheel: WheelSpec, fit: CornerFit, spec: physics.VehicleSpec) -> Table:
+def _wheel(spec: physics.VehicleSpec, index: int) -> Table:
+    wheel, fit, params = spec.wheels[index], spec.fit.corners[index], spec.wheel_params[index]
     return {
         "name": wheel.scope.removeprefix("axle.").rstrip("."),
         "hub_position": _quantity(np.add(fit.mount, spec.laden.centre).tolist(), "m"),
@@ -127,59 +121,38 @@ def _wheel(wheel: WheelSpec, fit: CornerFit, spec: physics.VehicleSpec) -> Table
             name: _quantity(getattr(fit, name), unit) for name, unit in _FIT_UNITS.items()
         },
         "settings": _settings(vars(wheel.settings)),
-        "curves": _friction_curves(wheel.friction, wheel) | _corner_curves(wheel, fit),
+        "curves": _friction_curves(params.tyre, wheel.friction) | _corner_curves(params),
         "surface_curves": {
-            material: _friction_curves(friction, wheel)
+            material: _friction_curves(params.tyre, friction)
             for material, friction in wheel.surface_frictions
         },
     }
 
 
-def _friction_curves(friction: Friction, wheel: WheelSpec) -> Table:
-    """Force over load, at the nominal load, with the tyre's grip and stiffness."""
-    tyre, angles = wheel.settings.tyre, _SLIPS * math.pi / 2
-    along = (
-        friction_and_slope(friction.longitudinal, s)[0]
-        for s in _SLIPS * tyre.longitudinal_stiffness
-    )
-    across = (friction_and_slope(friction.lateral, s)[0] for s in angles * tyre.lateral_stiffness)
+def _friction_curves(tyre: physics.TyreParams, friction: Friction) -> Table:
+    """Force over load, at the nominal load. The asymmetries are left to the settings."""
+    tyre = dataclasses.replace(tyre, longitudinal_asymmetry=0.0, lateral_asymmetry=0.0)
+    load, angles = tyre.nominal_load, _SLIPS * math.pi / 2
+    fx = physics.steady_forces(tyre, friction, OperatingPoint(load, slip_ratio=_SLIPS)).fx
+    fy = physics.steady_forces(tyre, friction, OperatingPoint(load, slip_angle=-angles)).fy
     return {
-        "longitudinal_friction": _curve(
-            ("slip_ratio", "", _SLIPS),
-            ("friction", "", (tyre.longitudinal_grip * f for f in along)),
-        ),
-        "lateral_friction": _curve(
-            ("slip_angle", "rad", angles), ("friction", "", (tyre.lateral_grip * f for f in across))
-        ),
+        "longitudinal_friction": _curve(("slip_ratio", "", _SLIPS), ("friction", "", fx / load)),
+        "lateral_friction": _curve(("slip_angle", "rad", angles), ("friction", "", fy / load)),
     }
 
 
-def _corner_curves(wheel: WheelSpec, fit: CornerFit) -> Table:
+def _corner_curves(params: physics.WheelParams) -> Table:
     """Sampled from the functions that the substeps run."""
-    row: WheelState = new_rows(WheelState, 1)[0]
-    row.settings, row.fit = packed(wheel.settings), packed(fit)
-    row.now.touching, row.now.firmness = True, 1.0
-
-    def load_at(depth: float) -> float:
-        row.now.depth = depth
-        return tyre_law(row, 0.0)[0]
-
-    def spring_at(travel: float) -> float:
-        row.now.travel = travel
-        return spring_law(row, row, 0.0)[0]
-
-    def angle_at(steer: float) -> float:
-        row.now.travel = 0.0
-        row.now.steered = steered_angle(row, steer)
-        point_wheel(row)
-        return row.now.steer_angle
-
-    suspension = wheel.settings.suspension
-    depths = np.linspace(0, wheel.settings.tyre.radius - fit.rim_radius, _SAMPLES)
-    travels = np.linspace(-suspension.droop_travel, suspension.bump_travel, _SAMPLES)
-    steers = np.linspace(-1, 1, _SAMPLES)
+    tyre, suspension = params.tyre, params.suspension
+    depths: Any = np.linspace(0, tyre.radius - tyre.rim_radius, _SAMPLES)
+    travels: Any = np.linspace(-suspension.droop_travel, suspension.bump_travel, _SAMPLES)
+    steers: Any = np.linspace(-1, 1, _SAMPLES)
+    loads = physics.radial_force(tyre, depths).force
+    forces = physics.spring_force(suspension, travels).force
+    forces += physics.bump_stop_force(suspension, travels).force
+    pose = physics.carrier_pose(suspension, 0.0, physics.steered_angle(suspension, steers))
     return {
-        "tyre": _curve(("deflection", "m", depths), ("load", "N", map(load_at, depths))),
-        "spring": _curve(("travel", "m", travels), ("force", "N", map(spring_at, travels))),
-        "steering": _curve(("steer", "", steers), ("angle", "rad", map(angle_at, steers))),
+        "tyre": _curve(("deflection", "m", depths), ("load", "N", loads)),
+        "spring": _curve(("travel", "m", travels), ("force", "N", forces)),
+        "steering": _curve(("steer", "", steers), ("angle", "rad", pose.steer_angle)),
     }

@@ -8,9 +8,8 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from game.formats.toml import toml_value
-from physics.chassis.settings import AxleSettings
+from physics import AxleSettings, vehicle_keys
 from physics.settings import Setting, declared
-from physics.spec import keys
 
 _INTRODUCTION = """\
 # Vehicle settings
@@ -24,7 +23,7 @@ _PARTS = (
         "The whole vehicle",
         "Places are in the vehicle frame: x forward, y left and z up, from the ground under the\n"
         "middle of the body. `hitch` is where it tows, and `coupling` where it is towed.",
-        keys.VEHICLE_KEYS,
+        vehicle_keys.VEHICLE_KEYS,
     ),
     (
         "Each axle",
@@ -35,7 +34,7 @@ _PARTS = (
         "Each wheel",
         "`tyre.radius` sets every wheel, `axle.front.tyre.radius` one axle, and\n"
         "`axle.front.left.tyre.radius` one wheel.",
-        keys.CORNER_KEYS,
+        vehicle_keys.CORNER_KEYS,
     ),
 )
 
@@ -56,7 +55,7 @@ def _tables(settings: Mapping[str, Setting]) -> Iterator[str]:
 
 
 def _default(setting: Setting) -> str:
-    default = keys.default_of(setting)
+    default = vehicle_keys.default_of(setting)
     return "required" if default is None else f"`{toml_value(default)}`"
 
 

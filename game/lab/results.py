@@ -4,8 +4,8 @@ import enum
 import math
 from dataclasses import dataclass, field
 
-from physics.records import Floats
-from physics.wheel_state import STANDARD_GRAVITY
+from physics import STANDARD_GRAVITY
+from physics.numerics import Floats
 
 G = STANDARD_GRAVITY
 KMH = 3.6  # per m/s

@@ -13,8 +13,8 @@ from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import Result, Verdict
 from game.lab.setup import TEST, Setup
 from game.lab.trial import IncompleteError, Rig, Ticks, Trial, UnsuitedError
+from physics import Telemetry
 from physics.settings import SettingError, build, suggestion
-from physics.telemetry import Telemetry
 
 __all__ = ["Job", "Setup", "measure"]
 

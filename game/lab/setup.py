@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import physics
-from physics import assets
-from physics.chassis.settings import HitchKind
-from physics.ground.materials import shipped_materials
+from physics import HitchKind, assets, shipped_materials
 from physics.settings import SettingError, build, normal_name, setting, suggestion
 
 TEST, TRAILER, WORLD = "test.", "trailer.", "world."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.records import Floats
+from physics.numerics import Floats
 
 
 class Mode(NamedTuple):

@@ -16,8 +16,8 @@ from game.driving.driver import Driver, Route
 from game.lab.results import KMH
 from game.lab.setup import Rates
 from game.level import Level
-from physics.records import Floats
-from physics.telemetry import Telemetry
+from physics import Telemetry
+from physics.numerics import Floats
 
 Outcome = TypeVar("Outcome")
 Ticks = Generator[None, None, Outcome]

@@ -1,31 +1,33 @@
 """`skidpad tyre`: plots a preset's curves, and its force in combined slip."""
 
 import argparse
-import dataclasses
 import io
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import physics
-from physics.records import Floats, new_rows, packed
+from physics import (
+    Curve,
+    Friction,
+    OperatingPoint,
+    TyreParams,
+    preset_names,
+    steady_forces,
+)
+from physics.numerics import Floats
 from physics.settings import SettingError, write_atomically
-from physics.tyre import presets
-from physics.tyre.curve import Curve, Friction
-from physics.tyre.settings import TyreSettings
-from physics.tyre.slip import steady_slip
-from physics.wheel_state import CornerSettings, WheelState
 
 _COLOURS = {"longitudinal": "#1f6fb2", "lateral": "#d9541e"}
-_SPEED = 20.0  # m/s; well above where the low-speed rules act
 _SLIP_ANGLES_DEG = (1, 2, 4, 8, 16, 40)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("preset", help=f"a preset file, or one of: {', '.join(presets.names())}")
+    parser.add_argument("preset", help=f"a preset file, or one of: {', '.join(preset_names())}")
     parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="a PNG, and no window")
 
 
@@ -61,12 +63,10 @@ def plot(friction: Friction, name: str) -> Figure:
 
 def combined_force(friction: Friction, ratios: Floats, angle: float) -> Floats:
     """Friction along and across, by the simulation's own function, at unit stiffness."""
-    wheel = new_rows(WheelState, 1)[0]
-    tyre = dataclasses.replace(TyreSettings(), lateral_stiffness=1.0)
-    wheel.settings, wheel.now.friction = packed(CornerSettings(tyre=tyre)), packed(friction)
-    wheel.now.along.speed, wheel.now.along.scale, wheel.now.across.scale = _SPEED, 1.0, 1.0
-    slips = _SPEED * np.column_stack([ratios, np.full(len(ratios), np.tan(angle))])
-    return np.asarray(slips * [steady_slip(wheel, *slip)[:2] for slip in slips])
+    tyre = TyreParams(friction=friction, nominal_load=1.0, lateral_stiffness=1.0)
+    slips: Any = ratios
+    forces = steady_forces(tyre, friction, OperatingPoint(1.0, slips, -angle))
+    return np.column_stack([forces.fx, forces.fy])
 
 
 def _draw_curve(axes: Axes, curve: Curve, direction: str) -> None:
@@ -75,7 +75,7 @@ def _draw_curve(axes: Axes, curve: Curve, direction: str) -> None:
         f"{direction}: B {curve.b:g}, C {curve.c:g}, D {curve.d:g}, E {curve.e:g}\n"
         f"capacity {curve.capacity:.3f}, peak at slip {curve.peak_slip:.3f}"
     )
-    axes.plot(slip, presets.sample(curve, slip), color=colour, linewidth=2, label=label)
+    axes.plot(slip, curve.sample(slip), color=colour, linewidth=2, label=label)
     axes.axhline(curve.capacity, color=colour, linestyle="--", linewidth=0.8)
     axes.vlines(curve.peak_slip, 0, curve.capacity, color=colour, linestyle=":", linewidth=1)
     axes.plot(curve.peak_slip, curve.capacity, "o", color=colour, clip_on=False)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from game.level.parts import REACH, Part, Piece, Triple
-from physics.settings import REQUIRED, prefixed, setting
-from physics.settings.files import require_file
+from physics.settings import REQUIRED, prefixed, require_file, setting
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,7 @@ from game.formats.files import decode_image, warn
 from game.formats.mesh import Floats, sheet
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
-from physics.settings import REQUIRED, SettingError, setting
-from physics.settings.files import read_bytes
+from physics.settings import REQUIRED, SettingError, read_bytes, setting
 
 _FELT_STEP = 0.05  # m
 _BIT_DEPTH = 24  # the byte of a PNG that gives it

@@ -13,7 +13,7 @@ from game.level.machines import add_props
 from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Prop, Surface
 from game.level.stations import Place, Station
 from game.level.traffic import add_vehicles
-from physics.ground.materials import MaterialLibrary, shipped_materials
+from physics import MaterialLibrary, shipped_materials
 from physics.settings import setting
 
 if TYPE_CHECKING:

@@ -38,8 +38,7 @@ from game.level.spawn import find_spawn, has_ground_at_origin
 from game.level.stations import Place, Station, read_stations
 from game.level.traffic import Traffic, Vehicle
 from game.level.trees import Trees
-from physics import assets
-from physics.ground.materials import TABLES, MaterialLibrary, shipped_materials
+from physics import MATERIAL_TABLES, MaterialLibrary, assets, shipped_materials
 from physics.settings import Problems, SettingError, Table, build, check_version, read_toml
 
 VERSION = 1
@@ -87,11 +86,15 @@ def load_level(name_or_path: str | Path) -> Level:
 def read_level_file(path: Path, problems: Problems) -> LevelFile:
     table = level_table(path) if is_model(path) else read_toml(path, problems)
     check_version(table, path, VERSION, problems)
-    refuse_unknown_tables(table, ["spawn", "sun", "station", *PIECES, *TABLES], path, problems)
+    refuse_unknown_tables(
+        table, ["spawn", "sun", "station", *PIECES, *MATERIAL_TABLES], path, problems
+    )
     _anchor_paths(table, path)
     materials = None
     with problems.gathering():
-        materials = shipped_materials().extended({k: table[k] for k in TABLES if k in table}, path)
+        materials = shipped_materials().extended(
+            {k: table[k] for k in MATERIAL_TABLES if k in table}, path
+        )
     return LevelFile(
         path=path,
         spawn=build(Place, table["spawn"], path, "spawn.", problems) if "spawn" in table else None,

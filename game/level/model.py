@@ -16,7 +16,7 @@ from game.formats.names import words_of
 from game.level.file_piece import FilePiece
 from game.level.parts import REACH, Part, Role, Surface
 from game.level.spawn import find_spawn
-from physics.ground.materials import shipped_materials
+from physics import shipped_materials
 from physics.settings import SettingError, Table, normal_name, setting
 
 Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])  # from glTF's frame back to Blender's

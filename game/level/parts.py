@@ -8,8 +8,8 @@ import numpy as np
 
 from game.formats.gltf import Primitive
 from game.formats.mesh import Floats, Mesh, about_z
+from physics import VehicleSpec
 from physics.settings import REQUIRED, setting
-from physics.spec.vehicle_spec import VehicleSpec
 
 Triple = tuple[float, float, float]
 GroundHeight = Callable[[Floats], Floats]  # (n, 2) points to their heights

@@ -4,7 +4,7 @@ import enum
 
 import numpy as np
 
-from physics.records import Floats
+from physics.numerics import Floats
 
 _BAND = 0.011, 2.83  # cycles/m
 _REFERENCE = 0.1  # cycles/m

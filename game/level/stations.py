@@ -10,8 +10,8 @@ from game.formats.table_lists import entries_of
 from game.level.parts import REACH, Triple
 from game.level.paths import Path as Line
 from game.level.paths import Points
+from physics import dotted_values
 from physics.settings import REQUIRED, Problems, SettingError, Table, build, normal_name, setting
-from physics.spec.vehicle_file import dotted_values
 
 TYRE_OVERLAY = "tyres"  # the deformation's debug view, which a station can show like an overlay
 

@@ -2,7 +2,7 @@
 
 import fnmatch
 
-from physics.ground.materials import MaterialLibrary
+from physics import MaterialLibrary
 from physics.settings import normal_name, suggestion
 
 

@@ -43,7 +43,7 @@ def _puddle(car: physics.Vehicle, station: Station) -> None:
 
 def _studs(car: physics.Vehicle, station: Station) -> None:
     """One vehicle's resolver, asked when a tag changes. It reads a material's `custom` field."""
-    ground = car.world.ground
+    ground: physics.Ground = car.world.ground
 
     def choose(vehicle: physics.Vehicle, hit: physics.GroundHit) -> physics.Material:
         material = ground.material_for(hit.tag)

@@ -11,7 +11,7 @@ from game.driving.driver import Driver
 from game.formats.mesh import Floats
 from game.level.laps import LapTimer
 from game.level.loose import CONE_TAG
-from physics.wheel_state import STANDARD_GRAVITY
+from physics import STANDARD_GRAVITY
 
 _FALLEN = 0.7  # the cosine of a fallen cone's lean
 _SHIFTED = 0.2  # m

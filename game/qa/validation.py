@@ -12,7 +12,7 @@ from game.qa.actions import ACTIONS
 from game.qa.demonstrations import DEMONSTRATIONS
 from game.render.cameras import Cameras
 from game.ui.overlays import OVERLAYS
-from physics.chassis.settings import HitchKind
+from physics import HitchKind
 from physics.settings import Problems, SettingError, suggestion
 
 

@@ -17,7 +17,7 @@ from game.render.lamps import BRAKING
 from game.render.poses import Pose
 from game.render.quality import Preset
 from game.render.viewpoint import Viewpoint
-from physics.readout import Readout
+from physics import Readout
 
 SIZES_IN_RANGE = 400.0  # a body that is farther than this many of its sizes is under two pixels
 _MOST_KINDS = 16  # of vehicle whose meshes are made ahead
@@ -94,7 +94,7 @@ class BodyViews:
 
     def _has_other_lamps(self, readout: Readout) -> Flags:
         """For each body, whether its controls light other lamps than in the last frame."""
-        controls, rows, before = readout.group_table, readout.body_rows, self._lamps
+        controls, rows, before = readout.vehicle_table, readout.body_rows, self._lamps
         self._lamps = 2 * controls["selector"][rows] + (controls["brake"][rows] > BRAKING)
         return np.asarray(self._lamps != before)
 

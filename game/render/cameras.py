@@ -11,8 +11,8 @@ import physics
 from game.console import Registry
 from game.formats.mesh import Floats
 from game.level.parts import Triple
+from physics.numerics import clamp
 from physics.settings import SettingError, setting, suggestion
-from physics.vector import clamp
 
 UP = np.array([0.0, 0.0, 1.0])
 CLEARANCE = 0.35  # m from any surface; more than the corners of the near plane reach

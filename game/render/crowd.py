@@ -18,7 +18,7 @@ from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import CASTERS
 from game.render.viewpoint import Viewpoint
-from physics.readout import Readout
+from physics import Readout
 from physics.settings import SettingError
 
 LEAST_CROWD = 24  # vehicles; fewer are all drawn in full
@@ -77,7 +77,7 @@ class Crowd:
         rows = self._instances.modify().reshape(-1, 4, 4)[: len(indices)]
         rows[:, :3, :3] = axes = pose.axes[indices]
         rows[:, :3, 3] = pose.positions[indices] - (self._centres[indices, None] @ axes)[:, 0]
-        brakes = self._readout.group_table["brake"][self._readout.body_rows[indices]]
+        brakes = self._readout.vehicle_table["brake"][self._readout.body_rows[indices]]
         rows[:, 3, :3] = self._paints[indices]
         rows[:, 3, 3] = np.where(brakes > BRAKING, BRAKE_GLOW, TAIL_GLOW)
         first, counts = 0, np.bincount(batches, minlength=len(self._batches)).tolist()

@@ -15,7 +15,7 @@ from game.render.looks import Look, look_of, material_look
 from game.render.quality import Preset
 from game.render.surfaces import surfaces_node
 from game.render.window import frame_count
-from physics.ground.lookup import Ground
+from physics import Ground
 
 BATCH_SIDE = 100.0  # m; a batch out of view is culled whole
 

@@ -6,8 +6,7 @@ from panda3d.core import NodePath
 
 from game.level.model import has_own_colour
 from game.level.parts import Surface, Triple
-from physics.ground.lookup import Ground
-from physics.ground.materials import Material, shipped_materials
+from physics import Ground, Material, shipped_materials
 
 
 @dataclass(frozen=True)

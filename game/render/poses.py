@@ -5,12 +5,23 @@ from typing import NamedTuple
 import numpy as np
 
 import physics
-from physics.chassis.rigid_body import BodyState
-from physics.kernel import entry_kernel, kernel
-from physics.readout import Readout
-from physics.records import Floats, Ints, Rows, new_rows
-from physics.vector import Axes, Vec3, cross, lerp, squared_up, to_world, unit
-from physics.wheel_state import WheelState
+from physics import BodyOutput, WheelOutput
+from physics.numerics import (
+    Axes,
+    Floats,
+    Ints,
+    Packs,
+    Rows,
+    Vec3,
+    cross,
+    entry_kernel,
+    kernel,
+    lerp,
+    new_rows,
+    orthonormalised,
+    to_world,
+    unit,
+)
 
 
 class Pose(NamedTuple):
@@ -83,7 +94,7 @@ class Poses:
         return self._last[1]
 
     def _relist(self, world: physics.World) -> None:
-        self.readout = readout = Readout(world)
+        self.readout = readout = world.readout()
         self._bodies = new_rows(BodyTicks, len(readout.bodies))
         self._wheels = new_rows(WheelTicks, len(readout.wheels))
         self.snap()
@@ -104,20 +115,19 @@ def compile_kernels() -> None:
 def note_tick(
     bodies: Rows[BodyTicks],
     wheels: Rows[WheelTicks],
-    body_table: Rows[BodyState],
-    wheel_table: Rows[WheelState],
+    body_table: Rows[BodyOutput],
+    wheel_table: Packs[WheelOutput],
     body_rows: Ints,
     wheel_rows: Ints,
 ) -> None:
     for index in range(len(bodies)):
-        body, body_state = bodies[index], body_table[body_rows[index]]
+        body, body_output = bodies[index], body_table[body_rows[index]]
         body.before = body.now
-        body.now.position, body.now.axes = body_state.position, body_state.axes
+        body.now.position, body.now.axes = body_output.position, body_output.axes
     for index in range(len(wheels)):
-        wheel, state = wheels[index], wheel_table[wheel_rows[index]]
+        wheel, output = wheels[index], wheel_table[wheel_rows[index]]
         wheel.before = wheel.now
-        wheel.now.hub = state.fit.mount + Vec3(0.0, 0.0, state.now.travel)
-        wheel.now.axle, wheel.now.spin = state.now.axle, state.spin_angle
+        wheel.now.hub, wheel.now.axle, wheel.now.spin = output.hub, output.axle, output.spin_angle
 
 
 @entry_kernel
@@ -159,7 +169,7 @@ def body_between(body: BodyTicks, blend: float) -> tuple[Vec3, Axes]:
         between(before.left, now.left, blend),
     )
     position = between(body.before.position, body.now.position, blend)
-    return position, squared_up(Axes(forward, left, now.up))
+    return position, orthonormalised(Axes(forward, left, now.up))
 
 
 @kernel

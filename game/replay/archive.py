@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from physics.settings import SettingError, Table, check_version, write_atomically
-from physics.settings.files import is_file
+from physics.settings import SettingError, Table, check_version, is_file, write_atomically
 
 FORMAT_VERSION = 1
 MOST_BYTES = 1_500_000_000  # unpacked

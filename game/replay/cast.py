@@ -9,8 +9,8 @@ import physics
 from game.console.values import plain
 from game.formats.body_style import find_style, load_style
 from game.formats.toml import in_sections, write_toml
+from physics import vehicle_keys
 from physics.settings import Table, normal_name
-from physics.spec import keys
 
 Maker = Callable[[physics.World], physics.Body]
 
@@ -51,7 +51,7 @@ def unpack_body(table: Table, stem: Path) -> Maker:
 
 def _self_contained(settings: Table) -> Table:
     for key in settings:
-        keys.setting_of(key)  # refuses `extends`, and anything else that is no setting
+        vehicle_keys.setting_of(key)  # refuses `extends`, and anything else that is no setting
     return {
         key: plain(value)
         for key, value in settings.items()

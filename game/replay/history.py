@@ -5,7 +5,7 @@ import math
 from collections import deque
 
 import physics
-from physics.snapshot import Snapshot
+from physics import Snapshot
 
 _BUDGET = 200e6  # bytes
 _BYTES_A_PART = 4000  # of a snapshot, for each body and each wheel

@@ -3,8 +3,8 @@
 from game.console import Console
 from game.formats import user_files
 from game.session import Clock, Sandbox
+from physics import Telemetry
 from physics.settings import SettingError
-from physics.telemetry import Telemetry
 
 _RATES = ("tick", "substep")
 

@@ -15,9 +15,8 @@ from game.replay.archive import Archive
 from game.replay.cast import Maker, pack_body, unpack_body
 from game.replay.scenery import pack_scenery, unpack_scenery
 from game.replay.tape import Tape
-from physics.frames import Frame, Frames, material_names
+from physics import MAX_BODIES, Frame, Frames
 from physics.settings import REQUIRED, SettingError, Table, build, read_toml, setting
-from physics.tables import MAX_BODIES
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def pack_replay(tape: Tape, level: Level, world: physics.World) -> Archive:
         )
     archive.index = {
         "scenery": pack_scenery(level, world, archive),
-        "materials": material_names(world),
+        "materials": [material.name for material in world.ground.materials_by_row],
         "cast": list(map(json.loads, cast)),
         "takes": takes,
     }
@@ -117,5 +116,5 @@ class Replay:
         for tractor, trailer in take.hitches:
             world.hitch(vehicles[tractor], vehicles[trailer])
         self._driven: physics.Vehicle = vehicles[take.driven]
-        self._layout: Frames = Frames(world)
+        self._layout: Frames = world.frames()
         self._staged: int = number

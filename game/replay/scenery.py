@@ -14,9 +14,7 @@ from game.level.level import Sun
 from game.level.model import in_flat_colours
 from game.level.parts import REACH, Lettering, Role, Surface, Triple
 from game.replay.archive import Archive
-from physics import assets
-from physics.ground.effects import PATTERNS
-from physics.ground.materials import MaterialLibrary, shipped_materials
+from physics import MARK_PATTERNS, MaterialLibrary, assets, shipped_materials
 from physics.settings import REQUIRED, Table, build, setting
 
 
@@ -101,7 +99,7 @@ def _surface(table: Table, archive: Archive) -> Surface:
 
 def _self_contained(tables: Any) -> Table:
     """Without what names another file. Frames carry the friction that each tyre had."""
-    shipped = {"friction": assets.shipped_names("models/tyres"), "texture": list(PATTERNS)}
+    shipped = {"friction": assets.shipped_names("models/tyres"), "texture": list(MARK_PATTERNS)}
     return {
         name: {
             key: plain(value)

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass, field
 
 import physics
-from physics.frames import Frame, Frames
+from physics import Frame, Frames
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Tape:
         continues = bool(takes) and self._continues(takes[-1], driven)
         if most_bytes and (continues or _can_be_cast(world)):
             if not continues:
-                takes.append(Take(Frames(world), driven, world.hitches, world.tick_rate, 0))
+                takes.append(Take(world.frames(), driven, world.hitches, world.tick_rate, 0))
             takes[-1].frames.append(takes[-1].layout.read())
             takes[-1].end = world.tick_count
             self._size += takes[-1].frames[-1].nbytes

@@ -12,9 +12,8 @@ from game.replay.player import Player
 from game.replay.replay_file import Replay, pack_replay
 from game.replay.tape import Tape
 from game.session import Clock, Sandbox, Stopwatch
-from physics.settings import SettingError, setting
-from physics.settings.files import is_file
-from physics.snapshot import Snapshot
+from physics import Snapshot
+from physics.settings import SettingError, is_file, setting
 
 SUFFIX = ".replay"
 _LONGEST = 1e7  # s

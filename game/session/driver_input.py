@@ -6,8 +6,8 @@ from functools import partial
 import physics
 from game.console import Registry
 from game.session import steering
+from physics.numerics import clamp
 from physics.settings import setting
-from physics.vector import clamp
 
 HELD_ACTIONS = {
     "throttle": "Accelerate; in reverse, brake",

@@ -10,8 +10,8 @@ import math
 from dataclasses import dataclass
 
 import physics
+from physics.numerics import clamp, ramp
 from physics.settings import setting
-from physics.vector import clamp, ramp
 
 _SLIDE_SPEEDS = (2.0, 6.0)  # m/s; at a crawl the direction of travel is mostly noise
 _FAST = 30.0  # m/s

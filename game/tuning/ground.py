@@ -7,9 +7,7 @@ from typing import Any
 
 from game.console import Registry, Variable
 from game.session import Sandbox
-from physics.ground.effects import Marks, Particles
-from physics.ground.material_state import Rumble
-from physics.ground.materials import MaterialSettings
+from physics import Marks, MaterialSettings, Particles, Rumble
 from physics.settings import Setting, SettingError, declared
 
 KINDS: dict[str, type] = {

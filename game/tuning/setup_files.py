@@ -7,22 +7,25 @@ from typing import Any
 import physics
 from game.formats.files import path_from
 from game.formats.toml import in_sections, write_toml
-from physics import assets
+from physics import (
+    PRESET_FORMAT_VERSION,
+    VEHICLE_FORMAT_VERSION,
+    Friction,
+    assets,
+    vehicle_keys,
+)
 from physics.settings import SettingError, Table, read_toml
-from physics.spec import keys, vehicle_file
-from physics.tyre import presets
-from physics.tyre.curve import Friction
 
 
 def bare(key: str) -> str:
     """The key without its axle and side."""
-    return keys.split(key)[1]
+    return vehicle_keys.split(key)[1]
 
 
 def by_wheel(spec: physics.VehicleSpec, key: str) -> list[Any]:
     """The value at each wheel that the key covers; none for a setting of the whole vehicle."""
-    scope, rest = keys.split(key)
-    scopes = [wheel.scope for wheel in spec.wheels] if rest in keys.CORNER_KEYS else []
+    scope, rest = vehicle_keys.split(key)
+    scopes = [wheel.scope for wheel in spec.wheels] if rest in vehicle_keys.CORNER_KEYS else []
     return [spec.get(each + rest) for each in scopes if each.startswith(scope)]
 
 
@@ -31,7 +34,7 @@ def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
     suspects = {key for key, _ in base.values.items() ^ spec.values.items()}
 
     def differs(key: str) -> bool:
-        if bare(key) in keys.CORNER_KEYS:
+        if bare(key) in vehicle_keys.CORNER_KEYS:
             return by_wheel(base, key) != by_wheel(spec, key)
         return bool(base.get(key) != spec.get(key))
 
@@ -40,7 +43,9 @@ def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
     # A wide key wipes the narrower ones of the file that it extends, so those are written again.
     for key in sorted(wanted, key=len):
         without = {other: value for other, value in wanted.items() if other != key}
-        if keys.overlaid(base.values, without) == keys.overlaid(base.values, wanted):
+        if vehicle_keys.overlaid(base.values, without) == vehicle_keys.overlaid(
+            base.values, wanted
+        ):
             wanted = without
     return wanted
 
@@ -72,7 +77,7 @@ def save_vehicle(spec: physics.VehicleSpec, path: Path) -> None:
         raise SettingError(f"{path}: the set-up extends this file. Give another name.")
     is_shipped = parents[0].parent == assets.folder("models").resolve()
     table: Table = {
-        "version": vehicle_file.FORMAT_VERSION,
+        "version": VEHICLE_FORMAT_VERSION,
         "name": spec.name if is_own_file else path.stem,
         "extends": parents[0].stem if is_shipped else _relative(str(parents[0]), path),
     }
@@ -91,7 +96,7 @@ def save_preset(friction: Friction, path: Path) -> None:
             ("longitudinal", "lateral"), dataclasses.astuple(friction), strict=True
         )
     }
-    write_toml(path, {"version": presets.FORMAT_VERSION, **curves}, "B, C, D and E")
+    write_toml(path, {"version": PRESET_FORMAT_VERSION, **curves}, "B, C, D and E")
 
 
 def _is_file_name(value: object) -> bool:

@@ -14,8 +14,7 @@ from game.formats import user_files
 from game.session import Sandbox
 from game.tuning import setup_files
 from game.tuning.setup_files import bare
-from physics import assets
-from physics.spec import keys
+from physics import assets, vehicle_keys
 
 PREFIX = "car."
 _WATCH_INTERVAL = 0.3  # s
@@ -122,7 +121,7 @@ class VehicleTuning:
 
     def restore(self, key: str) -> None:
         """Back to the file, with any values that the file gives to single axles and wheels."""
-        scope, rest = keys.split(key)
+        scope, rest = vehicle_keys.split(key)
         narrower = {
             other: value
             for other, value in self.original.values.items()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import physics
-from physics.records import Floats
+from physics.numerics import Floats
 
 
 @dataclass(frozen=True)

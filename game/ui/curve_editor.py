@@ -12,9 +12,8 @@ from game.tuning.vehicle import PREFIX
 from game.ui import theme, widgets
 from game.ui.save_field import SaveField
 from game.ui.tuning_panel import ScopeChooser
-from physics.tyre import presets
-from physics.tyre.curve import Curve
-from physics.vector import clamp
+from physics import Curve, preset_names
+from physics.numerics import clamp
 
 _SLIP = np.linspace(0, 1, 201) ** 2
 _DIRECTIONS = {"longitudinal": theme.AMBER, "lateral": theme.BLUE}
@@ -73,7 +72,7 @@ class CurveEditor:
     def _draw_presets(self, tyre: str, chosen: str) -> None:
         imgui.set_next_item_width(-1)
         if imgui.begin_combo("##preset", f"Preset: {chosen}", imgui.ComboFlags_.height_large):
-            for name in presets.names():
+            for name in preset_names():
                 if imgui.selectable(name, name == chosen)[0]:
                     clear = [f"{tyre}{direction}_curve []" for direction in _DIRECTIONS]
                     self._console.submit("; ".join([f"{tyre}preset {name}", *clear]))
@@ -89,7 +88,7 @@ class CurveEditor:
         for number, (direction, curve) in enumerate(curves.items()):
             spec, colour = implot.Spec(), theme.floats(_DIRECTIONS[direction])
             spec.line_color, spec.line_weight = colour, 2.0
-            implot.plot_line(direction, _SLIP, presets.sample(curve, _SLIP), spec)
+            implot.plot_line(direction, _SLIP, curve.sample(_SLIP), spec)
             moved, slip, friction, *_ = implot.drag_point(
                 number, curve.peak_slip, curve.capacity, colour, 6
             )

@@ -7,7 +7,7 @@ import math
 import physics
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
-from physics.vector import clamp, lerp
+from physics.numerics import clamp, lerp
 
 _RADIUS = 92.0
 _TRACK = _RADIUS - 4  # of the revs

@@ -27,8 +27,8 @@ from game.ui.readouts import Readouts
 from game.ui.timeline_bar import draw_timeline_bar
 from game.ui.tuning_panel import TuningPanel
 from game.ui.view import View
+from physics.numerics import clamp
 from physics.settings import setting
-from physics.vector import clamp
 
 _GREETING_TIME = 12.0  # s of driving, after which the first start's key help goes
 _ORBIT_DEG_PER_PIXEL = 0.3

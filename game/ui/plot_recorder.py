@@ -7,7 +7,7 @@ import numpy as np
 import physics
 from game.session import Clock, Sandbox
 from game.ui.channels import CHANNELS
-from physics.records import Floats
+from physics.numerics import Floats
 
 MAX_SAMPLES = 30_000
 

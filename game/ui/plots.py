@@ -11,7 +11,7 @@ from game.session import Clock, Sandbox
 from game.ui import theme, widgets
 from game.ui.channels import CHANNELS, wheel_name
 from game.ui.plot_recorder import MAX_SAMPLES, Recorder
-from physics.records import Floats
+from physics.numerics import Floats
 from physics.settings import SettingError, normal_name, setting, suggestion
 
 _MAX_CHANNELS = 8

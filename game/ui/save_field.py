@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from game.console import Console, syntax
 from game.formats import user_files
 from game.ui import theme, widgets
-from physics.settings.files import is_file
+from physics.settings import is_file
 
 
 class SaveField:

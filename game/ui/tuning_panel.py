@@ -9,7 +9,7 @@ from game.console import Console, Variable
 from game.tuning.vehicle import PREFIX, VehicleTuning
 from game.ui import widgets
 from game.ui.save_field import SaveField
-from physics.spec import keys
+from physics import vehicle_keys
 
 # The sections that are tuned most come first.
 _FIRST = ("axle", "suspension", "tyre", "steering", "brakes", "body", "engine", "gearbox", "drive")
@@ -79,7 +79,7 @@ class TuningPanel:
         self._save.draw()
         scope = self._scopes.draw(spec)
         imgui.same_line()
-        names = (PREFIX + scope + key for key in sorted(keys.settings_in(scope), key=_rank))
+        names = (PREFIX + scope + key for key in sorted(vehicle_keys.settings_in(scope), key=_rank))
         self._draw_sections([console.registry.variable(name) for name in names], PREFIX + scope)
 
     def _draw_sections(self, variables: list[Variable], prefix: str) -> None:

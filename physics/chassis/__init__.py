@@ -1,1 +1,1 @@
-"""The body and what joins it to the wheels, the air, the ground and a trailer."""
+"""The rigid body, and what acts on it directly: the air, the ground and a trailer."""

@@ -1,9 +1,8 @@
 """Drag and downforce in still air."""
 
-from physics.chassis.rigid_body import BodyState, push
+from physics.chassis.rigid_body import BodyState, apply_impulse
 from physics.chassis.settings import AeroSettings
-from physics.kernel import kernel
-from physics.vector import dot, length
+from physics.numerics import dot, kernel, length
 
 AIR_DENSITY = 1.2  # kg/m3
 
@@ -15,4 +14,4 @@ def apply_aero(body: BodyState, aero: AeroSettings, step: float) -> None:
     downward = 0.5 * AIR_DENSITY * aero.downforce_area * dot(body.velocity, body.axes.forward) ** 2
     downward = max(min(downward, 100.0 * body.mass), -100.0 * body.mass) * step
     moment = body.axes.left * (downward * aero.downforce_position)
-    push(body, impulse - body.axes.up * downward, moment)
+    apply_impulse(body, impulse - body.axes.up * downward, moment)

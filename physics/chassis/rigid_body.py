@@ -2,26 +2,28 @@
 
 import enum
 import math
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from physics.collision.tree import TriangleCache
-from physics.collision.triangles import OrientedBox
-from physics.kernel import kernel
-from physics.records import Ints
-from physics.vector import (
+from physics.collision.triangles import OrientedBox, swept
+from physics.numerics import (
     Axes,
+    Ints,
+    Matrix3,
     Vec3,
     absolute,
     cross,
     dot,
+    kernel,
     length,
-    splat,
     times,
     to_local,
     to_world,
+    transformed,
     turned,
 )
 
+STANDARD_GRAVITY = 9.81  # m/s2; springs and nominal loads are sized for it
 MAX_NEIGHBOURS = 48
 
 
@@ -33,16 +35,24 @@ class BodyKind(enum.IntEnum):
     WHEELED = 4  # the substeps move it
 
 
-class Seat:
-    """How a loose body has lain, and what it has borne, while wheels stand on it."""
+class Rest:
+    """How a loose body has lain, and what load wheels have put on it, for holding it still."""
 
-    position: Vec3
+    position: Vec3  # m; it has stayed near this pose
     axes: Axes
-    time: float  # s that it has kept near that pose
-    reaction: Vec3  # N s a tick, smoothed
-    moment: Vec3
-    held_reaction: Vec3  # the same when it was last awake
+    time: float  # s for which it has stayed there
+    reaction: Vec3  # N s a tick from wheels, smoothed
+    moment: Vec3  # N m s a tick from wheels, smoothed
+    held_reaction: Vec3  # `reaction` when the body was last awake
     held_moment: Vec3
+
+
+class RideMatrix(NamedTuple):
+    """A symmetric matrix in the body's heave, roll and pitch. Each row has them in that order."""
+
+    heave: Vec3
+    roll: Vec3
+    pitch: Vec3
 
 
 class BodyState:
@@ -54,36 +64,37 @@ class BodyState:
     angular_velocity: Vec3  # rad/s, world frame
     mass: float  # kg
     inertia: Vec3  # kg m2, about its own axes
-    unsprung: Axes  # sum of m J J^T over the wheels, in heave, roll and pitch
+    unsprung: RideMatrix  # the wheels' part of the mass matrix: the sum of m J J^T
 
+    # The inverse of the mass matrix less `unsprung`, in the world frame.
     heave_mobility: float  # 1/kg, along `up`, beyond 1 / mass
-    heave_coupling: Vec3  # turn per impulse along `up`, and the reverse; world frame
-    turn_mobility: Axes  # 1/(kg m2), world frame
+    heave_coupling: Vec3  # 1/(kg m): angular velocity per impulse along `up`, and the reverse
+    inverse_inertia: Matrix3  # 1/(kg m2)
 
     box_centre: Vec3  # m, of the box round its shape, in its own frame
-    box_half: Vec3
+    box_half: Vec3  # m, half that box's size
     reach: float  # m, from the centre of mass to the farthest part, wheels included
-    extent: Vec3  # m, the same along each of its axes; only with wheels
+    extent: Vec3  # m, the reach along each of its axes; set only on a body with wheels
     first_triangle: int
     triangle_count: int
 
     velocity_changed: bool  # Bullet must be told
-    seat: Seat
+    rest: Rest
 
-    # The rest lasts one tick.
+    # The fields below last one tick.
     clock: float  # s into the tick at which the pose holds
     start_position: Vec3
     start_axes: Axes
-    mean_velocity: Vec3  # what takes it from the start pose to the end pose
+    mean_velocity: Vec3  # m/s that takes it from the start pose to the end pose
     mean_angular_velocity: Vec3
     island: int  # row of the first body among those stepped together; 0 if not stepped
     next_in_island: int
-    is_apart: bool  # of an island's first: it has no hook, and pushes no body outside it
-    hull_near: bool  # Bullet must see it
+    is_independent: bool  # on an island's first body: no hook, and no push on an outside body
+    hull_near: bool  # something is near its hull, so Bullet must see it
     reaction: Vec3  # N s, from wheels on it while it is treated as immovable
     reaction_moment: Vec3
     neighbour_count: int
-    neighbours: Annotated[Ints, MAX_NEIGHBOURS]
+    neighbours: Annotated[Ints, MAX_NEIGHBOURS]  # body rows
 
     ground_cache: TriangleCache
 
@@ -94,42 +105,43 @@ def update_mobility(body: BodyState) -> None:
 
     Only heave, roll and pitch are coupled, so that is one symmetric 3x3 inverse.
     """
-    heave = Vec3(body.mass, 0.0, 0.0) - body.unsprung.forward
-    roll = Vec3(0.0, body.inertia.x, 0.0) - body.unsprung.left
-    pitch = Vec3(0.0, 0.0, body.inertia.y) - body.unsprung.up
+    heave = Vec3(body.mass, 0.0, 0.0) - body.unsprung.heave
+    roll = Vec3(0.0, body.inertia.x, 0.0) - body.unsprung.roll
+    pitch = Vec3(0.0, 0.0, body.inertia.y) - body.unsprung.pitch
     scale = 1.0 / dot(heave, cross(roll, pitch))
-    from_heave = cross(roll, pitch) * scale
-    from_roll = cross(pitch, heave) * scale
-    from_pitch = cross(heave, roll) * scale
+    heave_heave, heave_roll, heave_pitch = cross(roll, pitch) * scale
+    _, roll_roll, roll_pitch = cross(pitch, heave) * scale
+    _, pitch_roll, pitch_pitch = cross(heave, roll) * scale
 
     forward, left, up = body.axes
-    body.heave_mobility = from_heave.x - 1.0 / body.mass
-    body.heave_coupling = forward * from_heave.y + left * from_heave.z
-    turns = Axes(
-        forward * from_roll.y + left * from_roll.z,
-        forward * from_pitch.y + left * from_pitch.z,
+    body.heave_mobility = heave_heave - 1.0 / body.mass
+    body.heave_coupling = forward * heave_roll + left * heave_pitch
+    from_local_moment = Matrix3(
+        forward * roll_roll + left * roll_pitch,
+        forward * pitch_roll + left * pitch_pitch,
         up * (1.0 / body.inertia.z),
     )
-    body.turn_mobility = Axes(
-        to_world(turns, Vec3(forward.x, left.x, up.x)),
-        to_world(turns, Vec3(forward.y, left.y, up.y)),
-        to_world(turns, Vec3(forward.z, left.z, up.z)),
+    body.inverse_inertia = Matrix3(
+        transformed(from_local_moment, Vec3(forward.x, left.x, up.x)),
+        transformed(from_local_moment, Vec3(forward.y, left.y, up.y)),
+        transformed(from_local_moment, Vec3(forward.z, left.z, up.z)),
     )
 
 
 @kernel
 def response(body: BodyState, impulse: Vec3, moment: Vec3) -> tuple[Vec3, Vec3]:
-    """The changes of velocity and angular velocity that an impulse would make."""
+    """The changes of velocity and angular velocity that an impulse and its moment would make."""
     upward = dot(impulse, body.axes.up)
     heave = upward * body.heave_mobility + dot(moment, body.heave_coupling)
     return (
         impulse * (1.0 / body.mass) + body.axes.up * heave,
-        to_world(body.turn_mobility, moment) + body.heave_coupling * upward,
+        transformed(body.inverse_inertia, moment) + body.heave_coupling * upward,
     )
 
 
 @kernel
-def push(body: BodyState, impulse: Vec3, moment: Vec3) -> None:
+def apply_impulse(body: BodyState, impulse: Vec3, moment: Vec3) -> None:
+    """N s at the centre of mass, and N m s about it."""
     linear, angular = response(body, impulse, moment)
     body.velocity += linear
     body.angular_velocity += angular
@@ -137,7 +149,7 @@ def push(body: BodyState, impulse: Vec3, moment: Vec3) -> None:
 
 @kernel
 def mobility(body: BodyState, direction: Vec3, moment: Vec3) -> float:
-    """Speed gained along a direction per unit of impulse along it, 1/kg."""
+    """The inverse of the effective mass, 1/kg: speed along a direction per unit of impulse."""
     linear, angular = response(body, direction, moment)
     return dot(linear, direction) + dot(angular, moment)
 
@@ -160,13 +172,6 @@ def is_moving(body: BodyState) -> bool:
 
 
 @kernel
-def swept(box: OrientedBox, shift: Vec3, margin: float) -> OrientedBox:
-    """A box that holds the given one all along a shift, with a margin round it."""
-    growth = absolute(to_local(box.axes, shift)) * 0.5 + splat(margin)
-    return OrientedBox(box.centre + shift * 0.5, box.axes, box.half + growth)
-
-
-@kernel
 def swept_shape(body: BodyState, shift: Vec3, turn: Vec3, margin: float) -> OrientedBox:
     """The box round the body's shape as it shifts and turns from its start pose."""
     angle, corner = absolute(to_local(body.start_axes, turn)), absolute(body.box_centre)
@@ -178,6 +183,21 @@ def swept_shape(body: BodyState, shift: Vec3, turn: Vec3, margin: float) -> Orie
     )
     centre = body.start_position + to_world(body.start_axes, body.box_centre)
     return swept(OrientedBox(centre, body.start_axes, body.box_half + swing), shift, margin)
+
+
+@kernel
+def box_seen_from(body: BodyState, box: OrientedBox, tick: float) -> OrientedBox:
+    """The box in the body's start frame, swept by the body's own motion through the tick."""
+    arm = box.centre - body.start_position
+    frame = body.start_axes
+    axes = Axes(
+        to_local(frame, box.axes.forward),
+        to_local(frame, box.axes.left),
+        to_local(frame, box.axes.up),
+    )
+    shift = to_local(frame, point_velocity(body, arm)) * -tick
+    wobble = length(body.angular_velocity) * tick * length(box.half)
+    return swept(OrientedBox(to_local(frame, arm), axes, box.half), shift, wobble)
 
 
 @kernel

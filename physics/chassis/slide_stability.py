@@ -1,15 +1,14 @@
 """An assist that makes a sliding body slower to turn over or spin."""
 
 from physics.chassis.rigid_body import BodyState
-from physics.group_state import GroupState
-from physics.kernel import kernel
-from physics.vector import Vec3, dot, lerp
+from physics.chassis.settings import SlideStabilitySettings
+from physics.numerics import Vec3, dot, kernel, lerp
 
 
 @kernel
-def steady_slide(body: BodyState, group: GroupState) -> None:
-    """Angular velocity is kept, not momentum, or the body would spin up as the slide ends."""
-    assist, base = group.settings.slide_stability, group.base_inertia
+def scale_inertia(body: BodyState, assist: SlideStabilitySettings, base: Vec3) -> None:
+    """Sets the inertia from `base`. Angular velocity is kept, not momentum, or the body would spin
+    up as the slide ends."""
     blend = 0.0
     if assist.enabled:
         blend = min(abs(dot(body.velocity, body.axes.left)) / assist.lateral_speed_range, 1.0)

@@ -1,48 +1,40 @@
 """The leg that holds up an uncoupled trailer's nose: its last skid point, under the coupling."""
 
-from physics.chassis.rigid_body import BodyState, push
+from physics.chassis.hitch import Coupling
+from physics.chassis.rigid_body import BodyState, apply_impulse
+from physics.chassis.skid import FOOT_RADIUS, SkidPoint
 from physics.collision.triangles import OrientedBox
-from physics.group_state import GroupState, SkidPoint
-from physics.kernel import kernel
-from physics.state import State
-from physics.vector import ZERO, Vec3, absolute, cross, to_world
-
-# A large ball, so that it still finds the ground, and jacks the nose up, when the hitch was low.
-FOOT_RADIUS = 0.25  # m
+from physics.numerics import ZERO, Rows, Vec3, absolute, cross, kernel, to_world
 
 
 @kernel
-def foot(group: GroupState, state: State) -> SkidPoint:
-    return state.skid_points[group.first_skid + group.skid_count - 1]
+def is_on_stand(coupling: Coupling, points: Rows[SkidPoint]) -> bool:
+    return points[len(points) - 1].is_stand and not coupling.tractor
 
 
 @kernel
-def is_on_stand(group: GroupState, state: State) -> bool:
-    return foot(group, state).is_stand and not group.coupling.tractor
-
-
-@kernel
-def reaching_foot(
-    box: OrientedBox, body: BodyState, group: GroupState, state: State
-) -> OrientedBox:
-    """A box round the body, grown to hold the foot too, which is outside its shape."""
-    if not is_on_stand(group, state):
-        return box
-    reach = (foot(group, state).local - Vec3(0.0, 0.0, FOOT_RADIUS) - body.box_centre) * 0.5
+def grown_to_foot(box: OrientedBox, body: BodyState, points: Rows[SkidPoint]) -> OrientedBox:
+    """A box round the body, grown to hold the stand's foot too, which is outside its shape."""
+    reach = (points[len(points) - 1].local - Vec3(0.0, 0.0, FOOT_RADIUS) - body.box_centre) * 0.5
     return OrientedBox(box.centre + to_world(box.axes, reach), box.axes, box.half + absolute(reach))
 
 
 @kernel
-def repeat_stand_force(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    """Without it the wheels would be solved against a falling nose, and the trailer would creep."""
-    if is_on_stand(group, state):
-        impulse = group.coupling.force * step
-        push(body, impulse, cross(to_world(body.axes, foot(group, state).local), impulse))
+def warm_start_stand(
+    body: BodyState, coupling: Coupling, points: Rows[SkidPoint], step: float
+) -> None:
+    """Applies the stand's last force, or the wheels would be solved against a falling nose."""
+    if is_on_stand(coupling, points):
+        impulse = coupling.force * step
+        arm = to_world(body.axes, points[len(points) - 1].local)
+        apply_impulse(body, impulse, cross(arm, impulse))
 
 
 @kernel
-def withdraw_stand_force(body: BodyState, group: GroupState, state: State, step: float) -> None:
-    """The skid points' solve then finds it afresh."""
-    if is_on_stand(group, state):
-        repeat_stand_force(body, group, state, -step)
-        group.coupling.force = ZERO
+def withdraw_stand_force(
+    body: BodyState, coupling: Coupling, points: Rows[SkidPoint], step: float
+) -> None:
+    """Takes the warm start back, for the skid points' solve to find the force afresh."""
+    if is_on_stand(coupling, points):
+        warm_start_stand(body, coupling, points, -step)
+        coupling.force = ZERO

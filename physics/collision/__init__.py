@@ -1,1 +1,1 @@
-"""Bullet's bodies, batched rays, and the triangles that wheels and skid points touch."""
+"""Geometry: triangles, shapes, the tree over the static ground, and batched rays."""

@@ -4,10 +4,8 @@ import numpy as np
 from panda3d.bullet import BulletBoxShape, BulletConvexHullShape, BulletRigidBodyNode, BulletShape
 from panda3d.core import LPoint3f, LVector3f, TransformState
 
-from physics.chassis.skid import SKIN
 from physics.collision.shapes import Shape
-from physics.records import Floats
-from physics.vector import Vec3
+from physics.numerics import Floats, Vec3
 
 _HULL_MARGIN = 0.01  # m
 _BOX_MARGIN = 0.04  # m by which a box's edges are rounded
@@ -17,12 +15,12 @@ def body_shape(shape: Shape, box_half: Vec3 | None) -> BulletShape:
     return _box(box_half) if box_half else _hull(shape.inset(_HULL_MARGIN))
 
 
-def add_vehicle_hull(node: BulletRigidBodyNode, shape: Shape) -> None:
-    """It lies inside the skid points."""
-    points = shape.inset(SKIN)
+def add_vehicle_hull(node: BulletRigidBodyNode, shape: Shape, inset: float) -> None:
+    """The hull lies `inset` metres inside the shape."""
+    points = shape.inset(inset)
     for piece in shape.pieces or (slice(None),):
         node.add_shape(_hull(points[piece]))
-        _add_belt(node, points[piece])
+        _add_inner_box(node, points[piece])
 
 
 def _box(half: Vec3) -> BulletShape:
@@ -32,7 +30,7 @@ def _box(half: Vec3) -> BulletShape:
     return box
 
 
-def _add_belt(node: BulletRigidBodyNode, points: Floats) -> None:
+def _add_inner_box(node: BulletRigidBodyNode, points: Floats) -> None:
     """The box that runs inside a hull from the face of its nose to that of its tail.
 
     Two hulls meet at one point a step, so in a crash they pitch about it and one rides up the
@@ -46,8 +44,8 @@ def _add_belt(node: BulletRigidBodyNode, points: Floats) -> None:
     )
     low[0], high[0] = along.min(), along.max()
     if np.all(high - low > 4 * _HULL_MARGIN):
-        belt = BulletBoxShape(LVector3f(*((high - low) / 2 + _HULL_MARGIN)))
-        node.add_shape(belt, TransformState.make_pos(LPoint3f(*((low + high) / 2))))
+        box = BulletBoxShape(LVector3f(*((high - low) / 2 + _HULL_MARGIN)))
+        node.add_shape(box, TransformState.make_pos(LPoint3f(*((low + high) / 2))))
 
 
 def _hull(points: Floats) -> BulletShape:

@@ -14,7 +14,7 @@ from panda3d.core import (
 )
 
 from physics.collision.shapes import Shape
-from physics.vector import Axes, Vec3
+from physics.numerics import Axes, Vec3
 
 _UNIT_SCALE = LVector3f(1, 1, 1)
 

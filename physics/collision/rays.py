@@ -1,15 +1,15 @@
 """The one ray interface. Bullet finds the triangle, and the hit on it is refined in float64.
 
-Rays have a Bullet world of their own, in which every shape is triangles and a body stands only
+Rays have a Bullet world of their own, in which every shape is triangles and a body is present only
 while rays pass near it. So they are exact, and casting them never changes how anything moves.
 """
 
 import weakref
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import starmap
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,7 @@ from panda3d.core import LPoint3f
 from physics.collision.panda import transform_of, triangle_mesh
 from physics.collision.shapes import Shape
 from physics.collision.triangles import Triangle
-from physics.records import Floats, Ints, Rows
-from physics.tables import Tables
+from physics.numerics import Floats, Ints, Rows
 
 
 class RayHits(NamedTuple):
@@ -35,6 +34,18 @@ class RayHits(NamedTuple):
     tag: Ints  # `world.ground.surface(tag)` gives the collider and the tag's name
 
 
+class Targets(Protocol):
+    """The bodies that rays can hit, by row."""
+
+    shapes: dict[int, Shape]
+
+    @property
+    def bodies_in_use(self) -> Rows[Any]:
+        """Each has a `position`, `axes` and `reach`."""
+
+    def triangles_of(self, row: int) -> Rows[Triangle]: ...
+
+
 @dataclass
 class _Proxy:
     node: BulletRigidBodyNode
@@ -43,8 +54,8 @@ class _Proxy:
 
 
 class RayCaster:
-    def __init__(self, tables: Tables, shapes: Mapping[int, Shape]) -> None:
-        self._tables, self._shapes = tables, shapes
+    def __init__(self, targets: Targets) -> None:
+        self._targets, self._shapes = targets, targets.shapes
         self._world = BulletWorld()
         self._meshes: dict[str, Rows[Triangle]] = {}
         self._proxies: dict[int, _Proxy] = {}
@@ -74,7 +85,7 @@ class RayCaster:
         )
         if count == 0:
             return hits
-        self._stand_bodies_near(starts, ends, ignored_rows)
+        self._place_bodies_near(starts, ends, ignored_rows)
         begins, finishes = (starmap(LPoint3f, each.tolist()) for each in (starts, ends))
         found: dict[str, list[int]] = defaultdict(list)  # a ray and its triangle, in turn
         for ray, result in enumerate(map(self._world.ray_test_closest, begins, finishes)):
@@ -89,10 +100,10 @@ class RayCaster:
         self, hits: RayHits, name: str, rays: Ints, indices: Ints, starts: Floats, ends: Floats
     ) -> None:
         row = 0 if name in self._meshes else int(name)
-        rows = self._tables.block("body_triangles", row) if row else self._meshes[name]
+        rows = self._targets.triangles_of(row) if row else self._meshes[name]
         corner, normal = rows["a"][indices], rows["normal"][indices]
         if row:
-            bodies = self._tables.state.bodies
+            bodies = self._targets.bodies_in_use
             axes = bodies["axes"][row]
             corner, normal = corner @ axes + bodies["position"][row], normal @ axes
         path = ends - starts
@@ -104,8 +115,8 @@ class RayCaster:
         hits.normal[rays] = np.where(along[:, None] > 0, -normal, normal)
         hits.is_back[rays], hits.tag[rays] = along > 0, rows["tag"][indices]
 
-    def _stand_bodies_near(self, starts: Floats, ends: Floats, ignored: Collection[int]) -> None:
-        bodies = self._tables.state.bodies[: self._tables.clock.body_count]
+    def _place_bodies_near(self, starts: Floats, ends: Floats, ignored: Collection[int]) -> None:
+        bodies = self._targets.bodies_in_use
         points, position = np.concatenate([starts, ends]).T.copy(), bodies["position"]
         low, high = points.min(axis=1), points.max(axis=1)
         gaps = np.maximum(low - position, position - high)

@@ -1,16 +1,14 @@
 """The shapes of bodies and of the static ground, as triangles."""
 
-import functools
 import itertools
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics import checks
-from physics.chassis.settings import BodySettings
 from physics.collision.triangles import Triangle
-from physics.records import Floats, Ints, Rows, new_rows
+from physics.numerics import Floats, Ints, Rows, new_rows
+from physics.settings import checks
 
 MAX_TRIANGLES = 10_000_000
 _MOST_SPLITS = 20_000  # in one round of subdivision
@@ -69,8 +67,8 @@ def triangle_rows(
     if distances is not None:
         at = distances[shape.triangles]
         rise = (a - c) * (at[:, 1:2] - at[:, :1]) + (b - a) * (at[:, 2:] - at[:, :1])
-        rows["run"][:] = np.cross(normals, rise) / doubled_area
-        rows["run_offset"][:] = at[:, 0] - np.einsum("ij,ij->i", rows["run"], a)
+        rows["distance_gradient"][:] = np.cross(normals, rise) / doubled_area
+        rows["distance_offset"][:] = at[:, 0] - np.einsum("ij,ij->i", rows["distance_gradient"], a)
     return rows
 
 
@@ -96,50 +94,6 @@ def box_shape(size: Floats) -> Shape:
     vertices = np.array(list(itertools.product((-0.5, 0.5), repeat=3))) * size
     triangles = [(a, b, c) for a, *rest in _BOX_FACES for b, c in itertools.pairwise(rest)]
     return Shape(vertices, np.array(triangles))
-
-
-@functools.lru_cache(maxsize=64)
-def vehicle_shape(
-    body: BodySettings, axles: tuple[float, float], centre: tuple[float, float, float]
-) -> Shape:
-    """A side profile given width, about `centre`. `axles` are the rearmost and the foremost."""
-    length, width, height = body.size
-    nose, floor = length / 2, body.clearance
-    waist = max(body.waist * height, floor + 0.5 * (height - floor) * body.waist)
-    bumper = min(floor + body.end_clearance, (floor + waist) / 2)
-    rear, front = np.clip(axles, -0.95 * nose, 0.95 * nose) + np.array([-0.01, 0.01]) * nose
-    roof_front, roof_rear = nose - length * np.sort(body.roof)
-    roof_width = width * (0.75 + 0.25 * body.waist**2)
-    profile = [  # x, z and width, anticlockwise as seen from the right
-        (rear, floor, width),
-        ((rear + front) / 2, floor, width),
-        (front, floor, width),
-        (nose, bumper, width),
-        (nose, waist, width),
-        (roof_front, height, roof_width),
-        (roof_rear, height, roof_width),
-    ]
-    if body.deck:
-        deck = float(np.clip(body.deck, bumper + 0.02, height - 0.02))
-        step = (max(roof_rear, -0.98 * nose), deck, width)  # last: the sides are fans from there
-        profile = [(-nose, deck, width), (-nose, bumper, width), *profile, step]
-    else:
-        profile += [(-nose, waist, width), (-nose, bumper, width)]
-    vertices = [(x, side * across / 2, z) for side in (-1, 1) for x, z, across in profile]
-    count = len(profile)
-    triangles = []
-    for this in range(count):
-        ahead = (this + 1) % count
-        triangles += [(this, this + count, ahead), (ahead, this + count, ahead + count)]
-    for this in range(count - 2):
-        triangles += [(count - 1, this, this + 1), (2 * count - 1, this + 1 + count, this + count)]
-    shape = checked_shape(np.array(vertices) - centre, triangles)[0]
-    if not body.deck:
-        return shape
-    chassis, cab = np.r_[:6, count - 1], np.r_[4:count]
-    return Shape(
-        shape.vertices, shape.triangles, tuple(np.r_[p, p + count] for p in (chassis, cab))
-    )
 
 
 def solid_inertia(shape: Shape, mass: float) -> Floats:

@@ -15,10 +15,18 @@ from physics.collision.triangles import (
     box_touches,
     world_extent,
 )
-from physics.kernel import kernel
-from physics.lanes import anywhere, as_bits, everywhere
-from physics.records import Ints, Rows, new_rows
-from physics.vector import Vec3, absolute, splat
+from physics.numerics import (
+    Ints,
+    Rows,
+    Vec3,
+    absolute,
+    anywhere,
+    as_bits,
+    everywhere,
+    kernel,
+    new_rows,
+    splat,
+)
 
 _LEAF_SIZE = 4
 _CACHED_TRIANGLES = 96
@@ -90,7 +98,7 @@ def overlaps(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
 
 
 @kernel
-def spans(triangle: Triangle, low: Vec3, high: Vec3) -> bool:
+def bounds_overlap(triangle: Triangle, low: Vec3, high: Vec3) -> bool:
     """Whether the triangle's bounds overlap these."""
     a, b, c = triangle.a, triangle.b, triangle.c
     return anywhere(
@@ -122,7 +130,7 @@ def next_leaf(tree: Tree, low: Vec3, high: Vec3, last_leaf: int) -> int:
 
 
 @kernel
-def holds(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
+def contains(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
     below, above = low - bounds.low, bounds.high - high
     return everywhere(min(below.x, below.y, below.z, above.x, above.y, above.z) >= 0.0)
 
@@ -139,7 +147,7 @@ def next_triangle(tree: Tree, low: Vec3, high: Vec3, last_row: int) -> int:
             if not leaf:
                 return -1
             row = (leaf - leaves) * leaf_size
-        if tree.triangles[row].tag >= 0 and spans(tree.triangles[row], low, high):
+        if tree.triangles[row].tag >= 0 and bounds_overlap(tree.triangles[row], low, high):
             return row
         row += 1
 
@@ -147,7 +155,7 @@ def next_triangle(tree: Tree, low: Vec3, high: Vec3, last_row: int) -> int:
 @kernel
 def refresh(cache: TriangleCache, tree: Tree, low: Vec3, high: Vec3, ahead: Vec3) -> None:
     """Makes the cache cover these bounds, with room to move `ahead`, unless it does already."""
-    if cache.is_filled and holds(cache.bounds, low, high):
+    if cache.is_filled and contains(cache.bounds, low, high):
         return
     low += (ahead - absolute(ahead)) * 0.5 - splat(_CACHE_MARGIN)
     high += (ahead + absolute(ahead)) * 0.5 + splat(_CACHE_MARGIN)
@@ -171,7 +179,7 @@ def gather_static(
     extent = world_extent(box)
     low, high = box.centre - extent, box.centre + extent
     is_cached = cache.is_filled and cache.count <= _CACHED_TRIANGLES
-    is_cached = is_cached and holds(cache.bounds, low, high)
+    is_cached = is_cached and contains(cache.bounds, low, high)
     row, index = -1, 0
     while True:
         if is_cached:
@@ -182,7 +190,7 @@ def gather_static(
         if row < 0:
             return count
         triangle = tree.triangles[row]
-        if spans(triangle, low, high):
+        if bounds_overlap(triangle, low, high):
             lanes = as_bits(box_touches(box, triangle))
             if lanes and count < len(found):
                 near = found[count]

@@ -2,9 +2,19 @@
 
 from typing import NamedTuple
 
-from physics.kernel import kernel
-from physics.lanes import anywhere, where
-from physics.vector import Axes, Vec3, absolute, clamp, cross, dot, to_local
+from physics.numerics import (
+    Axes,
+    Vec3,
+    absolute,
+    anywhere,
+    clamp,
+    cross,
+    dot,
+    kernel,
+    splat,
+    to_local,
+    where,
+)
 
 
 class Triangle:
@@ -13,8 +23,9 @@ class Triangle:
     c: Vec3
     normal: Vec3  # unit, by the right-hand rule
     tag: int  # index of its material tag
-    run: Vec3  # distance along its piece is dot(run, point) + run_offset; zero if not given
-    run_offset: float
+    # A point's distance along the piece is dot(gradient, point) + offset. Zero if not given.
+    distance_gradient: Vec3
+    distance_offset: float  # m
 
 
 class NearTriangle:
@@ -32,8 +43,8 @@ class OrientedBox(NamedTuple):
     half: Vec3
 
 
-class Span(NamedTuple):
-    """A triangle as two sides from one corner, with their dot products."""
+class Edges(NamedTuple):
+    """A triangle as two edges from one corner, with their dot products."""
 
     one: Vec3
     two: Vec3
@@ -43,15 +54,18 @@ class Span(NamedTuple):
 
 
 @kernel
-def span_of(one: Vec3, two: Vec3) -> Span:
-    return Span(one, two, dot(one, one), dot(one, two), dot(two, two))
+def edges_of(one: Vec3, two: Vec3) -> Edges:
+    return Edges(one, two, dot(one, one), dot(one, two), dot(two, two))
 
 
 @kernel
-def foot_on(span: Span, point: Vec3) -> tuple[float, float, float]:
-    """For a point given from the corner: its foot on the plane, as a share of each side; and the
-    squared distance from there to the nearest edge's line, which is negative outside."""
-    one, two, one_one, one_two, two_two = span
+def project_onto(edges: Edges, point: Vec3) -> tuple[float, float, float]:
+    """Projects a point, given from the corner, onto the triangle's plane.
+
+    Returns the projection's barycentric coordinates along the two edges, and its squared distance
+    to the nearest edge's line, which is negative outside the triangle.
+    """
+    one, two, one_one, one_two, two_two = edges
     on_one, on_two = dot(point, one), dot(point, two)
     area = one_one * two_two - one_two * one_two  # twice the triangle's, squared
     first = (two_two * on_one - one_two * on_two) * (1.0 / area)
@@ -66,9 +80,9 @@ def foot_on(span: Span, point: Vec3) -> tuple[float, float, float]:
 
 
 @kernel
-def offset_from(span: Span, point: Vec3) -> Vec3:
-    """From the triangle's nearest point to one given from the corner."""
-    one, two, one_one, one_two, two_two = span
+def offset_from(edges: Edges, point: Vec3) -> Vec3:
+    """The vector from the triangle's nearest point to a point given from the corner."""
+    one, two, one_one, one_two, two_two = edges
     on_one, on_two = dot(point, one), dot(point, two)
     third, on_third = one_one + two_two - 2.0 * one_two, on_two - on_one + (one_one - one_two)
     along_one = clamp(on_one * (1.0 / one_one), 0.0, 1.0)
@@ -83,18 +97,25 @@ def offset_from(span: Span, point: Vec3) -> Vec3:
     first = where(is_third, 1.0 - along_third, where(is_one, along_one, 0.0))
     second = where(is_third, along_third, where(is_one, 0.0, along_two))
 
-    foot_first, foot_second, _ = foot_on(span, point)
-    is_inside = min(foot_first, foot_second, 1.0 - foot_first - foot_second) >= 0.0
+    inner_first, inner_second, _ = project_onto(edges, point)
+    is_inside = min(inner_first, inner_second, 1.0 - inner_first - inner_second) >= 0.0
     return (
         point
-        - one * where(is_inside, foot_first, first)
-        - two * where(is_inside, foot_second, second)
+        - one * where(is_inside, inner_first, first)
+        - two * where(is_inside, inner_second, second)
     )
 
 
 @kernel
 def nearest_to_origin(a: Vec3, b: Vec3, c: Vec3) -> Vec3:
-    return -offset_from(span_of(b - a, c - a), -a)
+    return -offset_from(edges_of(b - a, c - a), -a)
+
+
+@kernel
+def swept(box: OrientedBox, shift: Vec3, margin: float) -> OrientedBox:
+    """A box that holds the given one all along a shift, with a margin round it."""
+    growth = absolute(to_local(box.axes, shift)) * 0.5 + splat(margin)
+    return OrientedBox(box.centre + shift * 0.5, box.axes, box.half + growth)
 
 
 @kernel
@@ -128,6 +149,6 @@ def box_touches(box: OrientedBox, triangle: Triangle) -> bool:
 
 @kernel
 def inner_margin(triangle: Triangle, point: Vec3) -> float:
-    """Squared distance from a point's foot to the nearest edge's line; negative outside."""
+    """Squared distance from a point's projection to the nearest edge's line; negative outside."""
     a = triangle.a
-    return foot_on(span_of(triangle.b - a, triangle.c - a), point - a)[2]
+    return project_onto(edges_of(triangle.b - a, triangle.c - a), point - a)[2]

@@ -1,1 +1,1 @@
-"""Ground materials: what they are, how a wheel finds one, and their rumble."""
+"""Ground materials: their friction curves, how a wheel finds one, and their rumble."""

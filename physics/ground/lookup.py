@@ -4,19 +4,38 @@ import fnmatch
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from physics.ground.material_state import Rumble
+from physics.ground.curve import Friction
 from physics.ground.materials import Material, MaterialLibrary, shipped_materials
-from physics.records import Floats, grown, packed
+from physics.ground.rumble import Rumble
+from physics.ground.tables import GroundTables, MaterialRow, SurfacePresets
+from physics.numerics import Floats, grown, new_rows, packed
 from physics.settings import SettingError, normal_name, suggestion
-from physics.tables import Tables
-from physics.tyre.curve import Friction
 
-if TYPE_CHECKING:
-    from physics.wheel import Wheel
+NamedFrictions = tuple[tuple[str, Friction], ...]  # a material's name, and a tyre's curves on it
+
+
+class TableOwner(Protocol):
+    """Holds the tables that the substeps read, which are replaced as they grow."""
+
+    ground: GroundTables
+
+    def wake_all(self) -> None: ...
+
+
+class WheelKey(Protocol):
+    """A `Wheel`. Its spec has the tyre's `surface_frictions`."""
+
+    @property
+    def spec(self) -> Any: ...
+
+
+def new_ground_tables() -> GroundTables:
+    tags, presets = np.zeros(1, np.int64), new_rows(SurfacePresets, 1)
+    return GroundTables(new_rows(MaterialRow, 1), tags, new_rows(Friction, 1), presets)
 
 
 class GroundHit(NamedTuple):
@@ -41,16 +60,17 @@ class Resolver:
 
 
 class Ground:
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
+    def __init__(self, owner: TableOwner) -> None:
+        self._owner = owner
         self._surfaces: list[tuple[Any, str | None]] = [(None, None)]
         self._spare_surfaces: list[int] = []
         self._materials: list[Material] = []
         self._material_rows: dict[str, int] = {}
         self._lasting_rows: dict[tuple[Material, Friction | None, int], int] = {}
-        self._wheel_rows: weakref.WeakKeyDictionary[Wheel, int] = weakref.WeakKeyDictionary()
+        self._wheel_rows: weakref.WeakKeyDictionary[WheelKey, int] = weakref.WeakKeyDictionary()
         self._spare_rows: list[int] = []
         self._friction_rows: dict[Friction, int] = {}
+        self._preset_rows: dict[NamedFrictions, int] = {(): 0}
         self.library = shipped_materials()
 
     @property
@@ -66,8 +86,8 @@ class Ground:
         for material in library.materials.values():
             self._write(self.name_row(material.name), material, material.friction)
         for index, (_, tag) in enumerate(self._surfaces):
-            self._tables.state.tag_materials[index] = self.name_row(self.material_for(tag).name)
-        self._tables.wake(slice(None))
+            self._owner.ground.tag_materials[index] = self.name_row(self.material_for(tag).name)
+        self._owner.wake_all()
 
     def material_for(self, tag: str | None) -> Material:
         """By the first matching rule, else the material of the tag's name, else the fallback."""
@@ -98,7 +118,7 @@ class Ground:
         return list(self._materials)
 
     def sliding_friction(self, tag: str | None) -> float:
-        """For Bullet, which multiplies two: 0.6 between dry surfaces."""
+        """For Bullet, which multiplies the two bodies' values: 0.6 between dry surfaces."""
         material = self.material_for(tag)
         capacity = material.friction.longitudinal.capacity if material.friction else 1.15
         return 0.67 * capacity * material.grip
@@ -111,11 +131,9 @@ class Ground:
             self._surfaces.append((None, None))
         index = self._spare_surfaces.pop()
         self._surfaces[index] = collider, tag
-        if index >= len(self._tables.state.tag_materials):
-            self._tables.replace(
-                tag_materials=np.resize(self._tables.state.tag_materials, 2 * index)
-            )
-        self._tables.state.tag_materials[index] = self.name_row(self.material_for(tag).name)
+        if index >= len(self._owner.ground.tag_materials):
+            self._replace(tag_materials=np.resize(self._owner.ground.tag_materials, 2 * index))
+        self._owner.ground.tag_materials[index] = self.name_row(self.material_for(tag).name)
         return index
 
     def remove_surface(self, index: int) -> None:
@@ -128,9 +146,10 @@ class Ground:
             self._material_rows[name] = self._new_row()
         return self._material_rows[name]
 
-    def resolved_row(self, wheel: "Wheel", material: Material, for_one_tick: bool) -> int:
-        """Never the library's row for a variation on its material, which others are using.
+    def resolved_row(self, wheel: WheelKey, material: Material, for_one_tick: bool) -> int:
+        """The row for a material that a resolver chose for a wheel.
 
+        A variation on one of the library's gets a new row, as other wheels are using the original.
         An answer for one tick gets the wheel's own row, or the table would grow in every tick.
         """
         if self._library.materials.get(material.name) is material:
@@ -148,11 +167,26 @@ class Ground:
     def friction_row(self, friction: Friction) -> int:
         if friction not in self._friction_rows:
             row = self._friction_rows[friction] = len(self._friction_rows)
-            self._tables.replace(frictions=grown(self._tables.state.frictions, row + 1))
-            self._tables.state.frictions[row] = packed(friction)
+            self._replace(frictions=grown(self._owner.ground.frictions, row + 1))
+            self._owner.ground.frictions[row] = packed(friction)
         return self._friction_rows[friction]
 
-    def _own_row(self, wheel: "Wheel") -> int:
+    def presets_row(self, presets: NamedFrictions) -> int:
+        """The row that lists a tyre's own presets for certain materials."""
+        if presets not in self._preset_rows:
+            row = self._preset_rows[presets] = len(self._preset_rows)
+            self._replace(surface_presets=grown(self._owner.ground.surface_presets, row + 1))
+            listed = self._owner.ground.surface_presets[row]
+            listed.count = len(presets)
+            for index, (material, friction) in enumerate(presets):
+                listed.materials[index] = self.name_row(material)
+                listed.frictions[index] = self.friction_row(friction)
+        return self._preset_rows[presets]
+
+    def _replace(self, **tables: Any) -> None:
+        self._owner.ground = self._owner.ground._replace(**tables)
+
+    def _own_row(self, wheel: WheelKey) -> int:
         if wheel not in self._wheel_rows:
             row = self._spare_rows.pop() if self._spare_rows else self._new_row()
             self._wheel_rows[wheel] = row
@@ -161,11 +195,11 @@ class Ground:
 
     def _new_row(self) -> int:
         self._materials.append(Material(""))
-        self._tables.replace(materials=grown(self._tables.state.materials, len(self._materials)))
+        self._replace(materials=grown(self._owner.ground.materials, len(self._materials)))
         return len(self._materials) - 1
 
     def _write(self, row: int, material: Material, friction: Friction | None) -> None:
         preset = self.friction_row(friction) if friction else -1
         rumble = packed(material.rumble or Rumble())
         self._materials[row] = material
-        self._tables.state.materials[row] = preset, material.grip, material.drag, rumble
+        self._owner.ground.materials[row] = preset, material.grip, material.drag, rumble

@@ -8,14 +8,16 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from physics import assets
+from physics.ground.curve import Friction
 from physics.ground.effects import MOST_PARTICLE_KINDS, PATTERNS, Marks, Particles
-from physics.ground.material_state import Rumble
+from physics.ground.presets import load_preset
+from physics.ground.rumble import Rumble
 from physics.settings import (
     REQUIRED,
     Problems,
     SettingError,
     Table,
+    assets,
     build,
     check_version,
     declared,
@@ -26,8 +28,6 @@ from physics.settings import (
     suggestion,
 )
 from physics.settings.files import is_file
-from physics.tyre.curve import Friction
-from physics.tyre.presets import load_preset
 
 FORMAT_VERSION = 1
 _SHARED = {"rumble": Rumble, "marks": Marks, "particles": Particles}

@@ -1,12 +1,37 @@
-"""The height of a rumble under a moving tyre."""
+"""Rumble: bumps with no collision geometry, and their height under a moving tyre."""
 
+import enum
 import math
+from dataclasses import dataclass
 
-from physics.ground.material_state import Rumble, Waveform
-from physics.kernel import kernel
-from physics.vector import Vec3, dot, length, lerp, ramp, unit
+from physics.numerics import Vec3, dot, kernel, length, lerp, ramp, unit
+from physics.settings import setting
 
-_SAMPLES = 4
+_SAMPLES = 4  # along the stretch of ribs that a substep covers
+
+
+class Waveform(enum.IntEnum):
+    TRIANGLE = 0
+    SAW = 1
+    PERLIN = 2
+    STEP = 3
+
+
+@dataclass(frozen=True)
+class Rumble:
+    """Bumps that need no collision geometry: a height for each place on the ground."""
+
+    waveform: Waveform = setting(Waveform.PERLIN, "The shape of the bumps")
+    amplitude: float = setting(0.0, "From lowest to highest", "m", 0, 0.12)
+    mid_point: float = setting(0.5, "Share of that which lies below the surface", "", 0, 1)
+    period: float = setting(0.5, "Length of a cycle, or of a unit of noise", "m", 0.01, 1000)
+    seed: int = setting(0, "Chooses the noise", "", 0, 1_000_000)
+    axis: tuple[float, float, float] = setting(
+        (1.0, 0.0, 0.0), "Direction across the ribs, where the piece gives none", "", -1, 1
+    )
+    force_limit: float = setting(1.0, "Largest force, in present suspension forces", "", 0, 20)
+    no_effect_speed: float = setting(0.5, "No rumble below this", "m/s", 0, 100)
+    full_effect_speed: float = setting(3.0, "Full rumble above this", "m/s", 0, 100)
 
 
 @kernel
@@ -31,9 +56,12 @@ def perlin(x: float, y: float, seed: int) -> float:
 
 
 @kernel
-def rumble_height(rumble: Rumble, place: Vec3, run: float, velocity: Vec3, step: float) -> float:
+def rumble_height(
+    rumble: Rumble, place: Vec3, distance: float, velocity: Vec3, step: float
+) -> float:
     """Metres above the surface. `place` and `velocity` are in the ground's own frame.
 
+    `distance` is how far along its piece the place lies, or NaN if the mesh does not say.
     Bumps too short for the substep would alias into slow false ones. Ribs are averaged over the
     stretch travelled, and every wave fades to its mean as that nears half a period.
     """
@@ -43,13 +71,13 @@ def rumble_height(rumble: Rumble, place: Vec3, run: float, velocity: Vec3, step:
     if rumble.waveform == Waveform.PERLIN:
         level = perlin(place.x / rumble.period, place.y / rumble.period, rumble.seed)
     elif rumble.waveform != Waveform.STEP:
-        if math.isnan(run):
+        if math.isnan(distance):
             axis = unit(Vec3(rumble.axis[0], rumble.axis[1], rumble.axis[2]))
-            run = dot(place, axis)
+            distance = dot(place, axis)
             cycles = abs(dot(velocity, axis)) * step / rumble.period
         level = 0.0
         for sample in range(_SAMPLES):
-            phase = (run / rumble.period + cycles * ((sample + 0.5) / _SAMPLES - 0.5)) % 1.0
+            phase = (distance / rumble.period + cycles * ((sample + 0.5) / _SAMPLES - 0.5)) % 1.0
             rise = phase if rumble.waveform == Waveform.SAW else 1.0 - abs(2.0 * phase - 1.0)
             level += rise / _SAMPLES
     if rumble.waveform != Waveform.STEP:

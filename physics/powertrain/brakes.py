@@ -2,88 +2,88 @@
 
 import math
 
-from physics.kernel import kernel
-from physics.lanes import anywhere, only, where
-from physics.tyre.slip import steady_slip
-from physics.wheel_state import WheelState
+from physics.numerics import anywhere, kernel, only, where
+from physics.powertrain.records import Brake, BrakeState
+from physics.tyre.law import reference_speed
+from physics.tyre.records import Spin, Tyre
+from physics.tyre.relaxation import tread_damping
+from physics.tyre.spin import drive_torque
 
 _NO_LIMIT = 1e30  # N m
-_MOST_USEFUL_SLIP = 0.3  # for curves that peak late, or never
-_LEAST_SPARE = 0.35  # of the peak slip, that is allowed however hard the tyre corners
+_MOST_USEFUL_SLIP = 0.3  # slip ratio, for curves that peak late, or never
+_LEAST_SPARE = 0.35  # share of the peak slip that is allowed however hard the tyre corners
 
 
 @kernel
-def peak_slip_speed(wheel: WheelState) -> float:
+def peak_slip_speed(tyre: Tyre) -> float:
     """Tread speed over the ground at which longitudinal force peaks, m/s."""
-    now, tyre = wheel.now, wheel.settings.tyre
-    ratio = min(
-        now.friction.longitudinal.peak_slip / tyre.longitudinal_stiffness, _MOST_USEFUL_SLIP
-    )
-    return ratio * max(abs(now.along.speed), wheel.settings.spin.slip_denominator_floor)
+    params, slip = tyre.params, tyre.state.slip
+    ratio = slip.friction.longitudinal.peak_slip / params.longitudinal_stiffness
+    return min(ratio, _MOST_USEFUL_SLIP) * reference_speed(params, slip.longitudinal.speed)
 
 
 @kernel
-def spare_slip_speed(wheel: WheelState) -> float:
-    """The part of that which cornering leaves before the combined slip passes its peak."""
-    now, tyre = wheel.now, wheel.settings.tyre
-    used = now.slip_angle * tyre.lateral_stiffness / max(now.friction.lateral.peak_slip, 1e-9)
-    return peak_slip_speed(wheel) * math.sqrt(max(1.0 - used * used, _LEAST_SPARE**2))
+def spare_slip_speed(tyre: Tyre) -> float:
+    """The part of `peak_slip_speed` that cornering leaves before the combined slip peaks."""
+    slip = tyre.state.slip
+    used = slip.angle * tyre.params.lateral_stiffness / max(slip.friction.lateral.peak_slip, 1e-9)
+    return peak_slip_speed(tyre) * math.sqrt(max(1.0 - used * used, _LEAST_SPARE**2))
 
 
 @kernel
-def held_torque(wheel: WheelState, slip_speed: float) -> float:
+def held_torque(tyre: Tyre, slip_speed: float) -> float:
     """N m that the tyre holds at its present slip angle. Braking has a negative slip speed."""
-    now = wheel.now
-    tread = slip_speed * math.copysign(1.0, now.along.speed)
-    force = steady_slip(wheel, tread, -now.across.speed).long_rate * abs(slip_speed)
-    return where(now.normal.force > 0.0, force * wheel.settings.tyre.radius, 0.0)
+    slip = tyre.state.slip
+    slip_x = slip_speed * math.copysign(1.0, slip.longitudinal.speed)
+    force = tread_damping(tyre, slip_x, -slip.lateral.speed).longitudinal * abs(slip_speed)
+    return where(tyre.state.contact.normal.force > 0.0, force * tyre.params.radius, 0.0)
 
 
 @kernel
-def asked_torque(wheel: WheelState, pedal: float) -> float:
-    stability = max(wheel.now.stability_torque, 0.0)
-    return pedal * wheel.fit.brake_torque + stability + wheel.extra_brake_torque
+def demanded_torque(brake: Brake, pedal: float) -> float:
+    stability = max(brake.state.stability_torque, 0.0)
+    return pedal * brake.params.pedal_torque + stability + brake.extra_torque
 
 
 @kernel
-def sample_abs(wheel: WheelState, step: float) -> None:
+def sample_abs(brake: Brake, tyre: Tyre, step: float) -> None:
     """Sets a torque limit that brings the wheel to its best slip by the next sample.
 
     A wheel that does not steer keeps the vehicle straight, so its cornering comes first.
     """
-    now, settings = wheel.now, wheel.settings
-    now.abs_timer = interval = max(settings.spin.abs_pulse_interval, step)
-    slip = where(settings.steering.share != 0.0, peak_slip_speed(wheel), spare_slip_speed(wheel))
-    ahead = math.copysign(1.0, now.along.speed)
-    excess = ahead * now.spin - (abs(now.along.speed) - slip) / settings.tyre.radius
-    limit = held_torque(wheel, -slip) + wheel.fit.inertia * excess / interval
-    now.abs_limit = max(limit + ahead * (now.driveline_torque + wheel.motor_torque), 0.0)
+    params, speed = tyre.params, tyre.state.slip.longitudinal.speed
+    brake.state.abs_timer = interval = max(params.spin.abs_pulse_interval, step)
+    slip_speed = where(brake.params.is_steered, peak_slip_speed(tyre), spare_slip_speed(tyre))
+    ahead = math.copysign(1.0, speed)
+    excess_spin = ahead * tyre.state.spin.speed - (abs(speed) - slip_speed) / params.radius
+    limit = held_torque(tyre, -slip_speed) + params.inertia * excess_spin / interval
+    brake.state.abs_limit = max(limit + ahead * drive_torque(tyre), 0.0)
 
 
 @kernel
-def work_abs(wheel: WheelState, pedal: float, abs_on: bool, step: float) -> None:
-    now, settings = wheel.now, wheel.settings
-    is_working = asked_torque(wheel, pedal) > 0.0
-    if not (abs_on and anywhere(is_working)):
-        now.abs_timer, now.abs_limit = 0.0, _NO_LIMIT
-        return
-    is_working &= settings.brakes.abs & (
-        abs(now.along.speed) > settings.low_speed.surface_lock_speed
-    )
-    now.abs_timer = where(is_working, now.abs_timer - step, 0.0)
-    now.abs_limit = where(is_working, now.abs_limit, _NO_LIMIT)
-    is_due = is_working & (now.abs_timer < 1e-9)
+def control_abs(brake: Brake, tyre: Tyre, pedal: float, abs_on: bool, step: float) -> None:
+    state, is_working = brake.state, demanded_torque(brake, pedal) > 0.0
+    if abs_on and anywhere(is_working):
+        is_fast = abs(tyre.state.slip.longitudinal.speed) > tyre.params.low_speed.surface_lock_speed
+        is_working &= brake.params.abs & is_fast
+    is_working &= abs_on
+    state.abs_timer = where(is_working, state.abs_timer - step, 0.0)
+    state.abs_limit = where(is_working, state.abs_limit, _NO_LIMIT)
+    is_due = is_working & (state.abs_timer < 1e-9)
     if anywhere(is_due):
-        sample_abs(only(wheel, is_due), step)
+        sample_abs(only(brake, is_due), tyre, step)
 
 
 @kernel
-def apply_brake(wheel: WheelState, partner: WheelState, pedal: float, handbrake: float) -> None:
-    now, torque = wheel.now, asked_torque(wheel, pedal)
-    limit = now.abs_limit
-    if anywhere(now.abs_timer > 0.0):
-        is_paired = wheel.settings.brakes.select_low & (now.abs_timer > 0.0) & partner.enabled
-        limit = where(is_paired, min(limit, partner.now.abs_limit), limit)
-    now.abs_active = limit < torque
-    torque = max(min(torque, limit) + min(now.stability_torque, 0.0), 0.0)
-    now.brake_torque = torque + handbrake * wheel.fit.handbrake_torque
+def apply_brake(
+    brake: Brake, partner: BrakeState, has_partner: bool, spin: Spin, pedal: float, handbrake: float
+) -> None:
+    """Sets the torque that the brake can hold. Select-low ABS heeds the opposite wheel too."""
+    state, torque = brake.state, demanded_torque(brake, pedal)
+    limit = state.abs_limit
+    if anywhere(state.abs_timer > 0.0):
+        is_paired = brake.params.select_low & (state.abs_timer > 0.0) & has_partner
+        limit = where(is_paired, min(limit, partner.abs_limit), limit)
+    state.abs_active = limit < torque
+    torque = max(min(torque, limit) + min(state.stability_torque, 0.0), 0.0)
+    spin.brake_torque = torque + handbrake * brake.params.handbrake_torque

@@ -1,152 +1,153 @@
-"""The clutch and the differentials, solved implicitly with the wheels.
+"""The driveline: the clutch and the differentials, from wheel speeds to wheel torques.
 
 Each is dry friction between shafts: it takes the torque that brings their speeds together at the
-end of the substep, up to its limit. Wheels answer by the slope of their own last solve, and the
-caller solves them again until the torques stop changing.
+end of the substep, up to its limit. Of a wheel it knows only its `Spin`, which answers a torque by
+the slope of its own last solve. The caller solves the wheels again until the torques stop changing.
 """
 
-from physics.group_state import GroupState
-from physics.kernel import kernel
-from physics.powertrain.clutch import RIGID
+from physics.numerics import Packs, abreast, clamp, kernel
+from physics.powertrain.records import RIGID, Drive, Powertrain
 from physics.powertrain.settings import Differential, EngineKind
-from physics.records import Rows
-from physics.vector import clamp
-from physics.wheel_state import WheelState
+from physics.tyre.records import Spin
 
 _MAX_SWEEPS = 20
-_MOST_TRACK_CORNERING = 6.0  # m/s2; at speed, full steer asks for no more
 
 
 @kernel
-def add_torque(wheel: WheelState, torque: float) -> None:
-    now = wheel.now
-    now.driveline_torque += torque
-    now.next_spin += now.spin_per_torque * torque
-    now.along.next_force += now.force_per_spin * now.spin_per_torque * torque
+def add_torque(spin: Spin, torque: float) -> None:
+    spin.driveline_torque += torque
+    spin.next_speed += spin.speed_per_torque * torque
+    spin.next_longitudinal_force += spin.force_per_speed * spin.speed_per_torque * torque
+
+
+@kernel
+def leads_axle(drive: Drive, index: int) -> bool:
+    """Whether this is the left wheel of a driven axle, or its only one."""
+    return drive.params.torque_share > 0.0 and drive.params.partner >= index
 
 
 @kernel
 def locking_torque(kind: Differential, preload: float, lock: float, torque: float) -> float:
+    """The most N m that a differential moves from one side to the other."""
     if kind == Differential.LIMITED_SLIP:
         return preload + 0.5 * lock * abs(torque)
     return RIGID if kind == Differential.LOCKED else 0.0
 
 
 @kernel
-def solve_clutch(group: GroupState, wheels: Rows[WheelState], step: float) -> float:
-    """Returns the largest change of torque on a wheel. The limiter is part of the solve."""
-    powertrain, engine = group.powertrain, group.settings.engine
-    speed, give = 0.0, 0.0  # of the gearbox's input shaft
-    for wheel in wheels:
-        gearing = powertrain.ratio * wheel.fit.drive_share
-        speed += gearing * wheel.now.next_spin
-        give += gearing * gearing * wheel.now.spin_per_torque
-    free_speed = speed - give * powertrain.clutch_torque
-    engine_give = step / engine.inertia
+def solve_clutch(
+    powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin], step: float
+) -> float:
+    """Returns the change of the torque on the wheels. The rev limiter is part of the solve."""
+    state, engine = powertrain.state, powertrain.params.engine
+    speed, compliance = 0.0, 0.0  # rad/s, and rad/s per N m, of the gearbox's input shaft
+    for index, spin in enumerate(spins):
+        gearing = state.ratio * drives[index].params.torque_share
+        speed += gearing * spin.next_speed
+        compliance += gearing * gearing * spin.speed_per_torque
+    free_speed = speed - compliance * state.clutch_torque
+    engine_compliance = step / engine.inertia
 
     # The engine gives what the throttle allows, or less if that would pass the redline.
-    limit = powertrain.clutch_limit if give > 0.0 else 0.0
-    at_redline = clamp((engine.redline - free_speed) / max(give, 1e-30), -limit, limit)
-    to_redline = at_redline + (engine.redline - powertrain.engine_speed) / engine_give
-    powertrain.engine_torque = clamp(to_redline, powertrain.least_torque, powertrain.most_torque)
-    unloaded = powertrain.engine_speed + engine_give * powertrain.engine_torque
-    torque = clamp((unloaded - free_speed) / (give + engine_give), -limit, limit)
+    limit = state.clutch_limit if compliance > 0.0 else 0.0
+    at_redline = clamp((engine.redline - free_speed) / max(compliance, 1e-30), -limit, limit)
+    to_redline = at_redline + (engine.redline - state.engine_speed) / engine_compliance
+    state.engine_torque = clamp(to_redline, state.least_torque, state.most_torque)
+    unloaded = state.engine_speed + engine_compliance * state.engine_torque
+    torque = clamp((unloaded - free_speed) / (compliance + engine_compliance), -limit, limit)
     if engine.kind == EngineKind.COMBUSTION:  # it slips before it pulls the engine under idle
-        torque = min(torque, max(unloaded - engine.idle, 0.0) / engine_give)
-    powertrain.next_engine_speed = unloaded - engine_give * torque
+        torque = min(torque, max(unloaded - engine.idle, 0.0) / engine_compliance)
+    state.next_engine_speed = unloaded - engine_compliance * torque
 
-    change = (torque - powertrain.clutch_torque) * powertrain.ratio
-    powertrain.clutch_torque = torque
-    for wheel in wheels:
-        add_torque(wheel, change * wheel.fit.drive_share)
+    change = (torque - state.clutch_torque) * state.ratio
+    state.clutch_torque = torque
+    for drive, wheel in abreast(drives, spins):
+        add_torque(wheel, change * drive.params.torque_share)
     return abs(change)
 
 
 @kernel
-def track_difference(group: GroupState, left: WheelState, right: WheelState) -> float:
-    """The spin by which the right track is to lead. In reverse it steers as a car does."""
-    speed = 0.5 * abs(left.now.along.speed + right.now.along.speed)
-    most = _MOST_TRACK_CORNERING * (left.fit.mount.y - right.fit.mount.y) / max(speed, 0.1)
-    difference = group.steer * min(group.settings.driveline.track_steer_speed, most)
-    difference *= (1.0 - group.handbrake) * (-1.0 if group.selector < 0 else 1.0)
-    return difference / left.settings.tyre.radius
-
-
-@kernel
-def solve_axle(group: GroupState, left: WheelState, right: WheelState) -> float:
+def solve_axle(powertrain: Powertrain, drive: Drive, left: Spin, right: Spin) -> float:
     """The differential between two wheels. Tracks steer by making it hold a speed difference."""
-    powertrain, drive = group.powertrain, left.settings.drive
-    through = 2.0 * left.fit.drive_share * powertrain.ratio * powertrain.clutch_torque
-    limit = locking_torque(drive.differential, drive.preload, drive.lock, through)
-    wanted = 0.0
-    if group.settings.driveline.track_steer_speed > 0.0:  # as strong as first gear
-        wanted = track_difference(group, left, right)
-        limit = left.fit.drive_share * group.settings.engine.torque * powertrain.ratios[0]
-        limit *= 2.0 * group.settings.gearbox.final_drive
-    give = left.now.spin_per_torque + right.now.spin_per_torque
-    torque = left.now.axle_torque + (right.now.next_spin - left.now.next_spin - wanted) / give
-    change = clamp(torque, -limit, limit) - left.now.axle_torque
-    left.now.axle_torque += change
-    add_torque(left, change)
-    add_torque(right, -change)
+    params, axle, share = powertrain.params, drive.state, drive.params.torque_share
+    through = 2.0 * share * powertrain.state.ratio * powertrain.state.clutch_torque
+    limit = locking_torque(
+        drive.params.differential, drive.params.preload, drive.params.lock, through
+    )
+    wanted_lead = 0.0
+    if params.driveline.track_steer_speed > 0.0:  # as strong as first gear
+        wanted_lead = axle.wanted_lead
+        limit = share * params.engine.torque * params.ratios[0]
+        limit *= 2.0 * params.gearbox.final_drive
+    compliance = left.speed_per_torque + right.speed_per_torque
+    torque = axle.axle_torque + (right.next_speed - left.next_speed - wanted_lead) / compliance
+    change = clamp(torque, -limit, limit) - axle.axle_torque
+    if change != 0.0:
+        axle.axle_torque += change
+        add_torque(left, change)
+        add_torque(right, -change)
     return abs(change)
 
 
 @kernel
-def solve_centre(group: GroupState, wheels: Rows[WheelState], ahead: int, behind: int) -> float:
+def solve_centre(
+    powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin], ahead: int, behind: int
+) -> float:
     """The differential between two axles, given by their left wheels."""
-    driveline, powertrain = group.settings.driveline, group.powertrain
+    driveline = powertrain.params.driveline
     limit = locking_torque(
         driveline.centre_differential,
         driveline.centre_preload,
         driveline.centre_lock,
-        powertrain.ratio * powertrain.clutch_torque,
+        powertrain.state.ratio * powertrain.state.clutch_torque,
     )
-    lead, give = 0.0, 0.0
+    lead, compliance = 0.0, 0.0
     for index, sign in ((ahead, -0.5), (behind, 0.5)):
-        left, right = wheels[index].now, wheels[wheels[index].fit.partner].now
-        lead += sign * (left.next_spin + right.next_spin)
-        both = 2.0 if wheels[index].fit.partner == index else 1.0
-        give += 0.25 * both * (left.spin_per_torque + right.spin_per_torque)
-    holder = wheels[ahead].now
-    change = clamp(holder.centre_torque + lead / give, -limit, limit) - holder.centre_torque
-    holder.centre_torque += change
+        partner = drives[index].params.partner
+        left, right = spins[index], spins[partner]
+        lead += sign * (left.next_speed + right.next_speed)
+        both = 2.0 if partner == index else 1.0  # a central wheel takes both halves
+        compliance += 0.25 * both * (left.speed_per_torque + right.speed_per_torque)
+    axle = drives[ahead].state
+    change = clamp(axle.centre_torque + lead / compliance, -limit, limit) - axle.centre_torque
+    axle.centre_torque += change
     for index, sign in ((ahead, 0.5), (behind, -0.5)):
-        add_torque(wheels[index], sign * change)
-        add_torque(wheels[wheels[index].fit.partner], sign * change)
+        add_torque(spins[index], sign * change)
+        add_torque(spins[drives[index].params.partner], sign * change)
     return abs(change)
 
 
 @kernel
-def restate_torques(group: GroupState, wheels: Rows[WheelState]) -> None:
+def warm_start_driveline(powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin]) -> None:
     """Works out each wheel's torque afresh from the couplings', as the gear may have changed."""
-    powertrain = group.powertrain
-    limit = powertrain.clutch_limit
-    powertrain.clutch_torque = clamp(powertrain.clutch_torque, -limit, limit)
-    for wheel in wheels:
-        through = powertrain.ratio * powertrain.clutch_torque
-        wheel.now.driveline_torque = wheel.fit.drive_share * through
+    state = powertrain.state
+    state.clutch_torque = clamp(state.clutch_torque, -state.clutch_limit, state.clutch_limit)
+    for each, spin in abreast(drives, spins):
+        spin.driveline_torque = each.params.torque_share * (state.ratio * state.clutch_torque)
     from_ahead = 0.0
-    for index, wheel in enumerate(wheels):
-        if wheel.fit.drive_share > 0.0 and wheel.fit.partner >= index:
-            shared = 0.5 * (wheel.now.centre_torque - from_ahead)
-            wheel.now.driveline_torque += shared + wheel.now.axle_torque
-            wheels[wheel.fit.partner].now.driveline_torque += shared - wheel.now.axle_torque
-            from_ahead = wheel.now.centre_torque
+    for index, drive in enumerate(drives):
+        if leads_axle(drive, index):
+            shared = 0.5 * (drive.state.centre_torque - from_ahead)
+            spins[index].driveline_torque += shared + drive.state.axle_torque
+            spins[drive.params.partner].driveline_torque += shared - drive.state.axle_torque
+            from_ahead = drive.state.centre_torque
 
 
 @kernel
-def couple(group: GroupState, wheels: Rows[WheelState], tolerance: float, step: float) -> bool:
+def solve_driveline(
+    powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin], tolerance: float, step: float
+) -> bool:
     """Gauss-Seidel over the couplings. True if no torque changed by more than `tolerance`."""
     for sweep in range(_MAX_SWEEPS):
-        change = solve_clutch(group, wheels, step)
+        change = solve_clutch(powertrain, drives, spins, step)
         ahead = -1
-        for index, wheel in enumerate(wheels):
-            if wheel.fit.drive_share > 0.0 and wheel.fit.partner >= index:
-                if wheel.fit.partner > index:
-                    change = max(change, solve_axle(group, wheel, wheels[wheel.fit.partner]))
+        for index, drive in enumerate(drives):
+            if leads_axle(drive, index):
+                if drive.params.partner > index:
+                    right = spins[drive.params.partner]
+                    change = max(change, solve_axle(powertrain, drive, spins[index], right))
                 if ahead >= 0:
-                    change = max(change, solve_centre(group, wheels, ahead, index))
+                    change = max(change, solve_centre(powertrain, drives, spins, ahead, index))
                 ahead = index
         if change <= tolerance:
             return sweep == 0

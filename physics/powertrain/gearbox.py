@@ -1,165 +1,177 @@
 """Chooses the gear."""
 
 from physics.chassis.aero import AIR_DENSITY
-from physics.chassis.rigid_body import BodyState
-from physics.group_state import GroupState
-from physics.kernel import kernel
+from physics.chassis.rigid_body import STANDARD_GRAVITY
+from physics.numerics import Packs, kernel, lerp
 from physics.powertrain.engine import full_torque, pedal_torque
-from physics.powertrain.settings import EngineKind, GearboxKind
-from physics.records import Rows
-from physics.vector import lerp
-from physics.wheel_state import STANDARD_GRAVITY, WheelState
+from physics.powertrain.records import Drive, DriverInputs, Powertrain, PowertrainParams
+from physics.powertrain.settings import EngineKind, EngineSettings, GearboxKind
+from physics.tyre.records import Tyre
 
 SETTLE_TIME = 0.5  # s after a change, in which the revs are matched and no other is begun
 _LIGHT_UPSHIFT = 0.25  # where from idle to the redline it changes up, on a light throttle
 _FULL_UPSHIFT = 0.97  # of the redline
 _DOWNSHIFT_MARGIN = 0.8  # a lower gear is taken only this far under its own upshift
 _MOST_INTO_FIRST = 0.55  # of the redline: first is too fierce to be taken at speed
-_LEAST_REVS = 1.3  # in idle speeds
+_LEAST_REVS = 1.3  # in idle speeds: the least that a gear is taken at
 _MOST_SLIP = 0.15  # of the wheels' spin, that counts toward an upshift
 _PEDAL_MEMORY = 5.0  # s in which full throttle is forgotten
-_LOAD_SMOOTHING = 0.3  # s
+_LOAD_SMOOTHING = 0.3  # s, the time constant of the road load
 _IMPACT = 30.0  # m/s2: a jump in speed, which says nothing of the road
-_HARD_CORNERING = 0.45 * STANDARD_GRAVITY
+_HARD_CORNERING = 0.45 * STANDARD_GRAVITY  # m/s2
 
 
 @kernel
-def upshift_speed(group: GroupState, eagerness: float) -> float:
-    """rad/s of the engine."""
-    engine = group.settings.engine
+def upshift_speed(engine: EngineSettings, peak_throttle: float) -> float:
+    """The engine speed at which the automatic changes up, rad/s."""
     full = _FULL_UPSHIFT * engine.redline
     light = min(max(lerp(engine.idle, engine.redline, _LIGHT_UPSHIFT), 2.2 * engine.idle), full)
-    return lerp(light, full, eagerness * eagerness)
+    return lerp(light, full, peak_throttle * peak_throttle)
 
 
 @kernel
-def overall_ratio(group: GroupState, gear: int) -> float:
-    gearbox = group.settings.gearbox
-    ratio = float(group.powertrain.ratios[gear - 1]) if gear > 0 else gear * gearbox.reverse_ratio
-    return ratio * gearbox.final_drive
+def overall_ratio(params: PowertrainParams, gear: int) -> float:
+    ratio = float(params.ratios[gear - 1]) if gear > 0 else gear * params.gearbox.reverse_ratio
+    return ratio * params.gearbox.final_drive
 
 
 @kernel
-def rig_inertia(group: GroupState, body: BodyState, radius: float) -> float:
-    """The vehicle and its trailers as the wheels feel them, kg m2."""
-    return (body.mass + group.powertrain.towed_mass) * radius * radius
+def rig_inertia(powertrain: Powertrain, mass: float, radius: float) -> float:
+    """The vehicle and its trailers as the driven wheels feel them, kg m2."""
+    return (mass + powertrain.state.towed_mass) * radius * radius
 
 
 @kernel
-def measure_load(
-    group: GroupState, body: BodyState, wheels: Rows[WheelState], step: float
+def estimate_road_load(
+    powertrain: Powertrain, mass: float, drives: Packs[Drive], tyres: Packs[Tyre], step: float
 ) -> float:
-    """Follows the wheels, the pedal and the road's resistance. Returns the driven radius."""
-    powertrain = group.powertrain
+    """Updates the driven wheels' mean spins and the road's resistance. Returns their radius."""
+    state = powertrain.state
     wheel_spin, road_spin, radius = 0.0, 0.0, 0.0
-    for wheel in wheels:
-        now, share = wheel.now, wheel.fit.drive_share
-        on_road = now.along.speed / wheel.settings.tyre.radius
-        wheel_spin += share * now.spin
-        road_spin += share * (on_road if now.touching else now.spin)
-        radius += share * wheel.settings.tyre.radius
-    load = powertrain.clutch_torque * powertrain.ratio
-    gain = (road_spin - powertrain.road_spin) / step
-    if abs(gain) * radius < _IMPACT:
-        load -= rig_inertia(group, body, radius) * gain
-    powertrain.road_load = lerp(powertrain.road_load, load, step / (_LOAD_SMOOTHING + step))
-    powertrain.wheel_spin, powertrain.road_spin = wheel_spin, road_spin
-    powertrain.eagerness = max(group.throttle, powertrain.eagerness - step / _PEDAL_MEMORY)
+    for index, tyre in enumerate(tyres):
+        share, spin = drives[index].params.torque_share, tyre.state.spin.speed
+        rolling_spin = tyre.state.slip.longitudinal.speed / tyre.params.radius
+        wheel_spin += share * spin
+        road_spin += share * (rolling_spin if tyre.state.contact.touching else spin)
+        radius += share * tyre.params.radius
+    load = state.clutch_torque * state.ratio
+    acceleration = (road_spin - state.road_spin) / step  # rad/s2
+    if abs(acceleration) * radius < _IMPACT:
+        load -= rig_inertia(powertrain, mass, radius) * acceleration
+    state.road_load = lerp(state.road_load, load, step / (_LOAD_SMOOTHING + step))
+    state.wheel_spin, state.road_spin = wheel_spin, road_spin
     return radius
 
 
 @kernel
-def next_gear_holds(group: GroupState, body: BodyState, radius: float) -> bool:
-    """Whether the speed would stay above the change back down. On a hill it may not: hunting."""
-    powertrain, inertia = group.powertrain, rig_inertia(group, body, radius)
-    ratio = overall_ratio(group, powertrain.gear + 1)
-    spin = powertrain.road_spin
-    spin -= max(powertrain.road_load, 0.0) / inertia * group.settings.gearbox.shift_time
-    lowest = _DOWNSHIFT_MARGIN * upshift_speed(group, powertrain.eagerness) / powertrain.ratio
-    if spin < lowest or spin * ratio < _LEAST_REVS * group.settings.engine.idle:
+def next_gear_holds(powertrain: Powertrain, throttle: float, mass: float, radius: float) -> bool:
+    """Whether the next gear would stay above its downshift speed. On a hill it may hunt."""
+    params, state = powertrain.params, powertrain.state
+    ratio, inertia = overall_ratio(params, state.gear + 1), rig_inertia(powertrain, mass, radius)
+    spin = state.road_spin - max(state.road_load, 0.0) / inertia * params.gearbox.shift_time
+    lowest = _DOWNSHIFT_MARGIN * upshift_speed(params.engine, state.peak_throttle) / state.ratio
+    if spin < lowest or spin * ratio < _LEAST_REVS * params.engine.idle:
         return False
-    if pedal_torque(group, group.throttle, spin * ratio) * ratio > powertrain.road_load:
+    if pedal_torque(params, throttle, spin * ratio) * ratio > state.road_load:
         return True
-    if full_torque(group, spin * ratio) * ratio < powertrain.road_load:
+    if full_torque(params, spin * ratio) * ratio < state.road_load:
         return False
-    air = 0.5 * AIR_DENSITY * group.settings.aero.drag_area * radius**3
-    load = powertrain.road_load - air * (spin * spin - lowest * lowest)
-    return pedal_torque(group, group.throttle, lowest * ratio) * ratio > load
+    air = 0.5 * AIR_DENSITY * params.drag_area * radius**3  # N m per (rad/s)^2
+    load = state.road_load - air * (spin * spin - lowest * lowest)
+    return pedal_torque(params, throttle, lowest * ratio) * ratio > load
 
 
 @kernel
 def automatic_gear(
-    group: GroupState, body: BodyState, wheels: Rows[WheelState], radius: float
+    powertrain: Powertrain,
+    inputs: DriverInputs,
+    mass: float,
+    radius: float,
+    drives: Packs[Drive],
+    tyres: Packs[Tyre],
 ) -> int:
-    """It holds its gear off the throttle, in a hard corner, in a burnout and in a slide."""
-    powertrain, engine = group.powertrain, group.settings.engine
-    gear, limit = powertrain.gear, upshift_speed(group, powertrain.eagerness)
+    """The automatic holds its gear off the throttle, in a hard corner, a burnout or a slide."""
+    params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine
+    gear, limit = state.gear, upshift_speed(engine, state.peak_throttle)
     side_force, is_sliding = 0.0, False
-    for wheel in wheels:
-        now = wheel.now
-        side_force += now.across.force
-        if wheel.fit.drive_share > 0.0:
-            is_sliding |= now.slip_speed > 0.2 * abs(now.along.speed) + 0.5
+    for index, tyre in enumerate(tyres):
+        slip = tyre.state.slip
+        side_force += slip.lateral.force
+        if drives[index].params.torque_share > 0.0:
+            is_sliding |= slip.speed > 0.2 * abs(slip.longitudinal.speed) + 0.5
 
-    revs = min(powertrain.wheel_spin, powertrain.road_spin / (1.0 - _MOST_SLIP)) * powertrain.ratio
+    revs = min(state.wheel_spin, state.road_spin / (1.0 - _MOST_SLIP)) * state.ratio
     if revs > limit:
-        is_busy = group.throttle == 0.0 or group.brake > 0.0
-        is_busy |= abs(side_force) > _HARD_CORNERING * body.mass
-        if gear == powertrain.gear_count or (is_busy and revs < _FULL_UPSHIFT * engine.redline):
+        is_held = inputs.throttle == 0.0 or inputs.brake > 0.0
+        is_held |= abs(side_force) > _HARD_CORNERING * mass
+        if gear == params.gear_count or (is_held and revs < _FULL_UPSHIFT * engine.redline):
             return gear
-        is_overrun = revs > 1.02 * engine.redline
-        return gear + 1 if is_overrun or next_gear_holds(group, body, radius) else gear
-
-    spin = max(powertrain.wheel_spin, powertrain.road_spin)
-    if is_sliding and spin * powertrain.ratio > 2.0 * engine.idle:
+        is_over_revving = revs > 1.02 * engine.redline
+        if is_over_revving or next_gear_holds(powertrain, inputs.throttle, mass, radius):
+            return gear + 1
         return gear
-    while gear > 1 and spin * overall_ratio(group, gear - 1) < _DOWNSHIFT_MARGIN * limit:
-        if gear == 2 and spin * overall_ratio(group, 1) > _MOST_INTO_FIRST * engine.redline:
+
+    spin = max(state.wheel_spin, state.road_spin)
+    if is_sliding and spin * state.ratio > 2.0 * engine.idle:
+        return gear
+    while gear > 1 and spin * overall_ratio(params, gear - 1) < _DOWNSHIFT_MARGIN * limit:
+        if gear == 2 and spin * overall_ratio(params, 1) > _MOST_INTO_FIRST * engine.redline:
             break
         gear -= 1
     return gear
 
 
 @kernel
-def lowest_gear(group: GroupState, spin: float, most_revs: float) -> int:
+def lowest_gear(params: PowertrainParams, spin: float, most_revs: float) -> int:
+    """The lowest forward gear that keeps the engine within `most_revs`, in rad/s."""
     gear = 1
-    while gear < group.powertrain.gear_count and spin * overall_ratio(group, gear) > most_revs:
+    while gear < params.gear_count and spin * overall_ratio(params, gear) > most_revs:
         gear += 1
     return gear
 
 
 @kernel
-def choose_gear(group: GroupState, body: BodyState, wheels: Rows[WheelState], step: float) -> None:
-    powertrain, gearbox, engine = group.powertrain, group.settings.gearbox, group.settings.engine
-    radius = measure_load(group, body, wheels, step)
-    powertrain.since_shift += step
-    gear, settled = powertrain.gear, gearbox.shift_time + SETTLE_TIME
-    if group.selector <= 0:
-        gear = group.selector
+def choose_gear(
+    powertrain: Powertrain,
+    inputs: DriverInputs,
+    mass: float,
+    drives: Packs[Drive],
+    tyres: Packs[Tyre],
+    step: float,
+) -> None:
+    params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine
+    radius = estimate_road_load(powertrain, mass, drives, tyres, step)
+    state.peak_throttle = max(inputs.throttle, state.peak_throttle - step / _PEDAL_MEMORY)
+    state.since_shift += step
+    gear, settled = state.gear, params.gearbox.shift_time + SETTLE_TIME
+    if inputs.selector <= 0:
+        gear = inputs.selector
     elif gear <= 0:
-        gear = lowest_gear(group, powertrain.road_spin, upshift_speed(group, powertrain.eagerness))
-    elif powertrain.shift_request:  # never down into a gear that would pass the redline
-        lowest = min(gear, lowest_gear(group, powertrain.road_spin, engine.redline))
-        gear = max(lowest, min(gear + powertrain.shift_request, powertrain.gear_count))
-    elif gearbox.kind == GearboxKind.AUTOMATIC and powertrain.since_shift >= settled:
-        gear = automatic_gear(group, body, wheels, radius)
-    powertrain.shift_request = 0
-    powertrain.ratio = overall_ratio(group, gear)
-    if gear != powertrain.gear:
-        is_rolling = powertrain.road_spin * powertrain.ratio > _LEAST_REVS * engine.idle
-        powertrain.gear, powertrain.since_shift = gear, 0.0 if is_rolling else settled
+        gear = lowest_gear(params, state.road_spin, upshift_speed(engine, state.peak_throttle))
+    elif state.shift_request:  # never down into a gear that would pass the redline
+        lowest = min(gear, lowest_gear(params, state.road_spin, engine.redline))
+        gear = max(lowest, min(gear + state.shift_request, params.gear_count))
+    elif params.gearbox.kind == GearboxKind.AUTOMATIC and state.since_shift >= settled:
+        gear = automatic_gear(powertrain, inputs, mass, radius, drives, tyres)
+    state.shift_request = 0
+    state.ratio = overall_ratio(params, gear)
+    if gear != state.gear:
+        is_rolling = state.road_spin * state.ratio > _LEAST_REVS * engine.idle
+        state.gear, state.since_shift = gear, 0.0 if is_rolling else settled
         if engine.kind == EngineKind.ELECTRIC:  # it has no clutch to take up a difference
-            powertrain.engine_speed = powertrain.wheel_spin * powertrain.ratio
+            state.engine_speed = state.wheel_spin * state.ratio
 
 
-def fitting_gear(group: GroupState, spin: float) -> int:
-    """The lowest forward gear that the automatic would stay in, at the present throttle."""
-    return lowest_gear(group, spin, upshift_speed(group, group.throttle))
-
-
-def engage(group: GroupState, gear: int) -> None:
-    """Takes a gear at once, and forgets how the vehicle has been driven."""
-    powertrain = group.powertrain
-    powertrain.gear, powertrain.ratio = gear, overall_ratio(group, gear)
-    powertrain.eagerness = powertrain.road_spin = powertrain.road_load = 0.0
-    powertrain.expected_yaw_rate = 0.0
+def match_wheels(powertrain: Powertrain, inputs: DriverInputs, spin: float) -> None:
+    """Takes at once the gear and revs that suit the wheels' spin, and forgets the drive so far."""
+    params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine
+    gear = inputs.selector
+    if gear > 0:
+        gear = lowest_gear(params, spin, upshift_speed(engine, inputs.throttle))
+    state.gear, state.ratio = gear, overall_ratio(params, gear)
+    revs = min(spin * state.ratio, engine.redline)
+    if engine.kind == EngineKind.COMBUSTION:
+        revs = max(revs, engine.idle)
+    state.engine_speed = state.next_engine_speed = revs
+    state.peak_throttle = state.road_spin = state.road_load = state.expected_yaw_rate = 0.0
+    state.clutch_torque, state.shift_request, state.since_shift = 0.0, 0, 1e3

@@ -1,5 +1,6 @@
 """Settings, each declared once: validation, record fields and help all come from there."""
 
+from physics.settings import assets, checks
 from physics.settings.declare import (
     REQUIRED,
     Setting,
@@ -9,25 +10,41 @@ from physics.settings.declare import (
     setting,
     suggestion,
 )
-from physics.settings.files import check_version, read_toml, write_atomically
+from physics.settings.files import (
+    MAX_TEXT_BYTES,
+    check_version,
+    decoded,
+    is_file,
+    read_bytes,
+    read_toml,
+    require_file,
+    write_atomically,
+)
 from physics.settings.problems import Problems, partly, prefixed
 from physics.settings.tables import Table, build, flattened, normal_name
 
 __all__ = [
+    "MAX_TEXT_BYTES",
     "REQUIRED",
     "Problems",
     "Setting",
     "SettingError",
     "Table",
+    "assets",
     "build",
     "check_version",
+    "checks",
     "declared",
+    "decoded",
     "flattened",
+    "is_file",
     "nearest",
     "normal_name",
     "partly",
     "prefixed",
+    "read_bytes",
     "read_toml",
+    "require_file",
     "setting",
     "suggestion",
     "write_atomically",

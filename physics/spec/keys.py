@@ -13,33 +13,25 @@ file that extends another, replaces the narrower ones.
 import dataclasses
 import typing
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from physics.chassis.settings import (
-    AxleSettings,
-    BodySettings,
-    CargoSettings,
-    HitchSettings,
-    LookSettings,
-)
-from physics.group_state import GroupSettings
+from physics.chassis.settings import AxleSettings
 from physics.settings import Setting, SettingError, declared, nearest, partly
-from physics.wheel_state import CornerSettings
+from physics.spec.sections import ChassisSettings, CornerSettings, GroupSettings
+
+__all__ = [
+    "CORNER_KEYS",
+    "VEHICLE_KEYS",
+    "assemble",
+    "default_of",
+    "overlaid",
+    "setting_of",
+    "settings_in",
+    "split",
+]
 
 Section = TypeVar("Section")
 SIDES = ("left", "right")
-
-
-@dataclass(frozen=True)
-class ChassisSettings:
-    """The sections of a vehicle file that shape its body."""
-
-    body: BodySettings
-    look: LookSettings
-    hitch: HitchSettings  # where it tows
-    coupling: HitchSettings  # where it is towed
-    cargo: CargoSettings
 
 
 def _keys_of(sections: type) -> dict[str, Setting]:

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from physics import assets
 from physics.settings import (
     Problems,
     SettingError,
     Table,
+    assets,
     check_version,
     flattened,
     nearest,

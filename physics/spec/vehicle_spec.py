@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from physics.chassis.fit import GroupFit, MassProperties, fit_group
+from physics.chassis.hull import vehicle_shape
 from physics.chassis.settings import AxleSettings, BodySettings, HitchKind
-from physics.collision.shapes import Shape, vehicle_shape
-from physics.group_state import GroupSettings
+from physics.collision.shapes import Shape
+from physics.powertrain.records import PowertrainParams
 from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind, EngineSettings
 from physics.settings import (
     Problems,
@@ -26,7 +26,9 @@ from physics.settings import (
     suggestion,
 )
 from physics.spec import keys
-from physics.spec.keys import ChassisSettings
+from physics.spec.fit import GroupFit, MassProperties, fit_group
+from physics.spec.params import WheelParams, powertrain_params, wheel_params
+from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
 
 MAX_AXLES = 16
@@ -56,6 +58,15 @@ class VehicleSpec(ChassisSettings):
     def stand(self) -> tuple[float, float] | None:
         """Where a trailer's leg holds it up while it is uncoupled."""
         return _stand(self)
+
+    @property
+    def wheel_params(self) -> tuple[WheelParams, ...]:
+        """What the models' functions take, for each of `wheels`."""
+        return tuple(map(wheel_params, self.wheels, self.fit.corners))
+
+    @property
+    def powertrain_params(self) -> PowertrainParams:
+        return powertrain_params(self.group, self.fit)
 
     def settings(self) -> dict[str, Setting]:
         """Every dotted key that `get` and `changed` take."""

@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from physics.ground.curve import Curve, Friction
+from physics.ground.presets import load_preset, make_friction
+from physics.ground.tables import MAX_SURFACE_PRESETS
 from physics.settings import Problems, SettingError, normal_name, prefixed
 from physics.spec.keys import assemble
-from physics.tyre.curve import Curve, Friction
-from physics.tyre.presets import load_preset, make_friction
+from physics.spec.sections import CornerSettings
 from physics.tyre.settings import TyreSettings
-from physics.wheel_state import MAX_SURFACE_PRESETS, CornerSettings
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The tyre: its curves, contact, friction, anchor and spin."""
+"""The tyre: its contact, radial spring, force law, relaxation, anchor and spin."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from physics.settings import setting
 
 
-class Contact(enum.IntEnum):
+class ContactKind(enum.IntEnum):
     SHAPE = 0
     RAY = 1
 
@@ -21,7 +21,7 @@ class TyreSettings:
     radius: float = setting(0.33, "Outer radius, unloaded", "m", 0.05, 2.5)
     width: float = setting(0.215, "Section width", "m", 0.02, 2)
     rim_radius: float = setting(0.0, "Radius of the rim; 0 is 65% of the tyre's", "m", 0, 2.4)
-    contact: Contact = setting(Contact.SHAPE, "Touch with the whole shape, or by one ray")
+    contact: ContactKind = setting(ContactKind.SHAPE, "Touch with the whole shape, or by one ray")
     nominal_load: float = setting(0.0, "Rated load; 0 is the wheels' mean at rest", "N", 0, 1e6)
     pressure: float = setting(230.0, "Inflation; scales the radial stiffness", "kPa", 20, 1500)
     nominal_pressure: float = setting(230.0, "Rated inflation", "kPa", 20, 1500)

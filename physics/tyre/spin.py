@@ -7,98 +7,107 @@ Brakes and rolling resistance are dry friction: zero spin is tried first.
 
 import math
 
-from physics.kernel import kernel
-from physics.lanes import anywhere, is_not, only, where
-from physics.tyre.slip import TyreForce, camber_slip, force_at
-from physics.vector import clamp
-from physics.wheel_state import WheelState
+from physics.numerics import anywhere, clamp, is_not, kernel, only, where
+from physics.tyre.law import rolling_resistance_torque
+from physics.tyre.records import Tyre, TyreState
+from physics.tyre.relaxation import TransientForce, force_at, present_camber_slip
 
-_LOCKED_RESPONSE = 1e-3  # of a free wheel's; with none, a locked differential could not be solved
+# A locked wheel answers torque by this share of a free one's; at 0 a locked differential could
+# not be solved.
+_LOCKED_RESPONSE = 1e-3
 
 
 @kernel
-def resisting_torque(wheel: WheelState) -> float:
+def resisting_torque(tyre: Tyre) -> float:
     """The most that brake and rolling resistance can hold, N m."""
-    tyre = wheel.settings.tyre
-    return wheel.now.brake_torque + tyre.rolling_resistance * wheel.now.normal.force * tyre.radius
+    load = tyre.state.contact.normal.force
+    return tyre.state.spin.brake_torque + rolling_resistance_torque(tyre.params, load)
 
 
 @kernel
-def accept(wheel: WheelState, force: TyreForce, spin: float, move: float) -> None:
-    """Takes the force at a spin, carried along its slope by a last small move."""
-    now = wheel.now
-    now.next_spin, now.force_per_spin, now.locked = spin + move, force.per_spin, False
-    now.along.next_force, now.across.next_force = force.along + force.per_spin * move, force.across
-    now.saturation, now.overloaded = force.saturation, force.overloaded
+def drive_torque(tyre: Tyre) -> float:
+    """N m from the driveline and the caller's motor."""
+    return tyre.state.spin.driveline_torque + tyre.motor_torque
 
 
 @kernel
-def lock(wheel: WheelState, force: TyreForce, spin_per_torque: float) -> None:
-    now = wheel.now
-    accept(wheel, force, 0.0, 0.0)
-    now.locked, now.force_per_spin, now.iterations = True, 0.0, 0
-    now.spin_per_torque = spin_per_torque
+def accept(state: TyreState, force: TransientForce, speed: float, move: float) -> None:
+    """Takes the force at a spin speed, carried along its slope by a last small move."""
+    spin = state.spin
+    spin.next_speed, spin.force_per_speed, spin.locked = speed + move, force.per_spin, False
+    spin.next_longitudinal_force = force.longitudinal + force.per_spin * move
+    spin.next_lateral_force = force.lateral
+    state.slip.saturation, state.anchor.overloaded = force.saturation, force.overloaded
 
 
 @kernel
-def solve_spin(wheel: WheelState, is_wanted: bool, step: float) -> None:
+def lock(state: TyreState, force: TransientForce, speed_per_torque: float) -> None:
+    spin = state.spin
+    accept(state, force, 0.0, 0.0)
+    spin.locked, spin.force_per_speed, spin.iterations = True, 0.0, 0
+    spin.speed_per_torque = speed_per_torque
+
+
+@kernel
+def solve_spin(tyre: Tyre, is_wanted: bool, step: float) -> None:
     """Newton's method, inside a bracket that shrinks at each try; outside it, bisection."""
-    now, solver, radius = wheel.now, wheel.settings.spin, wheel.settings.tyre.radius
-    resistance = wheel.fit.inertia * (1.0 / step)  # N m per rad/s
-    # All the torque, bar the tyre's and friction's, that would be left over at zero spin.
-    surplus = resistance * now.spin + now.driveline_torque + wheel.motor_torque
-    surplus -= radius * camber_slip(wheel) * now.across.force
-    most_tyre = radius * now.along.limit
+    state, spin, solver, radius = tyre.state, tyre.state.spin, tyre.params.spin, tyre.params.radius
+    impedance = tyre.params.inertia * (1.0 / step)  # N m per rad/s
+    # The torque left over at zero spin, before the tyre's force and dry friction.
+    surplus = impedance * spin.speed + spin.driveline_torque + tyre.motor_torque
+    surplus -= radius * present_camber_slip(tyre) * state.slip.lateral.force
+    most_tyre = radius * state.slip.longitudinal.limit
 
-    dry, blended, blend = resisting_torque(wheel), 0.0, 1.0
-    if anywhere(now.brake_torque > 0.0):
-        is_light = (now.brake_torque < solver.brake_lock_threshold) & is_not(now.anchored)
+    # A light brake is viscous below `fade_speed`, so that it does not chatter.
+    dry, viscous, fade_speed = resisting_torque(tyre), 0.0, 1.0
+    if anywhere(spin.brake_torque > 0.0):
+        is_light = (spin.brake_torque < solver.brake_lock_threshold) & is_not(state.anchor.holds)
         is_light &= solver.brake_blend_threshold > 0.0
-        blended = where(is_light, now.brake_torque, 0.0)
-        dry, blend = dry - blended, where(is_light, solver.brake_blend_threshold, 1.0)
+        viscous = where(is_light, spin.brake_torque, 0.0)
+        dry, fade_speed = dry - viscous, where(is_light, solver.brake_blend_threshold, 1.0)
 
     at_zero, is_unsolved = surplus, is_wanted
     may_lock = is_wanted & (abs(surplus) <= dry + most_tyre)
     if anywhere(may_lock):
-        force = force_at(wheel, 0.0)
-        at_zero -= where(may_lock, radius * force.along, 0.0)
+        force = force_at(tyre, 0.0)
+        at_zero -= where(may_lock, radius * force.longitudinal, 0.0)
         is_locked = may_lock & (abs(at_zero) <= dry)
         if anywhere(is_locked):
-            lock(only(wheel, is_locked), force, _LOCKED_RESPONSE / resistance)
+            lock(only(state, is_locked), force, _LOCKED_RESPONSE / impedance)
         is_unsolved &= is_not(is_locked)
     surplus -= math.copysign(dry, at_zero)
-    low = (surplus - most_tyre - blended) * (1.0 / resistance)
-    high = (surplus + most_tyre + blended) * (1.0 / resistance)
+    low = (surplus - most_tyre - viscous) * (1.0 / impedance)
+    high = (surplus + most_tyre + viscous) * (1.0 / impedance)
     low, high = where(at_zero > 0.0, max(low, 0.0), low), where(at_zero > 0.0, high, min(high, 0.0))
 
-    spin, iterations = clamp(now.next_spin, low, high), 0
-    last_move, last_spin, last_residual = high - low, spin, 0.0
+    speed, iterations = clamp(spin.next_speed, low, high), 0
+    last_move, last_speed, last_residual = high - low, speed, 0.0
     while anywhere(is_unsolved):
         iterations += 1
-        force = force_at(wheel, spin)
-        residual = resistance * spin + radius * force.along - surplus
-        residual += blended * clamp(spin / blend, -1.0, 1.0)
-        slope = max(resistance + radius * force.per_spin, 0.25 * resistance)
-        spin_per_torque = 1.0 / (slope + where(abs(spin) < blend, blended / blend, 0.0))
-        low, high = where(residual > 0.0, low, spin), where(residual > 0.0, spin, high)
-        move = -residual * spin_per_torque
-        is_far = is_not(abs(residual) <= solver.convergence_threshold * resistance)
+        force = force_at(tyre, speed)
+        residual = impedance * speed + radius * force.longitudinal - surplus
+        residual += viscous * clamp(speed / fade_speed, -1.0, 1.0)
+        slope = max(impedance + radius * force.per_spin, 0.25 * impedance)
+        speed_per_torque = 1.0 / (slope + where(abs(speed) < fade_speed, viscous / fade_speed, 0.0))
+        low, high = where(residual > 0.0, low, speed), where(residual > 0.0, speed, high)
+        move = -residual * speed_per_torque
+        is_far = is_not(abs(residual) <= solver.convergence_threshold * impedance)
         goes_on = is_far & (iterations < solver.max_iterations)
         if anywhere(is_unsolved & is_not(goes_on)):
-            solved = only(wheel, is_unsolved & is_not(goes_on))
-            accept(solved, force, spin, clamp(move, low - spin, high - spin))
-            solved.now.spin_per_torque, solved.now.iterations = spin_per_torque, iterations
-            if anywhere(is_far):
-                solved.unconverged += where(is_far, 1, 0)
+            solved = only(tyre, is_unsolved & is_not(goes_on))
+            accept(solved.state, force, speed, clamp(move, low - speed, high - speed))
+            solved.state.spin.speed_per_torque = speed_per_torque
+            solved.state.spin.iterations = iterations
+            solved.unconverged += where(is_far, 1, 0)
         is_unsolved &= goes_on
         if not anywhere(is_unsolved):
             return
 
         if iterations > 2:  # in combined slip the slope is only estimated; the secant is better
-            has_secant = (residual - last_residual) * (spin - last_spin) > 0.0
+            has_secant = (residual - last_residual) * (speed - last_speed) > 0.0
             rise = where(has_secant, residual - last_residual, 1.0)
-            move = where(has_secant, -residual * (spin - last_spin) / rise, move)
-        last_spin, last_residual = spin, residual
-        is_sound = (low <= spin + move) & (spin + move <= high) & (abs(move) <= 0.7 * last_move)
-        move = where(is_sound, move, 0.5 * (low + high) - spin)
-        spin, last_move = spin + move, abs(move)
+            move = where(has_secant, -residual * (speed - last_speed) / rise, move)
+        last_speed, last_residual = speed, residual
+        is_inside = (low <= speed + move) & (speed + move <= high)
+        move = where(is_inside & (abs(move) <= 0.7 * last_move), move, 0.5 * (low + high) - speed)
+        speed, last_move = speed + move, abs(move)

@@ -197,7 +197,7 @@ def test_degenerate_and_empty_meshes_are_harmless():
 def test_diverged_body_is_reported_and_reset_and_others_go_on():
     world = flat_world()
     broken, other = add_car(world), add_car(world, position=(0, 50, 0), speed=10)
-    broken.group._wheel_rows()["now"]["travel_speed"][0] = math.nan
+    broken.wheels[0]._state.suspension.state.travel_speed = math.nan
     with pytest.warns(physics.SimulationWarning, match="stopped being finite"):
         world.step()
     run(world, 1)

@@ -24,6 +24,13 @@ from tests.released.game_run import living, observe
 MADE_BY_A_WORLD = {
     *("Assists", "Body", "Box", "Controls", "Hitch", "Mesh", "Snapshot"),
     *("Trigger", "Vehicle", "VehicleSpec", "Wheel", "WheelGroup"),
+    *("Frame", "Frames", "Ground", "Readout", "Touches"),
+}
+# Classes whose members are listed under their own name, and not by the way to reach them.
+SAMPLED = {
+    *("Assists", "Body", "Box", "Controls", "Fleet", "GroundHit", "Hitch", "Material", "Mesh"),
+    *("RayHits", "Resolver", "Rumble", "Snapshot", "Telemetry", "Trigger", "Vehicle"),
+    *("VehicleSpec", "Wheel", "WheelGroup", "World"),
 }
 
 # What the docs use from `game`, with the members that they use.
@@ -85,7 +92,11 @@ def library(folder):
     for name in physics.__all__:
         thing = getattr(physics, name)
         is_called = not isinstance(thing, type) or not issubclass(thing, enum.Enum | Exception)
-        found[name] = parameters(thing) if is_called and name not in MADE_BY_A_WORLD else ""
+        found[name] = (
+            parameters(thing)
+            if is_called and callable(thing) and name not in MADE_BY_A_WORLD
+            else ""
+        )
         if isinstance(thing, enum.EnumType):
             found |= {f"{name}.{member.name}": str(member.value) for member in thing}
     for name, sample in _samples():
@@ -147,7 +158,7 @@ def _add_handed_out(found, path, value):
     if isinstance(value, enum.Enum) or inspect.isroutine(value):
         return
     if _is_ours(type(value)):
-        if not any(kind.__name__ in physics.__all__ for kind in type(value).__mro__):
+        if not any(kind.__name__ in SAMPLED for kind in type(value).__mro__):
             _add_members(found, path, value)
     elif isinstance(value, list | tuple | Mapping):
         for item in value.values() if isinstance(value, Mapping) else value:

@@ -9,7 +9,7 @@ from game.lab.manoeuvres.step_steer import StepSteer
 from game.lab.results import G
 from game.lab.runner import Setup, measure
 from game.lab.signals import modes, step_response
-from physics.telemetry import Telemetry
+from physics.recording.telemetry import Telemetry
 from tests.support import add_car, flat_world, spec
 
 # The sedan, less what the single-track model leaves out.

@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.formats.files import path_beside
-from physics.settings import Problems, SettingError
-from physics.settings.files import is_file, read_bytes
+from physics.settings import Problems, SettingError, is_file, read_bytes
 
 MAX_ELEMENTS = 12_000_000  # in one accessor
 

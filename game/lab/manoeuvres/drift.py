@@ -10,8 +10,8 @@ from game.lab.results import DEG, KMH, Curve, Figure, G, Plot, Result, judged, p
 from game.lab.signals import crossing
 from game.lab.trial import Ticks, Trial, UnsuitedError
 from physics import Vehicle
+from physics.numerics import clamp
 from physics.settings import setting
-from physics.vector import clamp
 
 _ENTRY = 8.0  # s to start the slide and let it settle
 _RECOVERY = 6.0  # s on the other side

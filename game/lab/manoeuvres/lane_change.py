@@ -14,7 +14,7 @@ from game.lab.signals import moving_mean
 from game.lab.trial import IncompleteError, Rig, Ticks, Trial
 from game.level.parts import Surface
 from physics import Vehicle, VehicleSpec
-from physics.records import Floats
+from physics.numerics import Floats
 from physics.settings import setting
 
 _GATES = (0.0, 12.0), (25.5, 36.5), (49.0, 61.0)  # m along the course

@@ -12,7 +12,7 @@ from game.lab.signals import spectrum
 from game.lab.trial import Rig, Ticks, Trial
 from game.level.parts import Role, Surface
 from game.level.random_road import Roughness, random_heights
-from physics.records import Floats
+from physics.numerics import Floats
 from physics.settings import setting
 
 _SPACING = 0.1  # m

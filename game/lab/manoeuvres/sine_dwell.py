@@ -10,7 +10,7 @@ from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.manoeuvres.step_steer import StepSteer
 from game.lab.results import DEG, Curve, Figure, G, Plot, Result, judged, plot_of
 from game.lab.trial import Ticks, Trial
-from physics.records import Floats
+from physics.numerics import Floats
 from physics.settings import setting
 
 _PERIOD = 1 / 0.7  # s

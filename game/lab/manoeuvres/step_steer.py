@@ -9,7 +9,7 @@ from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import DEG, Figure, G, Result, plot_of
 from game.lab.signals import final_mean, step_response
 from game.lab.trial import IncompleteError, Ticks, Trial
-from physics.records import Floats
+from physics.numerics import Floats
 from physics.settings import setting
 
 HOLD = 6.0  # s

@@ -10,7 +10,7 @@ from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.results import DEG, KMH, Figure, Result, plot_of
 from game.lab.signals import Mode, crossing, modes
 from game.lab.trial import IncompleteError, Ticks, TooFastError, Trial, UnsuitedError
-from physics.records import Floats
+from physics.numerics import Floats
 from physics.settings import setting
 
 _PULSE = 0.5  # s

@@ -6,7 +6,7 @@ from panda3d.core import GeomNode
 from game.formats.body_style import Finish, Finished
 from game.formats.mesh import box, merged
 from game.render.body.assembly import finished_node
-from physics.chassis.settings import CargoSettings
+from physics import CargoSettings
 
 _DENSITY = 1300.0  # kg/m3
 _PROPORTIONS = np.array([1.15, 1.3, 0.67])

@@ -4,9 +4,7 @@ import math
 
 from game.render.deformation.state import NO_GRANT, Contact, Frame, Tyre
 from game.render.deformation.wedge import edge_gain, towards
-from physics.kernel import kernel
-from physics.records import Floats, Rows
-from physics.vector import ZERO, clamp, dot, lerp, to_world
+from physics.numerics import ZERO, Floats, Rows, clamp, dot, kernel, lerp, to_world
 
 SAME_CONTACT = 0.3  # rad that a contact may turn in a frame, beyond what travel explains
 LOAD_TIME = 0.05  # s for the bulge and the shear to follow the forces

@@ -3,9 +3,7 @@
 import math
 
 from game.render.deformation.state import PLANE_TIER, Ray, Tyre
-from physics.kernel import kernel
-from physics.records import Floats, Rows
-from physics.vector import ZERO, Vec3, dot, to_local, to_world
+from physics.numerics import ZERO, Floats, Rows, Vec3, dot, kernel, to_local, to_world
 
 HALF_ARC = math.radians(75.0)
 REACH = 1.25  # in tyre radii; hits just beyond the tyre help to fit a circle

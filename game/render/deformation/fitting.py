@@ -5,9 +5,7 @@ import math
 from game.render.deformation.fan import falls_away
 from game.render.deformation.state import Contact, Ray, Tyre
 from game.render.deformation.wedge import aim
-from physics.kernel import kernel
-from physics.records import Rows
-from physics.vector import Vec3, clamp, cross, dot, length, unit
+from physics.numerics import Rows, Vec3, clamp, cross, dot, kernel, length, unit
 
 MOST_WRAP = math.radians(52.0)  # the belt bridges, and never folds further round an obstacle
 NORMAL_ERROR = math.cos(math.radians(12.0))  # allows for a log of sixteen facets

@@ -4,27 +4,21 @@ import math
 
 from game.render.deformation.fan import REACH
 from game.render.deformation.state import LEVEL, Tyre
-from physics.chassis.rigid_body import BodyState
-from physics.collision.tree import gather_static
-from physics.collision.triangles import NearTriangle, OrientedBox, inner_margin
-from physics.ground.touches import StaticProbe
-from physics.kernel import kernel
-from physics.records import Floats, Rows
-from physics.vector import ZERO, Vec3, dot
+from physics import BodyOutput, NearTriangle, StaticProbe, find_triangles, inner_margin
+from physics.numerics import ZERO, Floats, Rows, Vec3, dot, kernel
 
 _ON_PLANE = 1e-6  # m
 
 
 @kernel
 def meet_flat_ground(
-    tyre: Tyre, segments: Floats, hits: Floats, probe: StaticProbe, bodies: Rows[BodyState]
+    tyre: Tyre, segments: Floats, hits: Floats, probe: StaticProbe, bodies: Rows[BodyOutput]
 ) -> bool:
     """Fills the fan's hits as Bullet would, or returns False if more than a plane is in reach."""
     reach = REACH * tyre.radius
     if not tyre.mask & LEVEL or is_by_a_body(tyre, reach + tyre.half_width, bodies):
         return False
-    box = OrientedBox(tyre.hub, tyre.axes, Vec3(reach, tyre.half_width, reach))
-    count = gather_static(probe.tree, probe.no_cache[0], box, probe.found, 0)
+    count = find_triangles(probe, tyre.hub, tyre.axes, Vec3(reach, tyre.half_width, reach))
     if count > len(probe.found):
         return False
     found = probe.found[:count]
@@ -46,7 +40,7 @@ def meet_flat_ground(
 
 
 @kernel
-def is_by_a_body(tyre: Tyre, reach: float, bodies: Rows[BodyState]) -> bool:
+def is_by_a_body(tyre: Tyre, reach: float, bodies: Rows[BodyOutput]) -> bool:
     for row in range(1, len(bodies)):
         away, apart = bodies[row].position - tyre.hub, bodies[row].reach + reach
         if row != tyre.body and bodies[row].reach > 0.0 and dot(away, away) < apart * apart:

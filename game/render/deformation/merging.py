@@ -6,9 +6,7 @@ from game.render.deformation.fan import fan_shape, row_offset
 from game.render.deformation.fitting import fit_contact, meets_at_edge
 from game.render.deformation.state import SLOTS, Contact, Ray, Tyre
 from game.render.deformation.wedge import edge_gain, nose_distance, overlap, sideways, towards
-from physics.kernel import kernel
-from physics.records import Rows
-from physics.vector import Vec3, dot
+from physics.numerics import Rows, Vec3, dot, kernel
 
 ON_SURFACE = 0.003  # m
 SAME_ANGLE = 0.02  # rad

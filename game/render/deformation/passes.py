@@ -20,12 +20,8 @@ from game.render.deformation.state import (
     Ray,
     Tyre,
 )
-from physics.chassis.rigid_body import BodyState
-from physics.ground.touches import StaticProbe
-from physics.kernel import entry_kernel, kernel
-from physics.records import Floats, Rows
-from physics.tyre.deformation_profile import DeformationProfile
-from physics.vector import Axes, Vec3, length, to_local
+from physics import BodyOutput, DeformationProfile, StaticProbe
+from physics.numerics import Axes, Floats, Rows, Vec3, entry_kernel, kernel, length, to_local
 
 LOAD_CHANGE = 0.02  # of the nominal load, which wakes a tyre
 DEFLECTION_CHANGE = 0.0005  # m, as when the pressure is changed
@@ -49,7 +45,7 @@ def begin(
     segments: Floats,
     hits: Floats,
     probe: StaticProbe,
-    bodies: Rows[BodyState],
+    bodies: Rows[BodyOutput],
 ) -> int:
     """Wakes tyres and aims their fans. Returns the number of rays.
 

@@ -4,8 +4,8 @@ The wheel's frame has the hub at its origin, y along the axle to the left, and z
 cambers, but does not spin.
 """
 
-from physics.tyre.deformation_profile import DeformationProfile
-from physics.vector import Axes, Vec3
+from physics import DeformationProfile
+from physics.numerics import Axes, Vec3
 
 SLOTS = 4
 NO_GRANT = -1

@@ -24,10 +24,8 @@ from game.render.deformation.state import (
     Tyre,
 )
 from game.render.viewpoint import Viewpoint
-from physics.ground.touches import Touches
-from physics.readout import Readout
-from physics.records import new_rows
-from physics.tyre.deformation_profile import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS
+from physics import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, Readout
+from physics.numerics import new_rows, packed
 
 _SCRATCH_CONTACTS = 16
 _MOST_RAYS = most_rays(MOST_ARC_SAMPLES, MOST_LATERAL_ROWS)  # of one tyre
@@ -43,13 +41,13 @@ class Counts:
 
 def compile_kernels() -> None:
     """Compiles every step, or loads it from the cache."""
-    readout = Readout(physics.World())
+    readout = physics.World().readout()
     tyres, frames, rays = new_rows(Tyre, 0), new_rows(Frame, 1), new_rows(Ray, 0)
     segments, hits = np.zeros((0, 2, 3)), np.zeros((0, 4))
     tables = readout.wheel_table, readout.body_table, readout.wheel_rows, readout.body_rows
     read_wheels(tyres, *tables, np.zeros((0, 3)), np.zeros((0, 3, 3)))
     passes.look_round(tyres, frames)
-    passes.begin(tyres, frames, rays, segments, hits, Touches(readout.world).probe, tables[1])
+    passes.begin(tyres, frames, rays, segments, hits, readout.probe, tables[1])
     passes.look_closer(tyres, rays, segments, hits, 0)
     passes.finish(tyres, frames, rays, hits, new_rows(Contact, 0), np.zeros((0, SLOTS, 8), "f4"))
 
@@ -68,7 +66,7 @@ class Tyres:
         self.pushes = self.rows["push"]  # m, world frame: add it to the drawn hub
         self.changed = self.rows["changed"]  # whether the last update changed a buffer or a strain
         self._strains = [self.rows[name] for name in ("load_factor", "drag", "wind_up")]
-        self._touches = Touches(readout.world)
+        self._profiled_at = -1  # the world's count of changes
         self._body_rows = readout.body_rows[readout.owners]
         self._contacts = new_rows(Contact, SLOTS * count + _SCRATCH_CONTACTS)
         self._frames = new_rows(Frame, 1)
@@ -99,6 +97,9 @@ class Tyres:
     ) -> None:
         """`hubs` and `axes` are the wheels' frames, as they are about to be drawn."""
         readout, rows, frame = self.readout, self.rows, self._frame
+        if self._profiled_at != readout.changes:
+            self._profiled_at = readout.changes
+            rows["profile"][:] = [packed(wheel.settings.deformation) for wheel in readout.wheels]
         tables = readout.wheel_table, readout.body_table
         read_wheels(rows, *tables, readout.wheel_rows, self._body_rows, hubs, axes)
         self._eye[:], self._view[:], frame.dt = view.eye, view.axes, dt
@@ -158,7 +159,7 @@ class Tyres:
 
     def _begin(self) -> int:
         rays = self._rays, self._segments, self._hits
-        world = self._touches.probe, self.readout.body_table
+        world = self.readout.probe, self.readout.body_table
         return passes.begin(self.rows, self._frames, *rays, *world)
 
     def _make_room(self, rays: int) -> None:

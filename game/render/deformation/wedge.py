@@ -3,8 +3,7 @@
 import math
 
 from game.render.deformation.state import Contact, Tyre
-from physics.kernel import kernel
-from physics.vector import Vec3, clamp, cross, dot
+from physics.numerics import Vec3, clamp, cross, dot, kernel
 
 TREAD_SHARE = 0.85  # of the width, between the shoulders
 

@@ -7,7 +7,7 @@ import numpy as np
 from game.ui import theme
 from game.ui.channels import sideslip, tyre_acceleration, wheel_name
 from game.ui.overlays.sheet import Sheet
-from physics.wheel_state import STANDARD_GRAVITY
+from physics import STANDARD_GRAVITY
 
 _BAR = 124.0
 _LONGEST_ARROW = 5.0  # m

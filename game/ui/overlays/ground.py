@@ -13,8 +13,8 @@ from game.render.programs import program
 from game.render.shadows import CASTERS
 from game.ui import theme
 from game.ui.overlays.sheet import Sheet
-from physics.collision.shapes import Shape
-from physics.records import Floats
+from physics import Shape
+from physics.numerics import Floats
 
 _GOLDEN = 0.618034  # steps of this share of the hue circle keep any number of colours apart
 _NEAREST_BODIES = 24

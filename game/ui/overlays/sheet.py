@@ -11,7 +11,7 @@ from game.session import Sandbox, Stopwatch
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.view import View
-from physics.records import Floats
+from physics.numerics import Floats
 
 CARD_WIDTH = 264.0
 _PADDING = 10.0

@@ -10,8 +10,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.channels import wheel_name
 from game.ui.overlays.sheet import Sheet
-from physics.tyre import presets
-from physics.tyre.curve import Curve
+from physics import Curve
 
 ALONG, ACROSS, LOAD = theme.AMBER, theme.BLUE, theme.GREEN
 _ARROW = 1.0  # m for a nominal load
@@ -106,7 +105,7 @@ def _draw_curves(canvas: Canvas, origin: Point, wheel: physics.Wheel) -> None:
     height = 56 / max(friction.longitudinal.capacity, friction.lateral.capacity, 1.15)
 
     def points(curve: Curve, shares: np.ndarray) -> list[Point]:
-        xs, ys = origin[0] + 124 * shares, origin[1] - height * presets.sample(curve, shares**2)
+        xs, ys = origin[0] + 124 * shares, origin[1] - height * curve.sample(shares**2)
         return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
     for curve, slip, colour in (

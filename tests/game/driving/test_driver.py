@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from game.driving.driver import Driver, Route, Traffic
-from physics.fleet import Fleet
+from physics.objects.fleet import Fleet
 from tests.support import add_car, flat_world
 
 VARIANTS = {

@@ -9,14 +9,13 @@ from panda3d.core import AudioManager, load_prc_file_data
 from game.effects.palette import Palette
 from game.effects.roster import Roster
 from game.effects.sound import Sound
-from physics.ground.touches import Touches
 from tests.support import add_car, flat_world
 
 load_prc_file_data("test", "audio-library-name p3openal_audio\nnotify-level-audio fatal")
 world = flat_world()
 car = add_car(world)
 car.controls.selector = "N"
-touches, roster = Touches(world), Roster(world)
+touches, roster = world.touches(), Roster(world)
 manager = AudioManager.create_AudioManager()
 sound = Sound(manager, Palette(world), roster)
 print("device" if manager.is_valid() else "silent")

@@ -10,7 +10,7 @@ from game.effects.flight import place_particles
 from game.effects.hearing import listen
 from game.effects.strips import lay_marks
 from physics.ground.effects import MarkMode, Marks
-from physics.ground.touches import list_touches
+from physics.recording.touches import list_touches
 from tests.support import add_car
 
 STRENGTH = 12  # column

@@ -7,8 +7,8 @@ import physics
 from game.imports.magic_formula import lateral_force, longitudinal_force
 from game.imports.tir import read_tir
 from game.imports.tyre_fit import fit_tyre
+from physics.ground.curve import friction_and_slope
 from physics.settings import SettingError
-from physics.tyre.curve import friction_and_slope
 from tests.support import flat_world, run
 
 MAKERS = ["Sedan_Pac02Tire", "mf_185_80R14", "MagicFormula52_Parameters"]

@@ -9,7 +9,7 @@ import pytest
 from game.lab import command
 from game.lab.manoeuvres import MANOEUVRES
 from physics import SettingError
-from physics.telemetry_file import read_telemetry
+from physics.recording.telemetry_file import read_telemetry
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 import physics
-from physics.tyre import presets
+from physics.ground import presets
 
 
 @pytest.fixture

@@ -9,9 +9,7 @@ import physics
 from physics.collision.shapes import Shape, box_shape, solid_inertia, subdivided, triangle_rows
 from physics.collision.tree import TriangleCache, build_tree, gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
-from physics.kernel import entry_kernel
-from physics.records import new_rows
-from physics.vector import Axes, Vec3, splat
+from physics.numerics import Axes, Vec3, entry_kernel, new_rows, splat
 from tests.support import add_car, flat_world, rotation_about, spec
 
 

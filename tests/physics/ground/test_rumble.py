@@ -3,7 +3,7 @@ import pytest
 
 import physics
 from physics.ground.rumble import rumble_height
-from physics.vector import Vec3
+from physics.numerics import Vec3
 from tests.support import add_car, add_plane, run
 
 RATE = 240

@@ -103,7 +103,9 @@ def test_stress_between_anchors_drains_on_flat_ground_at_the_relax_rate(rate):
     group.controls.brake = 1
     run(world, 4)
     for wheel in group.wheels:  # set front and rear pulling against each other
-        wheel._now.along.carcass = math.copysign(100, wheel.rest_position[0])
+        wheel._state.tyre.state.slip.longitudinal.carcass_force = math.copysign(
+            100, wheel.rest_position[0]
+        )
     start = box.position
     run(world, 0.25)
     left = abs(group.wheels[0].longitudinal_force) / 100

@@ -64,13 +64,13 @@ def test_friction_returns_no_more_energy_than_the_carcass_can_store(seed):
         stored = 0
         for force, curve, gain, length in (
             (
-                wheel._now.along.carcass,
+                wheel._state.tyre.state.slip.longitudinal.carcass_force,
                 wheel.friction.longitudinal,
                 tyre.longitudinal_stiffness * tyre.longitudinal_grip,
                 0.1,
             ),
             (
-                wheel._now.across.carcass,
+                wheel._state.tyre.state.slip.lateral.carcass_force,
                 wheel.friction.lateral,
                 tyre.lateral_stiffness * tyre.lateral_grip,
                 0.3,

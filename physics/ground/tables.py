@@ -1,0 +1,31 @@
+"""Ground materials as the substeps see them."""
+
+from typing import Annotated, NamedTuple
+
+from physics.ground.curve import Friction
+from physics.ground.rumble import Rumble
+from physics.numerics import Ints, Rows
+
+MAX_SURFACE_PRESETS = 16
+
+
+class MaterialRow:
+    friction: int  # row of its preset among the frictions; -1 leaves the tyre's own
+    grip: float
+    drag: float  # N per kN of load per (m/s)^2
+    rumble: Rumble
+
+
+class SurfacePresets:
+    """The presets that a tyre has on certain materials, in place of the materials' own."""
+
+    count: int
+    materials: Annotated[Ints, MAX_SURFACE_PRESETS]  # rows
+    frictions: Annotated[Ints, MAX_SURFACE_PRESETS]  # rows
+
+
+class GroundTables(NamedTuple):
+    materials: Rows[MaterialRow]
+    tag_materials: Ints  # row in `materials` for each collider's tag
+    frictions: Rows[Friction]
+    surface_presets: Rows[SurfacePresets]  # row 0 is for tyres that have none

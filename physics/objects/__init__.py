@@ -1,0 +1,1 @@
+"""The objects that a program holds: views of the solver's rows."""

@@ -1,0 +1,296 @@
+"""The wheels on one rigid body."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from physics.chassis.rigid_body import BodyKind
+from physics.collision.shapes import solid_inertia
+from physics.ground.lookup import Resolver
+from physics.numerics import ZERO, Packs, Vec3
+from physics.numerics.packs.table import copy_row
+from physics.objects.body import Body, Memento
+from physics.objects.controls import Assists, Controls
+from physics.objects.group_rows import skid_rows, write_group, write_wheels
+from physics.objects.rigs import Rigs
+from physics.objects.wheel import Wheel
+from physics.powertrain.gearbox import match_wheels
+from physics.settings import Setting, SettingError, checks, normal_name
+from physics.solver.group_row import GroupRow
+from physics.solver.outputs import WheelOutput
+from physics.solver.stepping import substep_count
+from physics.solver.wheel_row import WheelRow, new_wheels, reset_wheels
+from physics.spec import keys
+from physics.spec.fit import GroupFit, MassProperties, fit_group
+from physics.spec.sections import GroupSettings
+from physics.spec.vehicle_spec import check_powertrain
+from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
+
+MAX_WHEELS = 64
+Hook = Callable[["WheelGroup"], object]
+
+
+class WheelGroup:
+    """Get one from `world.group_of(body)`. It lasts as long as its body has a wheel."""
+
+    def __init__(self, body: Body, rigs: Rigs[Any]) -> None:
+        self.body, self._rigs = body, rigs
+        self._tables, self._clock = body._tables, body._backend.clock
+        self.controls, self.assists = Controls(self), Assists(self)
+        self._wheels: tuple[Wheel, ...] = ()
+        self._hooks: tuple[Hook, ...] = ()
+        self._resolver: Resolver | None = None
+        self._values: dict[str, Any] = {"engine.kind": "none"}
+        self._state.inputs.selector = 1
+
+    @property
+    def wheels(self) -> tuple[Wheel, ...]:
+        return self._wheels
+
+    @property
+    def substeps(self) -> int:
+        """In each tick: by the highest wheel rate among the vehicles hitched together."""
+        groups, clock = self._tables.state.groups, self._clock
+        rates = (
+            groups[body._live_row].simulation.wheel_rate for body in self._rigs.rig_of(self.body)
+        )
+        return substep_count(max(rate or clock.wheel_rate for rate in rates), clock.tick_length)
+
+    @property
+    def step_length(self) -> float:
+        """s"""
+        return self._clock.tick_length / self.substeps
+
+    @property
+    def resolver(self) -> Resolver | None:
+        """Chooses materials for these wheels, in place of the world's resolver or table."""
+        return self._resolver
+
+    @resolver.setter
+    def resolver(self, resolver: Resolver | None) -> None:
+        self._resolver = resolver
+        self._tables.forget_materials()
+
+    def get(self, key: str) -> Any:
+        """A setting of the group, or of its first wheel, by its dotted key."""
+        key, setting = _find(key, keys.GROUP_KEYS | keys.CORNER_KEYS)
+        if key in keys.CORNER_KEYS:
+            return self._wheels[0].get(key)
+        return self._values.get(key, keys.default_of(setting))
+
+    def set(self, key: str, value: object) -> None:
+        """A setting of the group, or of all its wheels."""
+        change = checked({key: value}, keys.GROUP_KEYS | keys.CORNER_KEYS)
+        if change.keys() <= keys.CORNER_KEYS.keys():
+            self._change_added(self._wheels, change)
+        else:
+            check_powertrain(keys.assemble(GroupSettings, self._values | change))
+            self._values = self._values | change  # a new one: snapshots keep the old
+            self._refit()
+
+    def set_motor_torque(self, torque: float) -> None:
+        """Shares a torque in N m evenly among the powered wheels."""
+        powered = [wheel for wheel in self._wheels if wheel.powered]
+        if not powered:
+            raise ValueError("no wheel is powered: add one with powered=True")
+        for wheel in powered:
+            wheel.motor_torque = torque / len(powered)
+
+    def attach(self, hook: Hook) -> None:
+        """Calls `hook(group)` before each substep. A group with a hook does not sleep."""
+        if not callable(hook):
+            raise TypeError(f"a hook must be a function of the group, not {hook!r}")
+        self._hooks += (hook,)
+        self._state.hooked = True
+        self.body.wake()
+
+    def detach(self, hook: Hook) -> None:
+        if hook not in self._hooks:
+            raise ValueError("that hook is not attached to this group")
+        self._hooks = tuple(each for each in self._hooks if each != hook)
+        self._state.hooked = bool(self._hooks)
+
+    def break_hold(self, cooldown: float = 0, clear_history: bool = False) -> None:
+        for wheel in self._wheels:
+            wheel.break_hold(cooldown, clear_history)
+
+    def reset(self) -> None:
+        """Clears spring travel, spin, load, anchors and contact history."""
+        reset_wheels(self._wheel_rows())
+        coupling = self._state.coupling
+        coupling.force, coupling.roll_torque = ZERO, 0.0
+        self._match_powertrain()
+        self.body.wake()
+
+    def _match_powertrain(self) -> None:
+        rows = self._wheel_rows()
+        shares, spins = np.column_stack(
+            [rows.drive.params.torque_share, rows.tyre.state.spin.speed]
+        ).T
+        match_wheels(self._state.powertrain, self._state.inputs, float(shares @ spins))
+
+    @property
+    def _state(self) -> GroupRow:
+        return self._tables.state.groups[self.body._live_row]
+
+    def _wheel_rows(self) -> Packs[WheelRow]:
+        return self._tables.wheels_of(self.body._live_row)
+
+    def _wheel_output(self, index: int) -> WheelOutput:
+        return self._tables.outputs.wheels[int(self._state.first_wheel) + index]
+
+    # Snapshots
+
+    def _memento(self) -> Memento:
+        return self._values, self._wheels, [wheel._memento() for wheel in self._wheels]
+
+    def _forget_rows(self) -> None:
+        for wheel in self._wheels:
+            wheel._index = -1
+        self._wheels = ()
+
+    def _recall(self, memento: Memento) -> None:
+        self._values, self._wheels, of_wheels = memento
+        for wheel, each in zip(self._wheels, of_wheels, strict=True):
+            wheel._recall(each)
+        self._state.hooked = bool(self._hooks)
+
+    # What a vehicle does differently
+
+    def _centre(self) -> tuple[float, float, float]:
+        return (0.0, 0.0, 0.0)
+
+    def _stand(self) -> Vec3 | None:
+        return None
+
+    def _scrape_friction(self) -> float:
+        return 0.4
+
+    def _settings(self) -> GroupSettings:
+        return keys.assemble(GroupSettings, self._values)
+
+    def _fit(self, specs: Sequence[WheelSpec], mass: float) -> tuple[GroupFit, MassProperties]:
+        inertia = tuple(solid_inertia(self.body.shape, mass).tolist())
+        properties = MassProperties(mass, (0.0, 0.0, 0.0), inertia)
+        return fit_group(specs, properties, properties), properties
+
+    def _get_for_wheel(self, wheel: Wheel, key: str) -> Any:
+        key, setting = _find(key, keys.CORNER_KEYS)
+        return wheel._values.get(key, keys.default_of(setting))
+
+    def _set_for_wheel(self, wheel: Wheel, key: str, value: object) -> None:
+        self._change_added([wheel], checked({key: value}, keys.CORNER_KEYS))
+
+    # Changes. Each is worked out in full before anything is written, so a refusal loses nothing.
+
+    def _change_added(self, wheels: Sequence[Wheel], change: Mapping[str, Any]) -> None:
+        specs = {
+            wheel: make_wheel_spec(
+                "", (wheel.spec.x, wheel.spec.y, wheel.spec.z), wheel._values | dict(change)
+            )
+            for wheel in wheels
+        }
+        self._refit({wheel: specs.get(wheel, wheel.spec) for wheel in self._wheels})
+        for wheel in wheels:
+            wheel._values = wheel._values | dict(change)
+
+    def _add_wheel(self, position: Sequence[float], settings: Mapping[str, Any]) -> Wheel:
+        if len(self._wheels) >= MAX_WHEELS:
+            raise ValueError(f"a body holds at most {MAX_WHEELS} wheels")
+        values = checked(settings, keys.CORNER_KEYS)
+        x, y, z = (checks.vector("position", position) + self._centre()).tolist()
+        added = Wheel(self, make_wheel_spec("", (x, y, z), values), values)
+        wheels = sorted([*self._wheels, added], key=lambda wheel: (-wheel.spec.x, -wheel.spec.y))
+        self._refit({wheel: wheel.spec for wheel in wheels})
+        return added
+
+    def _remove_wheel(self, removed: Wheel) -> None:
+        self._refit({wheel: wheel.spec for wheel in self._wheels if wheel is not removed})
+
+    def _refit(self, specs: Mapping[Wheel, WheelSpec] | None = None, mass: float = 0.0) -> None:
+        """Gives the group these wheels, with these specs. Those that it had keep their state."""
+        if specs is None:
+            specs = {wheel: wheel.spec for wheel in self._wheels}
+        body, row = self.body, self.body._row
+        self._tables.changes += 1
+        if not specs:
+            self._dissolve()
+            return
+        fit, properties = self._fit(list(specs.values()), mass or body.mass)
+        if tuple(specs) != self._wheels:
+            self._clock.refuse_in_hook("add or remove wheels")
+            self._rearrange(tuple(specs))
+        for wheel, spec in specs.items():
+            wheel.spec = spec
+        rows = self._wheel_rows()
+        write_wheels(rows, list(specs.values()), fit, body._backend.ground)
+        write_group(self._state, rows, self._settings(), fit)
+        self._tables.set_block("skid_points", row, skid_rows(body.shape, self._stand()))
+
+        state, bodies = self._state, self._tables.state.bodies
+        state.scrape_friction = self._scrape_friction()
+        state.base_inertia = body._state.inertia = Vec3(*properties.inertia)
+        bodies["kind"][row], bodies["mass"][row] = BodyKind.WHEELED, properties.mass
+        bodies["unsprung"][row] = fit.unsprung
+        hubs = np.array([corner.mount for corner in fit.corners])
+        sizes = np.array(list(map(_wheel_reach, specs.values())))
+        body._state.reach = max(body._shape_reach(), *(np.linalg.norm(hubs, axis=1) + sizes))
+        farthest = np.vstack([np.abs(hubs) + sizes[:, None], np.abs(body.shape.vertices)])
+        bodies["extent"][row] = farthest.max(axis=0)
+        body._group = self
+        body._tell_bullet()
+        self._clock.check_wheel_rate(state.simulation.wheel_rate)
+
+    def _rearrange(self, wheels: tuple[Wheel, ...]) -> None:
+        old, rows = self._wheel_rows(), new_wheels(len(wheels))
+        for index, wheel in enumerate(wheels):
+            if wheel._index >= 0:
+                copy_row(old, wheel._index, rows, index)
+            wheel._index = index
+        for wheel in set(self._wheels) - set(wheels):
+            wheel._index = -1
+        self._wheels = wheels
+        self._tables.set_block("wheels", self.body._row, rows)
+
+    def _dissolve(self) -> None:
+        """With its last wheel gone, the body is Bullet's again."""
+        body = self.body
+        self._clock.refuse_in_hook("remove wheels")
+        self._rigs.uncouple_all(body)
+        self._rearrange(())
+        self._hooks, self._state.hooked = (), False
+        body._group = None
+        body._state.kind, body._state.inertia = BodyKind.DYNAMIC, self._state.base_inertia
+        self._tables.state.bodies["unsprung"][body._row] = 0.0
+        body._state.reach = body._shape_reach()
+        body._tell_bullet()
+
+
+def group_of(body: Body) -> WheelGroup | None:
+    return cast(WheelGroup | None, body._group)
+
+
+def checked(values: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str, Any]:
+    result = {}
+    for key, value in values.items():
+        key, setting = _find(key, known)
+        try:
+            setting.parse(value)
+        except SettingError as error:
+            raise SettingError(f"{key}: {error}") from None
+        result[key] = keys.frozen(value)
+    return result
+
+
+def _find(key: str, known: Mapping[str, Setting]) -> tuple[str, Setting]:
+    try:
+        return normal_name(key), keys.find_setting(normal_name(key), known)
+    except SettingError as error:
+        raise SettingError(f"{key}: {error}") from None
+
+
+def _wheel_reach(spec: WheelSpec) -> float:
+    """From the hub at ride height to the farthest that the tyre can get."""
+    tyre, suspension = spec.settings.tyre, spec.settings.suspension
+    return max(tyre.radius, tyre.width / 2) + max(suspension.bump_travel, suspension.droop_travel)

@@ -1,0 +1,61 @@
+"""Writes a group's parameters into its rows, leaving its running state as it is."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from physics.chassis.skid import FOOT_RADIUS, SKIN, SkidPoint
+from physics.collision.shapes import Shape
+from physics.ground.lookup import Ground
+from physics.numerics import Packs, Rows, Vec3, new_rows, packed
+from physics.solver.group_row import GroupRow
+from physics.solver.wheel_row import WheelRow
+from physics.spec.fit import GroupFit
+from physics.spec.params import powertrain_params, wheel_params
+from physics.spec.sections import GroupSettings
+from physics.spec.wheel_spec import WheelSpec
+from physics.suspension.kinematics import hub_position
+from physics.tyre.settings import ContactKind
+
+
+def write_wheels(
+    wheels: Packs[WheelRow], specs: Sequence[WheelSpec], fit: GroupFit, ground: Ground
+) -> None:
+    for wheel, spec, corner in zip(wheels, specs, fit.corners, strict=True):
+        params, suspension, tyre = wheel_params(spec, corner), wheel.suspension, wheel.tyre
+        suspension.params, tyre.params, wheel.brake.params, wheel.drive.params = params
+        suspension.state.hub = hub_position(params.suspension, suspension.state.travel)
+        tyre.surface_presets = ground.presets_row(spec.surface_frictions)
+        tyre.state.slip.friction_source = 0
+
+
+def write_group(
+    group: GroupRow, wheels: Packs[WheelRow], settings: GroupSettings, fit: GroupFit
+) -> None:
+    group.simulation, group.aero = packed(settings.simulation), packed(settings.aero)
+    group.slide_stability = packed(settings.slide_stability)
+    group.has_ray_tyres = ContactKind.RAY in wheels.tyre.params.contact
+    params, powertrain = powertrain_params(settings, fit), group.powertrain
+    powertrain.params = packed(params)
+    powertrain.state.gear = min(powertrain.state.gear, params.gear_count)
+
+    # Couplings that no longer exist must not leave their torque behind.
+    drive, spin, indices = wheels.drive, wheels.tyre.state.spin, np.arange(len(wheels))
+    is_driven, partner = (drive.params.torque_share > 0) & params.present, drive.params.partner
+    has_centre = is_driven & (partner >= indices)
+    has_centre[np.flatnonzero(has_centre)[-1:]] = False
+    spin.driveline_torque = np.where(is_driven, spin.driveline_torque, 0.0)
+    axles = drive.state
+    axles.axle_torque = np.where(is_driven & (partner > indices), axles.axle_torque, 0.0)
+    axles.centre_torque = np.where(has_centre, axles.centre_torque, 0.0)
+
+
+def skid_rows(shape: Shape, stand: Vec3 | None) -> Rows[SkidPoint]:
+    """A point at each vertex of Bullet's hull, and one at the foot of a trailer's leg."""
+    points = shape.inset(SKIN)
+    rows = new_rows(SkidPoint, len(points) + (stand is not None))
+    rows["local"][: len(points)] = points
+    if stand is not None:
+        rows[len(points)].local = stand + Vec3(0.0, 0.0, FOOT_RADIUS)
+        rows[len(points)].is_stand = True
+    return rows

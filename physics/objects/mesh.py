@@ -1,0 +1,93 @@
+"""The static meshes, kept alike in the triangle tree, Bullet's dynamics and the ray world."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from physics.collision.panda import triangle_mesh
+from physics.collision.probe import StaticProbe
+from physics.collision.rays import RayCaster
+from physics.collision.shapes import Shape, checked_shape, triangle_rows
+from physics.collision.tree import TriangleCache, build_tree
+from physics.collision.triangles import NearTriangle, Triangle
+from physics.ground.lookup import Ground
+from physics.numerics import Rows, new_rows
+from physics.numerics.records import joined
+from physics.solver.bullet import Dynamics
+from physics.solver.tables import Tables
+
+
+class Mesh:
+    """Static ground. It can be removed, but not moved."""
+
+    def __init__(self, name: str, shape: Shape, surfaces: list[int]) -> None:
+        self._name, self._surfaces = name, surfaces
+        self.shape = shape
+
+
+class StaticGround:
+    def __init__(self, tables: Tables, ground: Ground, dynamics: Dynamics, rays: RayCaster) -> None:
+        self._tables, self._ground, self._dynamics, self._rays = tables, ground, dynamics, rays
+        self._rows: dict[Mesh, Rows[Triangle]] = {}
+        self._names = (f"mesh {number}" for number in itertools.count())
+        self._is_tree_current = True
+        self._probe_scratch = new_rows(NearTriangle, 64), new_rows(TriangleCache, 1)
+
+    @property
+    def probe(self) -> StaticProbe:
+        self.build_tree()  # a mesh may have come since the last tick
+        return StaticProbe(self._tables.state.tree, *self._probe_scratch)
+
+    @property
+    def meshes(self) -> list[Mesh]:
+        return list(self._rows)
+
+    def add(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        material: str | Sequence[str | None] | None,
+        distances: ArrayLike | None,
+    ) -> Mesh:
+        shape, kept = checked_shape(vertices, triangles)
+        is_one = material is None or isinstance(material, str)
+        tags = np.asarray(material, dtype=object).ravel().tolist()
+        if not is_one and len(tags) != len(kept):
+            raise ValueError(f"material must be one tag, or {len(kept)}: one for each triangle")
+        along_piece = None if distances is None else np.asarray(distances, dtype=np.float64)
+        if along_piece is not None and (
+            along_piece.shape != (len(shape.vertices),) or not np.isfinite(along_piece).all()
+        ):
+            raise ValueError("distances must be one finite number for each vertex")
+
+        mesh = Mesh(next(self._names), shape, [])
+        surfaces = {tag: self._ground.add_surface(mesh, tag) for tag in dict.fromkeys(tags)}
+        mesh._surfaces = list(surfaces.values())
+        indices = np.array([surfaces[tag] for tag in tags], dtype=np.int64)
+        self._rows[mesh] = triangle_rows(shape, indices if is_one else indices[kept], along_piece)
+        self._is_tree_current = False
+        if len(shape.triangles):
+            bullet_shape = triangle_mesh(shape)
+            commonest = self._ground.surface(int(np.bincount(indices).argmax()))[1]
+            self._dynamics.add_mesh(
+                mesh._name, shape, bullet_shape, self._ground.sliding_friction(commonest)
+            )
+            self._rays.add_mesh(mesh._name, bullet_shape, self._rows[mesh])
+        return mesh
+
+    def remove(self, mesh: Mesh) -> None:
+        if len(self._rows.pop(mesh)):
+            self._dynamics.remove_mesh(mesh._name)
+            self._rays.remove_mesh(mesh._name)
+        for surface in mesh._surfaces:
+            self._ground.remove_surface(surface)
+        self._is_tree_current = False
+
+    def build_tree(self) -> None:
+        """Does nothing unless meshes have come or gone."""
+        if not self._is_tree_current:
+            self._tables.replace(tree=build_tree(joined(Triangle, list(self._rows.values()))))
+            self._tables.state.bodies["ground_cache"]["is_filled"] = False
+            self._is_tree_current = True

@@ -1,0 +1,388 @@
+"""A wheel, as a view of its row."""
+
+from typing import Any, Protocol
+
+import numpy as np
+
+from physics.ground.curve import Curve, Friction
+from physics.ground.materials import Material
+from physics.numerics import Floats, Packs
+from physics.objects.body import Body, Memento
+from physics.settings import checks
+from physics.solver.outputs import WheelOutput
+from physics.solver.wheel_row import WheelRow
+from physics.spec.sections import CornerSettings
+from physics.spec.wheel_spec import WheelSpec
+from physics.tyre.anchor import SETTING_INTERVAL, anchor_spring
+from physics.tyre.records import Release
+
+_MOST_TORQUE = 1e7  # N m
+
+
+class WheelOwner(Protocol):
+    """What a wheel needs of its `WheelGroup`."""
+
+    @property
+    def body(self) -> Body: ...
+    @property
+    def wheels(self) -> tuple["Wheel", ...]: ...
+    def _centre(self) -> tuple[float, float, float]: ...
+    def _wheel_rows(self) -> Packs[WheelRow]: ...
+    def _wheel_output(self, index: int) -> WheelOutput: ...
+    def _get_for_wheel(self, wheel: "Wheel", key: str) -> Any: ...
+    def _set_for_wheel(self, wheel: "Wheel", key: str, value: object) -> None: ...
+
+
+class Wheel:
+    """Vectors are NumPy copies, in the world frame unless they say otherwise."""
+
+    def __init__(self, group: WheelOwner, spec: WheelSpec, values: dict[str, Any]) -> None:
+        self.group, self.spec = group, spec
+        self._values = values  # of an added wheel; a vehicle's spec has those of its own
+        self._index = -1  # in its group; -1 once removed
+        self._resolved_tag: str | None = None  # the tag last shown to a resolver
+
+    # Settings
+
+    def get(self, key: str) -> Any:
+        """A setting of this wheel, by a key such as "tyre.pressure_kpa"."""
+        return self.group._get_for_wheel(self, key)
+
+    def set(self, key: str, value: object) -> None:
+        self.group._set_for_wheel(self, key, value)
+
+    def copy_longitudinal_curve(self) -> None:
+        """Makes the tyre's lateral curve the same as its longitudinal one."""
+        curve = self.spec.friction.longitudinal
+        self.set("tyre.lateral_curve", (curve.b, curve.c, curve.d, curve.e))
+
+    @property
+    def settings(self) -> CornerSettings:
+        """All of them, in SI units."""
+        return self.spec.settings
+
+    @property
+    def radius(self) -> float:
+        """m, unloaded."""
+        return self.spec.settings.tyre.radius
+
+    @property
+    def width(self) -> float:
+        return self.spec.settings.tyre.width
+
+    @property
+    def rim_radius(self) -> float:
+        return float(self._output.rim_radius)
+
+    @property
+    def nominal_load(self) -> float:
+        return float(self._output.nominal_load)
+
+    @property
+    def mass(self) -> float:
+        """kg, unsprung."""
+        return float(self._state.suspension.params.mass)
+
+    @property
+    def inertia(self) -> float:
+        """kg m2, about the axle."""
+        return float(self._state.tyre.params.inertia)
+
+    @property
+    def rest_position(self) -> Floats:
+        """The hub at ride height, in the vehicle frame; on another body, in the body frame."""
+        return np.add(self._state.suspension.params.mount, self.group._centre())
+
+    @property
+    def powered(self) -> bool:
+        return self.settings.drive.share > 0
+
+    @property
+    def steered(self) -> bool:
+        return self.settings.steering.share != 0
+
+    @property
+    def handbraked(self) -> bool:
+        return self.settings.brakes.handbrake > 0
+
+    # Direct control. Each adds to what the controls and the powertrain do.
+
+    @property
+    def enabled(self) -> bool:
+        """A disabled wheel touches nothing."""
+        return bool(self._state.tyre.enabled)
+
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        self._write(self._state.tyre, "enabled", bool(enabled))
+
+    @property
+    def motor_torque(self) -> float:
+        """N m, positive forward."""
+        return float(self._output.motor_torque)
+
+    @motor_torque.setter
+    def motor_torque(self, torque: float) -> None:
+        torque = checks.finite("motor_torque", torque, -_MOST_TORQUE, _MOST_TORQUE)
+        self._write(self._state.tyre, "motor_torque", torque)
+
+    @property
+    def brake_torque(self) -> float:
+        return float(self._state.brake.extra_torque)
+
+    @brake_torque.setter
+    def brake_torque(self, torque: float) -> None:
+        torque = checks.finite("brake_torque", torque, 0, _MOST_TORQUE)
+        self._write(self._state.brake, "extra_torque", torque)
+
+    @property
+    def steer_angle(self) -> float:
+        """rad, positive left. Reading includes the steer control, toe and compliance."""
+        return float(self._output.steer_angle)
+
+    @steer_angle.setter
+    def steer_angle(self, angle: float) -> None:
+        angle, suspension = checks.finite("steer_angle", angle), self._state.suspension
+        suspension.state.steer_angle += angle - suspension.extra_steer
+        self._write(suspension, "extra_steer", angle)
+
+    def break_hold(self, cooldown: float = 0, clear_history: bool = False) -> None:
+        """Releases the anchor for `cooldown` units of 5 ms; 0 takes the setting's."""
+        state = self._state.tyre.state
+        wait = checks.finite("cooldown", cooldown, 0) or self.settings.anchor.cooldown
+        state.anchor.holds, state.anchor.release = False, Release.REQUEST
+        state.anchor.cooldown = wait * SETTING_INTERVAL
+        if clear_history:
+            for axis in (state.slip.longitudinal, state.slip.lateral):
+                axis.carcass_force = axis.force = 0.0
+            state.contact.longitudinal.force = state.contact.lateral.force = 0.0
+        self.group.body.wake()
+
+    # Pose and motion
+
+    @property
+    def hub_position(self) -> Floats:
+        body = self.group.body
+        return body.position + body.rotation @ self._output.hub
+
+    @property
+    def axle(self) -> Floats:
+        """Unit, to the left, steered and cambered."""
+        return self.group.body.rotation @ self._output.axle
+
+    @property
+    def travel(self) -> float:
+        """m, compression from ride height."""
+        return float(self._output.travel)
+
+    @property
+    def travel_speed(self) -> float:
+        return float(self._output.travel_speed)
+
+    @property
+    def spin(self) -> float:
+        """rad/s, positive rolling forward."""
+        return float(self._output.spin)
+
+    @spin.setter
+    def spin(self, spin: float) -> None:
+        self._state.tyre.state.spin.speed = checks.finite("spin", spin, -1e4, 1e4)
+        self.group.body.wake()
+
+    @property
+    def spin_angle(self) -> float:
+        """rad; it grows without limit."""
+        return float(self._output.spin_angle)
+
+    # Contact
+
+    @property
+    def grounded(self) -> bool:
+        return self.load > 0
+
+    @property
+    def load(self) -> float:
+        """N along the contact normal."""
+        return float(self._output.load)
+
+    @property
+    def suspension_force(self) -> float:
+        return float(self._output.suspension_force)
+
+    @property
+    def deflection(self) -> float:
+        """m by which the tyre is compressed."""
+        return float(self._output.deflection)
+
+    @property
+    def contact_point(self) -> Floats:
+        """While grounded; it goes with the body, so it is as recent as the pose."""
+        body = self.group.body
+        return body.position + body.rotation @ self._output.contact_point
+
+    @property
+    def contact_normal(self) -> Floats:
+        return np.array(self._output.normal)
+
+    @property
+    def force(self) -> Floats:
+        """N from the ground on the tyre: load, friction and drag."""
+        wheel = self._output
+        force = wheel.normal * wheel.load + wheel.forward * wheel.forward_force
+        return np.array(force + wheel.left * wheel.left_force)
+
+    @property
+    def longitudinal_force(self) -> float:
+        """N of friction along the wheel."""
+        return float(self._output.longitudinal_force)
+
+    @property
+    def lateral_force(self) -> float:
+        """N of friction toward the wheel's left."""
+        return float(self._output.lateral_force)
+
+    @property
+    def capacity(self) -> tuple[float, float]:
+        """N: the friction ellipse, along and across; the anchor's while it holds."""
+        return float(self._output.longitudinal_capacity), float(self._output.lateral_capacity)
+
+    @property
+    def aligning_moment(self) -> float:
+        """N m about the contact normal; it turns the wheel toward where it is going."""
+        return float(self._output.aligning_moment)
+
+    @property
+    def slip_ratio(self) -> float:
+        """Positive when the tread runs ahead of the ground, as in driving forward."""
+        return float(self._output.slip_ratio)
+
+    @property
+    def slip_angle(self) -> float:
+        """rad, positive when the hub moves to the wheel's left."""
+        return float(self._output.slip_angle)
+
+    @property
+    def slip_speed(self) -> float:
+        """m/s of the tread over the ground."""
+        return float(self._output.slip_speed)
+
+    @property
+    def saturation(self) -> float:
+        """Combined slip, as a share of that at peak grip: above 1 the tyre slides."""
+        return float(self._output.saturation)
+
+    @property
+    def material(self) -> Material | None:
+        return (
+            self.group.body._backend.ground.material_at(self._output.material)
+            if self.grounded
+            else None
+        )
+
+    @property
+    def ground_body(self) -> Body | None:
+        """The body that it stands on; None on a static mesh or in the air."""
+        return self.group.body._backend.bodies.get(self._output.ground) if self.grounded else None
+
+    @property
+    def friction(self) -> Friction:
+        """The curves in use: the ground's if it has any, else the tyre's."""
+        if not self.grounded:
+            return self.spec.friction
+        used = self._output.friction
+        return Friction(_copied(used.longitudinal), _copied(used.lateral))
+
+    # What it is doing, and why
+
+    @property
+    def mode(self) -> str:
+        """One of "asleep", "airborne", "anchored", "rolling" and "sliding"."""
+        if self.group.body.sleeping:
+            return "asleep"
+        if not self.grounded:
+            return "airborne"
+        if self._output.anchored:
+            return "anchored"
+        return "sliding" if self.saturation > 1 else "rolling"
+
+    @property
+    def anchor(self) -> Floats | None:
+        """The point on the ground that the tread is held to; None unless it is anchored."""
+        if not (self._output.anchored and self.grounded):
+            return None
+        tyre = self._state.tyre
+        contact, slip = tyre.state.contact, tyre.state.slip
+        rate_x, _ = anchor_spring(tyre.params, 1.0)
+        rate_y, _ = anchor_spring(tyre.params, tyre.params.anchor.lateral_stiffness_multiplier)
+        stretch = contact.longitudinal.direction * (slip.longitudinal.carcass_force / rate_x)
+        stretch += contact.lateral.direction * (slip.lateral.carcass_force / rate_y)
+        return self.contact_point + stretch
+
+    @property
+    def ray(self) -> tuple[Floats, Floats] | None:
+        """Start and end of its ray, from the present hub; None if the last tick cast none."""
+        ray = self._state.ray
+        if not ray.is_wanted:
+            return None
+        return self.hub_position, self.hub_position + (ray.end - ray.start)
+
+    @property
+    def release_reason(self) -> str | None:
+        """Why the anchor last let go: "speed", "grip", "drive", "group", "airborne", "request"
+        or "disabled"."""
+        release = Release(self._output.release)
+        return None if release == Release.NONE else release.name.lower()
+
+    @property
+    def applied_drive_torque(self) -> float:
+        """N m from the powertrain and `motor_torque`."""
+        return float(self._output.driveline_torque) + self.motor_torque
+
+    @property
+    def applied_brake_torque(self) -> float:
+        """N m that the brake can hold: pedal, handbrake, assists and `brake_torque`, after ABS."""
+        return float(self._output.brake_torque)
+
+    @property
+    def abs_active(self) -> bool:
+        return bool(self._output.abs_active)
+
+    @property
+    def iterations(self) -> int:
+        """Of the last spin solve."""
+        return int(self._output.iterations)
+
+    @property
+    def unconverged(self) -> int:
+        """How many solves have stopped at `spin.max_iterations`."""
+        return int(self._state.tyre.unconverged)
+
+    @property
+    def _live_index(self) -> int:
+        if self._index < 0:
+            raise RuntimeError("this wheel has been removed from its body")
+        return self._index
+
+    @property
+    def _state(self) -> WheelRow:
+        return self.group._wheel_rows()[self._live_index]
+
+    @property
+    def _output(self) -> WheelOutput:
+        return self.group._wheel_output(self._live_index)
+
+    def _write(self, record: object, name: str, value: float) -> None:
+        if getattr(record, name) != value:
+            setattr(record, name, value)
+            self.group.body.wake()
+
+    def _memento(self) -> Memento:
+        return self.spec, self._values, self._index, self._resolved_tag
+
+    def _recall(self, memento: Memento) -> None:
+        self.spec, self._values, self._index, self._resolved_tag = memento
+
+
+def _copied(curve: Curve) -> Curve:
+    """A curve in a row, as one of its own."""
+    return Curve(*(float(getattr(curve, name)) for name in Curve.__annotations__))

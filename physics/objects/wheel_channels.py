@@ -1,0 +1,43 @@
+"""The quantities of a wheel that a fleet reads and telemetry records, with their units."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Channel(NamedTuple):
+    name: str
+    unit: str
+    read: Callable[[Any], NDArray[Any]]
+
+
+# Each reads a table of `WheelOutput`.
+WHEEL = (
+    Channel("load", "N", attrgetter("load")),
+    Channel("longitudinal_force", "N", attrgetter("longitudinal_force")),
+    Channel("lateral_force", "N", attrgetter("lateral_force")),
+    Channel("longitudinal_capacity", "N", attrgetter("longitudinal_capacity")),
+    Channel("lateral_capacity", "N", attrgetter("lateral_capacity")),
+    Channel("aligning_moment", "N m", attrgetter("aligning_moment")),
+    Channel("slip_ratio", "", attrgetter("slip_ratio")),
+    Channel("slip_angle", "rad", attrgetter("slip_angle")),
+    Channel("slip_speed", "m/s", attrgetter("slip_speed")),
+    Channel("saturation", "", attrgetter("saturation")),
+    Channel("spin", "rad/s", attrgetter("spin")),
+    Channel("spin_angle", "rad", attrgetter("spin_angle")),
+    Channel("steer_angle", "rad", attrgetter("steer_angle")),
+    Channel("inclination", "rad", lambda wheels: np.arcsin(np.clip(wheels.sin_inclination, -1, 1))),
+    Channel("travel", "m", attrgetter("travel")),
+    Channel("travel_speed", "m/s", attrgetter("travel_speed")),
+    Channel("suspension_force", "N", attrgetter("suspension_force")),
+    Channel("deflection", "m", attrgetter("deflection")),
+    Channel("drive_torque", "N m", lambda wheels: wheels.driveline_torque + wheels.motor_torque),
+    Channel("brake_torque", "N m", attrgetter("brake_torque")),
+    Channel("abs_active", "", attrgetter("abs_active")),
+    Channel("grounded", "", lambda wheels: wheels.load > 0),
+    Channel("anchored", "", attrgetter("anchored")),
+    Channel("iterations", "", attrgetter("iterations")),
+)

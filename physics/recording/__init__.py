@@ -1,0 +1,1 @@
+"""What is kept or read of a world: snapshots, frames, telemetry and readouts."""

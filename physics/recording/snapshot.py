@@ -1,0 +1,41 @@
+"""A copy of a world's state: its tables, and what each of its objects remembered."""
+
+from typing import Any, Protocol
+
+from physics.objects.body import Backend
+from physics.objects.rigs import Rigs
+
+
+class Saveable(Protocol):
+    _backend: Backend
+    _rigs: Rigs[Any]
+
+
+class Snapshot:
+    """Made by `world.snapshot()`, for `world.restore`. It can be restored any number of times."""
+
+    def __init__(self, world: Saveable) -> None:
+        self._backend, self._rigs = backend, rigs = world._backend, world._rigs
+        self.time, self.tick_count = backend.clock.time, backend.clock.tick_count
+        self._epoch, self._hitches = backend.clock.epoch, rigs.hitches
+        self._tables = backend.tables.save()
+        self._mementos = {body: body._memento() for body in backend.bodies.values()}
+
+    def _restore(self, backend: Backend) -> None:
+        if backend is not self._backend:
+            raise ValueError("a snapshot can be restored only to the world that it was taken of")
+        backend.dynamics.clear()
+        present = dict.fromkeys(backend.bodies.values())
+        for body in present:
+            body._forget_rows()
+            if body not in self._mementos:
+                backend.ground.remove_surface(body._surface)
+        backend.bodies.clear()
+
+        backend.tables.load(self._tables)
+        backend.clock.tick_count, backend.clock.epoch = self.tick_count, self._epoch
+        self._rigs.hitches = self._hitches
+        for body, memento in self._mementos.items():
+            if body not in present:
+                body._surface = backend.ground.add_surface(body, body.material)
+            body._recall(memento)

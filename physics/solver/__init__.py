@@ -1,0 +1,1 @@
+"""The tables, and the order of a tick and of a substep."""

@@ -1,0 +1,162 @@
+"""The first stage of a substep: each wheel's pose, and its contact at the end of the substep."""
+
+from physics.chassis.rigid_body import BodyState, point_velocity, update_mobility
+from physics.chassis.slide_stability import scale_inertia
+from physics.numerics import (
+    Axes,
+    Vec3,
+    abreast,
+    anywhere,
+    clamp,
+    cross,
+    dot,
+    each_where,
+    kernel,
+    only,
+    to_local,
+    to_world,
+    turned,
+    where,
+)
+from physics.solver.group_row import GroupRow
+from physics.solver.state import State, wheels_of
+from physics.solver.wheel_row import WheelRow
+from physics.suspension.impulses import body_speed, update_contact_mobility, update_spring_mobility
+from physics.suspension.kinematics import carrier_pose, steered_angle, travel_axis
+from physics.suspension.records import Suspension
+from physics.tyre.contact import ContactPoint, Nearby, ellipsoid_of, find_contact
+from physics.tyre.patch import add_rumble, choose_material, orient_contact
+from physics.tyre.records import Contact, Tyre
+
+_MOST_DROP = 100.0  # m/s2, about, at which a spring can push a wheel down
+
+
+@kernel
+def find_contacts(body: BodyState, group: GroupRow, state: State, step: float) -> None:
+    scale_inertia(body, group.slide_stability, group.base_inertia)
+    update_mobility(body)
+    end_axes = turned(body.axes, body.angular_velocity * step)
+    fall = dot(state.tick[0].gravity, travel_axis(body.axes)) * step
+    wheels = wheels_of(group, state)
+    for wheel in abreast(wheels):
+        suspension = wheel.suspension
+        if state.tick[0].hooked:  # otherwise the steering holds for the tick
+            suspension.state.steered_angle = steering_of(suspension, group.inputs.steer)
+        opposite_travel = wheels[suspension.params.partner].suspension.state.travel
+        end_hub = pose_wheel(suspension, wheel.tyre, opposite_travel, step)
+        update_spring_mobility(suspension, body, group.wheel_count)
+        suspension.state.wheel_speed = (
+            suspension.state.travel_speed + body_speed(suspension, body) + fall
+        )
+        touch_ground(wheel, end_hub, body, end_axes, group.wheel_count, state, step)
+
+
+@kernel
+def steering_of(suspension: Suspension, steer: float) -> float:
+    return steered_angle(suspension.params, steer) + suspension.extra_steer
+
+
+@kernel
+def pose_wheel(suspension: Suspension, tyre: Tyre, opposite_travel: float, step: float) -> Vec3:
+    """Points the wheel, and returns where its hub will be in the body at the substep's end."""
+    state = suspension.state
+    side_load = clamp(tyre.state.slip.lateral.force / tyre.params.nominal_load, -2.0, 2.0)
+    side_load = where(tyre.state.anchor.holds, 0.0, side_load)
+    pose = carrier_pose(
+        suspension.params, state.travel, state.steered_angle, opposite_travel, side_load
+    )
+    state.steer_angle, state.axle = pose.steer_angle, pose.axle
+    return pose.hub + pose.hub_slope * (state.travel_speed * step)
+
+
+@kernel
+def touch_ground(
+    wheel: WheelRow,
+    end_hub: Vec3,
+    body: BodyState,
+    end_axes: Axes,
+    wheel_count: int,
+    state: State,
+    step: float,
+) -> None:
+    """Finds the contact where the hub will be at the end of the substep, and sets it up."""
+    suspension, tyre = wheel.suspension, wheel.tyre
+    start = to_world(body.axes, suspension.state.hub)
+    end = body.velocity * step + to_world(end_axes, end_hub)
+    axle = to_world(end_axes, suspension.state.axle)
+    first, count = wheel.first_candidate, wheel.candidate_count
+    nearby = Nearby(first, count, state.candidates, state.near, state.bodies)
+    found = find_contact(
+        ellipsoid_of(tyre.params, body.position + end, axle), nearby, end - start, step
+    )
+
+    last_material = state.ground.materials[tyre.state.contact.material]
+    reach = 0.02 + _MOST_DROP * step * step + last_material.rumble.amplitude
+    is_touching = (found.depth >= -reach) & (dot(found.normal, found.normal) > 0.25) & tyre.enabled
+    tyre.state.contact.touching = is_touching
+    if anywhere(is_touching):
+        velocity = (end - start) * (1.0 / step)
+        set_up_contact(
+            only(wheel, is_touching), found, start, velocity, body, wheel_count, state, step
+        )
+
+
+@kernel
+def set_up_contact(
+    wheel: WheelRow,
+    found: ContactPoint,
+    hub_arm: Vec3,
+    hub_velocity: Vec3,
+    body: BodyState,
+    wheel_count: int,
+    state: State,
+    step: float,
+) -> None:
+    suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
+    contact.triangle, contact.depth = found.triangle, found.depth
+    contact.stiffness_share, contact.arm = found.stiffness_share, hub_arm + found.arm
+    contact.local_point = to_local(body.axes, contact.arm)
+    choose_material(tyre, state.near[found.triangle], state.ground)
+    velocity = follow_ground(contact, hub_velocity, body, state, step)
+    contact.predicted_separation_speed = dot(velocity, found.normal)
+    axle = to_world(body.axes, suspension.state.axle)
+    orient_contact(tyre.state, axle, found.normal, body.axes.up, state.bodies, step)
+    update_contact_mobility(suspension, contact, body, state.bodies, wheel_count)
+    rumbles = state.ground.materials[contact.material].rumble.amplitude > 0.0
+    if anywhere(rumbles):
+        only(contact, rumbles).predicted_velocity = velocity
+        for one in each_where(wheel, rumbles):
+            rumble_wheel(one, body, state, step)
+
+
+@kernel
+def follow_ground(
+    contact: Contact, hub_velocity: Vec3, body: BodyState, state: State, step: float
+) -> Vec3:
+    """Takes in the motion of the ground's body. Returns the hub's velocity over the ground.
+
+    A point of a turning body moves along a chord, not along its velocity. Without that
+    second-order term, a car parked on a turntable creeps outward.
+    """
+    centripetal = cross(body.angular_velocity, cross(body.angular_velocity, contact.arm))
+    velocity = hub_velocity
+    if anywhere(contact.ground > 0):
+        ground = state.bodies[contact.ground]
+        centre = ground.position + ground.velocity * (body.clock - ground.clock)
+        arm = body.position + contact.arm - centre
+        only(contact, contact.ground > 0).ground_arm = arm
+        velocity -= point_velocity(ground, arm)
+        centripetal -= cross(ground.angular_velocity, cross(ground.angular_velocity, arm))
+    contact.chord_velocity = centripetal * (0.5 * step)
+    return velocity
+
+
+@kernel
+def rumble_wheel(wheel: WheelRow, body: BodyState, state: State, step: float) -> None:
+    contact = wheel.tyre.state.contact
+    rumble = state.ground.materials[contact.material].rumble
+    most = (
+        rumble.force_limit * max(wheel.suspension.state.force, 0.0) / wheel.tyre.params.radial_rate
+    )
+    near, ground = state.near[contact.triangle], state.bodies[contact.ground]
+    add_rumble(contact, rumble, most, near, body, ground, step)

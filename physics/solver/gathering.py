@@ -1,0 +1,168 @@
+"""Gathers the triangles near a group for one tick, and keeps the moving ones in place."""
+
+from physics.chassis.rigid_body import (
+    BodyKind,
+    BodyState,
+    box_seen_from,
+    point_velocity,
+    pose_at,
+    swept_shape,
+)
+from physics.chassis.skid import SKIN
+from physics.chassis.stand import grown_to_foot, is_on_stand
+from physics.collision.tree import gather_static, refresh
+from physics.collision.triangles import NearTriangle, OrientedBox, box_touches, swept, world_extent
+from physics.numerics import (
+    ZERO,
+    Axes,
+    Rows,
+    Vec3,
+    abreast,
+    anywhere,
+    as_bits,
+    cross,
+    each_where,
+    kernel,
+    length,
+    to_local,
+    to_world,
+    unit,
+)
+from physics.solver.contacts import steering_of
+from physics.solver.group_row import GroupRow
+from physics.solver.state import State, skid_range, triangle_range, wheels_of
+from physics.solver.wheel_row import WheelRow
+from physics.tyre.settings import ContactKind
+
+_UNFORESEEN = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
+_MOST_TRAVEL_SPEED = 6.0  # m/s of suspension travel that it allows for
+_CACHE_TIME, _CACHE_DISTANCE = 0.5, 2.0  # s and m that the cache of triangles looks ahead, at most
+
+
+@kernel
+def gather(box: OrientedBox, body: BodyState, loose_too: bool, state: State, count: int) -> int:
+    """Adds static triangles, and those of the body's neighbours that have no wheels."""
+    count = gather_static(state.tree, body.ground_cache, box, state.near, count)
+    for row in body.neighbours[: body.neighbour_count]:
+        owner = state.bodies[row]
+        if owner.kind == BodyKind.WHEELED or (owner.kind == BodyKind.DYNAMIC and not loose_too):
+            continue
+        local_box = box_seen_from(owner, box, state.tick[0].length)
+        for triangle in state.body_triangles[triangle_range(owner)]:
+            lanes = as_bits(box_touches(local_box, triangle))
+            if lanes and count < len(state.near):
+                near = state.near[count]
+                near.local, near.world.tag = triangle, triangle.tag
+                near.owner, near.lanes = row, lanes
+            count += lanes != 0
+    return count
+
+
+@kernel
+def add_ray_plane(near: NearTriangle, wheel: WheelRow, body: BodyState, state: State) -> None:
+    """A ray's hit stands for a plane: a triangle too large to leave in a tick."""
+    owner = state.bodies[wheel.ray.body]
+    shift = (
+        point_velocity(body, to_world(body.axes, wheel.suspension.state.hub)) * state.tick[0].length
+    )
+    size = 10.0 * wheel.tyre.params.radius + 2.0 * length(shift)
+    point = to_local(owner.start_axes, wheel.ray.point - owner.start_position)
+    normal = to_local(owner.start_axes, wheel.ray.normal)
+    tangent_x = unit(
+        cross(normal, Vec3(1.0, 0.0, 0.0) if abs(normal.x) < 0.7 else Vec3(0.0, 1.0, 0.0))
+    )
+    tangent_y = cross(tangent_x, normal)
+    plane = near.local
+    plane.a = point + tangent_y * (2.0 * size)
+    plane.b = point + (tangent_x * -1.8 - tangent_y) * size
+    plane.c = point + (tangent_x * 1.8 - tangent_y) * size
+    plane.normal, plane.tag, plane.distance_gradient = normal, wheel.ray.tag, ZERO
+    near.world, near.owner = plane, wheel.ray.body
+
+
+@kernel
+def wheel_path(wheel: WheelRow, body: BodyState, turn: float, tick: float) -> OrientedBox:
+    """A box round the tyre through the tick, if it is steered by up to `turn` radians."""
+    tyre, suspension, pose = wheel.tyre.params, wheel.suspension.params, wheel.suspension.state
+    arm, axle = to_world(body.axes, pose.hub), to_world(body.axes, pose.axle)
+    forward = unit(cross(axle, body.axes.up))
+    stroke = min(suspension.bump_travel + suspension.droop_travel, _MOST_TRAVEL_SPEED * tick)
+    reach = max(tyre.radius, 0.5 * tyre.width)
+    turn += length(body.angular_velocity) * tick
+    half = Vec3(
+        min(tyre.radius + reach * turn, reach),
+        min(0.5 * tyre.width + reach * turn, reach),
+        tyre.radius + stroke,
+    )
+    box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
+    return swept(box, point_velocity(body, arm) * tick, 0.03 + 0.5 * _UNFORESEEN * tick * tick)
+
+
+@kernel
+def list_candidates(wheel: WheelRow, lane: int, first: int, last: int, state: State) -> None:
+    """Lists the wheel's own among these rows of gathered triangles."""
+    count = state.tick[0].candidate_count
+    for row in range(first, last):
+        state.candidates[count].triangle = row
+        count += (state.near[row].lanes >> lane) & 1
+    wheel.candidate_count += count - state.tick[0].candidate_count
+    state.tick[0].candidate_count = count
+
+
+@kernel
+def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int) -> int:
+    tick = state.tick[0]
+    for wheel in abreast(wheels_of(group, state)):
+        steered, first = steering_of(wheel.suspension, group.inputs.steer), count
+        turn = 1.0 if tick.hooked else abs(steered - wheel.suspension.state.steer_angle)
+        wheel.suspension.state.steered_angle = steered
+        if anywhere(wheel.tyre.params.contact == ContactKind.SHAPE):
+            count = gather(wheel_path(wheel, body, turn, tick.length), body, True, state, count)
+        last = count
+        for lane, one in enumerate(each_where(wheel, True)):
+            has_plane = group.wants_rays and one.ray.is_wanted and one.ray.hit
+            count += has_plane
+            if count > len(state.near):
+                continue
+            one.first_candidate, one.candidate_count = tick.candidate_count, 0
+            if one.tyre.params.contact == ContactKind.SHAPE:
+                list_candidates(one, lane, first, last, state)
+            if has_plane:
+                add_ray_plane(state.near[count - 1], one, body, state)
+                state.near[count - 1].lanes = 1
+                list_candidates(one, 0, count - 1, count, state)
+    return count
+
+
+@kernel
+def gather_group(body: BodyState, group: GroupRow, state: State, count: int) -> int:
+    """Returns the new count of near triangles, which can exceed the room for them."""
+    tick = state.tick[0].length
+    margin = SKIN + 0.02 + 0.5 * _UNFORESEEN * tick * tick
+    path = swept(OrientedBox(body.position, body.axes, body.extent), body.velocity * tick, margin)
+    low, high = path.centre - world_extent(path), path.centre + world_extent(path)
+    ahead = body.velocity * min(_CACHE_TIME, _CACHE_DISTANCE / max(length(body.velocity), 1e-9))
+    refresh(body.ground_cache, state.tree, low, high, ahead)
+    first = count = gather_for_wheels(body, group, state, count)
+    box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, margin)
+    points = state.skid_points[skid_range(group)]
+    if is_on_stand(group.coupling, points):
+        box = grown_to_foot(box, body, points)
+    count = gather(box, body, False, state, count)
+    group.first_near, group.near_count = first, count - first
+    return count
+
+
+@kernel
+def place_moving(triangles: Rows[NearTriangle], bodies: Rows[BodyState], time: float) -> None:
+    """Puts bodies' triangles where they will be at a time within the tick."""
+    placed, position, axes = 0, ZERO, bodies[0].axes
+    for near in triangles:
+        if near.owner:
+            if near.owner != placed:
+                placed = near.owner
+                position, axes = pose_at(bodies[placed], time)
+            near.world.a = position + to_world(axes, near.local.a)
+            near.world.b = position + to_world(axes, near.local.b)
+            near.world.c = position + to_world(axes, near.local.c)
+            near.world.normal = to_world(axes, near.local.normal)

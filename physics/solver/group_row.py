@@ -1,0 +1,39 @@
+"""The row of a group: the wheels on one body, with what drives and steers them."""
+
+from dataclasses import dataclass
+
+from physics.chassis.hitch import Coupling
+from physics.chassis.settings import AeroSettings, SlideStabilitySettings
+from physics.numerics import Vec3
+from physics.powertrain.records import DriverInputs, Powertrain
+from physics.settings import setting
+
+
+@dataclass(frozen=True)
+class SimulationSettings:
+    wheel_rate: float = setting(0.0, "Substeps a second; 0 takes the world's", "Hz", 0, 10_000)
+
+
+class GroupRow:
+    simulation: SimulationSettings
+    aero: AeroSettings
+    slide_stability: SlideStabilitySettings
+    base_inertia: Vec3  # kg m2, without slide stability
+    scrape_friction: float
+    first_wheel: int  # it starts a pack
+    wheel_count: int
+    first_skid: int
+    skid_count: int
+
+    hooked: bool
+    has_ray_tyres: bool
+    wants_rays: bool  # for any of its wheels, in this tick
+    scraping: bool  # a skid point touched the ground in the last tick
+    diverged: bool  # its state stopped being finite
+    still_time: float  # s
+    first_near: int  # the triangles near its body in this tick
+    near_count: int
+
+    inputs: DriverInputs
+    coupling: Coupling
+    powertrain: Powertrain

@@ -1,0 +1,108 @@
+"""What drawing, effects, telemetry and replays see of the tables: read-only views of the rows."""
+
+from typing import Annotated
+
+from physics.chassis.rigid_body import BodyKind, BodyState
+from physics.ground.curve import Friction
+from physics.numerics import Axes, Vec3, view_of
+from physics.solver.group_row import GroupRow
+from physics.solver.wheel_row import WheelRow
+from physics.tyre.records import Release
+
+_POSE, _PARAMS = "suspension.state.", "tyre.params."
+_CONTACT, _SLIP, _SPIN = "tyre.state.contact.", "tyre.state.slip.", "tyre.state.spin."
+
+
+@view_of(WheelRow)
+class WheelOutput:
+    """One wheel at the end of the last substep. What concerns its contact is stale in the air."""
+
+    radius: Annotated[float, _PARAMS + "radius"]  # m, unloaded
+    width: Annotated[float, _PARAMS + "width"]  # m
+    rim_radius: Annotated[float, _PARAMS + "rim_radius"]  # m
+    nominal_load: Annotated[float, _PARAMS + "nominal_load"]  # N
+    radial_rate: Annotated[float, _PARAMS + "radial_rate"]  # N/m
+
+    hub: Annotated[Vec3, _POSE + "hub"]  # m from the centre of mass, in the body frame
+    axle: Annotated[Vec3, _POSE + "axle"]  # unit, to the left, in the body frame
+    steer_angle: Annotated[float, _POSE + "steer_angle"]  # rad
+    travel: Annotated[float, _POSE + "travel"]  # m, compression from ride height
+    travel_speed: Annotated[float, _POSE + "travel_speed"]  # m/s
+    suspension_force: Annotated[float, _POSE + "force"]  # N
+    spin: Annotated[float, _SPIN + "speed"]  # rad/s
+    spin_angle: Annotated[float, "tyre.spin_angle"]  # rad
+
+    touching: Annotated[bool, _CONTACT + "touching"]  # or about to
+    ground: Annotated[int, _CONTACT + "ground"]  # body row; 0 is the static ground
+    tag: Annotated[int, _CONTACT + "tag"]  # for `world.ground.surface`
+    material: Annotated[int, _CONTACT + "material"]  # for `world.ground.material_at`
+    contact_point: Annotated[Vec3, _CONTACT + "local_point"]  # m, as for `hub`
+    normal: Annotated[Vec3, _CONTACT + "normal.direction"]  # unit, world frame
+    forward: Annotated[Vec3, _CONTACT + "longitudinal.direction"]  # unit, world frame
+    left: Annotated[Vec3, _CONTACT + "lateral.direction"]  # unit, world frame
+    sin_inclination: Annotated[float, _CONTACT + "sin_inclination"]  # positive: top to the left
+    deflection: Annotated[float, _CONTACT + "deflection"]  # m
+
+    load: Annotated[float, _CONTACT + "normal.force"]  # N
+    longitudinal_force: Annotated[float, _SLIP + "longitudinal.force"]  # N of friction
+    lateral_force: Annotated[float, _SLIP + "lateral.force"]  # N of friction
+    forward_force: Annotated[float, _CONTACT + "longitudinal.force"]  # N, with the ground's drag
+    left_force: Annotated[float, _CONTACT + "lateral.force"]  # N, with the ground's drag
+    aligning_moment: Annotated[float, _SLIP + "aligning_moment"]  # N m
+    longitudinal_capacity: Annotated[float, _SLIP + "longitudinal.limit"]  # N
+    lateral_capacity: Annotated[float, _SLIP + "lateral.limit"]  # N
+    longitudinal_scale: Annotated[float, _SLIP + "longitudinal.force_scale"]  # N per friction
+    lateral_scale: Annotated[float, _SLIP + "lateral.force_scale"]  # N per friction
+    friction: Annotated[Friction, _SLIP + "friction"]  # the curves in use
+
+    longitudinal_speed: Annotated[float, _SLIP + "longitudinal.speed"]  # m/s over the ground
+    lateral_speed: Annotated[float, _SLIP + "lateral.speed"]  # m/s over the ground
+    slip_ratio: Annotated[float, _SLIP + "ratio"]
+    slip_angle: Annotated[float, _SLIP + "angle"]  # rad
+    slip_speed: Annotated[float, _SLIP + "speed"]  # m/s
+    saturation: Annotated[float, _SLIP + "saturation"]  # combined slip, 1 at the peak
+    anchored: Annotated[bool, "tyre.state.anchor.holds"]
+    release: Annotated[Release, "tyre.state.anchor.release"]
+
+    driveline_torque: Annotated[float, _SPIN + "driveline_torque"]  # N m
+    motor_torque: Annotated[float, "tyre.motor_torque"]  # N m, the caller's
+    brake_torque: Annotated[float, _SPIN + "brake_torque"]  # N m that the brake can hold
+    abs_active: Annotated[bool, "brake.state.abs_active"]
+    iterations: Annotated[int, _SPIN + "iterations"]  # of the last spin solve
+
+
+@view_of(BodyState)
+class BodyOutput:
+    """One body at the end of the last tick, in the world frame."""
+
+    kind: BodyKind
+    asleep: bool
+    position: Vec3  # m, the centre of mass
+    axes: Axes
+    velocity: Vec3  # m/s
+    angular_velocity: Vec3  # rad/s
+    start_position: Vec3  # m, at the start of the tick
+    start_axes: Axes
+    reach: float  # m, from the centre of mass to the farthest part; 0 for a spare row
+    hull_near: bool  # something was near enough its hull to hit it
+
+
+@view_of(GroupRow)
+class VehicleOutput:
+    """The controls, powertrain and coupling of one body with wheels."""
+
+    throttle: Annotated[float, "inputs.throttle"]
+    brake: Annotated[float, "inputs.brake"]
+    handbrake: Annotated[float, "inputs.handbrake"]
+    clutch: Annotated[float, "inputs.clutch"]
+    steer: Annotated[float, "inputs.steer"]
+    selector: Annotated[int, "inputs.selector"]  # 1 drive, 0 neutral, -1 reverse
+    gear: Annotated[int, "powertrain.state.gear"]
+    engine_speed: Annotated[float, "powertrain.state.engine_speed"]  # rad/s
+    engine_torque: Annotated[float, "powertrain.state.engine_torque"]  # N m
+    clutch_torque: Annotated[float, "powertrain.state.clutch_torque"]  # N m
+    tcs_active: Annotated[bool, "powertrain.state.tcs_active"]
+    esc_active: Annotated[bool, "powertrain.state.esc_active"]
+    scraping: bool
+    coupling_force: Annotated[Vec3, "coupling.force"]  # N on a trailer, in the world frame
+    coupling_roll_torque: Annotated[float, "coupling.roll_torque"]  # N m on a trailer

@@ -1,0 +1,265 @@
+"""Owns a world's tables: it finds rows for bodies, and keeps each body's blocks of rows packed."""
+
+import heapq
+from typing import Any, Literal, NamedTuple, cast
+
+import numpy as np
+
+from physics.chassis.rigid_body import BodyState
+from physics.chassis.skid import SkidContact, SkidPoint
+from physics.collision.shapes import Shape
+from physics.collision.tree import build_tree
+from physics.collision.triangles import NearTriangle, Triangle
+from physics.ground.lookup import new_ground_tables
+from physics.ground.tables import GroundTables
+from physics.numerics import WIDTH, Floats, Ints, Packs, Rows, grown, new_packs, new_rows
+from physics.numerics.packs.table import pack_count, viewed_packs, words_of
+from physics.numerics.records import as_bytes, field_at, viewed_rows
+from physics.solver.group_row import GroupRow
+from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
+from physics.solver.state import State, SweepEntry, Tick
+from physics.solver.wheel_row import WheelRow
+from physics.tyre.contact import Candidate
+
+MAX_BODIES = 50_000
+Pool = Literal["wheels", "skid_points", "body_triangles"]
+
+# For each pool: the table that says where a body's block is, and its two columns.
+_BLOCKS: dict[Pool, tuple[str, str, str]] = {
+    "wheels": ("groups", "first_wheel", "wheel_count"),
+    "skid_points": ("groups", "first_skid", "skid_count"),
+    "body_triangles": ("bodies", "first_triangle", "triangle_count"),
+}
+
+# The rest of a body's row, which is most of it, is worked out afresh.
+_SAVED_BYTES = {"bodies": field_at(BodyState, "neighbour_count")[1]}
+
+
+def scratch_tables(bodies: int, triangles: int = 2048) -> dict[str, Any]:
+    """The tables that last while one island is stepped."""
+    return {
+        "members": np.zeros(bodies, np.int64),
+        "near": new_rows(NearTriangle, triangles),
+        "candidates": new_rows(Candidate, WIDTH * triangles + 2),
+        "skid_contacts": new_rows(SkidContact, 256),
+    }
+
+
+def with_more_room(state: State) -> State:
+    """For the triangles that the last island wanted to gather."""
+    room = scratch_tables(len(state.bodies), 2 * int(state.tick[0].near_count))
+    return state._replace(**room)
+
+
+class SavedTables(NamedTuple):
+    rows: dict[str, Any]
+    wheel_words: Floats
+    spare_rows: tuple[int, ...]
+
+
+class Outputs(NamedTuple):
+    bodies: Rows[BodyOutput]
+    vehicles: Rows[VehicleOutput]
+    wheels: Packs[WheelOutput]
+
+
+def _outputs_of(state: State) -> Outputs:
+    bodies, vehicles = (
+        viewed_rows(state.bodies, BodyOutput),
+        viewed_rows(state.groups, VehicleOutput),
+    )
+    return Outputs(bodies, vehicles, viewed_packs(state.wheels, WheelOutput))
+
+
+class Tables:
+    def __init__(self) -> None:
+        self.state = State(
+            tick=new_rows(Tick, 1),
+            bodies=new_rows(BodyState, 4),
+            groups=new_rows(GroupRow, 4),
+            wheels=new_packs(WheelRow, WIDTH),
+            skid_points=new_rows(SkidPoint, 32),
+            body_triangles=new_rows(Triangle, 32),
+            tree=build_tree(new_rows(Triangle, 0)),
+            ground=new_ground_tables(),
+            sweep=new_rows(SweepEntry, 4),
+            **scratch_tables(4),
+        )
+        self.outputs = _outputs_of(self.state)
+        self.tick = self.state.tick[0]
+        self.tick.body_count = 1
+        self.shapes: dict[int, Shape] = {}  # by body row
+        self.changes = 0  # counts bodies and wheels coming, going or being given other settings
+        self.jumps = 0  # bodies that have come or been moved since the last tick
+        self._outcome = np.asarray(self.state.tick)[["bullet_steps", "diverged"]]
+        self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
+        self._spare_rows: list[int] = []
+        self._used = dict.fromkeys(_BLOCKS, 0)
+
+    @property
+    def ground(self) -> GroundTables:
+        return self.state.ground
+
+    @ground.setter
+    def ground(self, ground: GroundTables) -> None:
+        self.replace(ground=ground)
+
+    @property
+    def bodies_in_use(self) -> Rows[BodyState]:
+        return self.state.bodies[: self.tick.body_count]
+
+    def replace(self, **tables: Any) -> None:
+        self.state = self.state._replace(**tables)
+        if tables.keys() & {"bodies", "groups", "wheels"}:
+            self.outputs = _outputs_of(self.state)
+
+    def outcome(self) -> tuple[int, bool]:
+        """Of the last tick: the steps that Bullet must take, and whether anything diverged."""
+        return cast(tuple[int, bool], self._outcome.item(0))
+
+    def wake(self, rows: int | slice | Ints) -> None:
+        self.state.bodies["asleep"][rows] = False
+        self.state.bodies["velocity_changed"][rows] = True
+        self.state.bodies["rest"]["time"][rows] = 0.0
+        self.state.groups["still_time"][rows] = 0.0
+
+    def wake_all(self) -> None:
+        self.wake(slice(None))
+
+    def wake_near(self, row: int) -> None:
+        """For a body that comes, goes or is moved."""
+        bodies, body = self.state.bodies, self.state.bodies[row]
+        asleep = np.flatnonzero(bodies["asleep"])
+        distance = np.linalg.norm(bodies["position"][asleep] - body.position, axis=1)
+        self.wake(asleep[distance < bodies["reach"][asleep] + body.reach])
+        self.jumps += 1
+
+    def save(self) -> SavedTables:
+        """Copies all that moves. Shapes and materials are left to their owners."""
+        counts = dict.fromkeys(("bodies", "groups", "sweep"), int(self.tick.body_count))
+        counts |= {"tick": 1, "skid_points": self._used["skid_points"]}
+        rows = {
+            name: as_bytes(getattr(self.state, name))[:count, : _SAVED_BYTES.get(name)].copy()
+            for name, count in counts.items()
+        }
+        wheels = words_of(self.state.wheels[: self._used["wheels"]]).copy()
+        return SavedTables(rows, wheels, tuple(self._spare_rows))
+
+    def load(self, saved: SavedTables) -> None:
+        """Leaves every body without a shape or triangles. Tables never shrink, so the rows fit."""
+        for name, rows in saved.rows.items():
+            table = as_bytes(getattr(self.state, name))
+            table[:] = 0
+            table[: len(rows), : rows.shape[1]] = rows
+        words_of(self.state.wheels)[: len(saved.wheel_words)] = saved.wheel_words
+        self._spare_rows = list(saved.spare_rows)
+        self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
+        self._used["wheels"] = WIDTH * len(saved.wheel_words)
+        self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
+        self.shapes.clear()
+        self.changes += 1
+
+    def add_body(self) -> int:
+        if self._spare_rows:
+            row = heapq.heappop(self._spare_rows)
+        elif self.tick.body_count > MAX_BODIES:
+            raise ValueError(f"a world holds at most {MAX_BODIES} bodies; remove some first")
+        else:
+            row = int(self.tick.body_count)
+            self.tick.body_count = row + 1
+        if row >= len(self.state.bodies):
+            bodies = grown(self.state.bodies, row + 1)
+            self.replace(
+                bodies=bodies,
+                groups=grown(self.state.groups, row + 1),
+                sweep=grown(self.state.sweep, row + 1),
+                members=np.zeros(len(bodies), np.int64),
+            )
+        self.state.sweep["body"][self.tick.sweep_count] = row
+        self.tick.sweep_count += 1
+        self.changes += 1
+        return row
+
+    def remove_body(self, row: int) -> None:
+        for pool in _BLOCKS:
+            self._resize_block(pool, row, 0)
+        self.state.bodies[row] = new_rows(BodyState, 1)[0]
+        self.state.groups[row] = new_rows(GroupRow, 1)[0]
+        swept = self.state.sweep["body"][: self.tick.sweep_count]
+        swept[:-1] = swept[swept != row]
+        self.tick.sweep_count -= 1
+        heapq.heappush(self._spare_rows, row)
+        self.shapes.pop(row, None)
+        self.changes += 1
+
+    def sort_sweep(self) -> None:
+        """A full sort, after many bodies have come or jumped: a tick's own suits small changes."""
+        swept = self.state.sweep["body"][: self.tick.sweep_count]
+        low = self.state.bodies["position"][swept, 0] - self.state.bodies["reach"][swept]
+        swept[:] = swept[np.argsort(low, kind="stable")]
+
+    def wheels_of(self, row: int) -> Packs[WheelRow]:
+        return self.state.wheels[self._block("wheels", row)]
+
+    def wheel_rows(self, rows: Ints) -> Ints:
+        """The rows of these bodies' wheels, one body's after another's."""
+        groups = self.state.groups
+        firsts, counts = groups["first_wheel"][rows], groups["wheel_count"][rows]
+        starts: Ints = np.repeat(firsts + counts - counts.cumsum(), counts)
+        return starts + np.arange(len(starts))
+
+    def forget_materials(self) -> None:
+        """After a resolver has been set or taken away."""
+        self.state.wheels.tyre.resolved_material = -1
+        self.changes += 1
+        self.wake_all()
+
+    def skid_points_of(self, row: int) -> Rows[SkidPoint]:
+        return self.state.skid_points[self._block("skid_points", row)]
+
+    def triangles_of(self, row: int) -> Rows[Triangle]:
+        return self.state.body_triangles[self._block("body_triangles", row)]
+
+    def set_block(self, pool: Pool, row: int, rows: Rows[Any] | Packs[Any]) -> None:
+        """Replaces a body's rows in a pool. A block that changes size moves to the end."""
+        self._resize_block(pool, row, len(rows))
+        _memory(getattr(self.state, pool)[self._block(pool, row)])[:] = _memory(rows)
+
+    def _block(self, pool: Pool, row: int) -> slice:
+        owners, first, count = _BLOCKS[pool]
+        owner = getattr(self.state, owners)[row]
+        return slice(owner[first], owner[first] + owner[count])
+
+    def _resize_block(self, pool: Pool, row: int, count: int) -> None:
+        owners, first_name, count_name = _BLOCKS[pool]
+        firsts = getattr(self.state, owners)[first_name]
+        counts = getattr(self.state, owners)[count_name]
+        if count == counts[row]:
+            return
+        table, first = getattr(self.state, pool), int(firsts[row])
+        old_room, new_room = _room(pool, int(counts[row])), _room(pool, count)
+        used = self._used[pool] - old_room
+        if old_room:
+            _memory(table[first:used])[:] = _memory(table[first + old_room : used + old_room])
+            firsts[firsts > first] -= old_room
+        if used + new_room > len(table):
+            self.replace(**{pool: _grown(table, used + new_room)})
+        self._used[pool] = used + new_room
+        firsts[row], counts[row] = used if count else 0, count
+
+
+def _room(pool: Pool, count: int) -> int:
+    """The rows that a block takes up: a group's wheels have packs of their own."""
+    return WIDTH * pack_count(count) if pool == "wheels" else count
+
+
+def _memory(table: Rows[Any] | Packs[Any]) -> Any:
+    return words_of(table) if isinstance(table, Packs) else as_bytes(table)
+
+
+def _grown(table: Rows[Any] | Packs[WheelRow], count: int) -> Any:
+    if not isinstance(table, Packs):
+        return grown(table, count)
+    larger = new_packs(WheelRow, max(count, 2 * len(table)))
+    words_of(larger[: len(table)])[:] = words_of(table)
+    return larger

@@ -1,0 +1,216 @@
+"""Sizes springs, tyres, brakes and steering from the settings and the wheels' places."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from physics.chassis.rigid_body import STANDARD_GRAVITY
+from physics.numerics import Floats, Vec3
+from physics.settings import SettingError
+from physics.spec.wheel_spec import WheelSpec
+from physics.suspension.kinematics import ride_jacobian
+
+_UNSPRUNG_SHARE = 0.1  # of the mass, where the settings leave it open
+_MOST_UNSPRUNG = 0.8  # of the body's mass or inertia in any direction
+_SAME_PLACE = 1e-3  # m
+_LEAST_END_SHARE = 0.2  # of the brake or drive force; with less, the links would stand on end
+
+
+@dataclass(frozen=True)
+class MassProperties:
+    mass: float
+    centre: tuple[float, float, float]  # in the frame of the wheels' places
+    inertia: tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class CornerFit:
+    """What follows from the settings and the wheel's place on its body."""
+
+    mount: Vec3  # m, the hub at ride height, from the centre of mass in the body frame
+    side: float  # 1 on the left, -1 on the right, 0 in the middle
+    partner: int  # index in the group of the opposite wheel, or its own
+    mass: float  # kg, unsprung
+    inertia: float  # kg m2, about the axle
+    rim_radius: float  # m
+    static_load: float  # N on the ground at rest, without cargo
+    nominal_load: float  # N
+    tyre_rate: float  # N/m
+    tyre_damping: float  # N s/m
+    preload: float  # N in the spring at ride height
+    spring_rate: float  # N/m at the wheel
+    bump_damping: float  # N s/m
+    rebound_damping: float  # N s/m
+    roll_jacking: float  # force up the links per unit of inward side force
+    dive_jacking: float  # force up the links per unit of braking force
+    squat_jacking: float  # force up the links per unit of driving force
+    steer_base: float  # m ahead of the line on which the turning centre lies
+    brake_torque: float  # N m at full pedal
+    handbrake_torque: float  # N m
+    drive_share: float  # of the gearbox's output torque
+
+
+@dataclass(frozen=True)
+class GroupFit:
+    corners: tuple[CornerFit, ...]
+    unsprung: tuple[tuple[float, ...], ...]  # sum of m J J^T in heave, roll and pitch
+    wheelbase: float
+
+
+def fit_group(
+    wheels: Sequence[WheelSpec],
+    empty: MassProperties,
+    laden: MassProperties,
+    stand: tuple[float, float] | None = None,
+    sized: Mapping[WheelSpec, CornerFit] | None = None,
+) -> GroupFit:
+    """Springs and nominal loads suit the empty body; places are from the laden centre of mass.
+
+    Wheels that are in `sized` keep the loads that they have there.
+    """
+    places = np.array([(wheel.x, wheel.y) for wheel in wheels])
+    supports = np.vstack([places, [stand]]) if stand else places
+    weight = empty.mass * STANDARD_GRAVITY
+    all_loads = static_loads(supports - empty.centre[:2], weight)
+    loads = all_loads[: len(wheels)]
+    for index, wheel in enumerate(wheels):
+        if sized and wheel in sized:
+            loads[index] = sized[wheel].static_load
+    arms = places - laden.centre[:2]
+    jacobians = np.column_stack(ride_jacobian(*arms.T))
+    masses = _unsprung_masses(wheels, jacobians, empty, loads)
+
+    partners = [_partner(wheels, index) for index in range(len(wheels))]
+    rear, front = supports[:, 0].min(), supports[:, 0].max()
+    wheelbase = float(front - rear)
+    fixed = [wheel.x for wheel in wheels if wheel.settings.steering.share == 0]
+    pivot = float(np.mean(fixed)) if fixed else _steered_pivot(wheels)
+    brake_shares, drive_shares = _brake_shares(wheels), _drive_shares(wheels, partners)
+
+    is_ahead = places[:, 0] > (front + rear) / 2 + _SAME_PLACE
+    same_end = is_ahead[:, None] == is_ahead
+    end_brakes, end_drives = same_end @ brake_shares / len(wheels), same_end @ drive_shares
+
+    corners = []
+    for index, wheel in enumerate(wheels):
+        tyre, suspension = wheel.settings.tyre, wheel.settings.suspension
+        load, mass = float(loads[index]), float(masses[index])
+        nominal = tyre.nominal_load or float(loads.mean())
+        tyre_rate = nominal / (tyre.resting_deflection * tyre.radius)
+        tyre_rate *= tyre.pressure / tyre.nominal_pressure
+        rim = tyre.rim_radius or 0.65 * tyre.radius
+        deflection = min(load / tyre_rate, 0.8 * (tyre.radius - rim))
+        height = tyre.radius - deflection if wheel.z is None else wheel.z
+        preload = load - mass * STANDARD_GRAVITY
+        sprung = max(preload / STANDARD_GRAVITY, 0.1 * empty.mass / len(wheels))
+        omega = 2 * math.pi * suspension.frequency  # rad/s
+        half_track = abs(wheel.y - wheels[partners[index]].y) / 2
+        side = math.copysign(1.0, wheel.y) if abs(wheel.y) > _SAME_PLACE else 0.0
+        above_ground = laden.centre[2] - height + tyre.radius - deflection
+        pitch_lever = above_ground / max(wheelbase, 1.0) * (1.0 if is_ahead[index] else -1.0)
+        # The links see only their own end's force, but the load moved is by the whole.
+        dive_lever = pitch_lever / max(float(end_brakes[index]), _LEAST_END_SHARE)
+        squat_lever = pitch_lever / max(float(end_drives[index]), _LEAST_END_SHARE)
+        torque_unit = tyre.radius * nominal
+        corners.append(
+            CornerFit(
+                mount=Vec3(float(arms[index, 0]), float(arms[index, 1]), height - laden.centre[2]),
+                side=side,
+                partner=partners[index],
+                mass=mass,
+                inertia=wheel.settings.wheel.inertia or 0.28 * mass * tyre.radius**2,
+                rim_radius=rim,
+                static_load=load,
+                nominal_load=nominal,
+                tyre_rate=tyre_rate,
+                tyre_damping=2 * tyre.radial_damping * math.sqrt(tyre_rate * mass),
+                preload=preload,
+                spring_rate=sprung * omega**2,
+                bump_damping=2 * suspension.bump_damping * sprung * omega,
+                rebound_damping=2 * suspension.rebound_damping * sprung * omega,
+                roll_jacking=suspension.roll_centre_height / max(half_track, 0.5)
+                if half_track
+                else 0.0,
+                dive_jacking=suspension.anti_dive * dive_lever,
+                squat_jacking=-suspension.anti_squat * squat_lever * bool(drive_shares[index]),
+                steer_base=wheel.x - pivot,
+                brake_torque=wheel.settings.brakes.strength * torque_unit * brake_shares[index],
+                handbrake_torque=wheel.settings.brakes.handbrake * torque_unit,
+                drive_share=drive_shares[index],
+            )
+        )
+    unsprung = (jacobians.T * masses) @ jacobians
+    return GroupFit(tuple(corners), tuple(map(tuple, unsprung.tolist())), wheelbase)
+
+
+def static_loads(arms: Floats, weight: float) -> Floats:
+    """The most even loads that balance the weight; none is below a twentieth of the mean."""
+    balance = np.vstack([np.ones(len(arms)), arms.T])
+    loads = np.linalg.lstsq(balance, np.array([weight, 0.0, 0.0]), rcond=1e-9)[0]
+    loads = np.maximum(loads, 0.05 * weight / len(arms))
+    result: Floats = loads * (weight / loads.sum())
+    return result
+
+
+def _unsprung_masses(
+    wheels: Sequence[WheelSpec], jacobians: Floats, body: MassProperties, loads: Floats
+) -> Floats:
+    """The body's mass and inertia include the wheels, so they must leave some for the rest."""
+    scaled = jacobians / np.sqrt([body.mass, body.inertia[0], body.inertia[1]])
+
+    def share(masses: Floats) -> float:
+        return float(np.linalg.eigvalsh((scaled.T * masses) @ scaled).max())
+
+    given = np.array([wheel.settings.wheel.mass for wheel in wheels])
+    estimated = np.where(given == 0, _UNSPRUNG_SHARE * loads.mean() / STANDARD_GRAVITY, 0.0)
+    estimated *= min(1.0, 0.35 / max(share(estimated), 1e-12))
+    masses: Floats = np.where(given == 0, estimated, np.maximum(given, 1e-4 * body.mass))
+    if share(masses) > _MOST_UNSPRUNG:
+        raise SettingError(
+            f"wheel.mass: wheels of {masses.sum():g} kg in all, at the distances from "
+            "body.centre_of_mass that axle position and track give, take up the whole of body.mass "
+            "or body.inertia, which include them. Make them lighter, give 0 to have them "
+            "estimated, or raise those."
+        )
+    return masses
+
+
+def _partner(wheels: Sequence[WheelSpec], index: int) -> int:
+    """The first wheel in the mirrored place, if this is also the first in its own."""
+
+    def first_at(x: float, y: float) -> int:
+        near = (math.hypot(wheel.x - x, wheel.y - y) < _SAME_PLACE for wheel in wheels)
+        return next((other for other, is_near in enumerate(near) if is_near), index)
+
+    x, y = wheels[index].x, wheels[index].y
+    return first_at(x, -y) if first_at(x, y) == index else index
+
+
+def _steered_pivot(wheels: Sequence[WheelSpec]) -> float:
+    """With every axle steered: where along the body the steer share would be zero."""
+    front, rear = max(wheels, key=lambda w: w.x), min(wheels, key=lambda w: w.x)
+    ahead, behind = front.settings.steering.share, rear.settings.steering.share
+    return front.x - (front.x - rear.x) * ahead / (ahead - behind) if ahead != behind else 1e9
+
+
+def _brake_shares(wheels: Sequence[WheelSpec]) -> list[float]:
+    """Each wheel's torque over the mean."""
+    middle = (max(wheel.x for wheel in wheels) + min(wheel.x for wheel in wheels)) / 2
+    ahead = [wheel.x > middle + _SAME_PLACE for wheel in wheels]
+    if not any(ahead):
+        return [1.0] * len(wheels)
+    return [
+        len(wheels) / ahead.count(is_ahead) * abs(wheel.settings.brakes.bias - (not is_ahead))
+        for wheel, is_ahead in zip(wheels, ahead, strict=True)
+    ]
+
+
+def _drive_shares(wheels: Sequence[WheelSpec], partners: list[int]) -> list[float]:
+    shares = [
+        (wheel.settings.drive.share + wheels[partner].settings.drive.share)
+        / (4 if partner != index else 2)
+        for index, (wheel, partner) in enumerate(zip(wheels, partners, strict=True))
+    ]
+    return [share / (sum(shares) or 1.0) for share in shares]

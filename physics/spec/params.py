@@ -1,0 +1,93 @@
+"""The parameters of each mechanical part, from the settings and what was sized to suit them."""
+
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.numerics import Floats
+from physics.powertrain.records import BrakeParams, DriveParams, PowertrainParams
+from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind
+from physics.settings import Table
+from physics.spec.fit import CornerFit, GroupFit
+from physics.spec.sections import GroupSettings
+from physics.spec.wheel_spec import WheelSpec
+from physics.suspension.records import SuspensionParams
+from physics.tyre.records import TyreParams
+
+
+class WheelParams(NamedTuple):
+    suspension: SuspensionParams
+    tyre: TyreParams
+    brake: BrakeParams
+    drive: DriveParams
+
+
+@functools.lru_cache(maxsize=256)
+def wheel_params(wheel: WheelSpec, fit: CornerFit) -> WheelParams:
+    settings = wheel.settings
+    resolved: Table = {"nominal_load": fit.nominal_load, "rim_radius": fit.rim_radius}
+    return WheelParams(
+        SuspensionParams(
+            **vars(settings.suspension),
+            steering=settings.steering,
+            mount=fit.mount,
+            side=fit.side,
+            partner=fit.partner,
+            mass=fit.mass,
+            static_load=fit.static_load,
+            preload=fit.preload,
+            spring_rate=fit.spring_rate,
+            bump_damper_rate=fit.bump_damping,
+            rebound_damper_rate=fit.rebound_damping,
+            roll_jacking=fit.roll_jacking,
+            dive_jacking=fit.dive_jacking,
+            squat_jacking=fit.squat_jacking,
+            steer_base=fit.steer_base,
+        ),
+        TyreParams(
+            **vars(settings.tyre) | resolved,
+            friction=wheel.friction,
+            side=fit.side,
+            inertia=fit.inertia,
+            radial_rate=fit.tyre_rate,
+            radial_damper_rate=fit.tyre_damping,
+            anchor=settings.anchor,
+            low_speed=settings.low_speed,
+            spin=settings.spin,
+        ),
+        BrakeParams(
+            **vars(settings.brakes),
+            pedal_torque=fit.brake_torque,
+            handbrake_torque=fit.handbrake_torque,
+            is_steered=settings.steering.share != 0,
+        ),
+        DriveParams(**vars(settings.drive), torque_share=fit.drive_share, partner=fit.partner),
+    )
+
+
+@functools.lru_cache(maxsize=64)
+def powertrain_params(settings: GroupSettings, fit: GroupFit) -> PowertrainParams:
+    engine, ratios = settings.engine, settings.gearbox.ratios
+    speeds, torques = np.array(engine.torque_curve).T
+    return PowertrainParams(
+        engine,
+        settings.gearbox,
+        settings.driveline,
+        settings.assists,
+        present=engine.kind != EngineKind.NONE and any(each.drive_share for each in fit.corners),
+        drag_area=settings.aero.drag_area,
+        wheelbase=fit.wheelbase,
+        curve_count=len(speeds),
+        gear_count=len(ratios),
+        curve_speeds=_padded(speeds * engine.redline, MAX_CURVE_POINTS),
+        curve_torques=_padded(torques * engine.torque, MAX_CURVE_POINTS),
+        ratios=_padded(ratios, MAX_GEARS),
+    )
+
+
+def _padded(values: Sequence[float] | Floats, length: int) -> Floats:
+    padded: Floats = np.pad(values, (0, length - len(values)))
+    padded.flags.writeable = False  # every vehicle with these settings shares it
+    return padded

@@ -1,0 +1,109 @@
+"""The quarter car: a wheel's mass between its suspension and its tyre's radial spring."""
+
+from physics.chassis.rigid_body import BodyState
+from physics.numerics import Rows, Vec3, anywhere, clamp, dot, kernel, where
+from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
+from physics.suspension.impulses import body_speed, contact_velocity, share_impulses
+from physics.suspension.kinematics import contact_slope, hub_position
+from physics.suspension.records import Suspension
+from physics.tyre.radial import ForceAndSlope, load_over_substep
+from physics.tyre.records import Tyre
+
+_RIGID = 1e10  # N s/m: a damper that stands in for a hard stop
+
+
+@kernel
+def force_over_substep(
+    suspension: Suspension, partner: Suspension, has_bar: bool, tyre: Tyre, step: float
+) -> ForceAndSlope:
+    """All but the damper, as: suspension force = force + slope * compression speed.
+
+    The springs are taken at mid-substep: at its end they would add damping that depends on the
+    step, and at its start they would not be stable at every step.
+    """
+    params, state = suspension.params, suspension.state
+    force, rate = spring_force(params, state.travel)
+    slope = 0.5 * step * rate
+
+    # The partner's speed is a substep old. This wheel's old speed is taken off with it, and its
+    # new one put back through the slope, so that the bar feels no heave.
+    twist = state.travel - partner.state.travel
+    twist -= 0.5 * step * (partner.state.travel_speed + state.travel_speed)
+    bar = anti_roll_force(params, twist)
+    force += where(has_bar, bar.force, 0.0)
+    slope += step * where(has_bar, bar.slope, 0.0)
+
+    stop = bump_stop_force(params, state.travel, state.travel_speed * step)
+    force += stop.force
+    slope += stop.slope * step
+
+    path, slip = contact_slope(params, tyre.state.spin.brake_torque > 0.0), tyre.state.slip
+    force = force - path.y * slip.lateral.force - path.x * slip.longitudinal.force
+    return ForceAndSlope(force, slope)
+
+
+@kernel
+def solve_corner(
+    suspension: Suspension,
+    elastic: ForceAndSlope,
+    tyre: Tyre,
+    body: BodyState,
+    bodies: Rows[BodyState],
+    step: float,
+) -> tuple[Vec3, Vec3]:
+    """Suspension force and tyre load together, implicit in the end velocities: a 2x2 system.
+
+    `elastic` is from `force_over_substep`. Returns the impulse and moment still due to the body.
+    """
+    params, state, contact = suspension.params, suspension.state, tyre.state.contact
+    normal = contact.normal
+    spring_compliance, tyre_compliance = step * state.mobility, step * normal.mobility
+    shared_compliance = step * state.shared_mobility
+
+    # The speeds at which the tyre would leave the ground and the spring extend, with no forces.
+    separation = dot(contact_velocity(suspension, contact, body, bodies), normal.direction)
+    separation -= shared_compliance * state.force + tyre_compliance * normal.force
+    extension = body_speed(suspension, body) - state.wheel_speed
+    extension -= spring_compliance * state.force + shared_compliance * normal.force
+
+    # Each equation is: diagonal * its own force + cross term * the other force = its free force.
+    free_load, tyre_slope = load_over_substep(tyre.params, contact, step)
+    free_load -= tyre_slope * separation
+    tyre_diagonal, tyre_cross = 1.0 + tyre_slope * tyre_compliance, tyre_slope * shared_compliance
+    force, slope = elastic
+
+    # A damper slows the wheel but never turns it round, so a solve without it tells which of its
+    # rates applies; the solve with it tells whether a hard stop is reached.
+    support, load = 0.0, 0.0
+    for attempt in range(3):
+        spring_diagonal, spring_cross = 1.0 + slope * spring_compliance, slope * shared_compliance
+        free_force = force - slope * extension
+        load = spring_diagonal * free_load - tyre_cross * free_force
+        load = max(load / (spring_diagonal * tyre_diagonal - spring_cross * tyre_cross), 0.0)
+        support = (free_force - spring_cross * load) * (1.0 / spring_diagonal)
+        compression_speed = -(extension + spring_compliance * support + shared_compliance * load)
+        if attempt == 0:
+            slope += damper_force(params, compression_speed).slope
+            continue
+        travel = state.travel + compression_speed * step
+        stop = clamp(travel, -params.droop_travel, params.bump_travel)
+        if not anywhere(stop != travel):
+            break
+        force = where(stop != travel, _RIGID * (state.travel - stop) / step, force)
+        slope = where(stop != travel, _RIGID, slope)
+
+    separation_speed = separation + shared_compliance * support + tyre_compliance * load
+    deflection = contact.depth - step * (separation_speed - contact.predicted_separation_speed)
+    on_tyre = normal.direction * ((load - normal.force) * step)
+    in_spring = (support - state.force) * step
+    state.force, normal.force = support, load
+    contact.deflection = where(load > 0.0, max(deflection, 0.0), 0.0)
+    return share_impulses(suspension, contact, body, bodies, on_tyre, in_spring)
+
+
+@kernel
+def integrate_travel(suspension: Suspension, body: BodyState, step: float) -> None:
+    params, state = suspension.params, suspension.state
+    state.travel_speed = speed = state.wheel_speed - body_speed(suspension, body)
+    state.travel = clamp(state.travel + speed * step, -params.droop_travel, params.bump_travel)
+    state.hub = hub_position(params, state.travel)

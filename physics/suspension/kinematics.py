@@ -1,0 +1,101 @@
+"""Kinematics: where the wheel carrier is, from travel and steering, and how it moves with travel.
+
+Only this file knows the model: the hub slides along the body's z, and camber and toe change in
+proportion to travel. Its functions of `SuspensionParams` take arrays too.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+from physics.numerics import Axes, Vec3, atan2, dot, kernel, sin_cos, where
+from physics.suspension.records import SuspensionParams
+
+_PER_BUMP = 10.0  # 1/m: gains are given for 0.1 m of travel
+
+
+class CarrierPose(NamedTuple):
+    """In the body frame."""
+
+    hub: Vec3  # m from the centre of mass
+    axle: Vec3  # unit, to the left
+    steer_angle: float  # rad, positive left
+    hub_slope: Vec3  # the derivative of `hub` by travel
+
+
+@kernel
+def steered_angle(params: SuspensionParams, rack: float) -> float:
+    """rad, for a rack from -1 to 1.
+
+    With full Ackermann, the axle passes through the turning centre of a wheel on the centre line.
+    """
+    steering = params.steering
+    sine, cosine = sin_cos(rack * steering.share * steering.lock)
+    base = where(abs(params.steer_base) > 1e-3, params.steer_base, math.inf)
+    return atan2(sine, cosine - steering.ackermann * params.mount.y * sine / base)
+
+
+@kernel
+def hub_position(params: SuspensionParams, travel: float) -> Vec3:
+    mount = params.mount
+    return Vec3(mount.x, mount.y, mount.z + travel)
+
+
+@kernel
+def carrier_pose(
+    params: SuspensionParams,
+    travel: float,
+    steered: float = 0.0,
+    opposite_travel: float = 0.0,
+    side_load: float = 0.0,
+) -> CarrierPose:
+    """`steered` is from `steered_angle`, and `side_load` is in nominal loads, positive left.
+
+    With independent wheels, the opposite one's travel changes nothing.
+    """
+    side, bump = params.side, travel * _PER_BUMP
+    angle = steered - side * (params.toe + params.roll_steer * bump)
+    angle = angle - params.compliance_steer * side_load
+    inclination = side * (params.camber + params.camber_gain * bump)  # top to the left
+    (sin_steer, cos_steer), (sin_inclination, cos_inclination) = (
+        sin_cos(angle),
+        sin_cos(inclination),
+    )
+    axle = Vec3(-sin_steer * cos_inclination, cos_steer * cos_inclination, -sin_inclination)
+    return CarrierPose(hub_position(params, travel), axle, angle, Vec3(0.0, 0.0, 1.0))
+
+
+@kernel
+def contact_slope(params: SuspensionParams, is_braked: bool) -> Vec3:
+    """How far the contact point moves forward, left and up per metre of travel.
+
+    By virtual work, the tyre's force along this passes through the links and not the spring: that
+    is jacking, anti-dive and anti-squat. A braked wheel turns with its carrier, on another path.
+    """
+    forward = where(is_braked, params.dive_jacking, -params.squat_jacking)
+    return Vec3(forward, params.side * params.roll_jacking, 1.0)
+
+
+@kernel
+def travel_axis(axes: Axes) -> Vec3:
+    """The hub's direction of travel in the world frame, on a body with these axes."""
+    return axes.up
+
+
+@kernel
+def travel_lever(params: SuspensionParams, axes: Axes) -> Vec3:
+    """m: the moment on the body of a unit force along the travel axis, in the world frame."""
+    mount = params.mount
+    return axes.forward * mount.y - axes.left * mount.x
+
+
+@kernel
+def mount_speed(params: SuspensionParams, axes: Axes, velocity: Vec3, angular: Vec3) -> float:
+    """m/s along the travel axis of the body's point at the hub, from the body's velocities."""
+    mount = params.mount
+    turning = mount.y * dot(angular, axes.forward) - mount.x * dot(angular, axes.left)
+    return dot(velocity, axes.up) + turning
+
+
+def ride_jacobian(x: Any, y: Any) -> tuple[Any, Any, Any]:
+    """`mount_speed` per unit of heave, roll and pitch rate, for a hub at that place."""
+    return x * 0.0 + 1.0, y, -x

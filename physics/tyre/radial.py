@@ -1,0 +1,54 @@
+"""The tyre's radial spring, which carries the load."""
+
+from typing import NamedTuple
+
+from physics.numerics import kernel, lerp, maximum, where
+from physics.tyre.records import Contact, TyreParams
+
+_LINEAR_SHARE = 0.6  # of the sidewall's height, past which the tyre stiffens
+_RIM_STIFFENING = 10.0  # added stiffness at the rim, in linear stiffnesses
+
+
+class ForceAndSlope(NamedTuple):
+    """What a force element gives: its force, and the derivative by its own input."""
+
+    force: float  # N
+    slope: float  # N/m, or N s/m for a damper
+
+
+@kernel
+def radial_force(
+    params: TyreParams, deflection: float, stiffness_share: float = 1.0
+) -> ForceAndSlope:
+    """The load at a steady deflection in m. Flat ground brings out all of the stiffness."""
+    rate, rim = params.radial_rate * stiffness_share, rim_force(params, deflection)
+    return ForceAndSlope(rate * deflection + rim.force, rate + rim.slope)
+
+
+@kernel
+def rim_force(params: TyreParams, deflection: float) -> ForceAndSlope:
+    """The part of the load that rises as the square of the deflection, as the rim nears."""
+    sidewall = params.radius - params.rim_radius
+    excess = maximum(deflection - _LINEAR_SHARE * sidewall, 0.0)
+    stiffening = _RIM_STIFFENING * excess / ((1.0 - _LINEAR_SHARE) * sidewall)
+    force = 0.5 * params.radial_rate * stiffening * excess
+    return ForceAndSlope(force, params.radial_rate * stiffening)
+
+
+@kernel
+def load_over_substep(params: TyreParams, contact: Contact, step: float) -> ForceAndSlope:
+    """`radial_force` with its damper, as: load = force - slope * separation speed.
+
+    A spring taken at the end of the substep damps the wheel's hop by more than its damper does.
+    So a rolling tyre's is taken only as far toward the end as this step needs to be stable.
+    """
+    rate, rim = params.radial_rate * contact.stiffness_share, rim_force(params, contact.depth)
+    stiffness = rate * contact.normal.mobility * (step * step)  # (natural frequency x step)^2
+    is_rolling = min(contact.deflection, contact.depth) > 0.0
+    implicitness = where(is_rolling, stiffness / (1.0 + stiffness), 1.0)
+    load = rate * lerp(contact.deflection, contact.depth, implicitness) + rim.force
+    slope = (rate * implicitness + rim.slope) * step
+    damping = where(contact.depth > 0.0, params.radial_damper_rate, 0.0)
+    load += slope * contact.predicted_separation_speed
+    touching = contact.touching
+    return ForceAndSlope(where(touching, load, 0.0), where(touching, slope + damping, 0.0))

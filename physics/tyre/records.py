@@ -1,0 +1,138 @@
+"""A tyre's parameters and its running state."""
+
+import enum
+from dataclasses import dataclass, field
+
+from physics.ground.curve import Friction
+from physics.numerics import Vec3
+from physics.tyre.settings import AnchorSettings, LowSpeedSettings, SpinSettings, TyreSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class TyreParams(TyreSettings):
+    """The settings, with `nominal_load` and `rim_radius` resolved, and what follows from them."""
+
+    friction: Friction  # the tyre's own curves, for ground that brings none
+    side: float = 0.0  # 1 on the left, -1 on the right, 0 in the middle
+    inertia: float = 0.0  # kg m2, of the wheel about its axle
+    radial_rate: float = 0.0  # N/m
+    radial_damper_rate: float = 0.0  # N s/m
+    anchor: AnchorSettings = field(default_factory=AnchorSettings)
+    low_speed: LowSpeedSettings = field(default_factory=LowSpeedSettings)
+    spin: SpinSettings = field(default_factory=SpinSettings)
+
+
+class ContactAxis:
+    """One direction in which a force acts between the ground and the tyre."""
+
+    direction: Vec3  # unit, world frame
+    mobility: float  # 1/kg: the speed along it that a unit of impulse gives
+    force: float  # N on the tyre, applied so far in this substep
+
+
+class Contact:
+    """Where the tyre meets the ground. Vectors are in the world frame unless they say otherwise."""
+
+    touching: bool  # in contact, or near enough to be by the end of the substep
+    ground: int  # body row; 0 is the static ground
+    tag: int
+    triangle: int  # row among the near ones, within a substep
+    material: int  # row
+    arm: Vec3  # m, from the vehicle's centre of mass to the contact
+    local_point: Vec3  # m, `arm` in the body frame
+    chord_velocity: Vec3  # m/s by which the contact's chord over a substep differs from its tangent
+    depth: float  # m, the deflection predicted for the end of the substep; negative is a gap
+    stiffness_share: float  # of the radial stiffness, that this shape of ground brings out
+    predicted_separation_speed: float  # m/s along the normal, on which `depth` rests
+    deflection: float  # m
+    sin_inclination: float  # of the wheel to the ground's normal, positive with the top to the left
+    normal: ContactAxis
+    longitudinal: ContactAxis
+    lateral: ContactAxis
+    ground_arm: Vec3  # m, from the ground body's centre of mass to the contact
+    predicted_velocity: Vec3  # m/s over the ground; set only on a rumble
+    impulse: Vec3  # N s on the tyre, whose reaction is on its way to a free ground body
+
+
+class SlipAxis:
+    """One direction of the tyre's friction: a carcass spring in series with the slipping tread."""
+
+    force_scale: float  # N per unit of friction at this load
+    limit: float  # N, the semi-axis of the friction ellipse
+    speed: float  # m/s of the wheel over the ground, as predicted
+    free_speed: float  # m/s that it would have without this force
+    compliance: float  # m/s of that speed per N over this substep
+    impedance: float  # N s/m, of the carcass over this substep h: k h + c
+    spring_share: float  # k h / (k h + c)
+    carcass_force: float  # N in the carcass spring
+    force: float  # N on the tyre
+
+
+class Slip:
+    friction: Friction  # the curves in use
+    friction_source: int  # which those are: 0 none yet, 1 the tyre's own, else 2 + a preset's row
+    longitudinal: SlipAxis
+    lateral: SlipAxis
+    ratio: float
+    angle: float  # rad
+    speed: float  # m/s of the tread over the ground
+    saturation: float  # combined slip, 1 at the peak
+    sliding_share: float  # of the contact patch
+    aligning_moment: float  # N m about the contact normal
+
+
+class Release(enum.IntEnum):
+    """Why an anchor let go."""
+
+    NONE = 0
+    SPEED = 1
+    GRIP = 2
+    DRIVE = 3
+    GROUP = 4
+    AIRBORNE = 5
+    REQUEST = 6
+    DISABLED = 7
+
+
+class Anchor:
+    holds: bool
+    overloaded: bool  # the force needed was outside the friction ellipse
+    just_placed: bool  # the first anchor starts with the force that the slope asks for
+    cooldown: float  # s until it may be set again
+    release: Release
+
+
+class Spin:
+    """The wheel's rotation, the torques on it, and the solve's estimate for the substep's end."""
+
+    speed: float  # rad/s, positive rolling forward
+    change: float  # rad/s over the last substep
+    driveline_torque: float  # N m
+    brake_torque: float  # N m that the brake can hold
+    locked: bool  # held at zero spin by dry friction
+    next_speed: float  # rad/s
+    next_longitudinal_force: float  # N
+    next_lateral_force: float  # N
+    speed_per_torque: float  # rad/s of `next_speed` per N m
+    force_per_speed: float  # N of `next_longitudinal_force` per rad/s
+    iterations: int  # in the last solve
+
+
+class TyreState:
+    """All that a reset clears."""
+
+    contact: Contact
+    slip: Slip
+    anchor: Anchor
+    spin: Spin
+
+
+class Tyre:
+    params: TyreParams
+    state: TyreState
+    surface_presets: int  # row among the ground's tables
+    enabled: bool  # a disabled tyre touches nothing
+    motor_torque: float  # N m, set by the caller
+    resolved_material: int  # row, from a user's resolver; -1 goes by the triangle's tag
+    spin_angle: float  # rad
+    unconverged: int  # spin solves that reached the iteration cap

@@ -1,0 +1,104 @@
+"""How the tyre's force builds up towards the law's steady value.
+
+In each direction the carcass is a spring in series with the tread, which slips like a damper
+whose rate is the steady force over the slip speed. So force builds over a relaxation length,
+settles on the curve, and can return no more energy than the spring holds.
+"""
+
+import math
+from typing import NamedTuple
+
+from physics.numerics import anywhere, everywhere, is_not, kernel, norm, where
+from physics.tyre.law import TINY, Rolling, SlipDamping, camber_slip, slip_damping
+from physics.tyre.records import Slip, SlipAxis, Tyre
+
+
+class TransientForce(NamedTuple):
+    longitudinal: float  # N, at the end of the substep
+    lateral: float  # N
+    per_spin: float  # N of the longitudinal force per rad/s
+    saturation: float  # combined slip, 1 at the peak
+    overloaded: bool  # the force needed was outside the friction ellipse
+
+
+@kernel
+def ground_speed(slip: Slip) -> float:
+    """m/s of the wheel over the ground, in any direction."""
+    return norm(slip.longitudinal.speed, slip.lateral.speed)
+
+
+@kernel
+def rolling_of(tyre: Tyre) -> Rolling:
+    slip = tyre.state.slip
+    is_creeping = ground_speed(slip) < tyre.params.anchor.entry_speed
+    longitudinal, lateral = slip.longitudinal, slip.lateral
+    return Rolling(longitudinal.force_scale, lateral.force_scale, longitudinal.speed, is_creeping)
+
+
+@kernel
+def tread_damping(tyre: Tyre, slip_x: float, slip_y: float) -> SlipDamping:
+    """The tyre law at the present load and speed, for these slip speeds in m/s."""
+    return slip_damping(tyre.params, tyre.state.slip.friction, rolling_of(tyre), slip_x, slip_y)
+
+
+@kernel
+def present_camber_slip(tyre: Tyre) -> float:
+    return camber_slip(tyre.params, tyre.state.contact.sin_inclination, tyre.state.spin.speed)
+
+
+@kernel
+def set_carcass(axis: SlipAxis, stiffness: float, damping: float, step: float) -> None:
+    """For one substep, from a stiffness in N/m and a damping in N s/m."""
+    impedance = stiffness * step + damping
+    axis.impedance, axis.spring_share = impedance, stiffness * step / max(impedance, 1e-30)
+
+
+@kernel
+def series_force(
+    axis: SlipAxis, tread_speed: float, inverse_slip_damping: float
+) -> tuple[float, float]:
+    """The force at the end of the substep, by implicit Euler, and that equation's divisor.
+
+    An anchored tread does not slip, so its `inverse_slip_damping` is 0.
+    """
+    divisor = 1.0 + axis.impedance * (axis.compliance + inverse_slip_damping)
+    force = axis.carcass_force + axis.impedance * (tread_speed - axis.free_speed)
+    return force / divisor, divisor
+
+
+@kernel
+def ellipse_usage(slip: Slip, fx: float, fy: float) -> float:
+    """1 on the friction ellipse."""
+    per_x, per_y = 1.0 / max(slip.longitudinal.limit, TINY), 1.0 / max(slip.lateral.limit, TINY)
+    return norm(fx * per_x, fy * per_y)
+
+
+@kernel
+def force_at(tyre: Tyre, spin: float) -> TransientForce:
+    """The force if the wheel ends the substep at this spin, kept inside the friction ellipse."""
+    state, slip, radius = tyre.state, tyre.state.slip, tyre.params.radius
+    is_loaded = state.contact.normal.force > 0.0
+    is_slipping = is_loaded & is_not(state.anchor.holds)
+    tread_x, tread_y = spin * radius, present_camber_slip(tyre) * state.spin.speed * radius
+    inverse_x, inverse_y, curvature, saturation = 0.0, 0.0, 0.0, 0.0
+    if anywhere(is_slipping):
+        slip_x = tread_x - slip.longitudinal.speed
+        damping = tread_damping(tyre, slip_x, tread_y - slip.lateral.speed)
+        inverse_x = where(is_slipping, 1.0 / damping.longitudinal, 0.0)
+        inverse_y = where(is_slipping, 1.0 / damping.lateral, 0.0)
+        saturation = where(is_slipping, damping.saturation, 0.0)
+        # `curvature` is minus the derivative of `inverse_x` by the slip speed.
+        per_slip = 1.0 / where(abs(slip_x) > 1e-6, slip_x, math.inf)
+        excess_slope = where(is_slipping, damping.slope - damping.longitudinal, 0.0)
+        curvature = excess_slope * per_slip * inverse_x * inverse_x
+
+    fx, divisor = series_force(slip.longitudinal, tread_x, inverse_x)
+    fy, _ = series_force(slip.lateral, tread_y, inverse_y)
+    per_spin = slip.longitudinal.impedance * radius * (1.0 + fx * curvature) / divisor
+    usage = ellipse_usage(slip, fx, fy)
+    if not everywhere(is_loaded & (usage <= 1.0)):
+        share = where(is_loaded, 1.0 / max(usage, 1.0), 0.0)
+        lateral_usage = where(usage > 1.0, ellipse_usage(slip, 0.0, fy) * share, 1.0)
+        fx, fy = fx * share, fy * share
+        per_spin = per_spin * lateral_usage * lateral_usage * share
+    return TransientForce(fx, fy, per_spin, saturation, is_loaded & (usage > 1.0))
