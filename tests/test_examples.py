@@ -1,8 +1,14 @@
+import re
 import runpy
 from pathlib import Path
 
 import pytest
 
+import physics
+from game.lab.manoeuvres import MANOEUVRES
+from game.lab.runner import measure
+from game.level import load_level
+from game.level.loader import PIECES
 from tests.support import G
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -28,3 +34,27 @@ def test_torque_vectoring_takes_out_most_of_the_understeer(capsys):
     runpy.run_path(str(EXAMPLES / "torque_vectoring.py"))
     plain, vectored = (float(line.split()[2]) for line in capsys.readouterr().out.splitlines())
     assert 0 < vectored < 0.6 * plain
+
+
+def python_blocks(page):
+    text = (EXAMPLES.parent / page).read_text(encoding="utf-8")
+    return re.findall(r"(?ms)^```python\n(.*?)^```", text)
+
+
+def test_the_piece_and_the_manoeuvre_in_contributing_work(monkeypatch, tmp_path):
+    made = {"__name__": __name__}
+    for block in python_blocks("CONTRIBUTING.md"):
+        exec(block, made)
+    monkeypatch.setitem(PIECES, "plinth", made["Plinth"])
+    (tmp_path / "level.toml").write_text("[[plinth]]\nposition = [9, 0, 0]\nheight = 0.7\n")
+    world = physics.World()
+    load_level(tmp_path / "level.toml").add_to(world)
+    assert world.cast_rays([(9, 0, 5)], [(9, 0, -5)]).point[0, 2] == pytest.approx(0.7)
+    monkeypatch.setitem(MANOEUVRES, "coast", made["Coast"])
+    assert 1 < measure("coast")["speed_lost"] < 4
+
+
+def test_the_models_on_arrays_run_as_the_library_page_shows(capsys):
+    (block,) = [each for each in python_blocks("docs/library.md") if "steady_forces" in each]
+    exec(block, {})
+    assert capsys.readouterr().out.count("[") == 2
