@@ -92,6 +92,19 @@ def test_pressure_boost_darkens_a_mark_with_load(rig_on, boost):
     assert darkness == pytest.approx(0.3 * (1 + boost * (pressure - 1)), rel=0.05)
 
 
+def test_a_skid_is_darker_under_the_axle_that_braking_loads(rig_on):
+    ground = inked(mode="pressure_and_skid", opacity=0.4, pressure_boost=0.8)
+    rig = rig_on("concrete", ground=ground, settings={"axle.rear.track": 1.2}, speed=30)
+    rig.car.controls.brake = 1
+    rig.run(1.5)
+    laid = segments(rig, "concrete")[-8:]
+    is_front = np.abs(ends(laid)[1][:, 1]) > 0.7
+    for wheel, own in zip(rig.car.wheels[::2], (is_front, ~is_front), strict=True):
+        expected = 0.4 * (1 + 0.8 * (wheel.load / wheel.nominal_load - 1))
+        assert laid[own, 2, STRENGTH] == pytest.approx(expected, rel=0.02)
+    assert laid[is_front, 2, STRENGTH].min() > 2 * laid[~is_front, 2, STRENGTH].max()
+
+
 def test_a_faster_skid_is_darker(rig_on):
     rig = rig_on(speed=12)
     rig.car.controls.brake = 1
@@ -158,6 +171,30 @@ def test_the_ring_keeps_max_marks_and_fades_the_oldest(rig_on):
     assert 0 < faint < fading < fresh
 
 
+@pytest.mark.parametrize("share", [0.3, 0.8])
+def test_marks_fade_evenly_over_the_fade_out_range(rig_on, tmp_path, share):
+    image = PNMImage(8, 8)
+    image.fill(1)
+    image.write(str(tmp_path / "plain.png"))
+
+    def profile(share):
+        ground = inked(texture="plain.png", max_marks=240, fade_out_range=share, pressure_boost=0)
+        rig = rig_on("concrete", ground=ground, settings={"axle.rear.track": 1.0}, speed=12)
+        rig.run(2)
+        rig.pose((0, -1, 30), rig.car.position)
+        rig.scene.views[rig.car].node.hide()
+        laid = segments(rig, "concrete")
+        middles = laid[:, :, :3].mean(axis=1)
+        own, x = (middles[:, 1] > 0.7) & (lengths(laid) > 0.25), middles[:, 0].mean()
+        ages = (np.flatnonzero(own) + 0.5) / len(laid)
+        return ages, darkening(rig, middles[own], (x, -1, 30), (x, 0, 0))
+
+    (ages, faded), (_, whole) = profile(share), profile(0)
+    expected = np.minimum(ages / share, 1)
+    assert (1 - faded / whole).sum() == pytest.approx((1 - expected).sum(), rel=0.07)
+    assert faded / whole == pytest.approx(expected, abs=0.15)
+
+
 def test_marks_on_a_moving_body_go_with_it_and_go_when_it_does(rig_on):
     rig = rig_on(ground=inked())
     deck = rig.world.add_box((24, 8, 0.4), (0, 0, 0.5), kinematic=True, material="concrete")
@@ -218,6 +255,23 @@ def test_a_users_texture_shows_its_start_once_and_then_repeats(rig_on, tmp_path)
     picture = rig.picture((6, -1, 22), (6, 0, 0))
     is_red = [picture[rig.pixel_of((x, 0.79, 0))].argmax() == 0 for x in (-0.4, 1.1, *range(4, 13))]
     assert is_red == [True] + [False] * 10
+
+
+@pytest.mark.parametrize("cut", [0, 0.4])
+def test_a_texture_repeats_from_its_cut(rig_on, tmp_path, cut):
+    image = PNMImage(8, 64)
+    image.fill(0, 0, 1)
+    for y, x in np.ndindex(16, 8):  # the last quarter of its length
+        image.set_xel(x, y, 1, 0, 0)
+    image.write(str(tmp_path / "band.png"))
+    ground = inked(texture="band.png", texture_offset_y=cut, texture_length=4, colour=[1, 1, 1])
+    rig = rig_on("concrete", ground=ground, settings={"axle.rear.track": 1.0}, speed=12)
+    start = rig.car.wheels[0].hub_position[0]
+    rig.run(2)
+    picture, along = rig.picture((9, -1, 22), (9, 0, 0)), np.arange(1, 13.5, 0.02)
+    red, _, blue = np.array([picture[rig.pixel_of((start + x, 0.78, 0))] for x in along]).T
+    bands = along[1:][np.diff((red > blue).astype(int)) > 0]
+    assert bands == pytest.approx(np.arange(3, 13.5, 4 * (1 - cut)), abs=0.2)
 
 
 def test_marks_can_be_switched_off_for_one_vehicle_or_all_and_wiped(rig_on):

@@ -92,6 +92,31 @@ def test_shuffle_varies_the_rate_but_not_its_mean(rig_on):
     assert counts[1].std() > 5 * counts[0].std()
 
 
+@pytest.mark.parametrize("shuffle", [0.4, 0.9])
+def test_shuffle_is_the_share_of_each_wheels_rate_that_is_random(rig_on, shuffle):
+    ground = throwing(emission_rate=3000, emission_shuffle=shuffle, max_lifetime=0.05)
+    rig, born = rig_on("concrete", ground=ground), []
+    cruise(rig, 15, 15, lambda: born.append(rig.effects.particles.born))
+    each = [3000 / 60 * wheel.load / wheel.nominal_load for wheel in rig.car.wheels]
+    spread = shuffle * np.linalg.norm(each) / np.sqrt(3)  # of a sum of four even distributions
+    assert np.diff(born).std() == pytest.approx(spread, rel=0.06)
+
+
+@pytest.mark.parametrize(("speed", "weight", "share"), [(6, 1, 0.25), (20, 1, 1), (20, 0.5, 1)])
+def test_smoke_ramps_up_with_slip_speed_and_with_load(rig_on, speed, weight, share):
+    rig = rig_on("concrete", ground=throwing(mode="pressure_and_skid", emission_rate=400))
+    rig.world.gravity, rig.car.controls.brake = (0, 0, -9.81 * weight), 1
+
+    def skid():
+        rig.car.velocity = speed, 0, rig.car.velocity[2]
+
+    rig.world.tick_rate = 240  # so that the car slows little between pushes
+    rig.run(1, skid)
+    before = rig.effects.particles.born
+    rig.run(1, skid)
+    assert rig.effects.particles.born - before == pytest.approx(4 * 400 * weight * share, rel=0.03)
+
+
 def test_a_particle_takes_its_share_of_the_wheels_travel_its_tint_and_its_life(rig_on):
     tints = {"colour": [1, 0, 0], "colour2": [0, 0, 1]}
     rig = rig_on("concrete", ground=throwing(wheel_velocity_ratio=0.4, max_lifetime=0.8, **tints))
@@ -104,6 +129,13 @@ def test_a_particle_takes_its_share_of_the_wheels_travel_its_tint_and_its_life(r
     assert (green.max(), red.min() < 0.1, red.max() > 0.9) == (0, True, True)
 
 
+def test_with_one_colour_every_particle_has_that_tint(rig_on):
+    rig = rig_on("concrete", ground=throwing(colour=[1, 0.5, 0]))
+    cruise(rig, 15, 0.3)
+    tints = np.unique(alive(rig)["colour"], axis=0)
+    assert tints == pytest.approx(np.array([[1, 0.214, 0]]), abs=0.005)  # sRGB's 0.5, made linear
+
+
 def test_a_spinning_tread_throws_particles_back_at_its_share_of_the_slip(rig_on):
     ground = throwing(mode="pressure_and_skid", tyre_velocity_ratio=0.5)
     rig = rig_on("concrete", ground=ground)
@@ -112,7 +144,7 @@ def test_a_spinning_tread_throws_particles_back_at_its_share_of_the_slip(rig_on)
     rig.car.teleport((0, 0, 0))
     burn_out(rig, 1.5)
     slip = rig.car.wheels[0].slip_speed
-    assert alive(rig)["velocity"][:, 0].mean() == pytest.approx(-0.5 * slip, rel=0.1)
+    assert alive(rig)["velocity"][:, 0].mean() == pytest.approx(-0.5 * slip, rel=0.04)
 
 
 def test_smoke_shows_in_the_picture_with_soft_edges(rig_on):

@@ -1,8 +1,13 @@
+import math
+
+import numpy as np
 import pytest
 
 import physics
 from physics.ground.effects import MarkMode, ParticleShape
 from physics.ground.materials import shipped_materials
+from tests.physics.tyre.test_tuning import LINEAR, PLAIN
+from tests.support import G, add_car, flat_world, run, speed_of
 
 SHIPPED = shipped_materials().materials
 
@@ -80,3 +85,42 @@ def test_a_mistake_names_the_file_the_key_and_the_cure(tmp_path, text, message):
 def test_a_material_made_in_python_has_the_limits_of_a_file():
     with pytest.raises(physics.SettingError, match=r"'bog': rumble\.period: 0 is not allowed"):
         physics.Material("bog", rumble=physics.Rumble(period=0))
+
+
+def skidding(material, velocity, settings=None):
+    """A sedan with locked wheels, half a second into a slide on a new material."""
+    world = flat_world("test")
+    world.ground.library = world.ground.library.extended({"material": {"test": material}}, "a.toml")
+    car = add_car(world, PLAIN | LINEAR | (settings or {}))
+    car.controls.brake, car.controls.selector, car.velocity = 1, "N", velocity
+    run(world, 0.5)
+    return world, car
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize(
+    ("material", "tyre", "friction"),
+    [  # the curves' published end values, along and across
+        ({"grip": 0.3}, {}, (0.3 * 1.035, 0.3 * 0.744)),
+        ({"grip": 0.5}, {"tyre.preset": "gravel"}, (0.5 * 0.671, 0.5 * 0.578)),
+        ({"friction": "sand"}, {}, (0.432, 0.311)),
+        ({"friction": "sand", "grip": 0.5}, {}, (0.5 * 0.432, 0.5 * 0.311)),
+        ({"friction": "sand"}, {"tyre.surface_presets": {"test": "ice"}}, (0.115, 0.098)),
+    ],
+)
+def test_friction_and_grip_set_how_fast_a_skid_slows(material, tyre, friction, axis):
+    world, car = skidding(material, 20 * np.eye(3)[axis], tyre)
+    before = speed_of(car)
+    run(world, 1)
+    assert before - speed_of(car) == pytest.approx(friction[axis] * G, rel=0.02)
+
+
+@pytest.mark.parametrize(("drag", "cargo", "angle"), [(0.5, 0, 0), (2, 400, 0), (2, 0, 2.2)])
+def test_drag_slows_a_car_of_any_weight_alike_in_any_direction(drag, cargo, angle):
+    """With no grip, dv/dt = -drag g v^2 / 1000, so 1 / v rises steadily."""
+    way = np.array([math.cos(angle), math.sin(angle), 0])
+    world, car = skidding({"grip": 0, "drag": drag}, 15 * way, {"cargo.mass": cargo})
+    before = speed_of(car)
+    run(world, 2)
+    assert 1 / speed_of(car) - 1 / before == pytest.approx(2 * drag * G / 1000, rel=0.01)
+    assert car.velocity / speed_of(car) == pytest.approx(way, abs=0.002)

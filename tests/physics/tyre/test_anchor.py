@@ -122,7 +122,7 @@ def test_relaxing_never_weakens_a_hill_hold(grade, heading):
 
 @pytest.mark.parametrize(
     ("mode", "drive", "holds"),
-    [("demand_gated", 150, True), ("demand_gated", 250, False), ("input_gated", 1, False)],
+    [("demand_gated", 195, True), ("demand_gated", 205, False), ("input_gated", 1, False)],
 )
 def test_drive_releases_the_hold_by_its_mode(mode, drive, holds):
     world = flat_world()
@@ -194,7 +194,7 @@ def test_surface_lock_speed_is_where_abs_lets_a_wheel_lock():
         run_until(world, lambda: car.wheels[0].spin == 0)
         return car.speed
 
-    assert lock_speed(1.5) < 1.5
+    assert 1.5 - 0.72 * G * 0.03 < lock_speed(1.5) < 1.5  # the wheel stops within 30 ms
     assert 5.5 < lock_speed(6) < 6
 
 

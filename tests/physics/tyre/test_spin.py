@@ -104,3 +104,30 @@ def test_abs_can_be_switched_per_wheel():
     slips = stop({"axle.front.left.brakes.abs": False})[1][60, :, 1]
     assert slips[0] == pytest.approx(-1)
     assert slips[1:].min() > -0.3
+
+
+def test_slower_abs_lets_the_slip_wander_and_stops_later():
+    (quick, held), (slow, wandering) = (
+        stop({"spin.abs_pulse_interval": interval}) for interval in (0.02, 0.3)
+    )
+    assert slow > 1.01 * quick
+    assert wandering[60:, :, 1].std(axis=0).min() > 3 * held[60:, :, 1].std(axis=0).max()
+
+
+def test_default_solver_ends_a_wheelspin_and_a_skid_within_a_millimetre_of_an_exact_one():
+    def path(settings):
+        world = flat_world("asphalt_wet")
+        car = add_car(world, {"assists.abs": False, "assists.tcs": False} | settings)
+        car.controls.throttle, car.controls.steer = 1, 0.1
+        run(world, 4)
+        car.controls.throttle, car.controls.brake = 0, 0.5
+        run(world, 3)
+        return car.position
+
+    exact = path({"spin.convergence_threshold": 1e-6, "spin.max_iterations": 200})
+    default, loose, capped = (
+        np.linalg.norm(path(settings) - exact)
+        for settings in ({}, {"spin.convergence_threshold": 10}, {"spin.max_iterations": 1})
+    )
+    assert default < 0.001
+    assert default < min(loose, capped)
