@@ -29,7 +29,7 @@ from physics.ground.materials import (
 )
 from physics.ground.presets import FORMAT_VERSION as PRESET_FORMAT_VERSION
 from physics.ground.presets import PresetWarning, load_preset, preset_names
-from physics.ground.rumble import Rumble, Waveform
+from physics.ground.rumble import Rumble, Waveform, rumble_rms
 from physics.numerics import is_compiled
 from physics.objects.body import Body, Box
 from physics.objects.controls import Assists, Controls
@@ -164,6 +164,7 @@ __all__ = [
     "radial_force",
     "read_telemetry",
     "read_vehicle_content",
+    "rumble_rms",
     "shipped_materials",
     "spring_force",
     "steady_forces",

@@ -4,11 +4,11 @@ import math
 
 from game.effects.palette import MaterialEffects
 from game.effects.roster import Member
-from physics import BodyKind, BodyOutput, Surface, Touch, Waveform
+from physics import BodyKind, BodyOutput, Surface, Touch, Waveform, rumble_rms
 from physics.numerics import ZERO, Rows, Vec3, entry_kernel, kernel, length, ramp
 
 _LOUD_SPEED = 30.0  # m/s at which rolling and dragging are loudest
-_LOUD_RUMBLE = 0.015  # m
+_LOUD_RUMBLE = 0.003  # m RMS
 _THUMP_PRESSURE = 3.0  # nominal loads, above which a landing is heard
 _LEAST_JOLT = 0.15  # m/s in a tick
 _MEMORY = 0.9  # of an impact, from tick to tick: one that nobody heard must not wait for a listener
@@ -52,9 +52,9 @@ def hear_tyre(hearing: Hearing, touch: Touch, material: MaterialEffects) -> None
         churn = math.sqrt(ramp(speed + 2.0 * slip, 0.2, _LOUD_SPEED))
         add(hearing.off_road, churn * weight, material.sound_pitch)
     rumble = material.rumble
-    if rumble.amplitude > 0.0 and rumble.waveform != Waveform.STEP:
-        level = ramp(speed, rumble.no_effect_speed, max(rumble.full_effect_speed, 0.01))
-        level *= min(rumble.amplitude / _LOUD_RUMBLE, 1.0) * ramp(speed / rumble.period, 1.0, 12.0)
+    rms = rumble_rms(rumble, speed)
+    if rms > 0.0:
+        level = min(rms / _LOUD_RUMBLE, 1.0) * ramp(speed / rumble.period, 1.0, 12.0)
         is_noise = rumble.waveform == Waveform.PERLIN
         add(hearing.rough if is_noise else hearing.ribs, level * weight, speed / rumble.period)
     hearing.soft_impact = max(hearing.soft_impact, touch.pressure - _THUMP_PRESSURE)

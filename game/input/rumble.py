@@ -1,4 +1,4 @@
-"""What a gamepad's two motors should do about kerbs, slip, ABS and impacts."""
+"""What a gamepad's two motors should do about kerbs, rough ground, slip, ABS and impacts."""
 
 import math
 
@@ -11,6 +11,8 @@ from physics.numerics import ramp
 _BUMP = (0.25, 2.0)  # m/s of suspension travel
 _IMPACT = (40.0, 250.0)  # m/s² of the body; tyres alone stay under the first
 _SLIP = (2.5, 14.0)  # m/s of tread over ground
+_TEXTURE = (0.0, 0.008)  # m RMS of the ground's rumble
+_TEXTURE_RATE = (4.0, 12.0)  # its bumps a second; slower ones are felt one by one
 _ABS_HZ = 12.0
 _FADE = 0.12  # s; a motor needs a moment to spin up, so a one-tick knock has to linger
 
@@ -40,7 +42,17 @@ class Rumble:
         fade = math.exp(-dt / _FADE)
         heavy = max(ramp(bump / dt, *_BUMP), ramp(impact, *_IMPACT), 0.5 * pulsing)
         self.heavy = _noticeable(max(heavy, self.heavy * fade))
-        self.light = _noticeable(max(0.7 * ramp(slip, *_SLIP), self.light * fade))
+        texture = max((_texture(wheel, car.speed) for wheel in grounded), default=0.0)
+        self.light = _noticeable(max(0.7 * ramp(slip, *_SLIP), texture, self.light * fade))
+
+
+def _texture(wheel: physics.Wheel, speed: float) -> float:
+    """Fast bumps shake the tyre, but hardly move the suspension."""
+    rumble = wheel.material and wheel.material.rumble
+    if not rumble:
+        return 0.0
+    rate = ramp(abs(speed) / rumble.period, *_TEXTURE_RATE)
+    return rate * ramp(physics.rumble_rms(rumble, abs(speed)), *_TEXTURE)
 
 
 def _noticeable(strength: float) -> float:

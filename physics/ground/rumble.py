@@ -8,6 +8,11 @@ from physics.numerics import Vec3, dot, kernel, length, lerp, ramp, unit
 from physics.settings import setting
 
 _SAMPLES = 4  # along the stretch of ribs that a substep covers
+_NOISE_RMS, _RIB_RMS = 0.15, math.sqrt(1 / 12)  # of each wave about its mean, in amplitudes
+# Cycles a substep: far above the wheel's hop, and below the Nyquist rate of 0.5.
+_BUZZ_CYCLES = (0.233, 0.311, 0.421)
+# From this force limit up, a rumble bears at least this many times a wheel's resting load.
+_CARRYING_LIMIT, _CARRYING_MARGIN = 1.5, 1.25
 
 
 class Waveform(enum.IntEnum):
@@ -29,7 +34,7 @@ class Rumble:
     axis: tuple[float, float, float] = setting(
         (1.0, 0.0, 0.0), "Direction across the ribs, where the piece gives none", "", -1, 1
     )
-    force_limit: float = setting(1.0, "Largest force, in present suspension forces", "", 0, 20)
+    force_limit: float = setting(1.0, "Largest force, in suspension forces", "", 0, 20)
     no_effect_speed: float = setting(0.5, "No rumble below this", "m/s", 0, 100)
     full_effect_speed: float = setting(3.0, "Full rumble above this", "m/s", 0, 100)
 
@@ -56,19 +61,60 @@ def perlin(x: float, y: float, seed: int) -> float:
 
 
 @kernel
+def fade_in(rumble: Rumble, speed: float) -> float:
+    return ramp(speed, rumble.no_effect_speed, max(rumble.full_effect_speed, 0.01))
+
+
+@kernel
+def rumble_rms(rumble: Rumble, speed: float) -> float:
+    """The root mean square of the bumps about their mean, in m, as felt at a speed in m/s."""
+    if rumble.waveform == Waveform.STEP:
+        return 0.0
+    share = _NOISE_RMS if rumble.waveform == Waveform.PERLIN else _RIB_RMS
+    return fade_in(rumble, speed) * rumble.amplitude * share
+
+
+@kernel
+def most_force(rumble: Rumble, suspension_force: float, wheel_weight: float) -> float:
+    """The largest rumble force, in N.
+
+    Give the suspension's mean force: its live one answers the rumble, and a wheel on a step would
+    hop for ever. A limit that carries an ordinary corner also carries one with a heavy wheel.
+    """
+    force = max(suspension_force, 0.0)
+    if rumble.force_limit < _CARRYING_LIMIT:
+        return rumble.force_limit * force
+    return max(rumble.force_limit * force, _CARRYING_MARGIN * (force + wheel_weight))
+
+
+@kernel
+def buzz(is_noise: bool, phase: float) -> float:
+    """A wave of unit RMS with no slow part, at a `phase` that rises by 1 each substep."""
+    angle = 2.0 * math.pi * phase
+    if not is_noise:
+        return math.sqrt(2.0) * math.sin(_BUZZ_CYCLES[1] * angle)
+    total = 0.0
+    for cycles in _BUZZ_CYCLES:
+        total += math.sin(cycles * angle)
+    return math.sqrt(2.0 / len(_BUZZ_CYCLES)) * total
+
+
+@kernel
 def rumble_height(
-    rumble: Rumble, place: Vec3, distance: float, velocity: Vec3, step: float
+    rumble: Rumble, place: Vec3, distance: float, velocity: Vec3, step: float, phase: float = 0.0
 ) -> float:
     """Metres above the surface. `place` and `velocity` are in the ground's own frame.
 
     `distance` is how far along its piece the place lies, or NaN if the mesh does not say.
-    Bumps too short for the substep would alias into slow false ones. Ribs are averaged over the
-    stretch travelled, and every wave fades to its mean as that nears half a period.
+
+    Bumps too short for the substep would alias into slow false ones. So ribs are averaged over the
+    stretch travelled, and as that nears half a period, every wave gives way to a `buzz` of the same
+    RMS. The two are uncorrelated, so it is their squares that are blended.
     """
-    speed = length(velocity)
+    speed, is_noise = length(velocity), rumble.waveform == Waveform.PERLIN
     cycles = speed * step / rumble.period
     level = 1.0
-    if rumble.waveform == Waveform.PERLIN:
+    if is_noise:
         level = perlin(place.x / rumble.period, place.y / rumble.period, rumble.seed)
     elif rumble.waveform != Waveform.STEP:
         if math.isnan(distance):
@@ -77,10 +123,12 @@ def rumble_height(
             cycles = abs(dot(velocity, axis)) * step / rumble.period
         level = 0.0
         for sample in range(_SAMPLES):
-            phase = (distance / rumble.period + cycles * ((sample + 0.5) / _SAMPLES - 0.5)) % 1.0
-            rise = phase if rumble.waveform == Waveform.SAW else 1.0 - abs(2.0 * phase - 1.0)
+            within = (distance / rumble.period + cycles * ((sample + 0.5) / _SAMPLES - 0.5)) % 1.0
+            rise = within if rumble.waveform == Waveform.SAW else 1.0 - abs(2.0 * within - 1.0)
             level += rise / _SAMPLES
-    if rumble.waveform != Waveform.STEP:
-        level = lerp(level, 0.5, ramp(cycles, 0.35, 0.5))
-    effect = ramp(speed, rumble.no_effect_speed, max(rumble.full_effect_speed, 0.01))
-    return effect * rumble.amplitude * (level - rumble.mid_point)
+    unresolved = 0.0 if rumble.waveform == Waveform.STEP else ramp(cycles, 0.35, 0.5)
+    level = lerp(0.5, level, math.sqrt(1.0 - unresolved))
+    height = fade_in(rumble, speed) * rumble.amplitude * (level - rumble.mid_point)
+    if unresolved > 0.0:
+        height += math.sqrt(unresolved) * rumble_rms(rumble, speed) * buzz(is_noise, phase)
+    return height

@@ -123,7 +123,7 @@ def _load_corners(
     springs, state, contact = rows.suspension.params, rows.suspension.state, rows.tyre.state.contact
     travel = compliance @ (loads - springs.static_load)
     state.travel = np.clip(travel, -springs.droop_travel, springs.bump_travel)
-    state.force = loads - springs.static_load + springs.preload
+    state.force = state.mean_force = loads - springs.static_load + springs.preload
     contact.deflection = loads / rows.tyre.params.radial_rate
     contact.local_point = ((contacts - body.position) @ body.rotation).T
     contact.normal.direction, contact.normal.force = up, loads

@@ -2,6 +2,7 @@
 
 from physics.chassis.rigid_body import BodyState, point_velocity, update_mobility
 from physics.chassis.slide_stability import scale_inertia
+from physics.ground.rumble import most_force
 from physics.numerics import (
     Axes,
     Vec3,
@@ -12,6 +13,7 @@ from physics.numerics import (
     dot,
     each_where,
     kernel,
+    length,
     only,
     to_local,
     to_world,
@@ -155,8 +157,7 @@ def follow_ground(
 def rumble_wheel(wheel: WheelRow, body: BodyState, state: State, step: float) -> None:
     contact = wheel.tyre.state.contact
     rumble = state.ground.materials[contact.material].rumble
-    most = (
-        rumble.force_limit * max(wheel.suspension.state.force, 0.0) / wheel.tyre.params.radial_rate
-    )
+    weight = wheel.suspension.params.mass * length(state.tick[0].gravity)
+    most = most_force(rumble, wheel.suspension.state.mean_force, weight)
     near, ground = state.near[contact.triangle], state.bodies[contact.ground]
-    add_rumble(contact, rumble, most, near, body, ground, step)
+    add_rumble(contact, rumble, most / wheel.tyre.params.radial_rate, near, body, ground, step)

@@ -1,7 +1,7 @@
 """The quarter car: a wheel's mass between its suspension and its tyre's radial spring."""
 
 from physics.chassis.rigid_body import BodyState
-from physics.numerics import Rows, Vec3, anywhere, clamp, dot, kernel, where
+from physics.numerics import Rows, Vec3, anywhere, clamp, dot, kernel, lerp, where
 from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
 from physics.suspension.impulses import body_speed, contact_velocity, share_impulses
 from physics.suspension.kinematics import contact_slope, hub_position
@@ -10,6 +10,7 @@ from physics.tyre.radial import ForceAndSlope, load_over_substep
 from physics.tyre.records import Tyre
 
 _RIGID = 1e10  # N s/m: a damper that stands in for a hard stop
+_MEAN_TIME = 1.0  # s, the time constant of `mean_force`: longer than the body takes to bounce
 
 
 @kernel
@@ -107,3 +108,4 @@ def integrate_travel(suspension: Suspension, body: BodyState, step: float) -> No
     state.travel_speed = speed = state.wheel_speed - body_speed(suspension, body)
     state.travel = clamp(state.travel + speed * step, -params.droop_travel, params.bump_travel)
     state.hub = hub_position(params, state.travel)
+    state.mean_force = lerp(state.mean_force, state.force, step / (_MEAN_TIME + step))

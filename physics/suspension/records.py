@@ -37,6 +37,7 @@ class SuspensionState:
     steer_angle: float  # rad, with toe and compliance
     wheel_speed: float  # m/s of the wheel along its travel axis, in the world, within a substep
     force: float  # N between the body and the wheel, along the wheel's path of travel
+    mean_force: float  # N, `force` with the bounce of body and wheel smoothed out
     mobility: float  # 1/kg: the speed of extension that a unit of that force's impulse gives
     shared_mobility: float  # 1/kg: the same for an impulse along the contact normal
 

@@ -25,6 +25,8 @@ from physics.numerics import (
 )
 from physics.tyre.records import Contact, Slip, Tyre, TyreState
 
+_WHEEL_PHASES = Vec3(2.3, 3.7, 0.0)  # substeps a metre, so that no two wheels buzz in step
+
 
 @kernel
 def choose_material(tyre: Tyre, near: NearTriangle, ground: GroundTables) -> None:
@@ -32,7 +34,9 @@ def choose_material(tyre: Tyre, near: NearTriangle, ground: GroundTables) -> Non
     contact, resolved = tyre.state.contact, tyre.resolved_material
     contact.ground, contact.tag = near.owner, near.world.tag
     contact.material = where(resolved >= 0, resolved, ground.tag_materials[near.world.tag])
-    source = ground.materials[contact.material].friction + 2
+    source = (
+        where(tyre.params.preset_everywhere, -1, ground.materials[contact.material].friction) + 2
+    )
     may_change = (source != tyre.state.slip.friction_source) | (tyre.surface_presets > 0)
     for one in each_where(tyre, may_change):
         choose_friction(one, ground)
@@ -45,6 +49,8 @@ def choose_friction(tyre: Tyre, ground: GroundTables) -> None:
     for index in range(presets.count):
         if presets.materials[index] == material:
             row = presets.frictions[index]
+    if tyre.params.preset_everywhere:
+        row = -1
     if row + 2 != slip.friction_source:
         slip.friction_source = row + 2
         if row < 0:
@@ -95,7 +101,12 @@ def add_rumble(
     ground: BodyState,
     step: float,
 ) -> None:
-    """Deepens the contact by the rumble's height there, up to `most` metres either way."""
+    """Deepens the contact by the rumble's height there.
+
+    The rumble's force is the load with it less the load without, and `most` is the deflection that
+    gives the largest allowed. A wheel that is clear of the true surface has no load without it,
+    however high it rides.
+    """
     triangle, place = near.world, body.position + contact.arm
     normal_velocity = contact.normal.direction * contact.predicted_separation_speed
     velocity = contact.predicted_velocity - normal_velocity
@@ -105,4 +116,8 @@ def add_rumble(
         place, velocity = to_local(axes, contact.ground_arm), to_local(axes, velocity)
     gradient = triangle.distance_gradient
     distance = dot(gradient, place) + triangle.distance_offset if length(gradient) else math.nan
-    contact.depth += clamp(rumble_height(rumble, place, distance, velocity, step), -most, most)
+    contact.rumble_substeps += 1
+    phase = contact.rumble_substeps + dot(contact.local_point, _WHEEL_PHASES)
+    depth = contact.depth + rumble_height(rumble, place, distance, velocity, step, phase)
+    plain = max(contact.depth, 0.0)
+    contact.depth = clamp(depth, plain - most if plain > most else -math.inf, plain + most)

@@ -51,6 +51,7 @@ class Contact:
     lateral: ContactAxis
     ground_arm: Vec3  # m, from the ground body's centre of mass to the contact
     predicted_velocity: Vec3  # m/s over the ground; set only on a rumble
+    rumble_substeps: int  # counts them, to time the wave that stands in for bumps too short
     impulse: Vec3  # N s on the tyre, whose reaction is on its way to a free ground body
 
 

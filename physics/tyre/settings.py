@@ -32,6 +32,7 @@ class TyreSettings:
     envelopment: float = setting(0.4, "Share of radial stiffness lost on a thin bar", "", 0, 0.8)
 
     preset: str = setting("asphalt", "Friction curves: a shipped name, or a preset file")
+    preset_everywhere: bool = setting(False, "Keep that preset on ground that brings its own")
     longitudinal_curve: tuple[float, ...] = setting(
         (), "B, C, D and E in place of the preset's", "", -100, 100
     )

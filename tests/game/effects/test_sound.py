@@ -207,3 +207,15 @@ def test_the_two_nearest_other_vehicles_are_heard_by_their_distance(rig_on):
     rig.effects.draw(1.0, 1 / 60, rig.car)
     speaker.run(0.5)
     assert sorted(speaker.volumes("engine_low_coasting"))[1] == pytest.approx(far, rel=0.02)
+
+
+@pytest.mark.parametrize(("material", "voice"), [("cobbles", "rough"), ("kerb", "ribs")])
+def test_rough_ground_is_as_loud_at_any_speed(rig_on, material, voice):
+    gains = []
+    for speed in (15, 30, 60):
+        rig, heard_gains = rig_on(material, speed=speed), []
+        for _ in range(30):
+            rig.run(1 / 30)
+            heard_gains.append(heard(rig)[voice].gain)
+        gains.append(np.mean(heard_gains))
+    assert gains == pytest.approx([gains[0]] * 3, rel=0.1)

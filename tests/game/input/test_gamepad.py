@@ -1,5 +1,8 @@
 import pytest
 
+from game.input.rumble import Rumble
+from tests.support import add_car, flat_world, run
+
 LEFT_X, RIGHT_Y, LEFT_TRIGGER, RIGHT_TRIGGER = 0, 3, 4, 5
 BUTTON_A, BUTTON_B = 0, 1
 
@@ -92,3 +95,17 @@ def test_rumble_stops_on_pause(desk, pad):
     desk.run("pause")
     desk.play()
     assert pad.rumbles[-1] == (0, 0)
+
+
+@pytest.mark.parametrize("material", ["cobbles", "kerb"])
+def test_the_pad_feels_rough_ground_at_any_speed_and_not_smooth(material):
+    def felt(material, speed):
+        world, motors = flat_world(material), Rumble()
+        car = add_car(world, speed=speed)
+        car.controls.selector = "N"
+        return run(world, 1, lambda: motors.feel(car, world.time, 1 / 60) or motors.light).mean()
+
+    slow = felt(material, 15)
+    assert slow > 0.3
+    assert [felt(material, speed) for speed in (30, 60)] == pytest.approx([slow] * 2, rel=0.05)
+    assert felt("asphalt", 60) == 0

@@ -4,7 +4,7 @@ import pytest
 import physics
 from physics.ground.rumble import rumble_height
 from physics.numerics import Vec3
-from tests.support import add_car, add_plane, run
+from tests.support import add_car, add_plane, run, spec
 
 RATE = 240
 
@@ -122,11 +122,72 @@ def test_the_rear_wheel_meets_the_bumps_that_the_front_one_met():
     assert lag / RATE == pytest.approx(2.75 / 11, abs=2 / RATE)
 
 
+def slower_than(samples, frequency):
+    """The part of the samples that is slower than that, with the ends faded."""
+    spectrum = np.fft.rfft((samples - samples.mean()) * np.hanning(len(samples)))
+    return np.fft.irfft(spectrum * (np.fft.rfftfreq(len(samples), 1 / RATE) < frequency))
+
+
 @pytest.mark.parametrize("waveform", ["triangle", "saw", "perlin"])
 @pytest.mark.parametrize("cycles_a_substep", [0.98, 1.01, 2.02])
 def test_bumps_shorter_than_a_substep_make_no_slow_false_one(waveform, cycles_a_substep):
     period = 20 / RATE / cycles_a_substep
-    assert loads(20, waveform=waveform, period=period, amplitude=0.02).std() < 5
+    samples = loads(20, waveform=waveform, period=period, amplitude=0.02)
+    assert slower_than(samples, 40).std() < 5
+
+
+@pytest.mark.parametrize(
+    ("waveform", "rms"), [("triangle", 0.289), ("saw", 0.289), ("perlin", 0.15)]
+)
+@pytest.mark.parametrize("cycles_a_substep", [0.3, 0.4, 0.46, 0.5, 1.0, 3.3])
+def test_rough_ground_stays_rough_at_any_speed(waveform, rms, cycles_a_substep):
+    """Far above its hop the wheel stays put, so load varies as the tyre's rate times the bumps."""
+    rate = spec().wheel_params[0].tyre.radial_rate
+    period = 30 / RATE / cycles_a_substep
+    swing = loads(30, waveform=waveform, period=period, amplitude=0.008, seconds=6).std()
+    assert 0.55 < swing / (rate * rms * 0.008) < 1.2  # the longest of the noise excites the hop
+    if cycles_a_substep >= 0.5:
+        assert swing / (rate * rms * 0.008) == pytest.approx(0.9, rel=0.1)
+
+
+@pytest.mark.parametrize("waveform", ["triangle", "saw", "perlin"])
+def test_stated_rms_is_that_of_the_wave(waveform):
+    kind = physics.Waveform[waveform.upper()]
+    stated = physics.rumble_rms(physics.Rumble(kind, amplitude=0.1), 5)
+    both = np.concatenate([heights(waveform=kind, seed=seed) for seed in range(4)])
+    assert both.std() == pytest.approx(stated, rel=0.05)
+
+
+@pytest.mark.parametrize("name", ["sedan", "coupe", "offroader", "truck", "carrier"])
+@pytest.mark.parametrize("limit", [0.5, 1.1, 1.2, 1.5, 3, 10])
+def test_wheel_settles_on_a_step_and_from_a_limit_of_1_5_at_its_full_height(name, limit):
+    random = np.random.default_rng(int(10 * limit) + len(name))
+    height, drop = random.uniform(0.02, 0.12), random.uniform(0, 0.5)
+    world = ribbed_world(waveform="step", amplitude=height, mid_point=0, force_limit=limit)
+    world.tick_rate = 60
+    add_plane(world, "test")
+    car = add_car(world, name=name, speed=5)
+    car.controls.selector, resting = "N", car.position[2]
+    car.position += (0, 0, drop)
+
+    def hold():
+        car.velocity = 5, 0, car.velocity[2]
+
+    run(world, 10 if limit >= 1.5 else 60, hold)
+    samples = run(world, 2, lambda: hold() or [wheel.load for wheel in car.wheels])
+    assert np.ptp(samples, axis=0).max() < 0.01 * samples.mean()
+    if limit >= 1.5:
+        assert car.position[2] - resting == pytest.approx(height, abs=1e-3)
+
+
+def test_force_limit_holds_as_a_wheel_meets_a_tall_step():
+    world = ribbed_world(waveform="step", amplitude=0.1, mid_point=0, force_limit=2)
+    add_plane(world, "asphalt", x=(-50, 10))
+    add_plane(world, "test", x=(10, 500))
+    wheel = add_car(world, speed=10).wheels[0]
+    run(world, 0.5)
+    load, force = wheel.load, wheel.suspension_force
+    assert run(world, 1, lambda: wheel.load).max() == pytest.approx(load + 2 * force, rel=0.1)
 
 
 def heights(**settings):
