@@ -16,6 +16,7 @@ from physics.objects.callers import ObjectCallers
 from physics.objects.group import WheelGroup, group_of
 from physics.objects.hitch import Hitch, couple
 from physics.objects.mesh import Mesh, StaticGround
+from physics.objects.misnomers import WarnsOfMisnomers
 from physics.objects.resolving import Resolving
 from physics.objects.rigs import Rigs
 from physics.objects.trigger import Trigger
@@ -37,7 +38,7 @@ AnyBody = TypeVar("AnyBody", bound=Body)
 _LEVEL = np.eye(3)
 
 
-class World:
+class World(WarnsOfMisnomers):
     def __init__(
         self,
         tick_rate: float = 60,

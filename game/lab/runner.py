@@ -4,17 +4,20 @@ result = measure("skidpad", Setup("sedan", changes={"tyre.pressure_kpa": 180}))
 result["understeer_gradient"]
 """
 
+import warnings
 from dataclasses import dataclass
 from pathlib import Path
 
+import physics
 from game.lab.course import course
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
+from game.lab.preset_notes import PRESET_KEYS, preset_note
 from game.lab.results import Result, Verdict
 from game.lab.setup import TEST, Setup
 from game.lab.trial import IncompleteError, Rig, Ticks, Trial, UnsuitedError
 from physics import Telemetry
-from physics.settings import SettingError, build, suggestion
+from physics.settings import SettingError, build, normal_name, suggestion
 
 __all__ = ["Job", "Setup", "measure"]
 
@@ -40,6 +43,8 @@ class Job:
         manoeuvre = build(kind, setup.section(TEST), self.manoeuvre, TEST)
         vehicle = setup.vehicle_spec()
         trailer = setup.trailer_spec(vehicle) if setup.trailer or kind.tows else None
+        for spec in filter(None, (vehicle, trailer)):
+            _warn_of_unused_preset(spec, setup)
         return manoeuvre, Rig(vehicle, trailer, setup.materials(), setup.rates())
 
     def start(self) -> tuple[Trial, Ticks[Result]]:
@@ -63,6 +68,15 @@ class Job:
         finally:
             for log in trial.logs:
                 log.close()
+
+
+def _warn_of_unused_preset(spec: physics.VehicleSpec, setup: Setup) -> None:
+    """Only of one that the user chose: a shipped vehicle's is meant for hard ground."""
+    is_shipped = spec.path.parent == physics.assets.folder("models")
+    given = map(normal_name, [*setup.changes, *(() if is_shipped else spec.values)])
+    materials = map(physics.shipped_materials().materials.__getitem__, setup.materials())
+    if any(key.endswith(PRESET_KEYS) for key in given) and (note := preset_note(spec, materials)):
+        warnings.warn(note, physics.PresetWarning, stacklevel=2)
 
 
 def measure(manoeuvre: str, setup: Setup | None = None) -> Result:

@@ -7,6 +7,7 @@ from typing import Any
 import physics
 from game.formats.files import path_from
 from game.formats.toml import in_sections, write_toml
+from game.lab.preset_notes import PRESET_KEYS
 from physics import (
     PRESET_FORMAT_VERSION,
     VEHICLE_FORMAT_VERSION,
@@ -39,6 +40,8 @@ def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
         return bool(base.get(key) != spec.get(key))
 
     differing = {bare(key) for key in suspects if differs(key)}
+    if PRESET_KEYS[0] in differing:  # it would replace the curves of the file that it extends
+        differing.update(PRESET_KEYS)
     wanted = {key: value for key, value in spec.values.items() if bare(key) in differing}
     # A wide key wipes the narrower ones of the file that it extends, so those are written again.
     for key in sorted(wanted, key=len):

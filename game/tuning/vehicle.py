@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import physics
 from game.console import Console, Variable, values
 from game.formats import user_files
+from game.lab.preset_notes import PRESET_KEYS, preset_note
 from game.session import Sandbox
 from game.tuning import setup_files
 from game.tuning.setup_files import bare
@@ -101,6 +102,11 @@ class VehicleTuning:
         )
 
     @property
+    def note_on_ground(self) -> str:
+        """Says so if the ground under the car replaces its tyres' preset."""
+        return preset_note(self.spec, filter(None, (w.material for w in self._sandbox.car.wheels)))
+
+    @property
     def label(self) -> str:
         return self._setup.label
 
@@ -171,6 +177,9 @@ class VehicleTuning:
 
         def assign(key: str, value: object) -> None:
             self._apply(self.spec.changed({key: value}))
+            materials = self._sandbox.world.ground.library.materials.values()
+            if bare(key) == PRESET_KEYS[0] and (note := preset_note(self.spec, materials)):
+                self._console.print(note)
 
         self._console.registry.replace_family(
             PREFIX,

@@ -8,6 +8,7 @@ from imgui_bundle import imgui, implot
 
 import physics
 from game.console import Console, values
+from game.lab.preset_notes import preset_note
 from game.tuning.vehicle import PREFIX
 from game.ui import theme, widgets
 from game.ui.save_field import SaveField
@@ -60,10 +61,8 @@ class CurveEditor:
             if imgui.button("Copy longitudinal to lateral"):
                 self._assign(tyre, "lateral", list(dataclasses.astuple(curves["longitudinal"])[:4]))
             self._save.draw(str(index + 1))
-            if wheel.material and wheel.material.friction:
-                widgets.note(
-                    f"Here {wheel.material.name} has curves of its own, which apply instead."
-                )
+            if note := preset_note(car.spec, filter(None, [wheel.material])):
+                widgets.note(note)
 
     def _assign(self, tyre: str, direction: str, coefficients: list[float]) -> None:
         rounded = [round(each, 3) for each in coefficients]
@@ -74,8 +73,7 @@ class CurveEditor:
         if imgui.begin_combo("##preset", f"Preset: {chosen}", imgui.ComboFlags_.height_large):
             for name in preset_names():
                 if imgui.selectable(name, name == chosen)[0]:
-                    clear = [f"{tyre}{direction}_curve []" for direction in _DIRECTIONS]
-                    self._console.submit("; ".join([f"{tyre}preset {name}", *clear]))
+                    self._console.submit(f"{tyre}preset {name}")
             imgui.end_combo()
 
     def _draw_plot(self, tyre: str, curves: dict[str, Curve]) -> None:

@@ -77,6 +77,8 @@ class TuningPanel:
             imgui.same_line()
             widgets.command_button(console, label, command)
         self._save.draw()
+        if note := self._tuning.note_on_ground:
+            widgets.note(note)
         scope = self._scopes.draw(spec)
         imgui.same_line()
         names = (PREFIX + scope + key for key in sorted(vehicle_keys.settings_in(scope), key=_rank))

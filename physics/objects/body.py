@@ -10,6 +10,7 @@ from physics.collision.rays import RayCaster
 from physics.collision.shapes import Shape, solid_inertia, triangle_rows
 from physics.ground.lookup import Ground
 from physics.numerics import Floats
+from physics.objects.misnomers import WarnsOfMisnomers
 from physics.settings import checks
 from physics.solver.bullet import Dynamics
 from physics.solver.clock import Clock
@@ -38,7 +39,7 @@ class Wheels(Protocol):
     def _forget_rows(self) -> None: ...
 
 
-class Body:
+class Body(WarnsOfMisnomers):
     """A convex rigid body, made by a `World`. Vectors are NumPy copies, in the world frame."""
 
     _is_box = False

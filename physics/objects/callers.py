@@ -33,7 +33,7 @@ class ObjectCallers:
 
     def run_hooks(self, row: int) -> None:
         if group := group_of(self._bodies[row]):
-            for hook in group._hooks:
+            for hook, _ in group._hooks:
                 hook(group)
 
     def recover(self, row: int) -> None:

@@ -13,13 +13,14 @@ from physics.numerics.packs.table import copy_row
 from physics.objects.body import Body, Memento
 from physics.objects.controls import Assists, Controls
 from physics.objects.group_rows import skid_rows, write_group, write_wheels
+from physics.objects.misnomers import CONTROL_NAMES, WarnsOfMisnomers
 from physics.objects.rigs import Rigs
 from physics.objects.wheel import Wheel
 from physics.powertrain.gearbox import match_wheels
 from physics.settings import Setting, SettingError, checks, normal_name
 from physics.solver.group_row import GroupRow
 from physics.solver.outputs import WheelOutput
-from physics.solver.stepping import substep_count
+from physics.solver.stepping import own_rate, substep_count
 from physics.solver.wheel_row import WheelRow, new_wheels, reset_wheels
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
@@ -31,15 +32,20 @@ MAX_WHEELS = 64
 Hook = Callable[["WheelGroup"], object]
 
 
-class WheelGroup:
+class WheelGroup(WarnsOfMisnomers):
     """Get one from `world.group_of(body)`. It lasts as long as its body has a wheel."""
+
+    _right_names = CONTROL_NAMES | {
+        "motor_torque": "set_motor_torque(...)",
+        "wheel_rate": 'set("simulation.wheel_rate", ...)',
+    }
 
     def __init__(self, body: Body, rigs: Rigs[Any]) -> None:
         self.body, self._rigs = body, rigs
         self._tables, self._clock = body._tables, body._backend.clock
         self.controls, self.assists = Controls(self), Assists(self)
         self._wheels: tuple[Wheel, ...] = ()
-        self._hooks: tuple[Hook, ...] = ()
+        self._hooks: tuple[tuple[Hook, bool], ...] = ()  # each with whether it allows sleep
         self._resolver: Resolver | None = None
         self._values: dict[str, Any] = {"engine.kind": "none"}
         self._state.inputs.selector = 1
@@ -55,12 +61,25 @@ class WheelGroup:
         rates = (
             groups[body._live_row].simulation.wheel_rate for body in self._rigs.rig_of(self.body)
         )
-        return substep_count(max(rate or clock.wheel_rate for rate in rates), clock.tick_length)
+        return substep_count(
+            max(own_rate(rate, clock.wheel_rate) for rate in rates), clock.tick_length
+        )
 
     @property
     def step_length(self) -> float:
         """s"""
         return self._clock.tick_length / self.substeps
+
+    @property
+    def substep_index(self) -> int:
+        """Inside a hook, of the substep that is about to run: from 0 to `substeps` - 1. Else 0."""
+        return int(self._tables.tick.substep) if self._clock.is_in_hook else 0
+
+    @property
+    def substep_time(self) -> float:
+        """s at the start of that substep. `world.time` stands still through a tick."""
+        tick = self._tables.tick
+        return self._clock.time + self.substep_index * float(tick.length / max(tick.substeps, 1))
 
     @property
     def resolver(self) -> Resolver | None:
@@ -97,19 +116,27 @@ class WheelGroup:
         for wheel in powered:
             wheel.motor_torque = torque / len(powered)
 
-    def attach(self, hook: Hook) -> None:
-        """Calls `hook(group)` before each substep. A group with a hook does not sleep."""
+    def attach(self, hook: Hook, may_sleep: bool = False) -> None:
+        """Calls `hook(group)` before each substep.
+
+        The group stays awake for it, unless it `may_sleep`: then it is not called during sleep.
+        """
         if not callable(hook):
             raise TypeError(f"a hook must be a function of the group, not {hook!r}")
-        self._hooks += (hook,)
-        self._state.hooked = True
+        self._set_hooks((*self._hooks, (hook, bool(may_sleep))))
         self.body.wake()
 
     def detach(self, hook: Hook) -> None:
-        if hook not in self._hooks:
+        if not self._has_hook(hook):
             raise ValueError("that hook is not attached to this group")
-        self._hooks = tuple(each for each in self._hooks if each != hook)
-        self._state.hooked = bool(self._hooks)
+        self._set_hooks(tuple(each for each in self._hooks if each[0] != hook))
+
+    def _has_hook(self, hook: Hook) -> bool:
+        return any(each == hook for each, _ in self._hooks)
+
+    def _set_hooks(self, hooks: tuple[tuple[Hook, bool], ...]) -> None:
+        state, self._hooks = self._state, hooks
+        state.hooked, state.stays_awake = bool(hooks), not all(sleeps for _, sleeps in hooks)
 
     def break_hold(self, cooldown: float = 0, clear_history: bool = False) -> None:
         for wheel in self._wheels:
@@ -154,7 +181,7 @@ class WheelGroup:
         self._values, self._wheels, of_wheels = memento
         for wheel, each in zip(self._wheels, of_wheels, strict=True):
             wheel._recall(each)
-        self._state.hooked = bool(self._hooks)
+        self._set_hooks(self._hooks)
 
     # What a vehicle does differently
 
@@ -187,13 +214,13 @@ class WheelGroup:
     def _change_added(self, wheels: Sequence[Wheel], change: Mapping[str, Any]) -> None:
         specs = {
             wheel: make_wheel_spec(
-                "", (wheel.spec.x, wheel.spec.y, wheel.spec.z), wheel._values | dict(change)
+                "", (wheel.spec.x, wheel.spec.y, wheel.spec.z), keys.overlaid(wheel._values, change)
             )
             for wheel in wheels
         }
         self._refit({wheel: specs.get(wheel, wheel.spec) for wheel in self._wheels})
         for wheel in wheels:
-            wheel._values = wheel._values | dict(change)
+            wheel._values = keys.overlaid(wheel._values, change)
 
     def _add_wheel(self, position: Sequence[float], settings: Mapping[str, Any]) -> Wheel:
         if len(self._wheels) >= MAX_WHEELS:
@@ -259,7 +286,7 @@ class WheelGroup:
         self._clock.refuse_in_hook("remove wheels")
         self._rigs.uncouple_all(body)
         self._rearrange(())
-        self._hooks, self._state.hooked = (), False
+        self._set_hooks(())
         body._group = None
         body._state.kind, body._state.inertia = BodyKind.DYNAMIC, self._state.base_inertia
         self._tables.state.bodies["unsprung"][body._row] = 0.0

@@ -11,6 +11,7 @@ from physics.chassis.rigid_body import BodyKind
 from physics.numerics import Floats, Vec3, dot
 from physics.objects.body import Backend, Body, Memento
 from physics.objects.group import WheelGroup
+from physics.objects.misnomers import CONTROL_NAMES
 from physics.objects.placement import place
 from physics.objects.rigs import Rigs
 from physics.objects.wheel import Wheel
@@ -37,6 +38,8 @@ class Scrape(NamedTuple):
 
 class Vehicle(Body):
     """Made by `world.add_vehicle`."""
+
+    _right_names = CONTROL_NAMES | {"motor_torque": "group.set_motor_torque(...)"}
 
     def __init__(self, world: Any, backend: Backend, rigs: Rigs[Any], spec: VehicleSpec) -> None:
         super().__init__(world, backend, spec.shape, "metal", BodyKind.WHEELED)

@@ -8,6 +8,7 @@ from physics.ground.curve import Curve, Friction
 from physics.ground.materials import Material
 from physics.numerics import Floats, Packs
 from physics.objects.body import Body, Memento
+from physics.objects.misnomers import WarnsOfMisnomers
 from physics.settings import checks
 from physics.solver.outputs import WheelOutput
 from physics.solver.wheel_row import WheelRow
@@ -17,6 +18,15 @@ from physics.tyre.anchor import SETTING_INTERVAL, anchor_spring
 from physics.tyre.records import Release
 
 _MOST_TORQUE = 1e7  # N m
+_RIGHT_NAMES = {
+    **dict.fromkeys(("drive_torque", "engine_torque", "torque", "throttle"), "motor_torque"),
+    **dict.fromkeys(("steer", "steering", "steering_angle"), "steer_angle"),
+    "brake": "brake_torque",
+    "pressure": 'set("tyre.pressure_kpa", ...)',
+    "preset": 'set("tyre.preset", ...)',
+    "camber": 'set("suspension.camber_deg", ...)',
+    "toe": 'set("suspension.toe_deg", ...)',
+}
 
 
 class WheelOwner(Protocol):
@@ -33,8 +43,10 @@ class WheelOwner(Protocol):
     def _set_for_wheel(self, wheel: "Wheel", key: str, value: object) -> None: ...
 
 
-class Wheel:
+class Wheel(WarnsOfMisnomers):
     """Vectors are NumPy copies, in the world frame unless they say otherwise."""
+
+    _right_names = _RIGHT_NAMES
 
     def __init__(self, group: WheelOwner, spec: WheelSpec, values: dict[str, Any]) -> None:
         self.group, self.spec = group, spec

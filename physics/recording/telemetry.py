@@ -114,7 +114,7 @@ class Telemetry(Mapping[str, Floats]):
         self._times = np.zeros(_BATCH + 1)
         self._blocks = [np.zeros((len(self.units), 0))]
         self._rows = {name: index for index, name in enumerate(self.units)}
-        self._count = self._substep = 0
+        self._count = 0
         self._is_open = True
         self._take(self._clock.time)
         if self._hooked:
@@ -132,14 +132,13 @@ class Telemetry(Mapping[str, Floats]):
             raise RuntimeError(
                 "this recording is closed, or its vehicle has changed: start another"
             )
-        self._substep = 0
         self._take(self._clock.time)
 
     def close(self) -> None:
         """Stops recording. What was recorded can still be read."""
         if self._is_open:
             self._is_open = False
-            if self._hooked and self._before_substep in self._hooked._hooks:
+            if self._hooked and self._hooked._has_hook(self._before_substep):
                 self._hooked.detach(self._before_substep)
             try:
                 self._flush()
@@ -198,9 +197,8 @@ class Telemetry(Mapping[str, Floats]):
                     yield Channel(name, each.unit, partial(copies.wheel_column, each, place))
 
     def _before_substep(self, group: WheelGroup) -> None:
-        if self._substep and self.is_current():
-            self._take(self._clock.time + self._substep * group.step_length)
-        self._substep = (self._substep + 1) % group.substeps
+        if group.substep_index and self.is_current():
+            self._take(group.substep_time)
 
     def _take(self, time: float) -> None:
         self._times[self._count] = time

@@ -11,7 +11,9 @@ from physics.settings import setting
 
 @dataclass(frozen=True)
 class SimulationSettings:
-    wheel_rate: float = setting(0.0, "Substeps a second; 0 takes the world's", "Hz", 0, 10_000)
+    wheel_rate: float = setting(
+        0.0, "Substeps a second; 0 or less takes the world's", "Hz", -10_000, 10_000
+    )
 
 
 class GroupRow:
@@ -26,6 +28,7 @@ class GroupRow:
     skid_count: int
 
     hooked: bool
+    stays_awake: bool  # for a hook
     has_ray_tyres: bool
     wants_rays: bool  # for any of its wheels, in this tick
     scraping: bool  # a skid point touched the ground in the last tick

@@ -14,7 +14,7 @@ _STILL_SPEED = 2e-4  # m/s; low, so that sleep hides no creep
 def is_still(body: BodyState, group: GroupRow, state: State) -> bool:
     if length(body.velocity) + length(body.angular_velocity) * body.reach > _STILL_SPEED:
         return False
-    if body.kind != BodyKind.WHEELED or group.hooked or group.inputs.throttle > 0.0:
+    if body.kind != BodyKind.WHEELED or group.stays_awake or group.inputs.throttle > 0.0:
         return False
     params = group.powertrain.params
     is_running = params.present and params.engine.kind == EngineKind.COMBUSTION

@@ -17,6 +17,12 @@ DONE, WANTS_HOOKS, WANTS_ROOM = range(3)
 
 
 @kernel
+def own_rate(override: float, world_rate: float) -> float:
+    """A group's wheel rate in Hz."""
+    return override if override > 0.0 else world_rate
+
+
+@kernel
 def wanted_substeps(rate: float, tick: float) -> int:
     return math.ceil(rate * tick - 0.001)
 
@@ -53,7 +59,7 @@ def begin_island(first: int, state: State) -> None:
     rate, count = 0.0, 0
     for row in state.members[: tick.wheeled_count]:
         group = state.groups[row]
-        rate = max(rate, group.simulation.wheel_rate or tick.wheel_rate)
+        rate = max(rate, own_rate(group.simulation.wheel_rate, tick.wheel_rate))
         count = gather_group(state.bodies[row], group, state, count)
         if group.scraping:
             group.scraping = False

@@ -31,6 +31,7 @@ __all__ = [
 ]
 
 Section = TypeVar("Section")
+_REPLACED_BY = {"tyre.preset": ("tyre.longitudinal_curve", "tyre.lateral_curve")}
 SIDES = ("left", "right")
 
 
@@ -117,13 +118,24 @@ def frozen(value: Any) -> Any:
 
 
 def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Later values over earlier ones. A choice of preset also replaces earlier curves."""
     changed = [split(key) for key in changes]
+    implied = [
+        (scope, curve)
+        for scope, rest in changed
+        for curve in _REPLACED_BY.get(rest, ())
+        if not _is_covered(scope + curve, changed)
+    ]
+    kept = {key: value for key, value in values.items() if not _is_covered(key, changed + implied)}
+    wider = [split(key) for key in kept]
+    cleared = {"".join(each): () for each in implied if _is_covered("".join(each), wider)}
+    return kept | cleared | dict(changes)
 
-    def is_replaced(key: str) -> bool:
-        scope, rest = split(key)
-        return any(rest == other and scope.startswith(wider) for wider, other in changed)
 
-    return {key: value for key, value in values.items() if not is_replaced(key)} | dict(changes)
+def _is_covered(key: str, others: Iterable[tuple[str, str]]) -> bool:
+    """Whether one of these scopes and keys sets the same thing, for the same wheels or more."""
+    scope, rest = split(key)
+    return any(rest == other and scope.startswith(wider) for wider, other in others)
 
 
 def as_given(values: Mapping[str, Any], scope: str, key: str) -> str:

@@ -244,3 +244,37 @@ def test_a_fleet_reads_every_wheel_of_vehicles_of_different_sizes():
 def test_a_name_too_long_for_a_file_is_explained():
     with pytest.raises(physics.SettingError, match="no such file"):
         physics.load_vehicle("x" * 300)
+
+
+@pytest.mark.parametrize(
+    ("thing", "name", "right"),
+    [
+        ("car", "throttle", "controls.throttle"),
+        ("car", "steering", "controls.steer"),
+        ("car", "abs", "assists.abs"),
+        ("car", "velocty", "velocity"),
+        ("group", "brake", "controls.brake"),
+        ("wheel", "drive_torque", "motor_torque"),
+        ("wheel", "brake_torqe", "brake_torque"),
+        ("wheel", "pressure", "tyre.pressure_kpa"),
+        ("world", "tickrate", "tick_rate"),
+    ],
+)
+def test_assignment_that_does_nothing_warns_with_the_right_name(thing, name, right):
+    world = flat_world()
+    car = add_car(world)
+    target = {"car": car, "group": car.group, "wheel": car.wheels[0], "world": world}[thing]
+    with pytest.warns(physics.SimulationWarning, match=f"{name} does nothing.*{right}") as caught:
+        setattr(target, name, 1)
+    assert caught[0].filename == __file__
+    assert getattr(target, name) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_user_s_own_attributes_work_and_do_not_warn():
+    world = flat_world()
+    car = add_car(world)
+    for target in (world, car, car.group, car.wheels[0]):
+        for name in ("name", "driver", "last_position", "target_speed", "node", "max_torque"):
+            setattr(target, name, 5)
+            assert getattr(target, name) == 5

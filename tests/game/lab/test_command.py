@@ -8,7 +8,7 @@ import pytest
 
 from game.lab import command
 from game.lab.manoeuvres import MANOEUVRES
-from physics import SettingError
+from physics import PresetWarning, SettingError
 from physics.recording.telemetry_file import read_telemetry
 
 
@@ -129,3 +129,11 @@ def test_csv_has_each_run_at_tick_or_substep_rate_and_is_never_overwritten(lab, 
 def test_a_mistake_is_explained_before_anything_runs(lab, line, message):
     with pytest.raises(SettingError, match=message):
         lab(line)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_preset_that_the_ground_replaces_is_warned_of(lab):
+    with pytest.warns(PresetWarning, match="do not apply on gravel.*preset_everywhere"):
+        lab("braking --material gravel --set tyre.preset=ice")
+    lab("braking --material gravel")
+    lab("braking --material gravel --set tyre.preset=sand --set tyre.preset_everywhere=true")

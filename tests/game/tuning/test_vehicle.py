@@ -158,3 +158,23 @@ def test_a_body_that_cannot_be_drawn_is_refused_and_the_game_goes_on(app, run, t
         assert "look.body" in run(line, fails=True)
         app.frame(1 / 60, render=False)
     assert (app.tuning.label, len(app.session.world.vehicles)) == ("A", 1)
+
+
+def test_choosing_a_preset_says_where_it_does_not_apply(run):
+    said = run("car.tyre.preset ice")
+    assert "gravel" in said
+    assert "tyre.preset_everywhere" in said
+    assert "gravel" not in run("echo cleared; car.tyre.preset_everywhere 1; car.tyre.preset snow")
+
+
+def test_saved_vehicle_keeps_its_file_s_curve_when_set_again_after_a_preset(session, run, tmp_path):
+    curve = "[9, 1.5, 0.8, 0.5]"
+    (tmp_path / "base.toml").write_text(f'extends = "sedan"\n[tyre]\nlateral_curve = {curve}\n')
+    run("vehicle base.toml; car.tyre.preset ice; save_vehicle plain")
+    assert physics.load_vehicle("plain.toml").wheels[0].friction == physics.load_preset("ice")
+    run(f"car.tyre.lateral_curve {curve}; save_vehicle curved")
+    assert (
+        physics.load_vehicle("curved.toml").wheels[0].friction
+        == session.car.wheels[0].spec.friction
+    )
+    assert session.car.wheels[0].spec.friction.lateral.d == 0.8

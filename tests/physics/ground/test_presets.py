@@ -4,7 +4,7 @@ import pytest
 import physics
 from physics.ground import presets
 from physics.ground.curve import friction_and_slope
-from tests.support import add_car, flat_world, magic_formula, run
+from tests.support import G, add_car, add_cart, flat_world, magic_formula, run, spec
 
 # Peak, slip at the peak and value at slip 1, longitudinal then lateral.
 PUBLISHED = {
@@ -87,3 +87,45 @@ def test_presets_switch_while_driving_for_one_wheel_or_all(tmp_path):
     car.set("tyre.preset", "asphalt")
     car.wheels[2].copy_longitudinal_curve()
     assert capacities() == [1.1, 1.1, 1.15, 1.1]
+
+
+def stopping_deceleration(material, settings):
+    world = flat_world(material)
+    car = add_car(world, {"aero.drag_area": 0, "assists.abs": False} | settings, speed=20)
+    car.controls.brake, car.controls.selector = 1, "N"
+    speeds = run(world, 1.0, lambda: car.speed)
+    return (speeds[29] - speeds[59]) / 0.5 / G
+
+
+def test_tyre_s_preset_gives_way_to_the_ground_s_unless_it_applies_everywhere():
+    """Locked wheels slide at the curve's end value: 0.115 for ice and 0.603 for wet asphalt."""
+    linear = {"tyre.longitudinal_load_sensitivity": 1, "tyre.longitudinal_grip": 1}
+    wet = linear | {"tyre.preset": "asphalt_wet"}
+    assert stopping_deceleration("ice", wet) == pytest.approx(0.115, rel=0.03)
+    everywhere = wet | {"tyre.preset_everywhere": True, "tyre.surface_presets": {"ice": "snow"}}
+    assert stopping_deceleration("ice", everywhere) == pytest.approx(0.603, rel=0.03)
+
+
+@pytest.mark.parametrize("copied_on", ["", "axle.front.", "axle.front.left."])
+@pytest.mark.parametrize("chosen_on", ["", "axle.front.", "axle.front.left."])
+def test_choosing_a_preset_replaces_earlier_curves_on_its_own_wheels(copied_on, chosen_on):
+    curve, ice = (9.0, 1.5, 1.2, 0.5), physics.load_preset("ice")
+    before = spec().changed({f"{copied_on}tyre.lateral_curve": curve})
+    after = before.changed({f"{chosen_on}tyre.preset": "ice"})
+    for old, new in zip(before.wheels, after.wheels, strict=True):
+        assert new.friction == (ice if new.scope.startswith(chosen_on) else old.friction)
+    together = before.changed({f"{chosen_on}tyre.preset": "ice", "tyre.lateral_curve": curve})
+    assert together.wheels[0].friction.lateral.d == 1.2
+
+
+def test_car_corners_as_on_ice_after_a_copied_curve_and_a_switch_to_ice():
+    world = flat_world()
+    car, (_, cart) = add_car(world, speed=15), add_cart(world, at=(0, 200, 0))
+    for group in (car.group, cart):
+        for wheel in group.wheels:
+            wheel.copy_longitudinal_curve()
+        group.set("tyre.preset", "ice")
+        assert {wheel.spec.friction for wheel in group.wheels} == {physics.load_preset("ice")}
+    car.controls.steer = 0.3
+    side_forces = run(world, 2, lambda: sum(wheel.lateral_force for wheel in car.wheels))
+    assert 0.05 < side_forces.max() / (car.mass * G) < 0.11

@@ -291,3 +291,46 @@ def test_hitch_wakes_a_sleeping_trailer_in_the_same_tick():
         run(world, 2)
         travels.append(np.linalg.norm(trailer.position - start))
     assert travels[0] == pytest.approx(travels[1], rel=0.02)
+
+
+def test_hook_reads_its_substep_s_index_and_time_while_the_world_s_stands_still():
+    world, seen = flat_world(), []
+    for place, rate in ((0, 180), (20, 0)):
+        group = add_car(world, {"simulation.wheel_rate": rate}, position=(0, place, 0)).group
+        group.attach(lambda g: seen.append((g.substep_index, g.substep_time, world.time)))
+    run(world, 2 / 60)
+    expected = [
+        (index, (tick + index / count) / 60, tick / 60)
+        for tick in (0, 1)
+        for count in (3, 4)
+        for index in range(count)
+    ]
+    assert np.array(seen) == pytest.approx(np.array(expected))
+    assert (group.substep_index, group.substep_time) == (0, world.time)
+
+
+def test_hook_may_let_its_group_sleep_and_runs_again_when_it_wakes():
+    world, calls = flat_world(sleep=True), []
+    car = add_car(world)
+    car.group.attach(calls.append, may_sleep=True)
+    car.group.attach(id)
+    run(world, 3)
+    assert not car.sleeping
+    car.group.detach(id)
+    run(world, 1)
+    assert car.sleeping
+    calls.clear()
+    run(world, 1)
+    assert not calls
+    car.controls.throttle = 1
+    world.step()
+    assert len(calls) == 4
+
+
+@pytest.mark.parametrize("override", [0, -1, -500])
+def test_rate_override_of_zero_or_less_takes_the_world_s(override):
+    world, calls = flat_world(wheel_rate=300), []
+    car = add_car(world, {"simulation.wheel_rate": override})
+    car.group.attach(calls.append)
+    world.step()
+    assert len(calls) == car.group.substeps == 5
