@@ -2,11 +2,17 @@
 
 import math
 
-from game.render.deformation.state import NO_GRANT, Contact, Frame, Tyre
-from game.render.deformation.wedge import edge_gain, towards
-from physics.numerics import ZERO, Floats, Rows, clamp, dot, kernel, lerp, to_world
+from game.render.deformation.push import rim_of
+from game.render.deformation.state import NO_GRANT, Contact, Tyre
+from game.render.deformation.wedge import edge_gain
+from physics.numerics import Floats, Rows, clamp, kernel, lerp
 
 SAME_CONTACT = 0.3  # rad that a contact may turn in a frame, beyond what travel explains
+DEPTH_WEIGHT = 5.0  # rad/m, so that a deep contact does not take over a faint dent in its path
+# A moving wheel meets an obstacle sooner, so its dents grow faster: by `depth_grow_speed` again for
+# each of these in its speed. At the default, no obstacle can then come on faster than its dent.
+GROWTH_PACE = 1.0  # m/s
+RESHAPING_PACE = 0.1  # m/s, likewise: a facet further on, one log can be fitted quite another shape
 LOAD_TIME = 0.05  # s for the bulge and the shear to follow the forces
 # A car tyre's carcass stiffness, as shares of its radial stiffness.
 LATERAL_RATE, TWISTING_RATE = 0.6, 1.2
@@ -18,15 +24,16 @@ def follow_contacts(tyre: Tyre, slots: Rows[Contact], targets: Rows[Contact], dt
     """Returns whether every dent has arrived."""
     match(tyre, slots, targets)
     dt = 1e6 if tyre.fresh else dt
+    growth = tyre.profile.depth_grow_speed * (dt + tyre.travel / GROWTH_PACE)
+    allowance = tyre.profile.depth_grow_speed * (dt + tyre.travel / RESHAPING_PACE)
     arrived = True
     for slot in slots:
         wanted = 0.0
         if slot.partner >= 0:
             wanted = targets[slot.partner].dent
-            allowance = tyre.profile.depth_grow_speed * dt + tyre.travel
             arrived &= reshape(slot, targets[slot.partner], tyre, allowance)
         least = slot.dent - tyre.profile.depth_fade_speed * dt
-        slot.dent = clamp(wanted, least, slot.dent + tyre.profile.depth_grow_speed * dt)
+        slot.dent = clamp(wanted, least, slot.dent + growth)
         arrived &= slot.dent == wanted
     for target in targets:
         arrived &= target.partner >= 0
@@ -35,29 +42,34 @@ def follow_contacts(tyre: Tyre, slots: Rows[Contact], targets: Rows[Contact], dt
 
 @kernel
 def match(tyre: Tyre, slots: Rows[Contact], targets: Rows[Contact]) -> None:
-    """Pairs the nearest first. A new contact takes a free slot, or waits for a dent to fade."""
+    """Pairs the most alike first. A new contact takes the spare slot with the least dent."""
     for slot in slots:
         slot.partner = -1
         if tyre.fresh:
             slot.dent = 0.0
     for target in targets:
         target.partner = -1
+    widest = SAME_CONTACT + 1.5 * tyre.travel / tyre.radius
     for _ in range(len(targets)):
-        pair, least = (-1, -1), SAME_CONTACT + 1.5 * tyre.travel / tyre.radius
+        pair, least = (-1, -1), math.inf
         for s in range(len(slots)):
             for t in range(len(targets)):
                 if slots[s].dent > 0.0 and slots[s].partner < 0 and targets[t].partner < 0:
                     gap = abs(slots[s].angle - targets[t].angle)
                     gap += 0.3 * abs(slots[s].tilt - targets[t].tilt)
-                    if gap < least:
-                        pair, least = (s, t), gap
+                    unlikeness = gap + DEPTH_WEIGHT * abs(slots[s].dent - targets[t].dent)
+                    if gap < widest and unlikeness < least:
+                        pair, least = (s, t), unlikeness
         if pair[0] >= 0:
             slots[pair[0]].partner, targets[pair[1]].partner = pair[1], pair[0]
     for t in range(len(targets)):
+        spare, least = -1, targets[t].dent  # it waits for a deeper dent than its own to fade
         for s in range(len(slots)):
-            if targets[t].partner < 0 and slots[s].dent == 0.0 and slots[s].partner < 0:
-                slots[s] = targets[t]
-                slots[s].dent, slots[s].partner, targets[t].partner = 0.0, t, s
+            if slots[s].partner < 0 and slots[s].dent <= least:
+                spare, least = s, slots[s].dent - 1e-12
+        if targets[t].partner < 0 and spare >= 0:
+            slots[spare] = targets[t]
+            slots[spare].dent, slots[spare].partner, targets[t].partner = 0.0, t, spare
 
 
 @kernel
@@ -104,30 +116,10 @@ def follow_forces(tyre: Tyre, dt: float) -> bool:
 
 
 @kernel
-def rim_of(tyre: Tyre) -> float:
-    """0 if unknown."""
-    override = tyre.profile.rim_radius_override
-    return min(override, tyre.radius) if override > 0.0 else tyre.rim_radius
-
-
-@kernel
-def write_buffer(tyre: Tyre, slots: Rows[Contact], frame: Frame, buffer: Floats) -> None:
-    """Pushes the drawn wheel off its deepest dent, and takes that from every dent."""
-    deepest = slots[0]
-    for slot in slots:
-        if slot.dent > deepest.dent:
-            deepest = slot
-    room = max(tyre.radius - rim_of(tyre) - tyre.profile.rubber_margin, 0.0)
-    tyre.wanted_push = max(deepest.dent - room, 0.0)
-    push = ZERO
-    if frame.may_push and rim_of(tyre) > 0.0:
-        push = towards(deepest) * -min(tyre.wanted_push, tyre.profile.max_push)
-    tyre.push = to_world(tyre.axes, push)
-
+def write_buffer(tyre: Tyre, slots: Rows[Contact], buffer: Floats) -> None:
     for index in range(len(slots)):
         slot, row = slots[index], buffer[index]
-        dent = slot.dent + dot(push, towards(slot))
-        slot.depth = dent - edge_gain(slot, tyre)
+        slot.depth = slot.dent - edge_gain(slot, tyre)
         values = slot.angle, slot.depth, slot.radius, slot.wrap
         for column, value in enumerate((*values, slot.tilt, slot.skew, slot.right, slot.left)):
-            row[column] = value if min(dent, slot.dent) > 0.0 else 0.0
+            row[column] = value if slot.dent > 0.0 else 0.0

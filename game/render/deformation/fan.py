@@ -11,8 +11,8 @@ ROW_SPREAD = 0.75  # of the width, between the outer rows
 MIDDLE_TIER_SAMPLES = 7
 PLANE_TIER_SAMPLES = 3
 FOCI = 2  # obstacles probed under one tyre
-PROBES_EACH_SIDE = 3
-PROBE_STEP = 0.2  # of the fan's spacing
+PROBE_STEPS = (0.06, 0.2, 0.4, 0.6)  # to each side of a crest, in the fan's spacings
+SAME_RAY = 0.003  # rad
 FLATNESS = 0.001  # m that a point may be off a plane and still be on it
 
 
@@ -27,8 +27,14 @@ def fan_shape(tyre: Tyre) -> tuple[int, int]:
 
 
 @kernel
+def fan_spacing(tyre: Tyre) -> float:
+    """In rad."""
+    return 2.0 * HALF_ARC / (fan_shape(tyre)[0] - 1)
+
+
+@kernel
 def most_rays(samples: int, rows: int) -> int:
-    return samples * rows + FOCI * (2 * PROBES_EACH_SIDE + rows - 1)
+    return samples * rows + FOCI * (2 * len(PROBE_STEPS) + rows - 1)
 
 
 @kernel
@@ -58,7 +64,7 @@ def aim_ray(tyre: Tyre, row: int, angle: float, ray: Ray, segment: Floats) -> No
 def aim_fan(tyre: Tyre, rays: Rows[Ray], segments: Floats, first: int) -> int:
     """Returns the next free ray."""
     samples, rows = fan_shape(tyre)
-    spacing = 2.0 * HALF_ARC / (samples - 1)
+    spacing = fan_spacing(tyre)
     # One ray goes where physics found the ground. The first row alone is staggered, so that no
     # angle of a thin bar can line up the gaps of all three.
     normal = to_local(tyre.axes, tyre.ground_normal)
@@ -96,10 +102,22 @@ def falls_away(ray: Ray, neighbour: Ray) -> bool:
 
 
 @kernel
+def meets_at_edge(a: Ray, b: Ray) -> bool:
+    """Whether two hits are on faces of one convex thing."""
+    return a.hit and b.hit and not falls_away_inwards(a, b) and not falls_away_inwards(b, a)
+
+
+@kernel
+def falls_away_inwards(ray: Ray, neighbour: Ray) -> bool:
+    """Whether the neighbour is in front of the plane that this ray hit: a hollow, or a step up."""
+    return dot(neighbour.point - ray.point, ray.normal) > 0.0015
+
+
+@kernel
 def aim_probes(tyre: Tyre, rays: Rows[Ray], segments: Floats, first: int) -> int:
     """A thin log takes one ray of the fan, and a circle needs three. Returns the next free ray."""
     samples, rows = fan_shape(tyre)
-    spacing = 2.0 * HALF_ARC / (samples - 1)
+    spacing = fan_spacing(tyre)
     free, taken = first, math.inf
     for _ in range(FOCI if tyre.tier == 0 else 0):
         focus = nearest_crest(tyre, rays[tyre.first_ray :], taken, 2.5 * spacing)
@@ -107,17 +125,24 @@ def aim_probes(tyre: Tyre, rays: Rows[Ray], segments: Floats, first: int) -> int
             break
         crest = rays[tyre.first_ray + focus]
         taken = crest.angle
-        for step in range(-PROBES_EACH_SIDE, PROBES_EACH_SIDE + 1):
-            if step != 0:
-                angle = taken + step * PROBE_STEP * spacing
+        for step in PROBE_STEPS:
+            for angle in (taken - step * spacing, taken + step * spacing):
                 aim_ray(tyre, crest.row, angle, rays[free], segments[free])
                 free += 1
         for row in range(rows):
-            if row != crest.row:
+            if not has_ray_at(rays[tyre.first_ray + row * samples :][:samples], taken):
                 aim_ray(tyre, row, taken, rays[free], segments[free])
                 free += 1
     tyre.first_probe, tyre.probe_count = first, free - first
     return free
+
+
+@kernel
+def has_ray_at(row: Rows[Ray], angle: float) -> bool:
+    nearest = math.inf
+    for ray in row:
+        nearest = min(nearest, abs(ray.angle - angle))
+    return nearest < SAME_RAY
 
 
 @kernel

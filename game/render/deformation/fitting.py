@@ -2,12 +2,12 @@
 
 import math
 
-from game.render.deformation.fan import falls_away
+from game.render.deformation.fan import falls_away, meets_at_edge
 from game.render.deformation.state import Contact, Ray, Tyre
-from game.render.deformation.wedge import aim
+from game.render.deformation.thin import fit_thin
+from game.render.deformation.wedge import MOST_WRAP, across, aim
 from physics.numerics import Rows, Vec3, clamp, cross, dot, kernel, length, unit
 
-MOST_WRAP = math.radians(52.0)  # the belt bridges, and never folds further round an obstacle
 NORMAL_ERROR = math.cos(math.radians(12.0))  # allows for a log of sixteen facets
 LEAST_TURN = math.cos(math.radians(1.0))
 OVERHANG = 0.015  # m that a face is taken to go on past its last hit
@@ -20,23 +20,6 @@ def angle_between(a: Vec3, b: Vec3) -> float:
 
 
 @kernel
-def across(vector: Vec3, axis: Vec3) -> Vec3:
-    return vector - axis * dot(vector, axis)
-
-
-@kernel
-def meets_at_edge(a: Ray, b: Ray) -> bool:
-    """Whether two hits are on faces of one convex thing."""
-    return a.hit and b.hit and not falls_away_inwards(a, b) and not falls_away_inwards(b, a)
-
-
-@kernel
-def falls_away_inwards(ray: Ray, neighbour: Ray) -> bool:
-    """Whether the neighbour is in front of the plane that this ray hit: a hollow, or a step up."""
-    return dot(neighbour.point - ray.point, ray.normal) > 0.0015
-
-
-@kernel
 def fit_contact(contact: Contact, tyre: Tyre, row: Rows[Ray], first: int, last: int) -> None:
     """`first` to `last`, both included, are the run's hits among the rays of its row."""
     nearest = first
@@ -44,7 +27,8 @@ def fit_contact(contact: Contact, tyre: Tyre, row: Rows[Ray], first: int, last: 
         if length(row[index].point) < length(row[nearest].point):
             nearest = index
     axis = obstacle_axis(row, first, last, nearest)
-    if not fit_circle(contact, tyre, row, first, last, axis):
+    is_round = fit_circle(contact, tyre, row, first, last, axis)
+    if not is_round and not fit_thin(contact, tyre, row, nearest, axis):
         fit_planes(contact, tyre, row, first, last, axis)
 
 

@@ -3,7 +3,7 @@
 import math
 
 from game.render.deformation.fan import REACH
-from game.render.deformation.state import LEVEL, Tyre
+from game.render.deformation.state import Tyre
 from physics import BodyOutput, NearTriangle, StaticProbe, find_triangles, inner_margin
 from physics.numerics import ZERO, Floats, Rows, Vec3, dot, kernel
 
@@ -11,17 +11,19 @@ _ON_PLANE = 1e-6  # m
 
 
 @kernel
+def triangles_in_reach(tyre: Tyre, probe: StaticProbe) -> int:
+    """Lists the level's in `probe.found`. The count can exceed the room there."""
+    reach = REACH * tyre.radius
+    return find_triangles(probe, tyre.hub, tyre.axes, Vec3(reach, tyre.half_width, reach))
+
+
+@kernel
 def meet_flat_ground(
-    tyre: Tyre, segments: Floats, hits: Floats, probe: StaticProbe, bodies: Rows[BodyOutput]
+    tyre: Tyre, segments: Floats, hits: Floats, found: Rows[NearTriangle], bodies: Rows[BodyOutput]
 ) -> bool:
     """Fills the fan's hits as Bullet would, or returns False if more than a plane is in reach."""
-    reach = REACH * tyre.radius
-    if not tyre.mask & LEVEL or is_by_a_body(tyre, reach + tyre.half_width, bodies):
+    if is_by_a_body(tyre, REACH * tyre.radius + tyre.half_width, bodies):
         return False
-    count = find_triangles(probe, tyre.hub, tyre.axes, Vec3(reach, tyre.half_width, reach))
-    if count > len(probe.found):
-        return False
-    found = probe.found[:count]
     up, height = nearest_plane(tyre.hub, found)
     for near in found:
         for corner in (near.world.a, near.world.b, near.world.c):

@@ -2,8 +2,8 @@
 
 import math
 
-from game.render.deformation.fan import fan_shape, row_offset
-from game.render.deformation.fitting import fit_contact, meets_at_edge
+from game.render.deformation.fan import fan_shape, fan_spacing, meets_at_edge, row_offset
+from game.render.deformation.fitting import fit_contact
 from game.render.deformation.state import SLOTS, Contact, Ray, Tyre
 from game.render.deformation.wedge import edge_gain, nose_distance, overlap, sideways, towards
 from physics.numerics import Rows, Vec3, dot, kernel
@@ -31,7 +31,7 @@ def merge_hits(tyre: Tyre, rays: Rows[Ray], found: Rows[Contact]) -> int:
     mark_runs(tyre, rays)
     count = 0
     while count < len(found):
-        first, last = longest_run(rays)
+        first, last = longest_run(tyre, rays)
         if first < 0:
             break
         rays[first].run = -1
@@ -42,9 +42,7 @@ def merge_hits(tyre: Tyre, rays: Rows[Ray], found: Rows[Contact]) -> int:
             continue
         if not is_accounted_for(contact, tyre, rays[first : last + 1], found[:count]):
             find_ends(contact, tyre, rays, first, last)
-            contact.dent = min(
-                contact.depth + edge_gain(contact, tyre), tyre.profile.max_deflection
-            )
+            contact.dent = contact.depth + edge_gain(contact, tyre)
             count += contact.dent > 0.0
     return keep_deepest(found, count)
 
@@ -64,7 +62,7 @@ def mark_runs(tyre: Tyre, rays: Rows[Ray]) -> None:
 
 
 @kernel
-def longest_run(rays: Rows[Ray]) -> tuple[int, int]:
+def longest_run(tyre: Tyre, rays: Rows[Ray]) -> tuple[int, int]:
     """Of those not yet dealt with, since it says most about its obstacle; then the nearest."""
     best, best_score = (-1, -1), -math.inf
     for first in range(len(rays)):
@@ -74,9 +72,19 @@ def longest_run(rays: Rows[Ray]) -> tuple[int, int]:
                 last += 1
             middle = rays[(first + last) // 2].point
             score = last - first - 0.1 * (middle.x**2 + middle.z**2)
+            score += 1.5 * is_between_probes(tyre, rays, first, last)
             if score > best_score:
                 best, best_score = (first, last), score
     return best
+
+
+@kernel
+def is_between_probes(tyre: Tyre, rays: Rows[Ray], first: int, last: int) -> bool:
+    """Rays that pass close by a run tell its size, which a lone hit in another row cannot."""
+    if first == 0 or last + 1 == len(rays):
+        return False
+    gaps = rays[first].angle - rays[first - 1].angle, rays[last + 1].angle - rays[last].angle
+    return min(gaps) >= 0.0 and max(gaps) < 0.25 * fan_spacing(tyre)
 
 
 @kernel

@@ -5,12 +5,15 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from game.render.deformation.crests import aim_at_crests
 from game.render.deformation.dents import follow_contacts, follow_forces, write_buffer
 from game.render.deformation.fan import aim_fan, aim_probes, meet_contact_plane, most_rays
-from game.render.deformation.flat import meet_flat_ground
+from game.render.deformation.flat import meet_flat_ground, triangles_in_reach
 from game.render.deformation.merging import merge_hits, sort_into
+from game.render.deformation.push import push_off
 from game.render.deformation.state import (
     EVERYTHING,
+    LEVEL,
     NO_GRANT,
     PLANE_TIER,
     SLOTS,
@@ -25,6 +28,7 @@ from physics.numerics import Axes, Floats, Rows, Vec3, entry_kernel, kernel, len
 
 LOAD_CHANGE = 0.02  # of the nominal load, which wakes a tyre
 DEFLECTION_CHANGE = 0.0005  # m, as when the pressure is changed
+PUSHED_SLEEP_DISTANCE = 0.001  # m: any further would come out of the rim's margin
 
 
 @entry_kernel
@@ -66,11 +70,19 @@ def begin(
         tyre.ray_count = tyre.probe_count = 0
         tyre.first_ray = tyre.first_probe = count
         tyre.tracing = tyre.tier != NO_GRANT and not may_sleep(tyre, frame)
+        tyre.travel = 0.0
         if tyre.tracing:
             note_trace(tyre)
             if tyre.tier != PLANE_TIER:
                 count = aim_fan(tyre, rays, segments, count)
-                tyre.is_flat = meet_flat_ground(tyre, segments, hits, probe, bodies)
+                tyre.is_flat = False
+                if tyre.mask & LEVEL:
+                    near = triangles_in_reach(tyre, probe)
+                    found = probe.found[:near]
+                    if near == len(found):
+                        tyre.is_flat = meet_flat_ground(tyre, segments, hits, found, bodies)
+                    if not tyre.is_flat:
+                        aim_at_crests(tyre, found, rays, segments)
                 frame.any_to_cast |= not tyre.is_flat
     return count
 
@@ -104,6 +116,7 @@ def finish(
     for index in range(len(tyres)):
         tyre, slots = tyres[index], contacts[SLOTS * index : SLOTS * (index + 1)]
         tyre.changed = follow_forces(tyre, frame.dt)
+        tyre.since_shortfall += frame.dt
         is_relaxing = tyre.tier == NO_GRANT and tyre.traced_tier != NO_GRANT
         if tyre.tracing or is_relaxing:
             count = 0
@@ -114,10 +127,11 @@ def finish(
                 count = sort_into(rays[tyre.first_ray :][: tyre.ray_count], ordered, 0)
                 count = sort_into(rays[tyre.first_probe :][: tyre.probe_count], ordered, count)
             targets = found[: merge_hits(tyre, ordered[:count], found)]
-            tyre.settled = follow_contacts(tyre, slots, targets, frame.dt)
+            tyre.settled = push_off(tyre, targets, frame)
+            tyre.settled &= follow_contacts(tyre, slots, targets, frame.dt)
             if is_relaxing and tyre.settled:
                 tyre.traced_tier = NO_GRANT
-            write_buffer(tyre, slots, frame, buffers[index])
+            write_buffer(tyre, slots, buffers[index])
             tyre.changed = True
         tyre.fresh = False
 
@@ -148,12 +162,15 @@ def turn_between(a: Axes, b: Axes) -> float:
 
 @kernel
 def may_sleep(tyre: Tyre, frame: Frame) -> bool:
+    distance = frame.sleep_distance
+    if length(tyre.push) > 0.0:
+        distance = min(distance, PUSHED_SLEEP_DISTANCE)
     return (
         tyre.settled
         and not tyre.fresh
         and (tyre.tier, tyre.mask) == (tyre.traced_tier, tyre.traced_mask)
         and shaping(tyre.profile) == shaping(tyre.traced_profile)
-        and length(tyre.hub - tyre.traced_hub) <= frame.sleep_distance
+        and length(tyre.hub - tyre.traced_hub) <= distance
         and turn_between(tyre.axes, tyre.traced_axes) <= frame.sleep_angle
         and abs(tyre.load - tyre.traced_load) <= LOAD_CHANGE * tyre.nominal_load
         and abs(tyre.deflection - tyre.traced_deflection) <= DEFLECTION_CHANGE
@@ -173,7 +190,10 @@ def shaping(profile: DeformationProfile) -> tuple[float, ...]:
 @kernel
 def note_trace(tyre: Tyre) -> None:
     turn = turn_between(tyre.axes, tyre.traced_axes)
-    tyre.travel = min(length(tyre.hub - tyre.traced_hub) + tyre.radius * turn, tyre.radius)
+    moved = length(tyre.hub - tyre.traced_hub) + tyre.radius * turn
+    pressed = tyre.deflection - tyre.traced_deflection  # by a body that moves into it
+    if tyre.traced_tier != NO_GRANT:
+        tyre.travel = min(max(moved, pressed), tyre.radius)
     tyre.traced_tier, tyre.traced_hub, tyre.traced_axes = tyre.tier, tyre.hub, tyre.axes
     tyre.traced_profile, tyre.traced_mask = tyre.profile, tyre.mask
     tyre.traced_load, tyre.traced_deflection = tyre.load, tyre.deflection

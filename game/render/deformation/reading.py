@@ -10,7 +10,9 @@ from physics.numerics import (
     Packs,
     Rows,
     Vec3,
+    clamp,
     cross,
+    dot,
     entry_kernel,
     kernel,
     to_world,
@@ -50,13 +52,24 @@ def read_wheels(
             is_vehicle = bodies[wheel.ground].kind == BodyKind.WHEELED
             tyre.ground_group = LEVEL if wheel.ground == 0 else VEHICLES if is_vehicle else BODIES
             if wheel.ground:
-                place_at_last_tick(tyre, wheel, bodies[body_rows[index]])
+                move_with_ground(tyre, wheel, bodies[body_rows[index]], bodies[wheel.ground])
 
 
 @kernel
-def place_at_last_tick(tyre: Tyre, wheel: WheelOutput, body: BodyOutput) -> None:
-    """Rays meet a moving body where it is at the last tick, so they must start there too."""
-    tyre.hub = body.position + to_world(body.axes, wheel.hub)
-    left = to_world(body.axes, wheel.axle)
-    forward = unit(cross(left, body.axes.up))
+def move_with_ground(tyre: Tyre, wheel: WheelOutput, body: BodyOutput, ground: BodyOutput) -> None:
+    """Rays meet a body where it is at the last tick, and not where it is drawn.
+
+    So they start from further on, by the share of the wheel's movement that the body has too.
+    """
+    hub = body.position + to_world(body.axes, wheel.hub)
+    own, carried = velocity_at(body, hub), velocity_at(ground, hub)
+    share = clamp(dot(carried, own) / max(dot(own, own), 1e-12), 0.0, 1.0)
+    tyre.hub += (hub - tyre.hub) * share
+    left = unit(tyre.axes.left + (to_world(body.axes, wheel.axle) - tyre.axes.left) * share)
+    forward = unit(cross(left, tyre.axes.up + (body.axes.up - tyre.axes.up) * share))
     tyre.axes = Axes(forward, left, cross(forward, left))
+
+
+@kernel
+def velocity_at(body: BodyOutput, point: Vec3) -> Vec3:
+    return body.velocity + cross(body.angular_velocity, point - body.position)

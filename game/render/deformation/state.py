@@ -4,6 +4,8 @@ The wheel's frame has the hub at its origin, y along the axle to the left, and z
 cambers, but does not spin.
 """
 
+import enum
+
 from physics import DeformationProfile
 from physics.numerics import Axes, Vec3
 
@@ -11,6 +13,16 @@ SLOTS = 4
 NO_GRANT = -1
 PLANE_TIER = 2  # the coarsest, which casts nothing through Bullet
 LEVEL, BODIES, VEHICLES, EVERYTHING = 1, 2, 4, 7  # the bits of a trace mask
+
+
+class Shortfall(enum.IntEnum):
+    """Why a rim lacks its margin, or the tread is in an obstacle."""
+
+    NONE = 0
+    NO_RIM = 1
+    DECLINED = 2
+    PUSH_LIMIT = 3
+    DENT_LIMIT = 4
 
 
 class Contact:
@@ -39,6 +51,8 @@ class Ray:
     point: Vec3  # m, in the wheel's frame; the ray's end if it missed
     normal: Vec3
     run: int  # index of the first hit of its run; -1 once that has been dealt with
+    crest_distance: float  # m to the nearest short face in its sector of the fan
+    crest_angle: float  # rad
 
 
 class Tyre:
@@ -80,7 +94,7 @@ class Tyre:
     traced_deflection: float
     traced_ground: int
     traced_normal: Vec3
-    travel: float  # m that its tread had moved since the trace before
+    travel: float  # m that its tread had moved against the ground since the trace before
 
     first_ray: int
     ray_count: int
@@ -92,7 +106,10 @@ class Tyre:
     drag: float  # m to the left
     wind_up: float  # rad that the tread is ahead of the rim
     push: Vec3  # m, world frame
-    wanted_push: float  # m, before the limit
+    shortfall: Shortfall  # at the last trace
+    worst_shortfall: Shortfall  # in the last hit that had one
+    worst_size: float  # m
+    since_shortfall: float  # s
     changed: bool  # its buffer was written in this frame
 
 

@@ -24,10 +24,11 @@ from game.render.deformation.state import (
     Tyre,
 )
 from game.render.viewpoint import Viewpoint
-from physics import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, Readout
+from physics import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, NearTriangle, Readout, StaticProbe
 from physics.numerics import new_rows, packed
 
 _SCRATCH_CONTACTS = 16
+_NEAR_TRIANGLES = new_rows(NearTriangle, 1024)  # scratch, with room for several finely cut pipes
 _MOST_RAYS = most_rays(MOST_ARC_SAMPLES, MOST_LATERAL_ROWS)  # of one tyre
 
 
@@ -159,7 +160,8 @@ class Tyres:
 
     def _begin(self) -> int:
         rays = self._rays, self._segments, self._hits
-        world = self.readout.probe, self.readout.body_table
+        tree, _, no_cache = self.readout.probe
+        world = StaticProbe(tree, _NEAR_TRIANGLES, no_cache), self.readout.body_table
         return passes.begin(self.rows, self._frames, *rays, *world)
 
     def _make_room(self, rays: int) -> None:

@@ -6,6 +6,12 @@ from game.render.deformation.state import Contact, Tyre
 from physics.numerics import Vec3, clamp, cross, dot, kernel
 
 TREAD_SHARE = 0.85  # of the width, between the shoulders
+MOST_WRAP = math.radians(52.0)  # the belt bridges, and never folds further round an obstacle
+
+
+@kernel
+def across(vector: Vec3, axis: Vec3) -> Vec3:
+    return vector - axis * dot(vector, axis)
 
 
 @kernel

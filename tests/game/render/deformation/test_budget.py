@@ -12,7 +12,7 @@ from game.render.deformation.report import contact_points, explain
 from game.render.deformation.tyres import Tyres
 from game.render.poses import Poses
 from game.render.viewpoint import Viewpoint
-from tests.support import add_car, flat_world, run
+from tests.support import add_car, flat_world, rotation_about, run
 
 DEPTH = 1
 
@@ -106,11 +106,15 @@ def test_tyres_off_screen_share_what_is_left_by_distance(parked_crowd):
     assert distances[hidden & granted].max() < distances[hidden & ~granted].min()
 
 
-def test_a_tyre_keeps_its_place_for_the_tolerance_after_it_leaves_the_screen(parked_crowd):
-    watcher = Watcher(parked_crowd, parked_crowd.vehicles[0], max_wheels=20, update_interval=0)
+@pytest.mark.parametrize("tolerance", [0.5, 3])
+def test_a_tyre_keeps_its_place_for_the_tolerance_after_it_leaves_the_screen(
+    parked_crowd, tolerance
+):
+    budget = {"max_wheels": 20, "update_interval": 0, "on_screen_tolerance": tolerance}
+    watcher = Watcher(parked_crowd, parked_crowd.vehicles[0], **budget)
     on_screen = watcher.tiers >= 0
     watcher.axes = np.array([[0, 0, 1.0], [0, 1, 0], [-1, 0, 0]])  # at the sky
-    watcher.frame(0.4)
+    watcher.frame(tolerance - 0.1)
     watcher.frame(0)
     assert ((watcher.tiers >= 0) == on_screen).all()
     watcher.frame(0.2)
@@ -179,10 +183,12 @@ def test_the_cap_never_excludes_the_rig_or_its_trailer(scope):
 
 
 @pytest.mark.parametrize(("hysteresis", "slack"), [(0.15, 1.15), (-1, 1), (5, 1.9)])
-def test_leaving_a_tier_or_the_radius_takes_further_than_entering(hysteresis, slack):
+@pytest.mark.parametrize("limits", [{}, {"lod1": 6, "lod2": 21, "radius": 45}])
+def test_leaving_a_tier_or_the_radius_takes_further_than_entering(hysteresis, slack, limits):
     world = flat_world()
     car, viewer = add_car(world), add_car(world, position=(0, 500, 0))
-    watcher = Watcher(world, viewer, hysteresis=hysteresis, update_interval=0)
+    watcher = Watcher(world, viewer, hysteresis=hysteresis, update_interval=0, **limits)
+    entering = np.array([*limits.values()] or [15, 30, 40])
     hub, steps = car.wheels[0].hub_position, np.arange(1.05, 90, 0.1)
 
     def changes(distances):
@@ -193,14 +199,15 @@ def test_leaving_a_tier_or_the_radius_takes_further_than_entering(hysteresis, sl
             tiers.append(watcher.tiers[0])
         return sorted(distances[1:][np.diff(tiers) != 0])
 
-    assert changes(steps) == pytest.approx([15 * slack, 30 * slack, 40 * slack], abs=0.11)
-    assert changes(steps[::-1]) == pytest.approx([15, 30, 40], abs=0.11)
+    assert changes(steps) == pytest.approx(entering * slack, abs=0.11)
+    assert changes(steps[::-1]) == pytest.approx(entering, abs=0.11)
 
 
-def test_the_budget_waits_for_its_interval():
-    watcher, _ = parked(update_interval=0.25)
+@pytest.mark.parametrize("interval", [0.25, 2])
+def test_the_budget_waits_for_its_interval(interval):
+    watcher, _ = parked(update_interval=interval)
     watcher.eye = np.array([-25.0, 0, 0])
-    watcher.frame(0.2)
+    watcher.frame(interval - 0.05)
     assert (watcher.tiers == 0).all()
     watcher.frame(0.06)
     assert (watcher.tiers == 1).all()
@@ -232,6 +239,21 @@ def test_a_settled_tyre_sleeps_until_something_changes(disturb, wakes):
         watcher.run(1 / 60)
         traced |= watcher.tyres.rows["tracing"][0]
     assert traced == wakes
+
+
+@pytest.mark.parametrize("share", [0.9, 1.1])
+@pytest.mark.parametrize(("distance", "degrees"), [(0.003, 4), (0.05, 0.2)])
+def test_a_tyre_wakes_at_the_distance_and_the_angle_that_are_set(distance, degrees, share):
+    for shift, turn in [(share * distance, 0), (0, share * degrees)]:
+        watcher, car = parked(sleep_distance=distance, sleep_angle=np.radians(degrees))
+        watcher.run(0.2)
+        pose, view = watcher.poses.at(1), Viewpoint(watcher.eye, watcher.axes, (1.0, 1.0))
+        hubs, axes = (
+            pose.hubs + np.array([shift, 0, 0]),
+            pose.wheel_axes @ rotation_about("z", turn),
+        )
+        watcher.tyres.update(hubs, axes, 1 / 60, car, view, watcher.settings)
+        assert watcher.tyres.counts().asleep == (4 if share < 1 else 0)
 
 
 def test_a_negative_sleep_distance_never_sleeps():
@@ -318,15 +340,15 @@ def sunk(profile, **options):
         ({}, True, 0.036, "Pushed 36 mm"),
         ({"deformation.rim_radius_override": 0.25}, True, 0.07, "Pushed 70 mm"),
         ({"deformation.max_push": 0.01}, True, 0.01, "push is at its limit"),
-        ({"deformation.max_deflection": 0.1}, True, 0.006, "dent is at its limit"),
+        ({"deformation.max_deflection": 0.08}, True, 0.036, "dent is at its limit"),
         ({}, False, 0, "declined"),
     ],
 )
 def test_the_push_follows_the_formula_and_is_explained(profile, may_push, push, reason):
     watcher, car = sunk(profile, may_push=may_push)
-    dent = min(0.13, car.get("deformation.max_deflection"))
+    dent = min(0.13 - push, car.get("deformation.max_deflection"))
     assert watcher.tyres.pushes[0] == pytest.approx([0, 0, push], abs=5e-4)
-    assert watcher.dents[0] == pytest.approx(dent - push, abs=5e-4)
+    assert watcher.dents[0] == pytest.approx(dent, abs=5e-4)
     assert reason in watcher.why(car)
 
 
@@ -334,6 +356,7 @@ def test_a_round_tyre_is_explained(parked_crowd):
     cars = parked_crowd.vehicles
     watcher = Watcher(parked_crowd, cars[0], max_wheels=4)
     assert "mm on a plane" in watcher.why(cars[0])
+    assert "raise tyre.lod1" in Watcher(parked_crowd, cars[0], lod1=1).why(cars[0])
     assert "over the cap" in watcher.why(cars[1])
     assert "outside the radius" in watcher.why(cars[-1])
     watcher.set(enable=False)
@@ -372,6 +395,7 @@ def test_a_tyre_on_another_vehicle_is_dented_by_it():
     wheel = car.wheels[0]
     assert wheel.ground_body is carrier
     assert watcher.dents[watcher.of(car)[0]] == pytest.approx(wheel.deflection, abs=0.002)
+    assert Watcher(world, car, trace_mask=3).dents[watcher.of(car)[0]] == 0
 
 
 def test_the_dent_is_steady_between_ticks_on_a_rising_lift():

@@ -6,63 +6,24 @@ import re
 import numpy as np
 import pytest
 
-from game.formats.mesh import about_z, box, turned
+from game.formats.mesh import about_z, turned
 from game.render.deformation.budget import BudgetSettings
 from game.render.deformation.state import Contact
 from game.render.window import read_pixels
 from physics import assets
+from tests.game.render.deformation.scenes import (
+    MM,
+    add_block,
+    add_log,
+    hover,
+    inside_block,
+    inside_log,
+    park,
+    towards,
+)
 from tests.support import add_car, flat_world, run
 
 ANGLE, DEPTH, RADIUS, WRAP = range(4)
-MM = 0.001
-
-
-def park(studio, world, settings=None, **placement):
-    car = add_car(world, settings, **placement)
-    car.controls.brake = 1
-    run(world, 2.5)
-    studio.watch(world, car)
-    return car
-
-
-def hover(studio, steer=0.0, camber=0.0, settings=None):
-    """A weightless car with spun wheels, to which a test brings obstacles at known places."""
-    world = flat_world(gravity=(0, 0, 0))
-    car = add_car(world, {"suspension.camber_deg": camber} | (settings or {}))
-    car.position = (0, 0, 1.5)
-    car.controls.steer, car.controls.selector = steer, "N"
-    for wheel in car.wheels:
-        wheel.spin = 3.0
-    run(world, 1)
-    car.rotation = np.eye(3)
-    axle = car.wheels[0].axle
-    assert axle[0] == pytest.approx(-np.sin(steer * car.steer_lock), abs=0.07)
-    assert axle[2] == pytest.approx(-np.sin(np.radians(camber)), abs=0.06)
-    assert car.wheels[0].spin_angle > 0.3
-    studio.watch(world, car)
-    return car
-
-
-def add_log(world, centre, radius, length=0.9):
-    log = turned([(radius, -length / 2), (radius, length / 2)], 48).moved(centre)
-    return world.add_mesh(log.vertices, log.triangles)
-
-
-def add_block(world, low, high):
-    block = box(np.subtract(high, low), np.add(high, low) / 2)
-    return world.add_mesh(block.vertices, block.triangles)
-
-
-def towards(degrees):
-    return np.array([np.sin(np.radians(degrees)), 0, -np.cos(np.radians(degrees))])
-
-
-def inside_log(points, centre, radius):
-    return radius - np.linalg.norm((points - centre)[:, [0, 2]], axis=1)
-
-
-def inside_block(points, low, high):
-    return np.minimum(points - low, high - points).min(axis=1)
 
 
 def at_rim(studio, wheel):
@@ -288,7 +249,7 @@ def test_torque_winds_the_sidewall_up(studio, pedal, sign):
     assert studio.movement(wheel)[at_rim(studio, wheel)].max() < 0.01 * MM
 
 
-@pytest.mark.parametrize(("depth", "push"), [(0.09, 0), (0.12, 0.026), (0.2, 0.046)])
+@pytest.mark.parametrize(("depth", "push"), [(0.09, 0), (0.12, 0.026), (0.18, 0.086), (0.2, 0.1)])
 def test_a_hard_hit_pushes_the_drawn_wheel_so_that_the_rim_keeps_its_margin(studio, depth, push):
     car = hover(studio, settings={"tyre.radius": 0.33, "tyre.rim_radius": 0.216})
     wheel = car.wheels[0]
@@ -297,10 +258,10 @@ def test_a_hard_hit_pushes_the_drawn_wheel_so_that_the_rim_keeps_its_margin(stud
     studio.look_afresh()
     hub = np.array(studio.view(wheel).node.get_pos(studio.base.render))
     assert hub - wheel.hub_position == pytest.approx(-towards(20) * push, abs=2 * MM)
-    if depth <= wheel.settings.deformation.max_deflection:
-        inside = inside_log(studio.vertices(wheel), centre, 0.1)
-        assert inside.max() < 5 * MM
-        assert inside[at_rim(studio, wheel)].max() < -0.019
+    inside = inside_log(studio.vertices(wheel), centre, 0.1)
+    assert inside.max() < 5 * MM
+    is_at_limit = push == wheel.settings.deformation.max_push  # 6 mm short, and camber takes 2
+    assert inside[at_rim(studio, wheel)].max() < (-0.012 if is_at_limit else -0.019)
 
 
 def test_no_vertex_jumps_when_a_contact_appears_merges_or_changes_tier(studio):
