@@ -1,10 +1,10 @@
 #version 330
 
 #pragma include "include/light.glsl"
+#pragma include "include/smear.glsl"
 
-uniform vec4 tyre_size;     // radius, rim radius, half the width
-uniform vec4 wheel_motion;  // x: the angle turned in this frame
-uniform sampler2D sidewall_lettering;
+uniform vec4 tyre_size;  // radius, rim radius, half the width
+uniform sampler2DArray sidewall_lettering;
 
 in vec3 position;
 in vec3 normal;
@@ -13,13 +13,18 @@ in vec3 outwards;
 in float height;
 out vec4 screen;
 
-const float TURN = 6.2831853;
 const float BLOCKS = 64.0;
 
-// 1 within `half_width` of each whole number, and its mean where that is finer than `blur`.
+// The length from 0 to `x` that lies within `half_width` of a whole number.
+float lined(float x, float half_width) {
+    float whole = floor(x + 0.5);
+    return 2.0 * half_width * whole + clamp(x - whole, -half_width, half_width);
+}
+
+// 1 within `half_width` of each whole number, averaged over `blur`.
 float lines(float x, float half_width, float blur) {
-    float sharp = clamp((half_width - abs(fract(x + 0.5) - 0.5)) / blur + 0.5, 0.0, 1.0);
-    return mix(sharp, 2.0 * half_width, smoothstep(0.3, 0.8, blur));
+    float mean = (lined(x + 0.5 * blur, half_width) - lined(x - 0.5 * blur, half_width)) / blur;
+    return mix(mean, 2.0 * half_width, smoothstep(0.6, 1.0, blur));  // or a fine pattern strobes
 }
 
 void main() {
@@ -28,7 +33,7 @@ void main() {
     float across = moulded.y / tyre_size.z;
     float around = atan(moulded.x, moulded.z) / TURN;
     float pixel = length(fwidth(moulded));
-    float smear = (pixel / radius + 0.5 * wheel_motion.x) / TURN;
+    float smear = max(pixel / radius, wheel_motion.x) / TURN;
 
     float on_tread = smoothstep(0.8, 0.84, up_wall);
     float grooves = lines(across * 2.6 + 0.5, 0.11, 2.6 * pixel / tyre_size.z)
@@ -37,9 +42,11 @@ void main() {
     float sipes = lines(around * BLOCKS + slant, abs(across) < 0.58 ? 0.05 : 0.1, smear * BLOCKS);
     float cut = max(grooves, sipes) * on_tread;
 
-    vec2 place = vec2(fract(around * 2.0 * -sign(across)) * 3.0, (up_wall - 0.36) / 0.3);
-    float level = log2(max(smear * 6.0 * float(textureSize(sidewall_lettering, 0).x), 1.0));
-    float letters = textureLod(sidewall_lettering, place, level).r;
+    vec2 place = vec2(around * 2.0 * -sign(across), (up_wall - 0.36) / 0.3);  // twice in a turn
+    vec2 footprint = 0.6 * pixel * vec2(2.0 / (TURN * radius), 1.0 / (0.3 * (tyre_size.x - tyre_size.y)));
+    float letters = 0.0;
+    if (abs(place.y - 0.5) < 0.5)
+        letters = max(smeared(sidewall_lettering, 0.0, place, 2.0 * wheel_motion.x / TURN, footprint).r, 0.0);
     float ribs = lines(up_wall * 2.0 - 0.48, 0.02, 2.0 * pixel / (tyre_size.x - tyre_size.y));
     float shade = mix(0.018 + 0.014 * ribs + 0.3 * letters, 0.04, on_tread) * (1.0 - 0.85 * cut);
 

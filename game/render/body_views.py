@@ -35,6 +35,7 @@ class BodyViews:
         self._last: Pose | None = None
         self._lamps: Floats = np.zeros(0)  # a code for each body
         self._had_moved: Flags = np.zeros(0, bool)
+        self._turns: Floats = np.zeros(0)  # rad that each wheel turned in the last frame
         self._kinds: set[tuple[object, ...]] = set()  # whose meshes have been made
 
     def match(self, readout: Readout) -> bool:
@@ -58,10 +59,13 @@ class BodyViews:
         sizes = [np.ptp(body.shape.vertices, axis=0).max() for body in readout.bodies]
         self._ranges, self._last = SIZES_IN_RANGE * np.array(sizes), None
         self._lamps, self._had_moved = np.full(len(sizes), np.nan), np.ones(len(sizes), bool)
+        self._turns = np.zeros(len(readout.wheels))
         self._make_meshes(readout.world.vehicles)
         return True
 
-    def draw(self, pose: Pose, view: Viewpoint, rig: list[physics.Body], tyres: Tyres) -> None:
+    def draw(
+        self, pose: Pose, view: Viewpoint, rig: list[physics.Body], tyres: Tyres, dt: float
+    ) -> None:
         """The bodies of `rig` are drawn in full wherever they are."""
         readout = self._readout
         assert readout
@@ -72,7 +76,9 @@ class BodyViews:
         is_full[always_full] = True
         shown = {readout.bodies[index]: index for index in is_full.nonzero()[0].tolist()}
         has_moved = self._has_moved(pose, readout, tyres)
-        is_due, self._had_moved = has_moved | self._had_moved, has_moved  # to end the wheels' blur
+        is_due = has_moved | self._had_moved  # to end the wheels' blur
+        if dt > 0 and self._last:  # a frame that is only drawn again keeps its blur
+            self._turns, self._had_moved = pose.spins - self._last.spins, has_moved
         is_relit = self._has_other_lamps(readout)
         for body in self._shown - shown.keys():
             self.views[body].node.stash()
@@ -119,10 +125,11 @@ class BodyViews:
         frames = matrices(pose.wheel_axes[own], pose.hubs[own] + tyres.pushes[own])
         spins = pose.spins[own]
         strains = np.column_stack([tyres.strains(own), spins % math.tau])
-        for view, frame, spin, contacts, strain in zip(
-            views, frames, spins.tolist(), tyres.buffers[own], strains, strict=True
+        turns = self._turns[own].tolist()
+        for view, frame, spin, turn, contacts, strain in zip(
+            views, frames, spins.tolist(), turns, tyres.buffers[own], strains, strict=True
         ):
-            view.place(frame, spin, contacts, strain)
+            view.place(frame, spin, turn, contacts, strain)
 
     def _make_meshes(self, vehicles: list[physics.Vehicle]) -> None:
         """Each kind's, now: they take a third of a second, which would stall a drive."""

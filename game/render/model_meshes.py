@@ -58,15 +58,21 @@ def model_wheel_node(
     anisotropy: int,
     detail: Detail,
 ) -> NodePath:
-    """Stretched to the radius, rim radius and width that the physics has."""
-    radius, rim_radius, width = size
-    stretch, edge = (radius, width / wheel.width), radius * _EDGES[detail]
-    node = model_node(
-        "tyre", deformable(parts.wheels[wheel], stretch, rim_radius, edge), anisotropy
-    )
+    radius, _, width = size
+    node = model_node("tyre", model_wheel_parts(parts, wheel, size, detail), anisotropy)
     for child in node.children:
         child.node().set_bounds(BoundingSphere((0, 0, 0), radius + width))  # room to bulge
     return node
+
+
+@functools.lru_cache(maxsize=3)
+def model_wheel_parts(
+    parts: ModelParts, wheel: ModelWheel, size: tuple[float, float, float], detail: Detail
+) -> list[Primitive]:
+    """Stretched to the radius, rim radius and width that the physics has."""
+    radius, rim_radius, width = size
+    stretch, edge = (radius, width / wheel.width), radius * _EDGES[detail]
+    return deformable(parts.wheels[wheel], stretch, rim_radius, edge)
 
 
 def model_node(

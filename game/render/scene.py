@@ -9,6 +9,7 @@ import physics
 from game.formats.mesh import Floats
 from game.level import Level
 from game.render import poses, textures
+from game.render.blur import unwrapping
 from game.render.body_views import BodyViews
 from game.render.buffers import AntiAliasing
 from game.render.deformation import tyres
@@ -27,6 +28,7 @@ def compile_kernels() -> None:
     """Compiles now whatever would otherwise compile in the middle of a drive. Needs no window."""
     poses.compile_kernels()
     tyres.compile_kernels()
+    unwrapping.compile_kernels()
 
 
 class Scene:
@@ -82,7 +84,7 @@ class Scene:
         pose, view = self._poses.at(blend), self.viewpoint
         self._eye[:3], self._pixel_angle[0] = view.eye, view.pixel
         self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
-        self._bodies.draw(pose, view, viewer.world.rig_of(viewer), self.tyres)
+        self._bodies.draw(pose, view, viewer.world.rig_of(viewer), self.tyres, dt)
         self._shade_under(viewer, pose)
         centre = pose.positions[readout.body_indices[viewer]]
         self._shadows.follow(centre, math.hypot(*viewer.spec.body.size), view)

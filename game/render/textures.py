@@ -9,6 +9,7 @@ from panda3d.core import SamplerState, Texture
 
 from game.formats.mesh import Floats
 from game.render.quality import Preset
+from game.render.smearing import smear_texture
 
 NOISE_TEXELS = 512
 
@@ -45,6 +46,7 @@ def noise(preset: Preset) -> Texture:
 
 @functools.cache
 def sidewall_lettering() -> Texture:
+    """Half a turn of the sidewall."""
     word, pitch, pen = "SKIDPAD", 6.2, 0.55
     x, y = np.meshgrid(np.linspace(-2, pitch * len(word), 256), np.linspace(-1.5, 7.5, 64))
     points = x - 0.15 * y + 1j * y
@@ -54,11 +56,8 @@ def sidewall_lettering() -> Texture:
             for start, end in itertools.pairwise(complex(u + place * pitch, v) for u, v in stroke):
                 along = np.clip(((points - start) / (end - start)).real, 0, 1)
                 distance = np.minimum(distance, abs(points - start - along * (end - start)))
-    texture = rgba_texture("lettering", ((pen - distance) * 6 + 0.5)[..., None].repeat(4, axis=-1))
-    texture.set_wrap_u(SamplerState.WM_border_color)
-    texture.set_wrap_v(SamplerState.WM_border_color)
-    texture.set_border_color((0, 0, 0, 0))
-    return texture
+    ink = np.pad(((pen - distance) * 6 + 0.5).clip(0, 1), ((0, 0), (0, 512)))
+    return smear_texture("lettering", ink[None, ..., None].repeat(4, axis=-1))
 
 
 def _band(random: np.random.Generator, lowest: float, highest: float, slope: float) -> Floats:

@@ -42,6 +42,12 @@ def tyre_node(radius: float, rim_radius: float, width: float, detail: Detail) ->
 
 @functools.lru_cache(maxsize=128)
 def rim_node(style: Wheels, radius: float, width: float, left: bool, detail: Detail) -> GeomNode:
+    return finished_node("rim", rim_parts(style, radius, width, left, detail))
+
+
+def rim_parts(
+    style: Wheels, radius: float, width: float, left: bool, detail: Detail
+) -> list[Finished]:
     face, segments = 0.86 * width / 2 / radius, _RIM_SEGMENTS[detail]  # lengths are in rim radii
     fine = detail is Detail.FINE
     lip = [(0.99, face - 0.02), (1.025, face), (1.015, face + 0.03), (0.97, face + 0.03)]
@@ -65,9 +71,7 @@ def rim_node(style: Wheels, radius: float, width: float, left: bool, detail: Det
     if fine:
         parts.append(Finished(_nuts(style, face), Finish.GLOSS_BLACK))
     scale = np.diag([radius, radius if left else -radius, radius])
-    return finished_node(
-        "rim", [part._replace(mesh=part.mesh.transformed(scale)) for part in parts]
-    )
+    return [part._replace(mesh=part.mesh.transformed(scale)) for part in parts]
 
 
 def _nuts(style: Wheels, face: float) -> Mesh:

@@ -10,12 +10,15 @@ from panda3d.core import LMatrix4f, NodePath
 import physics
 from game.formats.body_style import Wheels
 from game.imports.model_parts import ModelParts
+from game.render.blur.swept import swept_model, swept_rim
+from game.render.blur.view import SweptView
 from game.render.detail import detailed
 from game.render.geometry import shared_uniform
 from game.render.model_meshes import model_wheel_node, nearest_wheel
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import CASTER_TAG
+from game.render.smearing import smear_of
 from game.render.wheel_meshes import rim_node, tyre_node
 
 
@@ -48,10 +51,13 @@ class WheelView:
             self.rim: NodePath = NodePath("rim")
             tyre = detailed(partial(model_wheel_node, style, own, size, preset.anisotropy), preset)
             shaders = "model_wheel", "model"
+            sharp, swept, swept_shader = tyre, swept_model(style, own, size), "swept_model"
         else:
             self.rim = detailed(partial(rim_node, style, rim_radius, width, shape.is_left), preset)
             tyre = detailed(partial(tyre_node, *size), preset)
             shaders = "tyre", "tyre"
+            swept = swept_rim(style, rim_radius, width, shape.is_left)
+            sharp, swept_shader = self.rim, "swept_rim"
         self.tyre = tyre
         self.rim.reparent_to(self.node)
         tyre.reparent_to(self.node)
@@ -61,11 +67,19 @@ class WheelView:
         self._contacts = shared_uniform(tyre, "tyre_contacts", 8).reshape(4, 8)
         self._strain = shared_uniform(tyre, "tyre_strain", 1)[0]
         self._motion = shared_uniform(tyre, "wheel_motion", 1)[0]
-        self._spin: float | None = None
+        shader = program(swept_shader, swept_shader, preset.level)
+        self._swept = SweptView(self.node, sharp, swept, shader, preset)
+        for name in ("tyre_size", "tyre_contacts", "tyre_strain", "wheel_motion"):
+            self._swept.node.set_shader_input(tyre.get_shader_input(name))
+        if sharp is tyre:
+            self._swept.node.set_tag(CASTER_TAG, "tyre")
 
-    def place(self, frame: LMatrix4f, spin: float, contacts: ArrayLike, strain: ArrayLike) -> None:
-        """The last two are the `tyre_contacts` and `tyre_strain` of the shader."""
+    def place(
+        self, frame: LMatrix4f, spin: float, turn: float, contacts: ArrayLike, strain: ArrayLike
+    ) -> None:
+        """`turn` is the angle turned in this frame. The last two are the shader's uniforms."""
         self.node.set_mat(frame)
-        self.rim.set_r(math.degrees(spin % math.tau))
-        self._motion[0] = 0.0 if self._spin is None else abs(spin - self._spin)
-        self._spin, self._contacts[:], self._strain[:] = spin, contacts, strain
+        spin, smear = spin % math.tau, smear_of(turn)
+        self.rim.set_r(math.degrees(spin))
+        self._motion[:3] = smear, self._swept.show(smear), spin
+        self._contacts[:], self._strain[:] = contacts, strain

@@ -143,13 +143,23 @@ def test_a_far_vehicles_meshes_are_made_before_it_comes_into_view(stage):
     assert body_node.cache_info().misses == made
 
 
-def test_a_spinning_wheel_is_blurred_but_not_in_a_pause(stage):
+@pytest.mark.parametrize("rate", [30, 60, 240])
+def test_a_wheel_is_blurred_by_its_turn_in_a_frame_and_in_a_screenshot_but_not_in_a_pause(
+    stage, rate
+):
     stage.scene.tyre_budget = BudgetSettings(enable=False)  # or its dents would have it redrawn
-    stage.car.teleport((0, 0, 0), speed=10)
-    for _ in range(30):
-        stage.step()
-        stage.scene.draw(1.0, 1 / 60, stage.car)
-    motion = stage.scene.views[stage.car].wheels[0]._motion
-    assert motion[0] == pytest.approx(stage.car.wheels[0].spin / 60, rel=0.01)
-    stage.scene.draw(1.0, 0.0, stage.car)
-    assert motion[0] == 0
+    stage.car.teleport((-20, 0, 0), speed=30)
+    for frame in range(1, rate // 2 + 1):
+        while (ahead := stage.world.time - frame / rate) < -1e-9:
+            stage.step()
+        stage.scene.draw(1 - 60 * ahead, 1 / rate, stage.car)
+    view, turn = stage.scene.views[stage.car].wheels[0], stage.car.wheels[0].spin / rate
+    smear = pytest.approx(turn**2 / (turn + np.radians(4)), rel=0.01)
+    assert view._motion[0] == smear
+    for _ in range(2):
+        stage.scene.draw(1.0, 0.0, stage.car)
+    assert view._motion[0] == smear
+    assert view.rim.is_hidden()
+    stage.scene.draw(1.0, 1 / rate, stage.car)
+    assert view._motion[0] == 0
+    assert not view.rim.is_hidden()

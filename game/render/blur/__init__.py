@@ -1,0 +1,1 @@
+"""The blur of a turning wheel."""
