@@ -42,7 +42,7 @@ from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
 from physics.powertrain.engine import crank_torque, pedal_torque
 from physics.powertrain.settings import EngineKind, GearboxKind
-from physics.recording.frames import Frame, Frames
+from physics.recording.frames import FRAME_VERSION, Frame, Frames
 from physics.recording.readout import Readout
 from physics.recording.snapshot import Snapshot
 from physics.recording.telemetry import Telemetry
@@ -54,6 +54,7 @@ from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
 from physics.solver.stepping import substep_count
 from physics.solver.tables import MAX_BODIES
 from physics.spec import keys as vehicle_keys
+from physics.spec.lone_tyre import load_tyre
 from physics.spec.params import WheelParams
 from physics.spec.sections import ChassisSettings
 from physics.spec.vehicle_file import FORMAT_VERSION as VEHICLE_FORMAT_VERSION
@@ -64,14 +65,18 @@ from physics.spec.vehicle_spec import MAX_AXLES, VehicleSpec, make_spec
 from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
 from physics.suspension.kinematics import carrier_pose, contact_slope, steered_angle
 from physics.tyre.deformation_profile import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, DeformationProfile
-from physics.tyre.law import OperatingPoint, steady_forces
+from physics.tyre.law import steady_forces
+from physics.tyre.model import TyreModel
 from physics.tyre.probe import contact_points
 from physics.tyre.radial import radial_force
 from physics.tyre.records import TyreParams
 from physics.tyre.settings import TyreSettings
+from physics.tyre.steady import OperatingPoint, TyreForces
+from physics.tyre.tir.reader import TyreFile
 from physics.world import World
 
 __all__ = [
+    "FRAME_VERSION",
     "MARK_PATTERNS",
     "MATERIAL_TABLES",
     "MAX_AXLES",
@@ -129,6 +134,9 @@ __all__ = [
     "Touch",
     "Touches",
     "Trigger",
+    "TyreFile",
+    "TyreForces",
+    "TyreModel",
     "TyreParams",
     "TyreSettings",
     "Vehicle",
@@ -156,6 +164,7 @@ __all__ = [
     "is_compiled",
     "load_materials",
     "load_preset",
+    "load_tyre",
     "load_vehicle",
     "magic_formula",
     "make_spec",

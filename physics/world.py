@@ -1,7 +1,7 @@
 """The front door."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -220,11 +220,13 @@ class World(WarnsOfMisnomers):
         self._clock.refuse_in_hook("add a vehicle")
         if not isinstance(spec, VehicleSpec):
             raise TypeError(f"give a spec from physics.load_vehicle, not {spec!r}")
-        vehicle = Vehicle(self, self._backend, self._rigs, spec)
+        count = len(self._bodies)
         try:
+            vehicle = Vehicle(self, self._backend, self._rigs, spec)
             vehicle.teleport(position, heading, speed)
-        except (ValueError, TypeError):
-            self.remove(vehicle)
+        except Exception:
+            for unfinished in self.bodies[count:]:
+                self.remove(unfinished)
             raise
         return vehicle
 
@@ -268,7 +270,7 @@ class World(WarnsOfMisnomers):
         self._clock.refuse_in_hook("remove anything")
         if isinstance(thing, Wheel) and thing in thing.group.wheels:
             self._check_own(thing.group.body)
-            cast(WheelGroup, thing.group)._remove_wheel(thing)
+            thing.group._remove_wheel(thing)
         elif isinstance(thing, Hitch) and thing in self.hitches:
             self._rigs.uncouple(thing)
         elif isinstance(thing, Trigger) and thing in self._triggers:

@@ -89,7 +89,7 @@ def _describe(value: Any, names: tuple[str, ...] = ()) -> str:
         used = sorted(vars(value).keys() & names)
         return digest(*(_describe(vars(value)[n], tuple(set(names) - {n})) for n in used))
     if isinstance(value, enum.EnumMeta):
-        return f"{value.__module__} {list(value)}"
+        return f"{value.__module__} {value.__members__}"
     if isinstance(value, type):
         return f"{value.__module__} {value.__qualname__} {getattr(value, '_fields', '')}"
     if isinstance(value, tuple):

@@ -31,6 +31,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, register_jitable(**INLINED)(function))
 
 
+def shared_kernel(function: Function) -> Function:
+    """A large kernel with many callers, which call it in place of each having a copy."""
+    KERNELS.add(function)
+    return cast(Function, register_jitable(**INLINED | {"forceinline": False})(function))
+
+
 def entry_kernel(function: Function) -> Function:
     """A kernel that Python calls: compiled at its first call, and cached on disk."""
     if numba.config.DISABLE_JIT:

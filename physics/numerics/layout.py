@@ -2,10 +2,11 @@
 
 A field can be a number, a bool, an IntEnum, a named tuple of floats or of such tuples (`Vec3`,
 `Axes`), a fixed array (`Annotated[Floats, length]`), or another record's class. A dataclass of
-settings is a record too, less its text and lists.
+settings is a record too, less its text, its lists and its fields that can be None.
 """
 
 import functools
+import types
 import typing
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -69,7 +70,11 @@ def fields_of(layout: type) -> dict[str, Any]:
             kind = typing.get_args(kind)[0]
         if kind == _TRIPLE:
             fields[name] = Vec3
-        elif kind is not str and typing.get_origin(kind) is not tuple:
+        elif kind is not str and typing.get_origin(kind) not in (
+            tuple,
+            types.UnionType,
+            typing.Union,
+        ):
             fields[name] = kind
     return fields
 

@@ -6,7 +6,6 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from physics.numerics.lanes.arithmetic import WIDTH
 from physics.numerics.lanes.values import compiled_as
 from physics.numerics.packs.fields import pack_start, parts
 from physics.numerics.packs.kinds import WORD_BYTES, PacksType
@@ -19,7 +18,10 @@ _LINE = 64  # bytes
 def prefetch(
     table: Rows[Any] | Packs[Any], first: int, count: int, share: int, shares: int
 ) -> None:
-    """Starts loading one of several equal shares of some rows, which need not exist."""
+    """Starts loading one of several equal shares of some rows, which need not exist.
+
+    Of packs, it takes the first `count` words of the one that has row `first`.
+    """
 
 
 @compiled_as(prefetch, lambda table, first, count, share, shares: types.none)
@@ -27,8 +29,7 @@ def _prefetch(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     kind, (table, first, count, share, shares) = signature.args[0], operands
     if isinstance(kind, PacksType):
         start = pack_start(builder, kind, parts(builder, table)[0], first)
-        packs = builder.udiv(builder.add(count, count.type(WIDTH - 1)), count.type(WIDTH))
-        size = builder.mul(packs, count.type(kind.stride * WORD_BYTES))
+        size = builder.mul(count, count.type(WORD_BYTES))
     else:
         rows = context.make_array(kind)(context, builder, table)
         start = builder.bitcast(builder.gep(rows.data, [first]), cgutils.voidptr_t)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.datamodel.models import RecordModel
-from numba.extending import register_model, typeof_impl
+from numba.extending import lower_setattr_generic, register_model, typeof_impl
 from numpy.typing import NDArray
 
 from physics.numerics.fingerprint import digest, type_name
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
         def __setitem__(self, index: Any, value: Any) -> None: ...
 
     _Record: Any
+    _ViewRecord: Any
 
 else:
 
@@ -63,11 +64,20 @@ else:
         def dtype(self):
             return np.dtype((np.void, self.size))
 
+    class _ViewRecord(_Record):
+        """Its fields cannot be written."""
+
     register_model(_Record)(RecordModel)
+    register_model(_ViewRecord)(RecordModel)
+
+    @lower_setattr_generic(_ViewRecord)
+    def _refuse_write(context, builder, signature, operands, name):
+        raise TypeError(f"{name} is only to be read")
 
     @typeof_impl.register(Rows)
     def _numba_type_of_rows(rows, context):
-        return numba.types.Array(_NUMBA_TYPES[rows.dtype], 1, "C")
+        layout, is_read_only = "C" if rows.flags.c_contiguous else "A", not rows.flags.writeable
+        return numba.types.Array(_NUMBA_TYPES[rows.dtype], 1, layout, is_read_only)
 
 
 def new_rows(layout: type[Row], count: int) -> "Rows[Row]":
@@ -151,7 +161,9 @@ def _dtype(layout: type) -> np.dtype[Any]:
         (name, {"type": _numba_type(kinds[name], field[0]), "offset": field[1]})
         for name, field in (dtype.fields or {}).items()
     ]
-    _NUMBA_TYPES[dtype] = _Record(layout.__name__, members, dtype.itemsize)
+    _NUMBA_TYPES[dtype] = (_ViewRecord if source else _Record)(
+        layout.__name__, members, dtype.itemsize
+    )
     return dtype
 
 

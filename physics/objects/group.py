@@ -164,6 +164,14 @@ class WheelGroup(WarnsOfMisnomers):
     def _wheel_rows(self) -> Packs[WheelRow]:
         return self._tables.wheels_of(self.body._live_row)
 
+    def _has_wheel(self, wheel: Wheel) -> bool:
+        """Its index can outlast it, if a snapshot brings back the body without it."""
+        index, is_mine = wheel._index, bool(self.body._live_row) and self.body._group is self
+        return is_mine and index < len(self._wheels) and self._wheels[index] is wheel
+
+    def _wheel_row(self, index: int) -> WheelRow:
+        return self._tables.wheel_of(self.body._row, index)
+
     def _wheel_output(self, index: int) -> WheelOutput:
         return self._tables.outputs.wheels[int(self._state.first_wheel) + index]
 
@@ -251,7 +259,7 @@ class WheelGroup(WarnsOfMisnomers):
         for wheel, spec in specs.items():
             wheel.spec = spec
         rows = self._wheel_rows()
-        write_wheels(rows, list(specs.values()), fit, body._backend.ground)
+        write_wheels(rows, list(specs.values()), fit, body._backend.ground, self._tables)
         write_group(self._state, rows, self._settings(), fit)
         self._tables.set_block("skid_points", row, skid_rows(body.shape, self._stand()))
 

@@ -1,5 +1,6 @@
 """Writes a group's parameters into its rows, leaving its running state as it is."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,24 +10,61 @@ from physics.collision.shapes import Shape
 from physics.ground.lookup import Ground
 from physics.numerics import Packs, Rows, Vec3, new_rows, packed
 from physics.solver.group_row import GroupRow
+from physics.solver.tables import Tables
 from physics.solver.wheel_row import WheelRow
 from physics.spec.fit import GroupFit
 from physics.spec.params import powertrain_params, wheel_params
 from physics.spec.sections import GroupSettings
 from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.kinematics import hub_position
-from physics.tyre.settings import ContactKind
+from physics.tyre.condition import condition_of
+from physics.tyre.heat import restart_temperatures, update_condition
+from physics.tyre.records import Condition, Tyre, TyreParams
+from physics.tyre.settings import ContactKind, HeatSettings
+from physics.tyre.tir.structure import rolling_radius
 
 
 def write_wheels(
-    wheels: Packs[WheelRow], specs: Sequence[WheelSpec], fit: GroupFit, ground: Ground
+    wheels: Packs[WheelRow],
+    specs: Sequence[WheelSpec],
+    fit: GroupFit,
+    ground: Ground,
+    tables: Tables,
 ) -> None:
-    for wheel, spec, corner in zip(wheels, specs, fit.corners, strict=True):
+    files = tables.file_rows(
+        [spec.tyre_file.coefficients if spec.tyre_file else None for spec in specs]
+    )
+    for wheel, spec, corner, file_row in zip(wheels, specs, fit.corners, files, strict=True):
         params, suspension, tyre = wheel_params(spec, corner), wheel.suspension, wheel.tyre
         suspension.params, tyre.params, wheel.brake.params, wheel.drive.params = params
         suspension.state.hub = hub_position(params.suspension, suspension.state.travel)
         tyre.surface_presets = ground.presets_row(spec.surface_frictions)
         tyre.state.slip.friction_source = 0
+        tyre.file_row = file_row
+        _write_condition(tyre, params.tyre, spec.settings.heat, corner.static_load)
+
+
+def _write_condition(tyre: Tyre, params: TyreParams, heat: HeatSettings, load: float) -> None:
+    """A tyre that is warming keeps its temperatures, unless its preheat has changed."""
+    old = tyre.heat.params
+    goes_on = heat.enabled and old.enabled and heat.preheat == old.preheat
+    tyre.heat.params = heat
+    if goes_on:
+        tyre.heat.state.is_settling = True
+    else:
+        restart_temperatures(tyre)
+    if heat.enabled or tyre.heat.state.leak_rate:
+        update_condition(tyre)
+    else:  # the same, but far quicker
+        tyre.condition, tyre.is_changing = _cold_condition(params), False
+    tyre.rolling_radius = params.radius
+    if params.tir:
+        tyre.rolling_radius = rolling_radius(params.tir.coefficients, load, params.radial_rate, 0.0)
+
+
+@functools.lru_cache(maxsize=256)
+def _cold_condition(params: TyreParams) -> Condition:
+    return condition_of(params, params.pressure, 1.0, 1.0)
 
 
 def write_group(

@@ -20,12 +20,12 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
     rig = [each._row for each in group._rigs.rig_of(body)]
     group.reset()
     rows = group._wheel_rows()
-    springs, tyre_rates = rows.suspension.params, rows.tyre.params.radial_rate
+    springs, tyre_rates = rows.suspension.params, _radial_rates(group)
     rest_contacts = np.column_stack(springs.mount) - np.outer(
         [wheel.radius for wheel in group.wheels], _UP
     )
     compliance = _spring_compliance(group)
-    rates = np.linalg.inv(compliance + np.diag(1 / tyre_rates))
+    rates = np.linalg.inv(compliance + np.diag(1 / tyre_rates)).astype(np.float64)
     rest_contacts[:, 2] += springs.static_load / tyre_rates
     height = -float(rest_contacts[:, 2].mean())  # of the centre of mass, at ride height
 
@@ -59,13 +59,23 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
     body._set_motion(velocity, turn)
 
     state = rows.tyre.state
-    state.spin.speed = [speed / wheel.radius for wheel in group.wheels]
+    state.spin.speed = speed / rows.tyre.rolling_radius
     if is_over_ground:
         _load_corners(group, compliance, loads, contacts + np.outer(rises, up), rotation[:, 2])
         state.contact.tag, state.contact.ground = hits.tag, hits.body_row
         state.contact.material = backend.tables.ground.tag_materials[hits.tag]
         words_of(state.slip.friction)[:] = words_of(rows.tyre.params.friction)
     group._match_powertrain()
+
+
+def _radial_rates(group: WheelGroup) -> Floats:
+    """N/m from no load to the static one. A flat tyre stands on its rim."""
+    rows = group._wheel_rows()
+    tyre, loads = rows.tyre.params, rows.suspension.params.static_load
+    rates: Floats = np.maximum(
+        rows.tyre.condition.radial_rate, loads / (0.8 * (tyre.radius - tyre.rim_radius))
+    )
+    return rates
 
 
 def _facing(heading: float, up: Floats) -> Floats:
@@ -124,7 +134,7 @@ def _load_corners(
     travel = compliance @ (loads - springs.static_load)
     state.travel = np.clip(travel, -springs.droop_travel, springs.bump_travel)
     state.force = state.mean_force = loads - springs.static_load + springs.preload
-    contact.deflection = loads / rows.tyre.params.radial_rate
+    contact.deflection = loads / _radial_rates(group)
     contact.local_point = ((contacts - body.position) @ body.rotation).T
     contact.normal.direction, contact.normal.force = up, loads
     place_hubs(rows)

@@ -1,20 +1,24 @@
 """A wheel, as a view of its row."""
 
+import math
 from typing import Any, Protocol
 
 import numpy as np
 
 from physics.ground.curve import Curve, Friction
 from physics.ground.materials import Material
-from physics.numerics import Floats, Packs
+from physics.numerics import Floats
 from physics.objects.body import Body, Memento
 from physics.objects.misnomers import WarnsOfMisnomers
 from physics.settings import checks
 from physics.solver.outputs import WheelOutput
 from physics.solver.wheel_row import WheelRow
+from physics.spec.params import tyre_params
 from physics.spec.sections import CornerSettings
 from physics.spec.wheel_spec import WheelSpec
 from physics.tyre.anchor import SETTING_INTERVAL, anchor_spring
+from physics.tyre.heat import renew
+from physics.tyre.model import TyreModel
 from physics.tyre.records import Release
 
 _MOST_TORQUE = 1e7  # N m
@@ -34,10 +38,9 @@ class WheelOwner(Protocol):
 
     @property
     def body(self) -> Body: ...
-    @property
-    def wheels(self) -> tuple["Wheel", ...]: ...
     def _centre(self) -> tuple[float, float, float]: ...
-    def _wheel_rows(self) -> Packs[WheelRow]: ...
+    def _has_wheel(self, wheel: "Wheel") -> bool: ...
+    def _wheel_row(self, index: int) -> WheelRow: ...
     def _wheel_output(self, index: int) -> WheelOutput: ...
     def _get_for_wheel(self, wheel: "Wheel", key: str) -> Any: ...
     def _set_for_wheel(self, wheel: "Wheel", key: str, value: object) -> None: ...
@@ -49,7 +52,8 @@ class Wheel(WarnsOfMisnomers):
     _right_names = _RIGHT_NAMES
 
     def __init__(self, group: WheelOwner, spec: WheelSpec, values: dict[str, Any]) -> None:
-        self.group, self.spec = group, spec
+        self.group: Any = group  # its `WheelGroup`, for callers
+        self._owner, self.spec = group, spec
         self._values = values  # of an added wheel; a vehicle's spec has those of its own
         self._index = -1  # in its group; -1 once removed
         self._resolved_tag: str | None = None  # the tag last shown to a resolver
@@ -58,10 +62,10 @@ class Wheel(WarnsOfMisnomers):
 
     def get(self, key: str) -> Any:
         """A setting of this wheel, by a key such as "tyre.pressure_kpa"."""
-        return self.group._get_for_wheel(self, key)
+        return self._owner._get_for_wheel(self, key)
 
     def set(self, key: str, value: object) -> None:
-        self.group._set_for_wheel(self, key, value)
+        self._owner._set_for_wheel(self, key, value)
 
     def copy_longitudinal_curve(self) -> None:
         """Makes the tyre's lateral curve the same as its longitudinal one."""
@@ -103,7 +107,7 @@ class Wheel(WarnsOfMisnomers):
     @property
     def rest_position(self) -> Floats:
         """The hub at ride height, in the vehicle frame; on another body, in the body frame."""
-        return np.add(self._state.suspension.params.mount, self.group._centre())
+        return np.add(self._state.suspension.params.mount, self._owner._centre())
 
     @property
     def powered(self) -> bool:
@@ -168,19 +172,19 @@ class Wheel(WarnsOfMisnomers):
             for axis in (state.slip.longitudinal, state.slip.lateral):
                 axis.carcass_force = axis.force = 0.0
             state.contact.longitudinal.force = state.contact.lateral.force = 0.0
-        self.group.body.wake()
+        self._owner.body.wake()
 
     # Pose and motion
 
     @property
     def hub_position(self) -> Floats:
-        body = self.group.body
+        body = self._owner.body
         return body.position + body.rotation @ self._output.hub
 
     @property
     def axle(self) -> Floats:
         """Unit, to the left, steered and cambered."""
-        return self.group.body.rotation @ self._output.axle
+        return self._owner.body.rotation @ self._output.axle
 
     @property
     def travel(self) -> float:
@@ -199,7 +203,7 @@ class Wheel(WarnsOfMisnomers):
     @spin.setter
     def spin(self, spin: float) -> None:
         self._state.tyre.state.spin.speed = checks.finite("spin", spin, -1e4, 1e4)
-        self.group.body.wake()
+        self._owner.body.wake()
 
     @property
     def spin_angle(self) -> float:
@@ -229,7 +233,7 @@ class Wheel(WarnsOfMisnomers):
     @property
     def contact_point(self) -> Floats:
         """While grounded; it goes with the body, so it is as recent as the pose."""
-        body = self.group.body
+        body = self._owner.body
         return body.position + body.rotation @ self._output.contact_point
 
     @property
@@ -260,8 +264,24 @@ class Wheel(WarnsOfMisnomers):
 
     @property
     def aligning_moment(self) -> float:
-        """N m about the contact normal; it turns the wheel toward where it is going."""
+        """N m about the steering axis; it turns the wheel toward where it is going."""
         return float(self._output.aligning_moment)
+
+    @property
+    def moment(self) -> tuple[float, float, float]:
+        """N m from the ground: overturning, rolling resistance and aligning, in the tyre's axes."""
+        wheel = self._output
+        return float(wheel.mx), float(wheel.my), float(wheel.mz)
+
+    @property
+    def inclination(self) -> float:
+        """rad from the ground's normal, positive with the top to the right."""
+        return math.asin(min(max(self._output.sin_inclination, -1.0), 1.0))
+
+    @property
+    def rolling_radius(self) -> float:
+        """m of travel per radian of spin, when rolling freely."""
+        return float(self._output.rolling_radius)
 
     @property
     def slip_ratio(self) -> float:
@@ -286,7 +306,7 @@ class Wheel(WarnsOfMisnomers):
     @property
     def material(self) -> Material | None:
         return (
-            self.group.body._backend.ground.material_at(self._output.material)
+            self._owner.body._backend.ground.material_at(self._output.material)
             if self.grounded
             else None
         )
@@ -294,7 +314,7 @@ class Wheel(WarnsOfMisnomers):
     @property
     def ground_body(self) -> Body | None:
         """The body that it stands on; None on a static mesh or in the air."""
-        return self.group.body._backend.bodies.get(self._output.ground) if self.grounded else None
+        return self._owner.body._backend.bodies.get(self._output.ground) if self.grounded else None
 
     @property
     def friction(self) -> Friction:
@@ -304,12 +324,56 @@ class Wheel(WarnsOfMisnomers):
         used = self._output.friction
         return Friction(_copied(used.longitudinal), _copied(used.lateral))
 
+    @property
+    def tyre_model(self) -> TyreModel:
+        """Its tyre by itself, as it is set up here, for its steady forces."""
+        return TyreModel(tyre_params(self.spec, self.nominal_load, self._state.tyre.params.side))
+
+    # Air, heat and wear
+
+    @property
+    def tyre_pressure(self) -> float:
+        """Pa above the atmosphere's, as it is now."""
+        return float(self._output.pressure)
+
+    @property
+    def tread_temperatures(self) -> tuple[float, float, float]:
+        """degC, of the inner, middle and outer thirds."""
+        inner, middle, outer = self._output.tread_temperatures
+        return inner, middle, outer
+
+    @property
+    def carcass_temperature(self) -> float:
+        """degC"""
+        return float(self._output.carcass_temperature)
+
+    @property
+    def tyre_wear(self) -> float:
+        """0 is new and 1 worn out."""
+        return float(self._output.wear)
+
+    @property
+    def punctured(self) -> bool:
+        return bool(self._state.tyre.heat.state.leak_rate)
+
+    def puncture(self, seconds: float = 2.0) -> None:
+        """Lets the air out, so that 95% of it is gone after about that long."""
+        tyre = self._state.tyre
+        tyre.heat.state.leak_rate = 3.0 / max(checks.finite("seconds", seconds, 0), 1e-6)
+        tyre.is_changing = True
+        self._owner.body.wake()
+
+    def renew_tyre(self) -> None:
+        """Fits a new tyre: unworn, whole, and at its starting temperature."""
+        renew(self._state.tyre)
+        self._owner.body.wake()
+
     # What it is doing, and why
 
     @property
     def mode(self) -> str:
         """One of "asleep", "airborne", "anchored", "rolling" and "sliding"."""
-        if self.group.body.sleeping:
+        if self._owner.body.sleeping:
             return "asleep"
         if not self.grounded:
             return "airborne"
@@ -371,22 +435,22 @@ class Wheel(WarnsOfMisnomers):
 
     @property
     def _live_index(self) -> int:
-        if self._index < 0:
+        if self._index < 0 or not self._owner._has_wheel(self):
             raise RuntimeError("this wheel has been removed from its body")
         return self._index
 
     @property
     def _state(self) -> WheelRow:
-        return self.group._wheel_rows()[self._live_index]
+        return self._owner._wheel_row(self._live_index)
 
     @property
     def _output(self) -> WheelOutput:
-        return self.group._wheel_output(self._live_index)
+        return self._owner._wheel_output(self._live_index)
 
     def _write(self, record: object, name: str, value: float) -> None:
         if getattr(record, name) != value:
             setattr(record, name, value)
-            self.group.body.wake()
+            self._owner.body.wake()
 
     def _memento(self) -> Memento:
         return self.spec, self._values, self._index, self._resolved_tag

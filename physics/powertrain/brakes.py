@@ -4,10 +4,10 @@ import math
 
 from physics.numerics import anywhere, kernel, only, where
 from physics.powertrain.records import Brake, BrakeState
-from physics.tyre.law import reference_speed
+from physics.tyre.law import slip_damping
 from physics.tyre.records import Spin, Tyre
-from physics.tyre.relaxation import tread_damping
 from physics.tyre.spin import drive_torque
+from physics.tyre.steady import reference_speed
 
 _NO_LIMIT = 1e30  # N m
 _MOST_USEFUL_SLIP = 0.3  # slip ratio, for curves that peak late, or never
@@ -18,7 +18,7 @@ _LEAST_SPARE = 0.35  # share of the peak slip that is allowed however hard the t
 def peak_slip_speed(tyre: Tyre) -> float:
     """Tread speed over the ground at which longitudinal force peaks, m/s."""
     params, slip = tyre.params, tyre.state.slip
-    ratio = slip.friction.longitudinal.peak_slip / params.longitudinal_stiffness
+    ratio = slip.friction.longitudinal.peak_slip / max(slip.longitudinal.slip_gain, 1e-9)
     return min(ratio, _MOST_USEFUL_SLIP) * reference_speed(params, slip.longitudinal.speed)
 
 
@@ -26,7 +26,7 @@ def peak_slip_speed(tyre: Tyre) -> float:
 def spare_slip_speed(tyre: Tyre) -> float:
     """The part of `peak_slip_speed` that cornering leaves before the combined slip peaks."""
     slip = tyre.state.slip
-    used = slip.angle * tyre.params.lateral_stiffness / max(slip.friction.lateral.peak_slip, 1e-9)
+    used = slip.angle * slip.lateral.slip_gain / max(slip.friction.lateral.peak_slip, 1e-9)
     return peak_slip_speed(tyre) * math.sqrt(max(1.0 - used * used, _LEAST_SPARE**2))
 
 
@@ -35,8 +35,9 @@ def held_torque(tyre: Tyre, slip_speed: float) -> float:
     """N m that the tyre holds at its present slip angle. Braking has a negative slip speed."""
     slip = tyre.state.slip
     slip_x = slip_speed * math.copysign(1.0, slip.longitudinal.speed)
-    force = tread_damping(tyre, slip_x, -slip.lateral.speed).longitudinal * abs(slip_speed)
-    return where(tyre.state.contact.normal.force > 0.0, force * tyre.params.radius, 0.0)
+    damping = slip_damping(tyre, slip_x, -slip.lateral.speed)
+    force = damping.longitudinal * abs(slip_x + damping.longitudinal_shift)
+    return where(tyre.state.contact.normal.force > 0.0, force * tyre.rolling_radius, 0.0)
 
 
 @kernel
@@ -55,7 +56,7 @@ def sample_abs(brake: Brake, tyre: Tyre, step: float) -> None:
     brake.state.abs_timer = interval = max(params.spin.abs_pulse_interval, step)
     slip_speed = where(brake.params.is_steered, peak_slip_speed(tyre), spare_slip_speed(tyre))
     ahead = math.copysign(1.0, speed)
-    excess_spin = ahead * tyre.state.spin.speed - (abs(speed) - slip_speed) / params.radius
+    excess_spin = ahead * tyre.state.spin.speed - (abs(speed) - slip_speed) / tyre.rolling_radius
     limit = held_torque(tyre, -slip_speed) + params.inertia * excess_spin / interval
     brake.state.abs_limit = max(limit + ahead * drive_torque(tyre), 0.0)
 

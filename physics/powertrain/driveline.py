@@ -74,13 +74,13 @@ def solve_axle(powertrain: Powertrain, drive: Drive, left: Spin, right: Spin) ->
     limit = locking_torque(
         drive.params.differential, drive.params.preload, drive.params.lock, through
     )
-    wanted_lead = 0.0
+    target = 0.0
     if params.driveline.track_steer_speed > 0.0:  # as strong as first gear
-        wanted_lead = axle.wanted_lead
+        target = axle.target_speed_difference
         limit = share * params.engine.torque * params.ratios[0]
         limit *= 2.0 * params.gearbox.final_drive
     compliance = left.speed_per_torque + right.speed_per_torque
-    torque = axle.axle_torque + (right.next_speed - left.next_speed - wanted_lead) / compliance
+    torque = axle.axle_torque + (right.next_speed - left.next_speed - target) / compliance
     change = clamp(torque, -limit, limit) - axle.axle_torque
     if change != 0.0:
         axle.axle_torque += change
@@ -101,15 +101,15 @@ def solve_centre(
         driveline.centre_lock,
         powertrain.state.ratio * powertrain.state.clutch_torque,
     )
-    lead, compliance = 0.0, 0.0
+    difference, compliance = 0.0, 0.0
     for index, sign in ((ahead, -0.5), (behind, 0.5)):
         partner = drives[index].params.partner
         left, right = spins[index], spins[partner]
-        lead += sign * (left.next_speed + right.next_speed)
+        difference += sign * (left.next_speed + right.next_speed)
         both = 2.0 if partner == index else 1.0  # a central wheel takes both halves
         compliance += 0.25 * both * (left.speed_per_torque + right.speed_per_torque)
     axle = drives[ahead].state
-    change = clamp(axle.centre_torque + lead / compliance, -limit, limit) - axle.centre_torque
+    change = clamp(axle.centre_torque + difference / compliance, -limit, limit) - axle.centre_torque
     axle.centre_torque += change
     for index, sign in ((ahead, 0.5), (behind, -0.5)):
         add_torque(spins[index], sign * change)

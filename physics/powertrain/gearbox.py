@@ -50,10 +50,10 @@ def estimate_road_load(
     wheel_spin, road_spin, radius = 0.0, 0.0, 0.0
     for index, tyre in enumerate(tyres):
         share, spin = drives[index].params.torque_share, tyre.state.spin.speed
-        rolling_spin = tyre.state.slip.longitudinal.speed / tyre.params.radius
+        rolling_spin = tyre.state.slip.longitudinal.speed / tyre.rolling_radius
         wheel_spin += share * spin
         road_spin += share * (rolling_spin if tyre.state.contact.touching else spin)
-        radius += share * tyre.params.radius
+        radius += share * tyre.rolling_radius
     load = state.clutch_torque * state.ratio
     acceleration = (road_spin - state.road_spin) / step  # rad/s2
     if abs(acceleration) * radius < _IMPACT:

@@ -85,7 +85,7 @@ class DriveState:
 
     axle_torque: float  # N m, from right to left in the differential
     centre_torque: float  # N m, from the next driven axle to this one
-    wanted_lead: float  # rad/s by which steering asks the right track to outrun the left
+    target_speed_difference: float  # rad/s of the right track over the left, for steering
 
 
 class Drive:

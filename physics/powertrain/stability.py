@@ -80,7 +80,7 @@ def control_stability(
     share, end = (1.0, 1.0) if is_oversteer else (_UNDERSTEER_BRAKING, -1.0)
     for brake, tyre, place in abreast(brakes, tyres, mounts):
         mount = place.mount
-        torque = moment / max(abs(mount.y), 0.1) * tyre.params.radius
+        torque = moment / max(abs(mount.y), 0.1) * tyre.rolling_radius
         most_torque = share * held_torque(tyre, -peak_slip_speed(tyre))
         braking = min(torque, most_torque, brake.params.pedal_torque)
         easing = where((mount.y * error > 0.0) & is_oversteer, -torque, 0.0)

@@ -16,11 +16,11 @@ def steer_tracks(
     tyres: Packs[Tyre],
     mounts: Packs[SuspensionParams],
 ) -> None:
-    """Sets the lead that each differential is to hold. In reverse it steers as a car does."""
+    """Sets the difference that each axle is to hold. In reverse it steers as a car does."""
     for drive, left, place in abreast(drives, tyres, mounts):
         right = tyres[place.partner]
         speed = 0.5 * abs(left.state.slip.longitudinal.speed + right.state.slip.longitudinal.speed)
         most = _MOST_CORNERING * (place.mount.y - mounts[place.partner].mount.y) / max(speed, 0.1)
         difference = inputs.steer * min(steer_speed, most)
         difference *= (1.0 - inputs.handbrake) * (-1.0 if inputs.selector < 0 else 1.0)
-        drive.state.wanted_lead = difference / left.params.radius
+        drive.state.target_speed_difference = difference / left.rolling_radius

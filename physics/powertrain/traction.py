@@ -24,7 +24,7 @@ def limit_engine_braking(state: PowertrainState, drives: Packs[Drive], tyres: Pa
     grip = 0.0
     for index, tyre in enumerate(tyres):
         if drives[index].params.torque_share > 0.0:
-            grip += tyre.state.slip.longitudinal.limit * tyre.params.radius
+            grip += tyre.state.slip.longitudinal.limit * tyre.rolling_radius
     state.torque_floor = -_MOST_ENGINE_BRAKING * grip / abs(state.ratio)
 
 
@@ -32,7 +32,7 @@ def limit_engine_braking(state: PowertrainState, drives: Packs[Drive], tyres: Pa
 def spin_brake(drive: Drive, brake: Brake, tyre: Tyre, partner: Tyre, surplus: float) -> float:
     """Brake torque on a spinning wheel, for the differential to pass to one with more grip."""
     own = tyre.state.slip.longitudinal
-    spare_grip = (partner.state.slip.longitudinal.limit - own.limit) * tyre.params.radius
+    spare_grip = (partner.state.slip.longitudinal.limit - own.limit) * tyre.rolling_radius
     fade = 1.0 - ramp(abs(own.speed), _BRAKING_SPEEDS[0], _BRAKING_SPEEDS[1])
     most = clamp(spare_grip * fade, 0.0, brake.params.pedal_torque)
     return where(drive.params.differential == Differential.LOCKED, 0.0, clamp(surplus, 0.0, most))
@@ -48,7 +48,7 @@ def is_well_within_grip(
     for drive, tyre in abreast(drives, tyres):
         share, slip = drive.params.torque_share, tyre.state.slip
         torque = max(demanded * share, abs(tyre.state.spin.driveline_torque))
-        is_near = torque >= _EASY_SHARE * (slip.longitudinal.limit * tyre.params.radius)
+        is_near = torque >= _EASY_SHARE * (slip.longitudinal.limit * tyre.rolling_radius)
         has_landed = slip.saturation == 0.0  # so its slip is not known yet
         if anywhere((share > 0.0) & (is_near | (slip.saturation > _EASY_SLIP) | has_landed)):
             return False
@@ -64,7 +64,7 @@ def control_traction(
     tyres: Packs[Tyre],
     step: float,
 ) -> None:
-    """Caps the drive at what the tyres hold, less what takes out their excess spin."""
+    """Limits drive torque to the tyres' grip, less the torque that removes their excess spin."""
     state, engine = powertrain.state, powertrain.params.engine
     ahead, gearing = math.copysign(1.0, state.ratio), abs(state.ratio)
     response = max(_RESPONSE, 2.0 * step)
@@ -80,7 +80,7 @@ def control_traction(
             allowed = ahead * tyre.state.slip.longitudinal.speed + max(
                 slip_speed, _LEAST_SLIP_SPEED
             )
-            excess = ahead * spin.speed - allowed / tyre.params.radius
+            excess = ahead * spin.speed - allowed / tyre.rolling_radius
             held = held_torque(tyre, slip_speed) + resisting_torque(tyre)
             surplus = ahead * spin.driveline_torque - held + tyre.params.inertia * excess / response
             braking = spin_brake(drive, brake, tyre, tyres[drive.params.partner], surplus)

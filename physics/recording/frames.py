@@ -25,6 +25,10 @@ from physics.tyre.records import Release
 Frame = NDArray[np.float32]
 
 _RECORDS = {"bodies": BodyOutput, "groups": VehicleOutput, "skid_points": SkidPoint}
+FRAME_VERSION = 2
+_ADDED_IN_VERSION_2 = """
+    rolling_radius radial_rate mx my mz longitudinal_gain lateral_gain
+    pressure tread_temperatures carcass_temperature wear"""
 # Saved replays depend on these fields and their order: a change needs a new format version.
 _FIELDS = {
     "bodies": "position axes velocity angular_velocity asleep hull_near",
@@ -43,7 +47,8 @@ _FIELDS = {
         f"friction.{curve}.{name}"
         for curve in ("longitudinal", "lateral")
         for name in ("b", "c", "d", "e", "capacity", "peak_slip")
-    ),
+    )
+    + _ADDED_IN_VERSION_2,
     "skid_points": "impulse slide_speed impact_speed tag",
 }
 _LARGEST = 1e12
@@ -94,10 +99,11 @@ class Frames:
             [each._row for each in self.bodies if isinstance(each, Vehicle)], np.int64
         )
         groups = self._tables.state.groups[vehicles]
+        self._wheel_rows = self._tables.wheel_rows(vehicles)
         rows: dict[str, Any] = {
             "bodies": self.body_rows,
             "groups": vehicles,
-            "wheels": self._tables.wheel_rows(vehicles),
+            "wheels": self._wheel_rows,
             "skid_points": [g.first_skid + i for g in groups for i in range(g.skid_count)],
         }
         self.width = 1 + len(self.bodies)
@@ -131,9 +137,15 @@ class Frames:
         return frame
 
     def translated(
-        self, frames: Frame, body_rows: Sequence[int], materials: Sequence[str]
+        self,
+        frames: Frame,
+        body_rows: Sequence[int],
+        materials: Sequence[str],
+        version: int = FRAME_VERSION,
     ) -> Frame:
         """Another world's frames, with its rows made ours. `ValueError` if they do not fit."""
+        if version == 1:
+            frames = self._from_version_1(frames)
         if frames.shape[1] < self._hull_start or len(body_rows) != len(self.bodies):
             raise ValueError("the frames do not fit the bodies")
         own = np.zeros((len(frames), self.width), np.float32)
@@ -163,6 +175,22 @@ class Frames:
                 raise ValueError(f"{path} is out of range")
             own[:, self._columns[path]] = np.take(values, indices)
         return own
+
+    def _from_version_1(self, frames: Frame) -> Frame:
+        """It lacks the last of the wheels' fields, and its inclination has the opposite sign."""
+        added = np.concatenate([self._columns[name] for name in _ADDED_IN_VERSION_2.split()])
+        first = self._hull_start - len(added)
+        if frames.shape[1] < first:
+            raise ValueError("the frames do not fit the bodies")
+        at_rest = np.tile(self.read()[added], (len(frames), 1))
+        frames = np.hstack([frames[:, :first], at_rest, frames[:, first:]])
+        frames[:, self._columns["sin_inclination"]] *= -1
+        wheels = self._tables.state.wheels.tyre.params
+        for way in ("longitudinal", "lateral"):
+            frames[:, self._columns[f"{way}_gain"]] = getattr(wheels, f"{way}_stiffness")[
+                self._wheel_rows
+            ]
+        return frames
 
     def write(self, frame: Frame) -> None:
         """Shows one of `translated`'s frames."""

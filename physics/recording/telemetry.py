@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.numerics import WIDTH, Floats, new_packs
-from physics.numerics.packs.table import pack_count, viewed_packs, words_of
+from physics.numerics.packs.table import block, pack_count, viewed_packs, words_of
 from physics.numerics.records import as_bytes
 from physics.objects.body import Body
 from physics.objects.group import WheelGroup, group_of
@@ -73,7 +73,7 @@ class _Copies:
 
     def wheel_column(self, channel: Channel, index: int, samples: list[Samples]) -> NDArray[Any]:
         rows_each = self._packs * WIDTH
-        sampled = self._wheel_outputs[: len(samples[0].times) * rows_each]
+        sampled = block(self._wheel_outputs, 0, len(samples[0].times) * rows_each)
         return channel.read(sampled)[index::rows_each]
 
     def carry(self, index: int) -> None:

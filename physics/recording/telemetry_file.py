@@ -9,7 +9,7 @@ import numpy as np
 from physics.numerics import Floats
 from physics.settings import SettingError, check_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FIRST_LINE = "# skidpad telemetry, version "
 
 
@@ -39,7 +39,10 @@ class TelemetryWriter:
 
 
 def read_telemetry(path: str | Path) -> tuple[dict[str, Floats], dict[str, str]]:
-    """The channels and their units. A last line that was cut short is left out."""
+    """The channels and their units, as the present version means them.
+
+    A last line that was cut short is left out.
+    """
     path = Path(path)
     try:
         *lines, _ = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
@@ -47,7 +50,7 @@ def read_telemetry(path: str | Path) -> tuple[dict[str, Floats], dict[str, str]]
         raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
     version = re.fullmatch(rf"{_FIRST_LINE}(\d{{1,9}})", lines[0]) if len(lines) > 1 else None
     if version is None:
-        raise SettingError(f"{path}: not a telemetry file, which starts '{_FIRST_LINE}1'.")
+        raise SettingError(f"{path}: not a telemetry file, which starts '{_FIRST_LINE}N'.")
     check_version({"version": int(version[1])}, path, FORMAT_VERSION)
     headings = (heading.partition(" [") for heading in lines[1].split(","))
     units = {name: unit.removesuffix("]") for name, _, unit in headings}
@@ -59,4 +62,6 @@ def read_telemetry(path: str | Path) -> tuple[dict[str, Floats], dict[str, str]]
             raise SettingError(
                 f"{path}: line {index + 3}: must be {len(units)} numbers. Mend it or delete it."
             ) from None
+    if int(version[1]) == 1:  # its inclination had the opposite sign to ISO 8855's
+        rows[:, [name.endswith(".inclination") for name in units]] *= -1
     return dict(zip(units, rows.T, strict=True)), units

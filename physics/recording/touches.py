@@ -87,7 +87,7 @@ def read_wheel(touch: Touch, wheel: WheelOutput, body: BodyState, ground: BodySt
     touch.point = body.position + to_world(body.axes, wheel.contact_point)
     touch.travel = wheel.forward * wheel.longitudinal_speed + wheel.left * wheel.lateral_speed
     touch.velocity = touch.travel + point_velocity(ground, touch.point - ground.position)
-    touch.slip = touch.travel - wheel.forward * (wheel.spin * wheel.radius)
+    touch.slip = touch.travel - wheel.forward * (wheel.spin * wheel.rolling_radius)
 
 
 @kernel

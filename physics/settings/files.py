@@ -20,7 +20,7 @@ _NOT_TOML = {
     suffix: cure
     for suffixes, cure in {
         ".glb .gltf": "For a vehicle, run 'skidpad import vehicle' on it.",
-        ".tir": "Run 'skidpad import tyre' on it.",
+        ".tir": "Give it as tyre.file, or run 'skidpad import tyre' on it.",
         ".crg": "Place it in a level with [[crg]].",
         ".png": "Place it in a level with [[height_map]].",
         ".fbx .obj .blend .dae .stl .usdz": "Export a model as glTF 2.0.",

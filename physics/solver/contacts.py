@@ -24,7 +24,7 @@ from physics.solver.group_row import GroupRow
 from physics.solver.state import State, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.suspension.impulses import body_speed, update_contact_mobility, update_spring_mobility
-from physics.suspension.kinematics import carrier_pose, steered_angle, travel_axis
+from physics.suspension.kinematics import carrier_pose, steered_angle
 from physics.suspension.records import Suspension
 from physics.tyre.contact import ContactPoint, Nearby, ellipsoid_of, find_contact
 from physics.tyre.patch import add_rumble, choose_material, orient_contact
@@ -38,14 +38,14 @@ def find_contacts(body: BodyState, group: GroupRow, state: State, step: float) -
     scale_inertia(body, group.slide_stability, group.base_inertia)
     update_mobility(body)
     end_axes = turned(body.axes, body.angular_velocity * step)
-    fall = dot(state.tick[0].gravity, travel_axis(body.axes)) * step
     wheels = wheels_of(group, state)
     for wheel in abreast(wheels):
         suspension = wheel.suspension
         if state.tick[0].hooked:  # otherwise the steering holds for the tick
             suspension.state.steered_angle = steering_of(suspension, group.inputs.steer)
         opposite_travel = wheels[suspension.params.partner].suspension.state.travel
-        end_hub = pose_wheel(suspension, wheel.tyre, opposite_travel, step)
+        end_hub = pose_wheel(suspension, wheel.tyre, opposite_travel, body.axes, step)
+        fall = dot(state.tick[0].gravity, suspension.state.travel_axis) * step
         update_spring_mobility(suspension, body, group.wheel_count)
         suspension.state.wheel_speed = (
             suspension.state.travel_speed + body_speed(suspension, body) + fall
@@ -59,15 +59,19 @@ def steering_of(suspension: Suspension, steer: float) -> float:
 
 
 @kernel
-def pose_wheel(suspension: Suspension, tyre: Tyre, opposite_travel: float, step: float) -> Vec3:
+def pose_wheel(
+    suspension: Suspension, tyre: Tyre, opposite_travel: float, axes: Axes, step: float
+) -> Vec3:
     """Points the wheel, and returns where its hub will be in the body at the substep's end."""
     state = suspension.state
-    side_load = clamp(tyre.state.slip.lateral.force / tyre.params.nominal_load, -2.0, 2.0)
+    side_load = clamp(tyre.state.slip.lateral.force / tyre.params.reference_load, -2.0, 2.0)
     side_load = where(tyre.state.anchor.holds, 0.0, side_load)
     pose = carrier_pose(
         suspension.params, state.travel, state.steered_angle, opposite_travel, side_load
     )
     state.steer_angle, state.axle = pose.steer_angle, pose.axle
+    state.travel_axis = to_world(axes, pose.hub_slope)
+    state.travel_lever = to_world(axes, cross(pose.hub, pose.hub_slope))
     return pose.hub + pose.hub_slope * (state.travel_speed * step)
 
 
@@ -160,4 +164,4 @@ def rumble_wheel(wheel: WheelRow, body: BodyState, state: State, step: float) ->
     weight = wheel.suspension.params.mass * length(state.tick[0].gravity)
     most = most_force(rumble, wheel.suspension.state.mean_force, weight)
     near, ground = state.near[contact.triangle], state.bodies[contact.ground]
-    add_rumble(contact, rumble, most / wheel.tyre.params.radial_rate, near, body, ground, step)
+    add_rumble(contact, rumble, most / wheel.tyre.condition.radial_rate, near, body, ground, step)

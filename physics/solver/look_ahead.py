@@ -1,7 +1,8 @@
 """Fetches the next vehicle's rows while this one is stepped."""
 
-from physics.numerics import kernel, prefetch
+from physics.numerics import WIDTH, kernel, prefetch
 from physics.solver.state import State
+from physics.solver.wheel_row import BUSY_WORDS
 
 _STAGES = 4  # of a substep, each of which calls `look_ahead`
 
@@ -19,6 +20,7 @@ def look_ahead(state: State, stage: int) -> None:
     prefetch(state.bodies, row + 1, 1, share, shares)
     prefetch(state.groups, row + 1, 1, share, shares)
     group, cache = state.groups[row], state.bodies[row].ground_cache
-    prefetch(state.wheels, group.first_wheel, group.wheel_count, share, shares)
+    for first in range(0, group.wheel_count, WIDTH):
+        prefetch(state.wheels, group.first_wheel + first, BUSY_WORDS, share, shares)
     for index in range(share, min(cache.count, len(cache.rows)), shares):
         prefetch(state.tree.triangles, cache.rows[index], 1, 0, 1)

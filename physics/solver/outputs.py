@@ -21,7 +21,8 @@ class WheelOutput:
     width: Annotated[float, _PARAMS + "width"]  # m
     rim_radius: Annotated[float, _PARAMS + "rim_radius"]  # m
     nominal_load: Annotated[float, _PARAMS + "nominal_load"]  # N
-    radial_rate: Annotated[float, _PARAMS + "radial_rate"]  # N/m
+    radial_rate: Annotated[float, "tyre.condition.radial_rate"]  # N/m
+    rolling_radius: Annotated[float, "tyre.rolling_radius"]  # m of travel per radian of spin
 
     hub: Annotated[Vec3, _POSE + "hub"]  # m from the centre of mass, in the body frame
     axle: Annotated[Vec3, _POSE + "axle"]  # unit, to the left, in the body frame
@@ -40,7 +41,7 @@ class WheelOutput:
     normal: Annotated[Vec3, _CONTACT + "normal.direction"]  # unit, world frame
     forward: Annotated[Vec3, _CONTACT + "longitudinal.direction"]  # unit, world frame
     left: Annotated[Vec3, _CONTACT + "lateral.direction"]  # unit, world frame
-    sin_inclination: Annotated[float, _CONTACT + "sin_inclination"]  # positive: top to the left
+    sin_inclination: Annotated[float, _CONTACT + "sin_inclination"]  # positive: top to the right
     deflection: Annotated[float, _CONTACT + "deflection"]  # m
 
     load: Annotated[float, _CONTACT + "normal.force"]  # N
@@ -49,10 +50,15 @@ class WheelOutput:
     forward_force: Annotated[float, _CONTACT + "longitudinal.force"]  # N, with the ground's drag
     left_force: Annotated[float, _CONTACT + "lateral.force"]  # N, with the ground's drag
     aligning_moment: Annotated[float, _SLIP + "aligning_moment"]  # N m
+    mx: Annotated[float, _SLIP + "mx"]  # N m, overturning
+    my: Annotated[float, _SLIP + "my"]  # N m, of rolling resistance
+    mz: Annotated[float, _SLIP + "mz"]  # N m; `aligning_moment` adds the mechanical trail's
     longitudinal_capacity: Annotated[float, _SLIP + "longitudinal.limit"]  # N
     lateral_capacity: Annotated[float, _SLIP + "lateral.limit"]  # N
     longitudinal_scale: Annotated[float, _SLIP + "longitudinal.force_scale"]  # N per friction
     lateral_scale: Annotated[float, _SLIP + "lateral.force_scale"]  # N per friction
+    longitudinal_gain: Annotated[float, _SLIP + "longitudinal.slip_gain"]  # on the curve's slip
+    lateral_gain: Annotated[float, _SLIP + "lateral.slip_gain"]  # on the curve's slip
     friction: Annotated[Friction, _SLIP + "friction"]  # the curves in use
 
     longitudinal_speed: Annotated[float, _SLIP + "longitudinal.speed"]  # m/s over the ground
@@ -63,6 +69,11 @@ class WheelOutput:
     saturation: Annotated[float, _SLIP + "saturation"]  # combined slip, 1 at the peak
     anchored: Annotated[bool, "tyre.state.anchor.holds"]
     release: Annotated[Release, "tyre.state.anchor.release"]
+
+    pressure: Annotated[float, "tyre.condition.pressure"]  # Pa
+    tread_temperatures: Annotated[Vec3, "tyre.heat.state.tread"]  # degC: inner, middle and outer
+    carcass_temperature: Annotated[float, "tyre.heat.state.carcass"]  # degC
+    wear: Annotated[float, "tyre.heat.state.wear"]  # 0 is new and 1 worn out
 
     driveline_torque: Annotated[float, _SPIN + "driveline_torque"]  # N m
     motor_torque: Annotated[float, "tyre.motor_torque"]  # N m, the caller's

@@ -26,7 +26,7 @@ def inner_radius(body: BodyState, state: State) -> float:
 
 @kernel
 def core_radius(body: BodyState, state: State) -> float:
-    """Of the ball about the body's centre that must stay out of the ground."""
+    """The radius of the sphere about the centre of mass that must stay above the ground."""
     if body.kind == BodyKind.DYNAMIC:
         return _LOOSE_CORE * inner_radius(body, state)
     room = body.box_half - absolute(body.box_centre)

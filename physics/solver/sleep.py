@@ -5,6 +5,7 @@ from physics.numerics import kernel, length
 from physics.powertrain.settings import EngineKind
 from physics.solver.group_row import GroupRow
 from physics.solver.state import State, wheels_of
+from physics.tyre.heat import is_leaking
 
 SLEEP_DELAY = 0.5  # s of stillness
 _STILL_SPEED = 2e-4  # m/s; low, so that sleep hides no creep
@@ -22,9 +23,12 @@ def is_still(body: BodyState, group: GroupRow, state: State) -> bool:
         return False
     for wheel in wheels_of(group, state):
         tyre, contact = wheel.tyre, wheel.tyre.state.contact
-        tread_speed = abs(tyre.state.spin.speed) * tyre.params.radius
+        tread_speed = abs(tyre.state.spin.speed) * tyre.rolling_radius
         speed = tread_speed + abs(wheel.suspension.state.travel_speed)
-        if tyre.motor_torque != 0.0 or speed > _STILL_SPEED:
+        is_changing = tyre.is_changing and (
+            tyre.heat.state.is_settling or is_leaking(tyre.heat.state)
+        )
+        if is_changing or tyre.motor_torque != 0.0 or speed > _STILL_SPEED:
             return False
         ground = state.bodies[contact.ground]
         is_loose = ground.kind >= BodyKind.DYNAMIC and not ground.asleep

@@ -9,9 +9,11 @@ from physics.collision.tree import Bounds, Tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.tables import GroundTables
 from physics.numerics import Ints, Packs, Rows, Vec3, kernel
+from physics.numerics.packs.table import block
 from physics.solver.group_row import GroupRow
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.contact import Candidate
+from physics.tyre.tir.coefficients import Coefficients
 
 
 class Phase(enum.IntEnum):
@@ -67,6 +69,7 @@ class State(NamedTuple):
     body_triangles: Rows[Triangle]  # each in its body's frame
     tree: Tree
     ground: GroundTables
+    tyre_files: Packs[Coefficients]  # a pack for each mix of files that a pack of wheels has
     sweep: Rows[SweepEntry]
 
     # Scratch, for the island being stepped:
@@ -78,7 +81,7 @@ class State(NamedTuple):
 
 @kernel
 def wheels_of(group: GroupRow, state: State) -> Packs[WheelRow]:
-    return state.wheels[group.first_wheel : group.first_wheel + group.wheel_count]
+    return block(state.wheels, group.first_wheel, group.wheel_count)
 
 
 @kernel

@@ -25,6 +25,7 @@ from physics.numerics import (
     to_world,
     total,
 )
+from physics.numerics.packs.table import beside
 from physics.powertrain.driveline import solve_driveline
 from physics.powertrain.records import Powertrain
 from physics.solver.contacts import find_contacts
@@ -42,7 +43,14 @@ from physics.suspension.impulses import (
     share_impulses,
 )
 from physics.tyre.anchor import break_anchors, relax_anchors, update_anchors
-from physics.tyre.friction import commit_friction, measure_grip, report_slip, tune_carcass
+from physics.tyre.friction import (
+    commit_friction,
+    contact_moment,
+    measure_grip,
+    report_slip,
+    tune_carcass,
+)
+from physics.tyre.heat import age_tyre
 from physics.tyre.spin import solve_spin
 
 _MAX_DRIVELINE_ROUNDS = 12
@@ -88,6 +96,7 @@ def step_island(state: State) -> None:
             solve_skid_points(body, group, state, step)
             for wheel in abreast(wheels_of(group, state)):
                 integrate_travel(wheel.suspension, body, step)
+                age_tyre(wheel.tyre, step)
         integrate(body, step)
 
 
@@ -134,7 +143,11 @@ def measure_grips(body: BodyState, group: GroupRow, state: State, step: float) -
     for wheel in abreast(wheels_of(group, state)):
         contact = wheel.tyre.state.contact
         velocity = contact_velocity(wheel.suspension, contact, body, state.bodies)
-        measure_grip(wheel.tyre, velocity, state.ground.materials[contact.material], step)
+        file, grip = (
+            beside(state.tyre_files, wheel.tyre.file_row),
+            state.ground.materials[contact.material].grip,
+        )
+        measure_grip(wheel.tyre, velocity, file, grip, step)
 
 
 @kernel
@@ -165,7 +178,7 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
     )
     may_be_anchored = update_anchors(wheels.tyre, group.inputs.throttle > 0.0, gravity)
     for wheel in abreast(wheels):
-        tune_carcass(wheel.tyre, materials[wheel.tyre.state.contact.material], gravity, step)
+        tune_carcass(wheel.tyre, gravity, step)
     solve_spins(group.powertrain, wheels, step)
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
@@ -174,8 +187,9 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
         spin_up = total(
             wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.change)
         )
+        report_slip(tyre, beside(state.tyre_files, tyre.file_row), step)
+        moment += total(wheel, contact_moment(tyre.state)) * step
         apply_impulse(body, impulse, moment - to_world(body.axes, spin_up))
-        report_slip(tyre, step)
         for one in each_where(contact, contact.ground > 0):
             note_reaction(one, body, state.bodies[one.ground], step)
     if may_be_anchored:

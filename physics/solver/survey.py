@@ -8,7 +8,6 @@ from physics.numerics.kernels import with_fixed_types
 from physics.solver.neighbours import find_neighbours, touches_body
 from physics.solver.sinking import inner_radius
 from physics.solver.state import Phase, State, wheels_of
-from physics.suspension.kinematics import travel_axis
 from physics.tyre.settings import ContactKind
 
 _RESTING_GAP = 0.05  # m, within which other things may be holding a body up
@@ -114,7 +113,7 @@ def request_rays(row: int, state: State) -> bool:
         ray, suspension, tyre = wheel.ray, wheel.suspension, wheel.tyre.params
         reach = 1.5 * tyre.radius + suspension.params.droop_travel + suspension.state.travel
         ray.start = body.position + to_world(body.axes, suspension.state.hub)
-        ray.end = ray.start - travel_axis(body.axes) * reach
+        ray.end = ray.start - body.axes.up * reach
         ray.is_wanted = tyre.contact == ContactKind.RAY
         for other_row in body.neighbours[: body.neighbour_count]:
             other = state.bodies[other_row]

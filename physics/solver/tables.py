@@ -1,6 +1,7 @@
 """Owns a world's tables: it finds rows for bodies, and keeps each body's blocks of rows packed."""
 
 import heapq
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
@@ -13,13 +14,21 @@ from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.lookup import new_ground_tables
 from physics.ground.tables import GroundTables
 from physics.numerics import WIDTH, Floats, Ints, Packs, Rows, grown, new_packs, new_rows
-from physics.numerics.packs.table import pack_count, viewed_packs, words_of
+from physics.numerics.packs.table import (
+    block,
+    pack_count,
+    row_in,
+    viewed_packs,
+    words_of,
+    write_row,
+)
 from physics.numerics.records import as_bytes, field_at, viewed_rows
 from physics.solver.group_row import GroupRow
 from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
 from physics.solver.state import State, SweepEntry, Tick
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.contact import Candidate
+from physics.tyre.tir.coefficients import Coefficients
 
 MAX_BODIES = 50_000
 Pool = Literal["wheels", "skid_points", "body_triangles"]
@@ -82,6 +91,7 @@ class Tables:
             body_triangles=new_rows(Triangle, 32),
             tree=build_tree(new_rows(Triangle, 0)),
             ground=new_ground_tables(),
+            tyre_files=new_packs(Coefficients, WIDTH),
             sweep=new_rows(SweepEntry, 4),
             **scratch_tables(4),
         )
@@ -94,6 +104,7 @@ class Tables:
         self._outcome = np.asarray(self.state.tick)[["bullet_steps", "diverged"]]
         self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
         self._spare_rows: list[int] = []
+        self._file_packs: dict[tuple[Coefficients | None, ...], int] = {}
         self._used = dict.fromkeys(_BLOCKS, 0)
 
     @property
@@ -142,7 +153,7 @@ class Tables:
             name: as_bytes(getattr(self.state, name))[:count, : _SAVED_BYTES.get(name)].copy()
             for name, count in counts.items()
         }
-        wheels = words_of(self.state.wheels[: self._used["wheels"]]).copy()
+        wheels = words_of(block(self.state.wheels, 0, self._used["wheels"])).copy()
         return SavedTables(rows, wheels, tuple(self._spare_rows))
 
     def load(self, saved: SavedTables) -> None:
@@ -199,7 +210,33 @@ class Tables:
         swept[:] = swept[np.argsort(low, kind="stable")]
 
     def wheels_of(self, row: int) -> Packs[WheelRow]:
-        return self.state.wheels[self._block("wheels", row)]
+        group = self.state.groups[row]
+        return block(self.state.wheels, int(group.first_wheel), int(group.wheel_count))
+
+    def wheel_of(self, row: int, index: int) -> WheelRow:
+        group = self.state.groups[row]
+        return row_in(self.state.wheels, int(group.first_wheel), int(group.wheel_count), index)
+
+    def file_rows(self, files: Sequence[Coefficients | None]) -> list[int]:
+        """For a group's wheels: rows of coefficients that lie in packs just as the wheels do."""
+        rows: list[int] = []
+        for first in range(0, len(files), WIDTH):
+            own = tuple(files[first : first + WIDTH])
+            start = self._pack_of_files((*own, *own[-1:] * (WIDTH - len(own))))
+            rows += range(start, start + len(own))
+        return rows
+
+    def _pack_of_files(self, files: tuple[Coefficients | None, ...]) -> int:
+        """Its first row. Lanes with no file take another's, whose results they ignore."""
+        stand_in = next(filter(None, files), None)
+        if stand_in and files not in self._file_packs:
+            start = self._file_packs[files] = WIDTH * (len(self._file_packs) + 1)
+            table = new_packs(Coefficients, start + WIDTH)
+            words_of(table)[:-1] = words_of(self.state.tyre_files)
+            for lane, file in enumerate(files):
+                write_row(table, start + lane, file or stand_in)
+            self.replace(tyre_files=table)
+        return self._file_packs.get(files, 0)
 
     def wheel_rows(self, rows: Ints) -> Ints:
         """The rows of these bodies' wheels, one body's after another's."""
@@ -223,7 +260,8 @@ class Tables:
     def set_block(self, pool: Pool, row: int, rows: Rows[Any] | Packs[Any]) -> None:
         """Replaces a body's rows in a pool. A block that changes size moves to the end."""
         self._resize_block(pool, row, len(rows))
-        _memory(getattr(self.state, pool)[self._block(pool, row)])[:] = _memory(rows)
+        first = self._block(pool, row).start
+        _memory(getattr(self.state, pool), first, len(rows))[:] = _memory(rows, 0, len(rows))
 
     def _block(self, pool: Pool, row: int) -> slice:
         owners, first, count = _BLOCKS[pool]
@@ -240,7 +278,7 @@ class Tables:
         old_room, new_room = _room(pool, int(counts[row])), _room(pool, count)
         used = self._used[pool] - old_room
         if old_room:
-            _memory(table[first:used])[:] = _memory(table[first + old_room : used + old_room])
+            _memory(table, first, used - first)[:] = _memory(table, first + old_room, used - first)
             firsts[firsts > first] -= old_room
         if used + new_room > len(table):
             self.replace(**{pool: _grown(table, used + new_room)})
@@ -253,13 +291,15 @@ def _room(pool: Pool, count: int) -> int:
     return WIDTH * pack_count(count) if pool == "wheels" else count
 
 
-def _memory(table: Rows[Any] | Packs[Any]) -> Any:
-    return words_of(table) if isinstance(table, Packs) else as_bytes(table)
+def _memory(table: Rows[Any] | Packs[Any], first: int, count: int) -> Any:
+    if isinstance(table, Packs):
+        return words_of(block(table, first, count))
+    return as_bytes(table)[first : first + count]
 
 
 def _grown(table: Rows[Any] | Packs[WheelRow], count: int) -> Any:
     if not isinstance(table, Packs):
         return grown(table, count)
     larger = new_packs(WheelRow, max(count, 2 * len(table)))
-    words_of(larger[: len(table)])[:] = words_of(table)
+    words_of(block(larger, 0, len(table)))[:] = words_of(table)
     return larger

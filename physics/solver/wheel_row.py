@@ -1,6 +1,7 @@
 """One wheel's row: the records of its mechanical parts, and its search for the ground."""
 
 from physics.numerics import Packs, Vec3, new_packs
+from physics.numerics.packs.kinds import pack_layout
 from physics.numerics.packs.table import words_of
 from physics.powertrain.records import Brake, Drive
 from physics.suspension.kinematics import hub_position
@@ -23,18 +24,22 @@ class WheelRay:
 
 class WheelRow:
     suspension: Suspension
-    tyre: Tyre
     brake: Brake
     drive: Drive
     first_candidate: int  # the triangles that it may touch in this tick
     candidate_count: int
+    tyre: Tyre
     ray: WheelRay
+
+
+# The words of a pack that every wheel reads in every substep.
+BUSY_WORDS = pack_layout(WheelRow).field_at("tyre", "heat").word
 
 
 def new_wheels(count: int) -> Packs[WheelRow]:
     wheels = new_packs(WheelRow, count)
     wheels.tyre.enabled, wheels.tyre.resolved_material = True, -1
-    wheels.suspension.state.axle = (0, 1, 0)
+    wheels.suspension.state.axle, wheels.tyre.heat.state.air = (0, 1, 0), 1.0
     return wheels
 
 

@@ -11,6 +11,7 @@ from physics.numerics import Floats, Vec3
 from physics.settings import SettingError
 from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.kinematics import ride_jacobian
+from physics.tyre.condition import radial_share
 
 _UNSPRUNG_SHARE = 0.1  # of the mass, where the settings leave it open
 _MOST_UNSPRUNG = 0.8  # of the body's mass or inertia in any direction
@@ -50,6 +51,7 @@ class CornerFit:
     brake_torque: float  # N m at full pedal
     handbrake_torque: float  # N m
     drive_share: float  # of the gearbox's output torque
+    reference_load: float  # N, by which brakes, anchor and compliance steer are sized
 
 
 @dataclass(frozen=True)
@@ -99,7 +101,8 @@ def fit_group(
         load, mass = float(loads[index]), float(masses[index])
         nominal = tyre.nominal_load or float(loads.mean())
         tyre_rate = nominal / (tyre.resting_deflection * tyre.radius)
-        tyre_rate *= tyre.pressure / tyre.nominal_pressure
+        tyre_rate *= radial_share(tyre.pressure / tyre.nominal_pressure, wheel.air_share)
+        reference = wheel.reference_load or float(loads.mean())
         rim = tyre.rim_radius or 0.65 * tyre.radius
         deflection = min(load / tyre_rate, 0.8 * (tyre.radius - rim))
         height = tyre.radius - deflection if wheel.z is None else wheel.z
@@ -110,10 +113,10 @@ def fit_group(
         side = math.copysign(1.0, wheel.y) if abs(wheel.y) > _SAME_PLACE else 0.0
         above_ground = laden.centre[2] - height + tyre.radius - deflection
         pitch_lever = above_ground / max(wheelbase, 1.0) * (1.0 if is_ahead[index] else -1.0)
-        # The links see only their own end's force, but the load moved is by the whole.
+        # Load transfer comes from the total force, but an axle's links carry only its share.
         dive_lever = pitch_lever / max(float(end_brakes[index]), _LEAST_END_SHARE)
         squat_lever = pitch_lever / max(float(end_drives[index]), _LEAST_END_SHARE)
-        torque_unit = tyre.radius * nominal
+        torque_unit = tyre.radius * reference
         corners.append(
             CornerFit(
                 mount=Vec3(float(arms[index, 0]), float(arms[index, 1]), height - laden.centre[2]),
@@ -125,7 +128,8 @@ def fit_group(
                 static_load=load,
                 nominal_load=nominal,
                 tyre_rate=tyre_rate,
-                tyre_damping=2 * tyre.radial_damping * math.sqrt(tyre_rate * mass),
+                tyre_damping=(wheel.tyre_file and wheel.tyre_file["VERTICAL_DAMPING"])
+                or 2 * tyre.radial_damping * math.sqrt(tyre_rate * mass),
                 preload=preload,
                 spring_rate=sprung * omega**2,
                 bump_damping=2 * suspension.bump_damping * sprung * omega,
@@ -139,6 +143,7 @@ def fit_group(
                 brake_torque=wheel.settings.brakes.strength * torque_unit * brake_shares[index],
                 handbrake_torque=wheel.settings.brakes.handbrake * torque_unit,
                 drive_share=drive_shares[index],
+                reference_load=reference,
             )
         )
     unsprung = (jacobians.T * masses) @ jacobians
@@ -178,7 +183,7 @@ def _unsprung_masses(
 
 
 def _partner(wheels: Sequence[WheelSpec], index: int) -> int:
-    """The first wheel in the mirrored place, if this is also the first in its own."""
+    """The opposite wheel's index, or its own. Of wheels in one place, only the first is paired."""
 
     def first_at(x: float, y: float) -> int:
         near = (math.hypot(wheel.x - x, wheel.y - y) < _SAME_PLACE for wheel in wheels)

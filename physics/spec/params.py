@@ -1,5 +1,6 @@
 """The parameters of each mechanical part, from the settings and what was sized to suit them."""
 
+import dataclasses
 import functools
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +17,10 @@ from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.records import SuspensionParams
 from physics.tyre.records import TyreParams
 
+# A file's combined force can reach the corner of the box round the friction ellipse, and its
+# shifts a little beyond.
+_FILE_OVERSHOOT = 1.6
+
 
 class WheelParams(NamedTuple):
     suspension: SuspensionParams
@@ -24,10 +29,28 @@ class WheelParams(NamedTuple):
     drive: DriveParams
 
 
+def tyre_params(wheel: WheelSpec, nominal_load: float, side: float) -> TyreParams:
+    """Enough for the tyre law."""
+    settings, file = wheel.settings, wheel.tyre_file
+    resolved: Table = {"nominal_load": nominal_load}
+    return TyreParams(
+        **vars(settings.tyre) | resolved,
+        friction=wheel.friction,
+        tir=file,
+        has_file=file is not None,
+        mirror=-1.0 if file and side and file.is_right != (side < 0) else 1.0,
+        overshoot=_FILE_OVERSHOOT if file else 1.0,
+        air_share=wheel.air_share,
+        side=side,
+        anchor=settings.anchor,
+        low_speed=settings.low_speed,
+        spin=settings.spin,
+    )
+
+
 @functools.lru_cache(maxsize=256)
 def wheel_params(wheel: WheelSpec, fit: CornerFit) -> WheelParams:
     settings = wheel.settings
-    resolved: Table = {"nominal_load": fit.nominal_load, "rim_radius": fit.rim_radius}
     return WheelParams(
         SuspensionParams(
             **vars(settings.suspension),
@@ -46,16 +69,13 @@ def wheel_params(wheel: WheelSpec, fit: CornerFit) -> WheelParams:
             squat_jacking=fit.squat_jacking,
             steer_base=fit.steer_base,
         ),
-        TyreParams(
-            **vars(settings.tyre) | resolved,
-            friction=wheel.friction,
-            side=fit.side,
+        dataclasses.replace(
+            tyre_params(wheel, fit.nominal_load, fit.side),
+            rim_radius=fit.rim_radius,
+            reference_load=fit.reference_load,
             inertia=fit.inertia,
             radial_rate=fit.tyre_rate,
             radial_damper_rate=fit.tyre_damping,
-            anchor=settings.anchor,
-            low_speed=settings.low_speed,
-            spin=settings.spin,
         ),
         BrakeParams(
             **vars(settings.brakes),

@@ -21,7 +21,13 @@ from physics.powertrain.settings import (
 from physics.solver.group_row import SimulationSettings
 from physics.suspension.settings import SteeringSettings, SuspensionSettings, WheelSettings
 from physics.tyre.deformation_profile import DeformationProfile
-from physics.tyre.settings import AnchorSettings, LowSpeedSettings, SpinSettings, TyreSettings
+from physics.tyre.settings import (
+    AnchorSettings,
+    HeatSettings,
+    LowSpeedSettings,
+    SpinSettings,
+    TyreSettings,
+)
 
 
 @dataclass(frozen=True)
@@ -62,3 +68,4 @@ class CornerSettings:
     brakes: BrakeSettings = field(default_factory=BrakeSettings)
     drive: DriveSettings = field(default_factory=DriveSettings)
     deformation: DeformationProfile = field(default_factory=DeformationProfile)
+    heat: HeatSettings = field(default_factory=HeatSettings)

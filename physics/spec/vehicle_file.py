@@ -19,7 +19,7 @@ from physics.spec.vehicle_spec import VehicleSpec, checked_values, make_spec
 
 FORMAT_VERSION = 1
 _MOST_EXTENDS = 32
-_PATH_KEYS = ("tyre.preset", "look.body")
+_PATH_KEYS = ("tyre.preset", "tyre.file", "look.body")
 _TABLE_KEY = "surface_presets"
 _HEAD = ("version", "name", "extends")
 

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 from physics.chassis.hull import vehicle_shape
 from physics.chassis.settings import AxleSettings, BodySettings, HitchKind
 from physics.collision.shapes import Shape
+from physics.ground.presets import PresetWarning
 from physics.powertrain.records import PowertrainParams
 from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind, EngineSettings
 from physics.settings import (
@@ -29,6 +31,7 @@ from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
 from physics.spec.params import WheelParams, powertrain_params, wheel_params
 from physics.spec.sections import ChassisSettings, GroupSettings
+from physics.spec.tyre_file import file_values, unused_keys
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
 
 MAX_AXLES = 16
@@ -85,7 +88,7 @@ class VehicleSpec(ChassisSettings):
         default = keys.default_of(keys.setting_of(key))
         own = keys.values_in(self.values, scope).get(rest, default)
         within = {
-            keys.values_in(self.values, wheel.scope).get(rest, default)
+            self._values_of(wheel).get(rest, default)
             for wheel in self.wheels
             if wheel.scope.startswith(scope)
         }
@@ -100,7 +103,28 @@ class VehicleSpec(ChassisSettings):
                     named[self._checked_key(key)] = value
             checked = checked_values(named, self.path, problems)
             refused = keys.settings_meant(set(map(normal_name, changes)) - checked.keys())
-            return make_spec(self.name, self.path, keys.overlaid(self.values, checked), refused)
+            spec = make_spec(self.name, self.path, keys.overlaid(self.values, checked), refused)
+        spec._warn_of_unused(checked)
+        return spec
+
+    def _values_of(self, wheel: WheelSpec) -> dict[str, Any]:
+        """With its .tir file's values in place of those that they replace."""
+        values = keys.values_in(self.values, wheel.scope)
+        own = file_values(wheel.tyre_file, values) if wheel.tyre_file else {}
+        return values | {f"tyre.{key}": value for key, value in own.items()}
+
+    def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
+        if any(key.endswith("tyre.file") for key in changes):
+            return
+        for key, (scope, rest) in zip(changes, map(keys.split, changes), strict=True):
+            files = [wheel.tyre_file for wheel in self.wheels if wheel.scope.startswith(scope)]
+            if all(file and rest in unused_keys(file) for file in files):
+                warnings.warn(
+                    f"{key}: does nothing, as tyre.file takes its place. Edit that file, or set "
+                    'tyre.file to "".',
+                    PresetWarning,
+                    stacklevel=3,
+                )
 
     def _checked_key(self, key: str) -> str:
         key = normal_name(key)

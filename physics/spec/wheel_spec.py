@@ -11,7 +11,9 @@ from physics.ground.tables import MAX_SURFACE_PRESETS
 from physics.settings import Problems, SettingError, normal_name, prefixed
 from physics.spec.keys import assemble
 from physics.spec.sections import CornerSettings
+from physics.spec.tyre_file import nominal_friction, with_file
 from physics.tyre.settings import TyreSettings
+from physics.tyre.tir.reader import TyreFile
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,13 @@ class WheelSpec:
     settings: CornerSettings
     friction: Friction
     surface_frictions: tuple[tuple[str, Friction], ...]
+    tyre_file: TyreFile | None = None  # its values are in `settings.tyre`
+    reference_load: float = 0.0  # N that sizes the brakes; 0 is the wheels' mean at rest
+
+    @property
+    def air_share(self) -> float:
+        """Of the radial stiffness at nominal pressure, that the air gives."""
+        return (self.tyre_file and self.tyre_file["PFZ1"]) or 1.0
 
 
 def make_wheel_spec(
@@ -33,14 +42,21 @@ def make_wheel_spec(
 ) -> WheelSpec:
     """Each line of its error starts with a key, with no scope."""
     settings = assemble(CornerSettings, values, refused)
-    tyre = settings.tyre
+    tyre, file = settings.tyre, None
     with Problems() as problems:
+        with problems.gathering("tyre.file: "):
+            if tyre.file and not refused:
+                tyre, file = with_file(tyre, values)
         with problems.gathering():
             _check_rim(tyre)
         with problems.gathering():
             surfaces = _surface_frictions(tyre)
-        friction = _friction(tyre)
-    return WheelSpec(scope, *place, settings, friction, surfaces)
+        friction = nominal_friction(file) if file else _friction(tyre)
+    if refused:  # the caller is about to report those
+        return WheelSpec(scope, *place, settings, friction, surfaces)
+    reference_load = settings.wheel.reference_load or settings.tyre.nominal_load
+    settings = dataclasses.replace(settings, tyre=tyre)
+    return WheelSpec(scope, *place, settings, friction, surfaces, file, reference_load)
 
 
 def _check_rim(tyre: TyreSettings) -> None:

@@ -26,8 +26,8 @@ def force_over_substep(
     force, rate = spring_force(params, state.travel)
     slope = 0.5 * step * rate
 
-    # The partner's speed is a substep old. This wheel's old speed is taken off with it, and its
-    # new one put back through the slope, so that the bar feels no heave.
+    # The bar's twist takes both wheels' last speeds, and only this wheel's change of speed is
+    # implicit. So steady heave gives it no force.
     twist = state.travel - partner.state.travel
     twist -= 0.5 * step * (partner.state.travel_speed + state.travel_speed)
     bar = anti_roll_force(params, twist)
@@ -68,7 +68,7 @@ def solve_corner(
     extension -= spring_compliance * state.force + shared_compliance * normal.force
 
     # Each equation is: diagonal * its own force + cross term * the other force = its free force.
-    free_load, tyre_slope = load_over_substep(tyre.params, contact, step)
+    free_load, tyre_slope = load_over_substep(tyre, step)
     free_load -= tyre_slope * separation
     tyre_diagonal, tyre_cross = 1.0 + tyre_slope * tyre_compliance, tyre_slope * shared_compliance
     force, slope = elastic

@@ -1,8 +1,8 @@
 """How forces pass between a body, its wheels and the ground.
 
 Each substep starts from the last one's forces and corrects them. All of a group's wheels are
-corrected from the same velocities, so that left and right are treated exactly alike. That is
-stable because each of the group's `wheel_count` wheels counts on only its share of the body's mass.
+corrected from the same velocities, so that left and right are treated exactly alike. That is Jacobi
+iteration, kept stable by mass splitting: each of n wheels sees 1/n of the body's mass.
 
 The part of a tyre's force along the travel axis goes to the wheel, and the rest to the body.
 """
@@ -20,7 +20,6 @@ from physics.numerics import (
     total,
     transformed,
 )
-from physics.suspension.kinematics import mount_speed, travel_axis, travel_lever
 from physics.suspension.records import Suspension
 from physics.tyre.records import Contact
 
@@ -28,7 +27,8 @@ from physics.tyre.records import Contact
 @kernel
 def body_speed(suspension: Suspension, body: BodyState) -> float:
     """m/s of the body at the wheel, along the travel axis."""
-    return mount_speed(suspension.params, body.axes, body.velocity, body.angular_velocity)
+    state = suspension.state
+    return dot(body.velocity, state.travel_axis) + dot(body.angular_velocity, state.travel_lever)
 
 
 @kernel
@@ -38,7 +38,7 @@ def contact_velocity(
     """m/s of the wheel over the ground through the substep, at the contact, less its spin."""
     velocity = point_velocity(body, contact.arm)
     travel_speed = suspension.state.wheel_speed - body_speed(suspension, body)
-    velocity += travel_axis(body.axes) * travel_speed
+    velocity += suspension.state.travel_axis * travel_speed
     if anywhere(contact.ground > 0):
         velocity -= point_velocity(bodies[contact.ground], contact.ground_arm)
     return velocity + contact.chord_velocity
@@ -46,8 +46,8 @@ def contact_velocity(
 
 @kernel
 def update_spring_mobility(suspension: Suspension, body: BodyState, wheel_count: int) -> None:
-    lever = travel_lever(suspension.params, body.axes)
-    of_body = mobility(body, travel_axis(body.axes), lever)
+    lever = suspension.state.travel_lever
+    of_body = mobility(body, suspension.state.travel_axis, lever)
     suspension.state.mobility = wheel_count * of_body + 1.0 / suspension.params.mass
 
 
@@ -60,8 +60,8 @@ def update_contact_mobility(
     wheel_count: int,
 ) -> None:
     """Works out how the contact yields along each of its three axes."""
-    up, arm = travel_axis(body.axes), contact.arm
-    lever, per_wheel_mass = travel_lever(suspension.params, body.axes), 1.0 / suspension.params.mass
+    up, arm = suspension.state.travel_axis, contact.arm
+    lever, per_wheel_mass = suspension.state.travel_lever, 1.0 / suspension.params.mass
     for axis in (contact.normal, contact.longitudinal, contact.lateral):
         to_wheel = dot(axis.direction, up)
         moment = cross(arm, axis.direction) - lever * to_wheel
@@ -106,14 +106,14 @@ def share_impulses(
     in_spring: float,
 ) -> tuple[Vec3, Vec3]:
     """Gives wheel and ground their parts of two impulses. Returns the body's, and its moment."""
-    up = travel_axis(body.axes)
+    up = suspension.state.travel_axis
     to_wheel = dot(on_tyre, up) - in_spring
     suspension.state.wheel_speed += to_wheel / suspension.params.mass
     if anywhere(contact.ground > 0):
         only(contact, contact.ground > 0).impulse = on_tyre
         for one in each_where(contact, bodies[contact.ground].island == body.island):
             apply_impulse(bodies[one.ground], -one.impulse, cross(one.ground_arm, -one.impulse))
-    moment = cross(contact.arm, on_tyre) - travel_lever(suspension.params, body.axes) * to_wheel
+    moment = cross(contact.arm, on_tyre) - suspension.state.travel_lever * to_wheel
     return total(contact, on_tyre - up * to_wheel), total(contact, moment)
 
 

@@ -7,7 +7,7 @@ proportion to travel. Its functions of `SuspensionParams` take arrays too.
 import math
 from typing import Any, NamedTuple
 
-from physics.numerics import Axes, Vec3, atan2, dot, kernel, sin_cos, where
+from physics.numerics import Vec3, atan2, kernel, sin_cos, where
 from physics.suspension.records import SuspensionParams
 
 _PER_BUMP = 10.0  # 1/m: gains are given for 0.1 m of travel
@@ -61,7 +61,8 @@ def carrier_pose(
         sin_cos(inclination),
     )
     axle = Vec3(-sin_steer * cos_inclination, cos_steer * cos_inclination, -sin_inclination)
-    return CarrierPose(hub_position(params, travel), axle, angle, Vec3(0.0, 0.0, 1.0))
+    zero = 0.0 * travel  # of the same kind: a number, lanes or an array
+    return CarrierPose(hub_position(params, travel), axle, angle, Vec3(zero, zero, zero + 1.0))
 
 
 @kernel
@@ -75,27 +76,9 @@ def contact_slope(params: SuspensionParams, is_braked: bool) -> Vec3:
     return Vec3(forward, params.side * params.roll_jacking, 1.0)
 
 
-@kernel
-def travel_axis(axes: Axes) -> Vec3:
-    """The hub's direction of travel in the world frame, on a body with these axes."""
-    return axes.up
-
-
-@kernel
-def travel_lever(params: SuspensionParams, axes: Axes) -> Vec3:
-    """m: the moment on the body of a unit force along the travel axis, in the world frame."""
-    mount = params.mount
-    return axes.forward * mount.y - axes.left * mount.x
-
-
-@kernel
-def mount_speed(params: SuspensionParams, axes: Axes, velocity: Vec3, angular: Vec3) -> float:
-    """m/s along the travel axis of the body's point at the hub, from the body's velocities."""
-    mount = params.mount
-    turning = mount.y * dot(angular, axes.forward) - mount.x * dot(angular, axes.left)
-    return dot(velocity, axes.up) + turning
-
-
 def ride_jacobian(x: Any, y: Any) -> tuple[Any, Any, Any]:
-    """`mount_speed` per unit of heave, roll and pitch rate, for a hub at that place."""
+    """The upward speed of a hub at that place, per unit of heave, roll and pitch rate.
+
+    The body's mass matrix counts only this vertical part of a wheel's travel.
+    """
     return x * 0.0 + 1.0, y, -x

@@ -35,6 +35,8 @@ class SuspensionState:
     axle: Vec3  # unit, to the left, in the body frame
     steered_angle: float  # rad, by the steering alone
     steer_angle: float  # rad, with toe and compliance
+    travel_axis: Vec3  # the hub's move per metre of travel, in the world frame, within a substep
+    travel_lever: Vec3  # m: the moment on the body of a unit force along that, likewise
     wheel_speed: float  # m/s of the wheel along its travel axis, in the world, within a substep
     force: float  # N between the body and the wheel, along the wheel's path of travel
     mean_force: float  # N, `force` with the bounce of body and wheel smoothed out

@@ -9,6 +9,13 @@ from physics.settings import setting
 class WheelSettings:
     mass: float = setting(0.0, "Unsprung mass; 0 estimates it from the body's", "kg", 0, 5000)
     inertia: float = setting(0.0, "About the axle; 0 estimates it from the mass", "kg m2", 0, 5000)
+    reference_load: float = setting(
+        0.0,
+        "Sizes brakes, anchor and compliance steer; 0 is tyre.nominal_load as given",
+        "N",
+        0,
+        1e6,
+    )
 
 
 @dataclass(frozen=True)

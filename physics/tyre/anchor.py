@@ -17,8 +17,9 @@ from physics.numerics import (
     lerp,
     ramp,
 )
+from physics.tyre.law import ground_speed
 from physics.tyre.records import Contact, Release, Tyre, TyreParams, TyreState
-from physics.tyre.relaxation import ellipse_usage, ground_speed, set_carcass
+from physics.tyre.relaxation import ellipse_usage, set_carcass
 from physics.tyre.settings import DriveBreakMode
 from physics.tyre.spin import drive_torque, resisting_torque
 
@@ -38,7 +39,7 @@ def release(tyre: Tyre, reason: Release) -> None:
 @kernel
 def anchor_spring(params: TyreParams, multiplier: float) -> tuple[float, float]:
     """Stiffness in N/m, and damping in N s/m, for a multiple of the longitudinal stiffness."""
-    settings, load = params.anchor, params.nominal_load
+    settings, load = params.anchor, params.reference_load
     stiffness = settings.longitudinal_stiffness * multiplier * load
     return stiffness, 2.0 * settings.damping * math.sqrt(stiffness * load / STANDARD_GRAVITY)
 
@@ -48,7 +49,7 @@ def tune_anchor(tyre: Tyre, step: float) -> None:
     """Gives the carcass the anchor's spring, in place of the one that sets relaxation."""
     params, slip = tyre.params, tyre.state.slip
     # Fresh tread enters the patch unstretched, so rolling relaxes the spring.
-    rolled = abs(tyre.state.spin.speed) * params.radius * step
+    rolled = abs(tyre.state.spin.speed) * tyre.rolling_radius * step
     slip.longitudinal.carcass_force /= 1.0 + rolled / params.longitudinal_relaxation
     slip.lateral.carcass_force /= 1.0 + rolled / params.lateral_relaxation
     stiffness, damping = anchor_spring(params, 1.0)
@@ -67,7 +68,7 @@ def slope_force(contact: Contact, direction: Vec3, gravity: Vec3) -> float:
 @kernel
 def tread_speed(tyre: Tyre) -> float:
     """m/s of the tread round the hub; 0 for a slow wheel that its brake can stop."""
-    spin, radius = tyre.state.spin, tyre.params.radius
+    spin, radius = tyre.state.spin, tyre.rolling_radius
     speed = spin.speed * radius
     opposing = abs(drive_torque(tyre)) + radius * abs(tyre.state.slip.longitudinal.force)
     is_slow = abs(speed) < tyre.params.low_speed.surface_lock_speed
@@ -95,7 +96,7 @@ def try_to_set(tyre: Tyre, hold_x: float, hold_y: float, gravity: Vec3) -> None:
     """
     params, contact, slip = tyre.params, tyre.state.contact, tyre.state.slip
     if tyre.state.anchor.just_placed:
-        most = resisting_torque(tyre) / params.radius
+        most = resisting_torque(tyre) / tyre.rolling_radius
         spring_x = clamp(slope_force(contact, contact.longitudinal.direction, gravity), -most, most)
         spring_y = slope_force(contact, contact.lateral.direction, gravity)
         needed_x, needed_y = spring_x, spring_y
@@ -151,7 +152,7 @@ def update_anchors(tyres: Packs[Tyre], is_throttled: bool, gravity: Vec3) -> boo
 
 @kernel
 def meet_side_slope(tyre: Tyre, gravity: Vec3) -> None:
-    """In a slow slide down a side slope, raises the carcass force at once to what that needs."""
+    """In a slow slide down a side slope, raises the carcass force at once to balance gravity."""
     contact, lateral = tyre.state.contact, tyre.state.slip.lateral
     entry_speed = tyre.params.anchor.entry_speed
     share = 1.0 - ramp(ground_speed(tyre.state.slip), entry_speed, 2.0 * entry_speed)
@@ -213,14 +214,16 @@ def relax_anchors(tyres: Packs[Tyre], up: Vec3, gravity: Vec3, step: float) -> N
     for tyre in tyres:  # a wheel asked to hold more than its brake can would roll, and creep
         contact = tyre.state.contact
         needed = mean + cross(twist, contact.arm - middle)
-        torque = abs(dot(needed, contact.longitudinal.direction)) * tyre.params.radius
+        torque = abs(dot(needed, contact.longitudinal.direction)) * tyre.rolling_radius
         if torque > 0.5 * resisting_torque(tyre):
             return
     for tyre in tyres:
         contact, slip = tyre.state.contact, tyre.state.slip
         needed = mean + cross(twist, contact.arm - middle)
-        for axis, along in (
+        for axis, contact_axis in (
             (slip.longitudinal, contact.longitudinal),
             (slip.lateral, contact.lateral),
         ):
-            axis.carcass_force = lerp(axis.carcass_force, dot(needed, along.direction), share)
+            axis.carcass_force = lerp(
+                axis.carcass_force, dot(needed, contact_axis.direction), share
+            )

@@ -66,7 +66,7 @@ class Nearby(NamedTuple):
 class ContactPoint(NamedTuple):
     triangle: int  # row of the deepest among the near ones, whose tag gives the material
     depth: float  # m; negative is a gap
-    stiffness_share: float  # of the radial stiffness, that this shape of ground brings out
+    stiffness_share: float  # envelopment's factor on radial stiffness: 1 on flat ground
     normal: Vec3  # unit, towards the tyre
     arm: Vec3  # m from the hub
 
@@ -97,7 +97,7 @@ def stretched_edges(triangle: Triangle, tyre: Ellipsoid) -> tuple[Edges, Vec3]:
 
 @kernel
 def candidate_row(first: int, count: int, index: int) -> int:
-    """A list shorter than the other lanes' repeats its last entry, and an empty one has row 0."""
+    """The row of a tyre's candidate at that index, or of its last one; 0 if it has none."""
     return where(count > 0, first + min(count - 1, index), 0)
 
 
@@ -125,7 +125,7 @@ def measure(candidate: Candidate, triangle: Triangle, tyre: Ellipsoid, shift: Ve
 
 @kernel
 def further_shift(nearby: Nearby, deepest: Candidate) -> Vec3:
-    """What clears the triangle that intrudes most once the deepest is cleared."""
+    """The hub's further move, square to the deepest normal, out of the next worst triangle."""
     further = deepest.normal * 0.0
     for index in range(greatest(nearby.count)):
         other = nearby.candidates[candidate_row(nearby.first, nearby.count, index)]

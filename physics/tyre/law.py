@@ -1,192 +1,185 @@
-"""The tyre law: steady forces and moments from load and slip, by the four-coefficient presets.
+"""The tyre law's seam: it chooses between the presets and a .tir file.
 
-`steady_forces` is the whole law. The substeps call its parts, since the load is known before the
-spin is solved and the aligning moment is needed only after. All of them take arrays too.
+The substeps call it in three parts. `update_grip` runs when the load is known, `slip_damping` for
+each try at the spin, and `update_moments` at the end. `steady_forces` joins the same parts for
+Python, on arrays. Only a pack of wheels that has a file pays for that law.
 """
 
-import math
-from typing import NamedTuple
+from typing import Any
 
-from physics.ground.curve import Curve, Friction, friction_and_slope
-from physics.numerics import (
-    anywhere,
-    atan,
-    clamp,
-    copysign,
-    exp,
-    kernel,
-    lerp,
-    log,
-    maximum,
-    minimum,
-    norm,
-    sin,
-    tan,
-    where,
+import numpy as np
+
+from physics.ground.curve import Friction
+from physics.numerics import anywhere, everywhere, is_not, kernel, norm, only, where
+from physics.tyre.condition import condition_of
+from physics.tyre.file_law import (
+    file_curves,
+    file_damping,
+    file_grips,
+    file_moments,
+    file_rolling_torque,
 )
-from physics.tyre.records import TyreParams
-
-TINY = 1e-9  # keeps divisors off zero
-
-
-class OperatingPoint(NamedTuple):
-    load: float  # N
-    slip_ratio: float = 0.0  # positive when the tread runs ahead of the ground
-    slip_angle: float = 0.0  # rad, positive when the hub moves to the wheel's left
-    inclination: float = 0.0  # rad, positive with the top to the left
-    pressure: float = math.nan  # Pa; the presets do not depend on it
-    speed: float = 20.0  # m/s of the hub along the wheel
-    grip: float = 1.0  # the ground's factor on friction
-
-
-class TyreForces(NamedTuple):
-    """From the ground on the tyre, at the contact: x along the wheel, y to its left, z up."""
-
-    fx: float  # N
-    fy: float  # N
-    mx: float  # N m, overturning; the presets have none
-    my: float  # N m, rolling resistance
-    mz: float  # N m, aligning, with the mechanical trail
-    fx_slope: float  # N per unit of slip ratio; an estimate in combined slip
-    saturation: float  # combined slip, 1 at the peak
-
-
-class Rolling(NamedTuple):
-    """What stays fixed while the spin is solved."""
-
-    longitudinal_scale: float  # N per unit of friction
-    lateral_scale: float  # N per unit of friction
-    speed: float  # m/s of the hub along the wheel
-    is_creeping: bool  # slower over the ground than the anchor's entry speed
-
-
-class SlipDamping(NamedTuple):
-    """The steady force over the slip speed, which is how the tread enters the relaxation."""
-
-    longitudinal: float  # N s/m
-    lateral: float  # N s/m
-    slope: float  # N s/m, the derivative of the longitudinal force by its slip speed
-    saturation: float  # combined slip, 1 at the peak
+from physics.tyre.preset_law import (
+    camber_slip,
+    pneumatic_moment,
+    preset_damping,
+    preset_grips,
+    preset_rolling_torque,
+    steady_sliding_share,
+)
+from physics.tyre.records import Slip, SlipAxis, Tyre, TyreParams
+from physics.tyre.steady import (
+    Grip,
+    OperatingPoint,
+    Rolling,
+    SlipDamping,
+    TyreForces,
+    reference_speed,
+)
+from physics.tyre.tir.coefficients import Coefficients
+from physics.tyre.tir.forces import Curves
+from physics.tyre.tir.structure import rolling_radius
 
 
 @kernel
-def force_scales(params: TyreParams, load: float, grip: float) -> tuple[float, float]:
-    """Longitudinal and lateral N per unit of friction. They rise as a power of the load."""
-    is_loaded = load > 0.0
-    log_load = log(where(is_loaded, load / params.nominal_load, 1.0))
-    nominal = where(is_loaded, grip * params.nominal_load, 0.0)
-    return (
-        params.longitudinal_grip * nominal * exp(log_load * params.longitudinal_load_sensitivity),
-        params.lateral_grip * nominal * exp(log_load * params.lateral_load_sensitivity),
+def ground_speed(slip: Slip) -> float:
+    """m/s of the wheel over the ground, in any direction."""
+    return norm(slip.longitudinal.speed, slip.lateral.speed)
+
+
+@kernel
+def grip_of(axis: SlipAxis) -> Grip:
+    return Grip(axis.force_scale, axis.slip_gain, axis.carcass_stiffness)
+
+
+@kernel
+def rolling_of(tyre: Tyre) -> Rolling:
+    slip = tyre.state.slip
+    is_creeping = ground_speed(slip) < tyre.params.anchor.entry_speed
+    return Rolling(
+        grip_of(slip.longitudinal), grip_of(slip.lateral), slip.longitudinal.speed, is_creeping
     )
 
 
 @kernel
-def reference_speed(params: TyreParams, speed: float) -> float:
-    """The m/s by which slip speeds are divided to give slip ratio and slip angle."""
-    return maximum(abs(speed), params.spin.slip_denominator_floor)
+def curves_of(tyre: Tyre) -> Curves:
+    kept = tyre.curves
+    return Curves(kept.inputs, kept.x, kept.y, kept.weights)
 
 
 @kernel
-def slip_damping(
-    params: TyreParams, friction: Friction, rolling: Rolling, slip_x: float, slip_y: float
-) -> SlipDamping:
-    """Combined slip, when the tread outruns the ground by these speeds in m/s.
-
-    Each slip is divided by the slip at its curve's peak, and the combined slip s is the length of
-    that vector (s_x, s_y). Each curve, read at s times its peak slip, gives a semi-axis of an
-    ellipse, F_x0 and F_y0. The force lies on that ellipse, so pure slip gives the pure curve.
-
-    Its direction blends two limits. While the tread adheres it is a = (F_x0 s_x, F_y0 s_y). For
-    small s, F_x0 is the slip stiffness times s times the peak slip, so the force is each stiffness
-    times its own slip, as in the linear tyre. In full sliding, Coulomb friction acts along the
-    slip velocity v. The direction is (1 - w) a + w |a| v / |v|, where w rises from 0 at the peak
-    to 1 at s = 3. And w is at least the slip ratio squared, so that a locked wheel cannot steer
-    even on a curve that peaks late. Both limits lie in v's quadrant, so slip never adds energy.
-    """
-    curve_x, curve_y = friction.longitudinal, friction.lateral
-    asymmetry_x = params.longitudinal_asymmetry * copysign(1.0, slip_x * rolling.speed)
-    asymmetry_y = params.lateral_asymmetry * params.side * copysign(1.0, -slip_y)
-    v_x, v_y = maximum(abs(slip_x), TINY), maximum(abs(slip_y), TINY)
-    per_speed = 1.0 / reference_speed(params, rolling.speed)
-    slip_ratio = v_x * per_speed
-    s_x = slip_ratio * (params.longitudinal_stiffness / curve_x.peak_slip)
-    s_y = atan(v_y * per_speed) * (params.lateral_stiffness / curve_y.peak_slip)
-    if anywhere(rolling.is_creeping):
-        is_limited = rolling.is_creeping & params.low_speed.lateral_slip_at_peak
-        s_y = where(is_limited, minimum(s_y, 1.0), s_y)
-    s = norm(s_x, s_y)
-
-    mu_x, mu_x_slope = friction_and_slope(curve_x, s * curve_x.peak_slip, asymmetry_x)
-    mu_y, _ = friction_and_slope(curve_y, s * curve_y.peak_slip, asymmetry_y)
-    f_x0 = maximum(mu_x * rolling.longitudinal_scale, TINY * TINY)
-    f_y0 = maximum(mu_y * rolling.lateral_scale, TINY * TINY)
-
-    a_x, a_y = f_x0 * s_x, f_y0 * s_y
-    w = clamp(maximum(0.5 * (s - 1.0), slip_ratio * slip_ratio), 0.0, 1.0)
-    v_weight = norm(a_x, a_y) * (w / norm(v_x, v_y))
-    x, y = a_x * (1.0 - w) + v_x * v_weight, a_y * (1.0 - w) + v_y * v_weight
-    x_share, y_share = x * (1.0 / f_x0), y * (1.0 / f_y0)
-    to_ellipse = 1.0 / norm(x_share, y_share)
-    damping_x, damping_y = x / v_x * to_ellipse, y / v_y * to_ellipse
-
-    # The slope is the curve's in pure longitudinal slip. In pure lateral slip the longitudinal
-    # force grows in proportion to its slip, so the slope is the damping. (F_x / F_x0)^2 blends.
-    pure_slope = mu_x_slope * rolling.longitudinal_scale * params.longitudinal_stiffness * per_speed
-    x_usage = x_share * to_ellipse
-    return SlipDamping(damping_x, damping_y, lerp(damping_x, pure_slope, x_usage * x_usage), s)
+def set_grips(slip: Slip, longitudinal: Grip, lateral: Grip) -> None:
+    for axis, grip in ((slip.longitudinal, longitudinal), (slip.lateral, lateral)):
+        axis.force_scale, axis.slip_gain, axis.carcass_stiffness = grip
+    slip.longitudinal.limit = longitudinal.force_scale * slip.friction.longitudinal.capacity
+    slip.lateral.limit = lateral.force_scale * slip.friction.lateral.capacity
 
 
 @kernel
-def slip_stiffness(curve: Curve, grip: float, load: float) -> float:
-    """N per unit of the curve's slip, at its origin: B C D."""
-    return curve.b * curve.c * curve.d * grip * load
-
-
-@kernel
-def camber_slip(params: TyreParams, sin_inclination: float, spin: float) -> float:
-    """Lateral tread speed per forward tread speed: an inclined tyre rolls toward its lean."""
-    return params.camber_thrust * sin_inclination * copysign(1.0, spin)
-
-
-@kernel
-def rolling_resistance_torque(params: TyreParams, load: float) -> float:
-    """N m, against the spin."""
-    return params.rolling_resistance * load * params.radius
-
-
-@kernel
-def steady_sliding_share(
-    friction: Friction, rolling: Rolling, fx: float, fy: float, saturation: float
-) -> float:
-    """The share of the contact patch that slides: 1 when the force or the slip is at its peak."""
-    usage = norm(
-        fx / maximum(rolling.longitudinal_scale * friction.longitudinal.capacity, TINY),
-        fy / maximum(rolling.lateral_scale * friction.lateral.capacity, TINY),
+def update_grip(tyre: Tyre, file: Coefficients, grip: float) -> None:
+    """Sets the friction limits, peak slips, carcass stiffnesses and rolling resistance."""
+    params, contact, slip, condition = (
+        tyre.params,
+        tyre.state.contact,
+        tyre.state.slip,
+        tyre.condition,
     )
-    return minimum(maximum(usage, saturation), 1.0)
+    load, sin_inclination = contact.normal.force, contact.sin_inclination
+    if anywhere(is_not(params.has_file)):
+        own = only(tyre.state, is_not(params.has_file))
+        fy = slip.lateral.force
+        x, y = preset_grips(params, slip.friction, condition, load, sin_inclination, fy, grip)
+        set_grips(own.slip, x, y)
+        own.spin.rolling_torque = preset_rolling_torque(params, condition, load)
+    if anywhere(params.has_file):
+        update_file_grip(only(tyre, params.has_file), file, grip)
 
 
 @kernel
-def aligning_moment(params: TyreParams, fy: float, sliding_share: float) -> float:
-    """N m. The pneumatic trail shrinks to nothing as the patch slides."""
-    trail = params.pneumatic_trail * (1.0 - sliding_share) + params.mechanical_trail
-    return -fy * (params.radius * trail)
+def update_file_grip(tyre: Tyre, file: Coefficients, grip: float) -> None:
+    params, contact, slip, condition = (
+        tyre.params,
+        tyre.state.contact,
+        tyre.state.slip,
+        tyre.condition,
+    )
+    load, speed, kept = contact.normal.force, slip.longitudinal.speed, tyre.curves
+    curves = file_curves(
+        params, file, load, contact.sin_inclination, condition.pressure, speed, slip.speed
+    )
+    kept.inputs, kept.x, kept.y, kept.weights = curves
+    x, y = file_grips(params, file, curves, slip.friction, condition, grip)
+    set_grips(slip, x, y)
+    torque = file_rolling_torque(params, file, curves, load, slip.longitudinal.force, speed)
+    tyre.state.spin.rolling_torque = torque * condition.rolling_resistance
+    tyre.rolling_radius = rolling_radius(file, load, condition.radial_rate, speed)
 
 
 @kernel
+def slip_damping(tyre: Tyre, slip_x: float, slip_y: float) -> SlipDamping:
+    """The steady force at the present load and speed, for these slip speeds in m/s."""
+    params, friction, rolling = tyre.params, tyre.state.slip.friction, rolling_of(tyre)
+    zero = 0.0 * rolling.speed
+    damping = SlipDamping(zero, zero, zero, zero, zero, zero)
+    if not everywhere(params.has_file):
+        damping = preset_damping(params, friction, rolling, slip_x, slip_y)
+    if anywhere(params.has_file):
+        of_file = file_damping(params, curves_of(tyre), friction, rolling, slip_x, slip_y)
+        damping = where(params.has_file, of_file, damping)
+    return damping
+
+
+@kernel
+def update_moments(tyre: Tyre, file: Coefficients, slip_x: float, slip_y: float) -> None:
+    """Sets Mx and Mz, from the forces that were applied and the slip speeds that are left."""
+    params, slip = tyre.params, tyre.state.slip
+    fy, speed = slip.lateral.force, slip.longitudinal.speed
+    slip.mx, slip.mz = 0.0, pneumatic_moment(params, fy, slip.sliding_share, speed)
+    if anywhere(params.has_file):
+        own, rolling = only(slip, params.has_file), rolling_of(tyre)
+        own.mx, own.mz = file_moments(
+            params, file, curves_of(tyre), slip.friction, rolling, (slip_x, slip_y), fy
+        )
+
+
 def steady_forces(params: TyreParams, friction: Friction, point: OperatingPoint) -> TyreForces:
     """What a rolling tyre settles on. `friction` is the ground's curves, or `params.friction`."""
-    reference = reference_speed(params, point.speed)
-    slip_x, lateral_speed = point.slip_ratio * reference, tan(point.slip_angle) * reference
-    tread_speed = point.speed + slip_x
-    slip_y = camber_slip(params, sin(point.inclination), tread_speed) * tread_speed - lateral_speed
-    scale_x, scale_y = force_scales(params, point.load, point.grip)
-    is_creeping = norm(point.speed, lateral_speed) < params.anchor.entry_speed
-    rolling = Rolling(scale_x, scale_y, point.speed, is_creeping)
-    damping = slip_damping(params, friction, rolling, slip_x, slip_y)
-    fx, fy = damping.longitudinal * slip_x, damping.lateral * slip_y
-    my = -copysign(rolling_resistance_torque(params, maximum(point.load, 0.0)), tread_speed)
-    sliding_share = steady_sliding_share(friction, rolling, fx, fy, damping.saturation)
-    mz = aligning_moment(params, fy, sliding_share)
-    return TyreForces(fx, fy, 0.0 * fy, my, mz, damping.slope * reference, damping.saturation)
+    given: Any = np.broadcast_arrays(*(np.asarray(each, float) for each in point))
+    load, ratio, angle, inclination, pressure, speed, grip = map(np.ravel, given)
+    load, pressure = np.maximum(load, 0.0), np.where(np.isnan(pressure), params.pressure, pressure)
+    flat: Any = load, ratio, angle, inclination, pressure, speed, grip
+    forces = _steady_forces(params, friction, OperatingPoint(*flat))
+    return TyreForces._make(np.reshape(each, given[0].shape)[()] for each in forces)
+
+
+def _steady_forces(params: TyreParams, friction: Friction, point: OperatingPoint) -> TyreForces:
+    load, speed, sin_inclination = point.load, point.speed, np.sin(point.inclination)
+    reference = reference_speed(params, speed)
+    slip_x, lateral_speed = point.slip_ratio * reference, np.tan(point.slip_angle) * reference
+    tread_speed = speed + slip_x
+    slip_y = camber_slip(params, sin_inclination, tread_speed) * tread_speed - lateral_speed
+    condition = condition_of(params, point.pressure, 1.0, 1.0)
+    is_creeping = norm(speed, lateral_speed) < params.anchor.entry_speed
+    if params.tir:
+        file, slip_speed = params.tir.coefficients, norm(slip_x, slip_y)
+        curves = file_curves(params, file, load, sin_inclination, point.pressure, speed, slip_speed)
+        grips = file_grips(params, file, curves, friction, condition, point.grip)
+        rolling = Rolling(*grips, speed, is_creeping)
+        damping = file_damping(params, curves, friction, rolling, slip_x, slip_y)
+    else:
+        grips = preset_grips(params, friction, condition, load, sin_inclination, slip_y, point.grip)
+        rolling = Rolling(*grips, speed, is_creeping)
+        damping = preset_damping(params, friction, rolling, slip_x, slip_y)
+    fx = damping.longitudinal * (slip_x + damping.longitudinal_shift)
+    fy = damping.lateral * (slip_y + damping.lateral_shift)
+    if params.tir:
+        mx, mz = file_moments(params, file, curves, friction, rolling, (slip_x, slip_y), fy)
+        torque = file_rolling_torque(params, file, curves, load, fx, speed)
+    else:
+        mx, mz = (
+            0.0 * fy,
+            pneumatic_moment(params, fy, steady_sliding_share(damping.saturation), speed),
+        )
+        torque = preset_rolling_torque(params, condition, load)
+    my: Any = -np.copysign(torque, np.where(tread_speed == 0, speed, tread_speed))
+    return TyreForces(fx, fy, mx, my, mz, damping.slope * reference, damping.saturation)

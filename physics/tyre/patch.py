@@ -4,7 +4,7 @@ import math
 
 from physics.chassis.rigid_body import BodyState, pose_at
 from physics.collision.triangles import NearTriangle
-from physics.ground.curve import Friction
+from physics.ground.curve import Curve, Friction
 from physics.ground.rumble import Rumble, rumble_height
 from physics.ground.tables import GroundTables
 from physics.numerics import (
@@ -25,6 +25,7 @@ from physics.numerics import (
 )
 from physics.tyre.records import Contact, Slip, Tyre, TyreState
 
+_TEST_ROAD = (1.15, 1.1)  # the `asphalt` preset's capacities: a file was measured on such a road
 _WHEEL_PHASES = Vec3(2.3, 3.7, 0.0)  # substeps a metre, so that no two wheels buzz in step
 
 
@@ -53,10 +54,19 @@ def choose_friction(tyre: Tyre, ground: GroundTables) -> None:
         row = -1
     if row + 2 != slip.friction_source:
         slip.friction_source = row + 2
-        if row < 0:
-            use_friction(slip, tyre.params.friction)
-        else:
+        if row >= 0 and not tyre.params.has_file:
             use_friction(slip, ground.frictions[row])
+            return
+        use_friction(slip, tyre.params.friction)
+        if row >= 0:  # a file keeps its curves' shape, and the ground's preset scales them
+            preset = ground.frictions[row]
+            scale_curve(slip.friction.longitudinal, preset.longitudinal.capacity / _TEST_ROAD[0])
+            scale_curve(slip.friction.lateral, preset.lateral.capacity / _TEST_ROAD[1])
+
+
+@kernel
+def scale_curve(curve: Curve, factor: float) -> None:
+    curve.d, curve.capacity = curve.d * factor, curve.capacity * factor  # type: ignore[misc]
 
 
 @kernel
@@ -87,7 +97,7 @@ def orient_contact(
         fx, fy = slip.longitudinal.carcass_force, slip.lateral.carcass_force
         held.longitudinal.carcass_force = fx * cosine - fy * sine
         held.lateral.carcass_force = fx * sine + fy * cosine
-    contact.normal.direction, contact.sin_inclination = normal, -dot(axle, normal)
+    contact.normal.direction, contact.sin_inclination = normal, dot(axle, normal)
     contact.longitudinal.direction, contact.lateral.direction = forward, left
 
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from physics.numerics import kernel, lerp, maximum, where
-from physics.tyre.records import Contact, TyreParams
+from physics.tyre.records import Tyre, TyreParams
 
 _LINEAR_SHARE = 0.6  # of the sidewall's height, past which the tyre stiffens
 _RIM_STIFFENING = 10.0  # added stiffness at the rim, in linear stiffnesses
@@ -20,7 +20,7 @@ class ForceAndSlope(NamedTuple):
 def radial_force(
     params: TyreParams, deflection: float, stiffness_share: float = 1.0
 ) -> ForceAndSlope:
-    """The load at a steady deflection in m. Flat ground brings out all of the stiffness."""
+    """The load at a steady deflection in m. `stiffness_share` is 1 on flat ground."""
     rate, rim = params.radial_rate * stiffness_share, rim_force(params, deflection)
     return ForceAndSlope(rate * deflection + rim.force, rate + rim.slope)
 
@@ -36,13 +36,17 @@ def rim_force(params: TyreParams, deflection: float) -> ForceAndSlope:
 
 
 @kernel
-def load_over_substep(params: TyreParams, contact: Contact, step: float) -> ForceAndSlope:
+def load_over_substep(tyre: Tyre, step: float) -> ForceAndSlope:
     """`radial_force` with its damper, as: load = force - slope * separation speed.
 
     A spring taken at the end of the substep damps the wheel's hop by more than its damper does.
     So a rolling tyre's is taken only as far toward the end as this step needs to be stable.
     """
-    rate, rim = params.radial_rate * contact.stiffness_share, rim_force(params, contact.depth)
+    params, contact = tyre.params, tyre.state.contact
+    rate, rim = (
+        tyre.condition.radial_rate * contact.stiffness_share,
+        rim_force(params, contact.depth),
+    )
     stiffness = rate * contact.normal.mobility * (step * step)  # (natural frequency x step)^2
     is_rolling = min(contact.deflection, contact.depth) > 0.0
     implicitness = where(is_rolling, stiffness / (1.0 + stiffness), 1.0)

@@ -2,20 +2,35 @@
 
 import enum
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from physics.ground.curve import Friction
 from physics.numerics import Vec3
-from physics.tyre.settings import AnchorSettings, LowSpeedSettings, SpinSettings, TyreSettings
+from physics.tyre.settings import (
+    AnchorSettings,
+    HeatSettings,
+    LowSpeedSettings,
+    SpinSettings,
+    TyreSettings,
+)
+from physics.tyre.tir.forces import Inputs, PureSlip, Weights
+from physics.tyre.tir.reader import TyreFile
 
 
 @dataclass(frozen=True, kw_only=True)
 class TyreParams(TyreSettings):
     """The settings, with `nominal_load` and `rim_radius` resolved, and what follows from them."""
 
-    friction: Friction  # the tyre's own curves, for ground that brings none
+    friction: Friction  # the tyre's own curves; of a file, those at nominal load
+    tir: TyreFile | None = None
+    has_file: bool = False
+    mirror: float = 1.0  # -1 on the other side from the one that its file was measured for
+    overshoot: float = 1.0  # how far outside the friction ellipse its law's force can lie
+    reference_load: float = 0.0  # N, by which the vehicle's own parts are sized
+    air_share: float = 1.0  # of the radial stiffness at nominal pressure, that the air gives
     side: float = 0.0  # 1 on the left, -1 on the right, 0 in the middle
     inertia: float = 0.0  # kg m2, of the wheel about its axle
-    radial_rate: float = 0.0  # N/m
+    radial_rate: float = 0.0  # N/m, when cold
     radial_damper_rate: float = 0.0  # N s/m
     anchor: AnchorSettings = field(default_factory=AnchorSettings)
     low_speed: LowSpeedSettings = field(default_factory=LowSpeedSettings)
@@ -42,10 +57,12 @@ class Contact:
     local_point: Vec3  # m, `arm` in the body frame
     chord_velocity: Vec3  # m/s by which the contact's chord over a substep differs from its tangent
     depth: float  # m, the deflection predicted for the end of the substep; negative is a gap
-    stiffness_share: float  # of the radial stiffness, that this shape of ground brings out
+    stiffness_share: float  # envelopment's factor on radial stiffness: 1 on flat ground
     predicted_separation_speed: float  # m/s along the normal, on which `depth` rests
     deflection: float  # m
-    sin_inclination: float  # of the wheel to the ground's normal, positive with the top to the left
+    sin_inclination: (
+        float  # of the wheel to the ground's normal, positive with the top to the right
+    )
     normal: ContactAxis
     longitudinal: ContactAxis
     lateral: ContactAxis
@@ -59,6 +76,8 @@ class SlipAxis:
     """One direction of the tyre's friction: a carcass spring in series with the slipping tread."""
 
     force_scale: float  # N per unit of friction at this load
+    slip_gain: float  # the force peaks at the curve's peak slip over this
+    carcass_stiffness: float  # N/m
     limit: float  # N, the semi-axis of the friction ellipse
     speed: float  # m/s of the wheel over the ground, as predicted
     free_speed: float  # m/s that it would have without this force
@@ -79,7 +98,10 @@ class Slip:
     speed: float  # m/s of the tread over the ground
     saturation: float  # combined slip, 1 at the peak
     sliding_share: float  # of the contact patch
-    aligning_moment: float  # N m about the contact normal
+    mx: float  # N m, overturning
+    my: float  # N m, of rolling resistance
+    mz: float  # N m about the contact normal
+    aligning_moment: float  # N m at the steering axis: `mz` with the mechanical trail's
 
 
 class Release(enum.IntEnum):
@@ -110,6 +132,7 @@ class Spin:
     change: float  # rad/s over the last substep
     driveline_torque: float  # N m
     brake_torque: float  # N m that the brake can hold
+    rolling_torque: float  # N m that rolling resistance can hold
     locked: bool  # held at zero spin by dry friction
     next_speed: float  # rad/s
     next_longitudinal_force: float  # N
@@ -128,12 +151,57 @@ class TyreState:
     spin: Spin
 
 
+class Condition(NamedTuple):
+    """What pressure, temperature and wear do. All but the first two are factors."""
+
+    pressure: float  # Pa
+    radial_rate: float  # N/m
+    longitudinal_grip: float
+    lateral_grip: float
+    cornering_stiffness: float  # on its highest value
+    stiffest_load: float  # in nominal loads
+    longitudinal_carcass: float  # on its stiffness
+    lateral_carcass: float
+    rolling_resistance: float
+
+
+class HeatState:
+    tread: Vec3  # degC, of the inner, middle and outer strips
+    carcass: float  # degC, and of the air inside
+    wear: float  # 0 is new and 1 worn out
+    air: float  # share of its air that it still holds
+    leak_rate: float  # 1/s; 0 unless it is punctured
+    is_settling: bool  # its temperatures are still changing
+
+
+class Heat:
+    params: HeatSettings
+    state: HeatState  # a reset leaves it as it is
+
+
+class FileCurves:
+    """A .tir file's `Curves` for this substep."""
+
+    inputs: Inputs
+    x: PureSlip
+    y: PureSlip
+    weights: Weights
+
+
 class Tyre:
     params: TyreParams
     state: TyreState
+    condition: Condition
+    rolling_radius: float  # m of travel per radian of spin
     surface_presets: int  # row among the ground's tables
+    file_row: int  # among the tables' coefficients
     enabled: bool  # a disabled tyre touches nothing
+    is_changing: bool  # by heat or a leak
     motor_torque: float  # N m, set by the caller
     resolved_material: int  # row, from a user's resolver; -1 goes by the triangle's tag
     spin_angle: float  # rad
     unconverged: int  # spin solves that reached the iteration cap
+
+    # Most tyres never read these, so they come last and are not fetched ahead.
+    heat: Heat
+    curves: FileCurves

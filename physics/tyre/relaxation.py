@@ -9,8 +9,10 @@ import math
 from typing import NamedTuple
 
 from physics.numerics import anywhere, everywhere, is_not, kernel, norm, where
-from physics.tyre.law import TINY, Rolling, SlipDamping, camber_slip, slip_damping
+from physics.tyre.law import slip_damping
+from physics.tyre.preset_law import camber_slip
 from physics.tyre.records import Slip, SlipAxis, Tyre
+from physics.tyre.steady import TINY
 
 
 class TransientForce(NamedTuple):
@@ -19,26 +21,6 @@ class TransientForce(NamedTuple):
     per_spin: float  # N of the longitudinal force per rad/s
     saturation: float  # combined slip, 1 at the peak
     overloaded: bool  # the force needed was outside the friction ellipse
-
-
-@kernel
-def ground_speed(slip: Slip) -> float:
-    """m/s of the wheel over the ground, in any direction."""
-    return norm(slip.longitudinal.speed, slip.lateral.speed)
-
-
-@kernel
-def rolling_of(tyre: Tyre) -> Rolling:
-    slip = tyre.state.slip
-    is_creeping = ground_speed(slip) < tyre.params.anchor.entry_speed
-    longitudinal, lateral = slip.longitudinal, slip.lateral
-    return Rolling(longitudinal.force_scale, lateral.force_scale, longitudinal.speed, is_creeping)
-
-
-@kernel
-def tread_damping(tyre: Tyre, slip_x: float, slip_y: float) -> SlipDamping:
-    """The tyre law at the present load and speed, for these slip speeds in m/s."""
-    return slip_damping(tyre.params, tyre.state.slip.friction, rolling_of(tyre), slip_x, slip_y)
 
 
 @kernel
@@ -74,16 +56,30 @@ def ellipse_usage(slip: Slip, fx: float, fy: float) -> float:
 
 
 @kernel
+def bound_usage(tyre: Tyre, fx: float, fy: float) -> float:
+    """1 on the bound of the force. A file's own combined slip can pass the friction ellipse."""
+    return ellipse_usage(tyre.state.slip, fx, fy) / overshoot_of(tyre)
+
+
+@kernel
+def overshoot_of(tyre: Tyre) -> float:
+    return where(tyre.state.anchor.holds, 1.0, tyre.params.overshoot)
+
+
+@kernel
 def force_at(tyre: Tyre, spin: float) -> TransientForce:
-    """The force if the wheel ends the substep at this spin, kept inside the friction ellipse."""
-    state, slip, radius = tyre.state, tyre.state.slip, tyre.params.radius
+    """The force if the wheel ends the substep at this spin, kept within its bound."""
+    state, slip, radius = tyre.state, tyre.state.slip, tyre.rolling_radius
     is_loaded = state.contact.normal.force > 0.0
     is_slipping = is_loaded & is_not(state.anchor.holds)
     tread_x, tread_y = spin * radius, present_camber_slip(tyre) * state.spin.speed * radius
     inverse_x, inverse_y, curvature, saturation = 0.0, 0.0, 0.0, 0.0
     if anywhere(is_slipping):
         slip_x = tread_x - slip.longitudinal.speed
-        damping = tread_damping(tyre, slip_x, tread_y - slip.lateral.speed)
+        damping = slip_damping(tyre, slip_x, tread_y - slip.lateral.speed)
+        slip_x += damping.longitudinal_shift
+        tread_x += where(is_slipping, damping.longitudinal_shift, 0.0)
+        tread_y += where(is_slipping, damping.lateral_shift, 0.0)
         inverse_x = where(is_slipping, 1.0 / damping.longitudinal, 0.0)
         inverse_y = where(is_slipping, 1.0 / damping.lateral, 0.0)
         saturation = where(is_slipping, damping.saturation, 0.0)
@@ -95,10 +91,10 @@ def force_at(tyre: Tyre, spin: float) -> TransientForce:
     fx, divisor = series_force(slip.longitudinal, tread_x, inverse_x)
     fy, _ = series_force(slip.lateral, tread_y, inverse_y)
     per_spin = slip.longitudinal.impedance * radius * (1.0 + fx * curvature) / divisor
-    usage = ellipse_usage(slip, fx, fy)
+    usage = bound_usage(tyre, fx, fy)
     if not everywhere(is_loaded & (usage <= 1.0)):
         share = where(is_loaded, 1.0 / max(usage, 1.0), 0.0)
-        lateral_usage = where(usage > 1.0, ellipse_usage(slip, 0.0, fy) * share, 1.0)
+        lateral_usage = where(usage > 1.0, bound_usage(tyre, 0.0, fy) * share, 1.0)
         fx, fy = fx * share, fy * share
         per_spin = per_spin * lateral_usage * lateral_usage * share
     return TransientForce(fx, fy, per_spin, saturation, is_loaded & (usage > 1.0))

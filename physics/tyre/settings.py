@@ -23,7 +23,7 @@ class TyreSettings:
     rim_radius: float = setting(0.0, "Radius of the rim; 0 is 65% of the tyre's", "m", 0, 2.4)
     contact: ContactKind = setting(ContactKind.SHAPE, "Touch with the whole shape, or by one ray")
     nominal_load: float = setting(0.0, "Rated load; 0 is the wheels' mean at rest", "N", 0, 1e6)
-    pressure: float = setting(230.0, "Inflation; scales the radial stiffness", "kPa", 20, 1500)
+    pressure: float = setting(230.0, "Inflation, when cold", "kPa", 20, 1500)
     nominal_pressure: float = setting(230.0, "Rated inflation", "kPa", 20, 1500)
     resting_deflection: float = setting(
         0.05, "Squash at nominal load and pressure, as a share of the radius", "", 0.005, 0.2
@@ -31,6 +31,7 @@ class TyreSettings:
     radial_damping: float = setting(0.03, "Damping ratio of the wheel on its tyre", "", 0, 1)
     envelopment: float = setting(0.4, "Share of radial stiffness lost on a thin bar", "", 0, 0.8)
 
+    file: str = setting("", "A Magic Formula .tir file, in place of the preset and the size")
     preset: str = setting("asphalt", "Friction curves: a shipped name, or a preset file")
     preset_everywhere: bool = setting(False, "Keep that preset on ground that brings its own")
     longitudinal_curve: tuple[float, ...] = setting(
@@ -61,8 +62,48 @@ class TyreSettings:
     longitudinal_relaxation: float = setting(0.1, "Distance over which force builds", "m", 0.005, 2)
     lateral_relaxation: float = setting(0.3, "Distance over which force builds", "m", 0.005, 2)
     camber_thrust: float = setting(0.06, "Slip angle that a unit of camber is worth", "", 0, 0.5)
+    camber_grip: float = setting(
+        0.4, "Lateral grip gained per radian of lean toward the force", "", 0, 2
+    )
+    lateral_camber_loss: float = setting(2.5, "Grip lost per radian of lean, squared", "", 0, 20)
+    longitudinal_camber_loss: float = setting(
+        0.9, "Grip lost per radian of lean, squared", "", 0, 20
+    )
+    stiffest_load: float = setting(
+        2.0,
+        "Nominal loads at which cornering stiffness stops rising; 0 follows the peak",
+        "",
+        0,
+        50,
+    )
+    pressure_stiffness: float = setting(
+        0.34, "Power of the pressure in the highest cornering stiffness", "", -1, 2
+    )
+    pressure_stiffest_load: float = setting(1.1, "Power of the pressure in stiffest_load", "", 0, 2)
+    lateral_pressure_grip: float = setting(
+        0.1, "Grip gained per nominal pressure added", "", -0.5, 0.5
+    )
+    lateral_pressure_loss: float = setting(
+        0.1, "Grip lost per nominal pressure added or let out, squared", "", 0, 2
+    )
+    longitudinal_pressure_loss: float = setting(
+        0.48, "Grip lost per nominal pressure added or let out, squared", "", 0, 2
+    )
+    longitudinal_pressure_carcass: float = setting(
+        0.22,
+        "Power of the pressure in the carcass's stiffness, which shortens relaxation",
+        "",
+        0,
+        1,
+    )
+    lateral_pressure_carcass: float = setting(
+        0.7, "Power of the pressure in the carcass's stiffness, which shortens relaxation", "", 0, 1
+    )
+    pressure_rolling_resistance: float = setting(
+        -0.4, "Power of the pressure in the rolling resistance", "", -1, 0
+    )
     rolling_resistance: float = setting(0.012, "Resisting force per unit of load", "", 0, 0.3)
-    pneumatic_trail: float = setting(0.08, "As a share of the radius; fades with grip", "", 0, 0.5)
+    pneumatic_trail: float = setting(0.08, "As a share of the radius; fades with slip", "", 0, 0.5)
     mechanical_trail: float = setting(0.08, "As a share of the radius", "", -0.5, 0.5)
 
 
@@ -116,3 +157,28 @@ class SpinSettings:
         50.0, "A brake under this torque is light: it locks only an anchored wheel", "N m", 0, 1e5
     )
     abs_pulse_interval: float = setting(0.05, "ABS holds each torque limit this long", "s", 0, 1)
+
+
+@dataclass(frozen=True)
+class HeatSettings:
+    """Areas are the tread's, all round the tyre, so that the defaults suit any size."""
+
+    enabled: bool = setting(False, "Let the tyre warm up and wear")
+    air_temperature: float = setting(20.0, "At which the pressure was set, too", "degC", -50, 60)
+    road_temperature: float = setting(25.0, "Of the ground", "degC", -50, 90)
+    preheat: float = setting(0.0, "A new tyre starts this much warmer than the air", "K", 0, 150)
+    best_temperature: float = setting(70.0, "Of the tread, for the most grip", "degC", -50, 200)
+    temperature_window: float = setting(
+        50.0, "This far from it, half the loss applies", "K", 1, 500
+    )
+    temperature_loss: float = setting(0.25, "Share of grip lost far from it", "", 0, 0.9)
+    slip_share: float = setting(0.5, "Of the work of slip, that heats tyre and not road", "", 0, 1)
+    tread_capacity: float = setting(4000.0, "Heat that warms the tread", "J/m2/K", 1000, 1e6)
+    carcass_capacity: float = setting(25_000.0, "Heat that warms the carcass", "J/m2/K", 1000, 1e7)
+    conduction: float = setting(120.0, "Between tread and carcass", "W/m2/K", 0, 2000)
+    air_cooling: float = setting(
+        70.0, "Of the tread, and of the carcass, at 25 m/s", "W/m2/K", 0, 1000
+    )
+    road_cooling: float = setting(1500.0, "Per area of the contact patch", "W/m2/K", 0, 10_000)
+    tread_life: float = setting(60.0, "Work of slip that wears the tread away", "MJ/m2", 0.01, 1e6)
+    wear_loss: float = setting(0.25, "Share of grip that a worn-out tyre has lost", "", 0, 0.9)

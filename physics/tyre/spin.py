@@ -8,9 +8,8 @@ Brakes and rolling resistance are dry friction: zero spin is tried first.
 import math
 
 from physics.numerics import anywhere, clamp, is_not, kernel, only, where
-from physics.tyre.law import rolling_resistance_torque
 from physics.tyre.records import Tyre, TyreState
-from physics.tyre.relaxation import TransientForce, force_at, present_camber_slip
+from physics.tyre.relaxation import TransientForce, force_at, overshoot_of, present_camber_slip
 
 # A locked wheel answers torque by this share of a free one's; at 0 a locked differential could
 # not be solved.
@@ -20,8 +19,7 @@ _LOCKED_RESPONSE = 1e-3
 @kernel
 def resisting_torque(tyre: Tyre) -> float:
     """The most that brake and rolling resistance can hold, N m."""
-    load = tyre.state.contact.normal.force
-    return tyre.state.spin.brake_torque + rolling_resistance_torque(tyre.params, load)
+    return tyre.state.spin.brake_torque + tyre.state.spin.rolling_torque
 
 
 @kernel
@@ -51,12 +49,12 @@ def lock(state: TyreState, force: TransientForce, speed_per_torque: float) -> No
 @kernel
 def solve_spin(tyre: Tyre, is_wanted: bool, step: float) -> None:
     """Newton's method, inside a bracket that shrinks at each try; outside it, bisection."""
-    state, spin, solver, radius = tyre.state, tyre.state.spin, tyre.params.spin, tyre.params.radius
+    state, spin, solver, radius = tyre.state, tyre.state.spin, tyre.params.spin, tyre.rolling_radius
     impedance = tyre.params.inertia * (1.0 / step)  # N m per rad/s
     # The torque left over at zero spin, before the tyre's force and dry friction.
     surplus = impedance * spin.speed + spin.driveline_torque + tyre.motor_torque
     surplus -= radius * present_camber_slip(tyre) * state.slip.lateral.force
-    most_tyre = radius * state.slip.longitudinal.limit
+    most_tyre = radius * state.slip.longitudinal.limit * overshoot_of(tyre)
 
     # A light brake is viscous below `fade_speed`, so that it does not chatter.
     dry, viscous, fade_speed = resisting_torque(tyre), 0.0, 1.0

@@ -18,6 +18,7 @@ from numba.extending import (
 
 from physics.numerics.lanes.arithmetic import FLOATS, INTS, MASK, WIDTH, lane_index, llvm_type
 from physics.numerics.lanes.transfer import gather, load, moved, store
+from physics.numerics.lanes.values import compiled_as
 from physics.numerics.layout import tuple_type
 from physics.numerics.packs.kinds import (
     LANE_BYTES,
@@ -27,6 +28,7 @@ from physics.numerics.packs.kinds import (
     RowsType,
     Span,
 )
+from physics.numerics.packs.table import beside, block
 
 _LANES = {float: FLOATS, int: INTS, bool: MASK}
 LANE_NUMBERS = llvm_type(INTS)(list(range(WIDTH)))
@@ -97,7 +99,7 @@ class _Index(AbstractTemplate):  # type: ignore[misc]
             return None
         if isinstance(index, types.Integer):
             return RowsType(table.layout, Span.ONE)(table, types.int64)
-        return (RowsType(table.layout, Span.PICKED) if index == INTS else table)(table, index)
+        return RowsType(table.layout, Span.PICKED)(table, index) if index == INTS else None
 
 
 @lower_builtin(operator.getitem, PacksType, types.Integer)  # type: ignore[untyped-decorator]
@@ -116,12 +118,21 @@ def _picked(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     return joined(builder, parts(builder, operands[0])[0], offsets, ALL_LANES, ALL_LANES)
 
 
-@lower_builtin(operator.getitem, PacksType, types.SliceType)  # type: ignore[untyped-decorator]
-def _sliced(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-    """The slice must give both its ends, and start a pack."""
-    first, end, _ = parts(builder, operands[1])
+@compiled_as(block, lambda table, first, count: table)
+def _block(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    table, first, count = operands
+    return joined(
+        builder, pack_start(builder, signature.args[0], parts(builder, table)[0], first), count
+    )
+
+
+@compiled_as(
+    beside, lambda table, rows: RowsType(table.layout, Span.PACK) if rows == INTS else None
+)
+def _beside(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    first = builder.extract_element(operands[1], lane_index(0))
     start = pack_start(builder, signature.args[0], parts(builder, operands[0])[0], first)
-    return joined(builder, start, builder.sub(end, first))
+    return joined(builder, start, first.type(WIDTH), ALL_LANES, llvm_type(MASK)(0))
 
 
 @infer_getattr

@@ -32,6 +32,11 @@ class PackLayout:
     tuple_class: Any  # None unless it is read as a named tuple
     is_read_only: bool
 
+    @functools.cached_property
+    def is_vector(self) -> bool:
+        """Whether it is a named tuple of numbers."""
+        return bool(self.tuple_class) and self.words == len(self.fields)
+
     def field_at(self, *path: str) -> Field:
         word, kind = 0, self
         for name in path:

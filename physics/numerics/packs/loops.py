@@ -48,7 +48,7 @@ def abreast(*tables: Packs[Any]) -> Iterable[Any]:
 def only(row: Row, condition: bool) -> Row:
     """The same rows, but those without the condition ignore writes and count for nothing.
 
-    Test `anywhere(condition)` first, as plain Python's one lane cannot stand aside.
+    Test `anywhere(condition)` first, as plain Python has no mask: there it must be true.
     """
     assert condition
     return row

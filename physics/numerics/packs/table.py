@@ -6,6 +6,7 @@ and a whole column as `table.state.spin`: an array, or a `Vec3` of arrays, which
 
 import dataclasses
 import functools
+import operator
 import typing
 from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
@@ -29,10 +30,7 @@ _packs_type = functools.cache(PacksType)
 
 
 class Packs(Generic[Row]):
-    """The lanes after the last row repeat it, and every write keeps that so.
-
-    A slice must start a pack, and is a table of its own in the same memory.
-    """
+    """The lanes after the last row repeat it, and every write keeps that so."""
 
     __slots__ = ("_address", "_count", "_layout", "_start", "_words")
     _words: Floats  # (packs, words, lanes), with whole records even when this is a part of each
@@ -53,22 +51,10 @@ class Packs(Generic[Row]):
     def __iter__(self) -> Iterator[Row]:
         return map(self.__getitem__, range(self._count))
 
-    @typing.overload
-    def __getitem__(self, index: int) -> Row: ...
-    @typing.overload
-    def __getitem__(self, index: slice) -> "Packs[Row]": ...
-    def __getitem__(self, index: int | slice) -> Any:
-        if isinstance(index, slice):
-            first, end, _ = index.indices(self._count)
-            if first % WIDTH:
-                raise IndexError(f"a slice of packs must start at a multiple of {WIDTH}")
-            words = self._words[first // WIDTH : pack_count(end)]
-            return Packs(words, self._layout, end - first, self._start)
-        if not 0 <= index < self._count:
+    def __getitem__(self, index: int) -> Row:
+        if not 0 <= operator.index(index) < self._count:
             raise IndexError(f"there is no row {index}")
-        pack, lane = divmod(index, WIDTH)
-        end = WIDTH if index + 1 == self._count else lane + 1
-        return _row_class(self._layout)(self._words[pack], self._start, lane, end)
+        return row_in(self, 0, self._count, index)
 
     def __getattr__(self, name: str) -> Any:
         if name == "_address":  # for kernels; worked out when the first is called
@@ -79,22 +65,37 @@ class Packs(Generic[Row]):
         word, kind = self._layout.fields[name]
         if not isinstance(kind, PackLayout):
             return _as(kind, self._words[:, self._start + word].flatten()[: self._count])
-        part: Packs[Any] = Packs(self._words, kind, self._count, self._start + word)
-        return kind.tuple_class(*map(part.__getattr__, kind.fields)) if kind.tuple_class else part
+        if not kind.is_vector:
+            part: Packs[Any] = Packs(self._words, kind, self._count, self._start + word)
+            return (
+                kind.tuple_class(*map(part.__getattr__, kind.fields)) if kind.tuple_class else part
+            )
+        words = self._words[:, self._start + word : self._start + word + kind.words]
+        return kind.tuple_class(
+            *words.swapaxes(0, 1).copy().reshape(kind.words, -1)[:, : self._count]
+        )
 
     def __setattr__(self, name: str, value: Any) -> None:
-        """From one value, or one for each row. A vector is given as its three components."""
+        """From one value, or one for each row. A vector is given as its components."""
         if self._layout.is_read_only:
             raise AttributeError(f"{name} is only to be read")
         word, kind = self._layout.fields[name]
-        if isinstance(kind, PackLayout):
+        if not isinstance(kind, PackLayout):
+            self._write(self._start + word, kind, value)
+        elif kind.is_vector:
+            for index in range(kind.words):
+                self._write(self._start + word + index, float, value[index])
+        else:
             part: Packs[Any] = Packs(self._words, kind, self._count, self._start + word)
             for index, each in enumerate(kind.fields):
                 setattr(part, each, value[index] if kind.tuple_class else getattr(value, each))
-            return
-        column = self._words[:, self._start + word]
-        if np.ndim(value):
-            value = np.take(value, np.arange(column.size).reshape(column.shape), mode="clip")
+
+    def _write(self, word: int, kind: type, value: Any) -> None:
+        column = self._words[:, word]
+        if hasattr(value, "__len__"):
+            if len(value) != self._count:
+                raise ValueError(f"give one value, or {self._count}, not {len(value)}")
+            value = np.asarray(value)[_row_of_each_lane(self._count)]
         (column if kind is float else column.view(np.int64))[:] = value
 
     @property
@@ -104,6 +105,29 @@ class Packs(Generic[Row]):
 
 def pack_count(rows: int) -> int:
     return -(-rows // WIDTH)
+
+
+@functools.lru_cache(maxsize=64)
+def _row_of_each_lane(count: int) -> Ints:
+    return np.minimum(np.arange(pack_count(count) * WIDTH), count - 1).reshape(-1, WIDTH)
+
+
+def block(table: Packs[Row], first: int, count: int) -> Packs[Row]:
+    """Some rows, as a table in the same memory. They must have their packs to themselves."""
+    words = table._words[first // WIDTH : pack_count(first + count)]
+    return Packs(words, table._layout, count, table._start)
+
+
+def row_in(table: Packs[Row], first: int, count: int, index: int) -> Row:
+    """The same as `block(table, first, count)[index]`, but quicker."""
+    pack, lane = divmod(first + index, WIDTH)
+    end = WIDTH if index + 1 == count else lane + 1
+    return typing.cast(Row, _row_class(table._layout)(table._words[pack], table._start, lane, end))
+
+
+def beside(table: Packs[Row], row: int) -> Row:
+    """`table[row]`, to be read, where the four lanes' rows are those of one pack in their order."""
+    return table[row]
 
 
 def new_packs(record: type[Row], count: int) -> Packs[Row]:
@@ -133,6 +157,10 @@ def byte_places(view: type, path: list[str], rows: Ints) -> tuple[np.dtype[Any],
     words = rows[:, None] // WIDTH * stride + word + np.arange(getattr(kind, "words", 1))
     places = words * WORD_BYTES + rows[:, None] % WIDTH * LANE_BYTES
     return np.dtype({int: np.int64, bool: np.bool_}.get(kind, np.float64)), places.ravel()
+
+
+def write_row(table: Packs[Row], index: int, record: Row) -> None:
+    words_of(table)[index // WIDTH, :, index % WIDTH, None] = _words(table._layout, record)
 
 
 def copy_row(source: Packs[Row], index: int, target: Packs[Row], place: int) -> None:
@@ -191,8 +219,7 @@ def _accessor(word: int, kind: Any, is_read_only: bool) -> property:
     if not isinstance(kind, PackLayout):
         read = read_float if kind is float else read_whole
     else:
-        is_vector = kind.tuple_class and size == len(kind.fields)
-        read = read_vector if is_vector else read_part
+        read = read_vector if kind.is_vector else read_part
     return property(read, None if is_read_only else write)
 
 

@@ -27,7 +27,7 @@ from physics.numerics import (
     total,
     where,
 )
-from physics.numerics.packs.table import words_of
+from physics.numerics.packs.table import block, words_of
 from tests.physics.short_drives import short_drives
 
 
@@ -73,14 +73,14 @@ def test_lanes_write_the_same_rows_and_no_others(count):
     random, listed = np.random.default_rng(count), new_rows(Listed, max(count, 1))
     listed["weight"][:], listed["direction"][:] = 3.0, random.normal(size=(len(listed), 3))
     plain, compiled = new_packs(Sample, 20), new_packs(Sample, 20)
-    rows = plain[4 : 4 + count]
+    rows = block(plain, 4, count)
     rows.is_on, rows.value = random.random(count) < 0.5, random.normal(size=count)
     rows.vector, rows.partner = (
         random.normal(size=(3, count)),
         random.integers(len(listed), size=count),
     )
     words_of(compiled)[:] = words_of(plain)
-    weight = work_in_lanes(compiled[4 : 4 + count], listed)
+    weight = work_in_lanes(block(compiled, 4, count), listed)
     assert weight == pytest.approx(work(rows, listed), abs=1e-12)
     assert words_of(compiled).tobytes() == words_of(plain).tobytes()  # spare lanes too
     assert min(rows.visits, default=10) >= 10

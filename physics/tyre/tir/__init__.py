@@ -1,0 +1,1 @@
+"""Tyres from Magic Formula property files: reading them, and their equations."""
