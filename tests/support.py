@@ -9,6 +9,7 @@ import physics
 
 G = 9.81
 QUAD = [(0, 1, 2), (0, 2, 3)]
+TOURING = physics.assets.folder("models") / "tyres" / "touring.tir"
 
 
 @functools.cache
@@ -87,3 +88,9 @@ def magic_formula(coefficients, slip):
     b, c, d, e = coefficients
     s = b * np.minimum(np.abs(slip), 1.0)
     return np.maximum(0.0, d * np.sin(c * np.arctan(s - e * (s - np.arctan(s)))))
+
+
+def on_tir(path=TOURING):
+    """Settings that put a vehicle on that file's tyres, as they were measured."""
+    ways, kinds = ("longitudinal", "lateral"), ("grip", "stiffness")
+    return {"tyre.file": str(path)} | {f"tyre.{way}_{kind}": 1 for way in ways for kind in kinds}
