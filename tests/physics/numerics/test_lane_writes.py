@@ -17,6 +17,14 @@ def warm(tyre: Tyre):
     heat(tyre)
 
 @kernel
+def copy_heat(source: Tyre, target: Tyre):
+    target.state.heat = source.state.heat
+
+@kernel
+def warm_by_keyword(tyre: Tyre):
+    heat(tyre=tyre)
+
+@kernel
 def work(tyre: Tyre, body: BodyState, hot: bool):
     state = tyre.state
 """
@@ -57,6 +65,20 @@ def test_no_kernel_writes_to_lanes_that_its_test_did_not_choose():
         "if anywhere(hot):\n    own = only(state, hot)\n    if anywhere(b):\n        own.heat = 0",
         "if anywhere(hot):\n    for axis in (state.x, state.y):\n        axis.force = 0.0",
         "for row in abreast(rows):\n    if anywhere(row.hot):\n        row.heat = 0.0",
+        "if anywhere(hot):\n    heat(tyre=tyre)",
+        "if anywhere(hot):\n    warm_by_keyword(tyre)",
+        "if anywhere(hot):\n    copy_heat(target=tyre, source=only(tyre, hot))",
+        "if anywhere(hot):\n    state.heat: float = 0.0",
+        "own: TyreState = tyre.state\nif anywhere(hot):\n    own.heat = 0.0",
+        "is_any: bool = anywhere(hot)\nif is_any:\n    state.heat = 0.0",
+        "if anywhere(hot):\n    bodies[row].heat = 0.0",
+        "if anywhere(hot):\n    bodies[state.ground].heat += 1.0",
+        "ground = bodies[state.ground]\nif anywhere(hot):\n    ground.heat = 0.0",
+        "if anywhere(hot):\n    state.strips[0] = 0.0",
+        "is_any = anywhere(hot)\nif body.asleep and is_any:\n    state.heat = 0.0",
+        "is_any = anywhere(hot)\nif body.asleep or is_any:\n    state.heat = 0.0",
+        "is_any = anywhere(hot)\nif body.asleep or not is_any:\n    return\nstate.heat = 0.0",
+        "is_any = anywhere(hot)\nis_due = is_any and body.asleep\nif is_due:\n    state.heat = 0.0",
     ],
 )
 def test_unmasked_write_is_found(lines):
@@ -72,6 +94,13 @@ def test_unmasked_write_is_found(lines):
         "if anywhere(hot):\n    warm(only(tyre, hot))",
         "if anywhere(hot):\n    for one in each_where(tyre, hot):\n        warm(one)",
         "if anywhere(hot):\n    body.heat += total(tyre, state.heat)",
+        "if anywhere(hot):\n    copy_heat(target=only(tyre, hot), source=tyre)",
+        "if anywhere(hot):\n    own: Tyre = only(tyre, hot)\n    own.state.heat = 0.0",
+        "if anywhere(hot):\n    state.heat: float",
+        "bodies[row].heat = 0.0",
+        "if anywhere(hot):\n    for one in each_where(state, hot):\n        bodies[one.row].x = 0",
+        "if anywhere(hot):\n    ticks[0].is_hot = True",
+        "is_awake = not body.asleep\nif is_awake and body.is_near:\n    state.heat = 0.0",
     ],
 )
 def test_masked_write_is_let_through(lines):
