@@ -18,8 +18,7 @@ from game.imports import slips, tyre, vehicle
 from game.imports.measuring import measure
 from game.imports.model_file import is_model_file
 from game.imports.model_parts import load_parts
-from game.imports.tir import read_tir
-from game.imports.tyre_fit import fit_tyre, tyre_settings
+from game.imports.tyre_fit import fit_tyre
 from game.level.height_map import read_shares
 from game.level.loader import build_level, read_level_file
 from game.level.model import is_model
@@ -120,10 +119,8 @@ def _preset(path: Path) -> str:
 
 
 def _tir(path: Path) -> str:
-    properties = read_tir(path)
-    fits = fit_tyre(properties)
-    tyre_settings(properties, fits)
-    return tyre.summary(properties, fits)
+    model, file = tyre.load_tir(path)
+    return tyre.summary(file, fit_tyre(model, file))
 
 
 def _crg(path: Path) -> str:

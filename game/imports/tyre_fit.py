@@ -1,15 +1,13 @@
-"""Fits Skidpad's tyre to a .tir file's curves."""
+"""Fits a preset's four-coefficient curves to a .tir file's forces in pure slip."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from game.formats.files import warn
-from game.imports.magic_formula import lateral_force, longitudinal_force
-from game.imports.tir import TyreProperties
-from physics import TyreSettings, magic_formula
+from physics import TyreFile, TyreModel, TyreSettings, magic_formula
 from physics.numerics import Floats
 from physics.settings import SettingError, declared
 
@@ -39,61 +37,31 @@ class Fit:
         return np.asarray(abs(self.fitted - self.given).max(axis=1) / abs(self.given).max(axis=1))
 
 
-def fit_tyre(tyre: TyreProperties) -> dict[str, Fit]:
+def fit_tyre(model: TyreModel, file: TyreFile) -> dict[str, Fit]:
+    """Upright, at the file's own pressure and speed."""
+    loads = file.nominal_load * np.array(LOADS)[:, None]
     with np.errstate(all="ignore"):
         return {
-            "longitudinal": _fit(tyre, "longitudinal", partial(longitudinal_force, tyre), "KPU"),
-            "lateral": _fit(tyre, "lateral", partial(lateral_force, tyre), "ALP"),
+            "longitudinal": _fit(file, "longitudinal", lambda s: model.forces(loads, s, 0).fx),
+            "lateral": _fit(file, "lateral", lambda s: model.forces(loads, 0, s).fy),
         }
 
 
-def tyre_settings(tyre: TyreProperties, fits: dict[str, Fit]) -> dict[str, float]:
-    """Keys of a vehicle's [tyre]. Raises `SettingError` for a size that no tyre can have."""
-    radius, load, rate = tyre["UNLOADED_RADIUS"], tyre["FNOMIN"], tyre["VERTICAL_STIFFNESS"]
-    sized = {
-        "radius": ("UNLOADED_RADIUS", radius),
-        "width": ("WIDTH", tyre["WIDTH"]),
-        "rim_radius": ("RIM_RADIUS", tyre["RIM_RADIUS"]),
-        "nominal_load": ("FNOMIN", load),
-        "resting_deflection": ("VERTICAL_STIFFNESS", rate and load / (rate * radius)),
-    }
-    known = declared(TyreSettings)
-    settings = {"rim_radius": 0.0}
-    problems = []
-    for key, (name, value) in sized.items():
-        if not value:
-            warn(f"{tyre.path}: {name}: not given, so tyre.{key} is not imported.")
-        elif known[key].low <= value <= known[key].high:
-            settings[key] = value
-        else:
-            problems.append(
-                f"{tyre.path}: {name}: makes tyre.{key} {value:g}, which must be "
-                f"{known[key].allowed}. Check it against [UNITS]."
-            )
-    if problems:
-        raise SettingError("\n".join(problems))
-    for direction, fit in fits.items():
-        settings[f"{direction}_grip"] = settings[f"{direction}_stiffness"] = 1.0
-        settings[f"{direction}_load_sensitivity"] = fit.load_sensitivity
-        settings[f"{direction}_asymmetry"] = fit.asymmetry
-    return settings
-
-
-def _fit(
-    tyre: TyreProperties, direction: str, force: Callable[[float, Floats], Floats], limits: str
-) -> Fit:
-    nominal, shares = tyre["FNOMIN"], np.array(LOADS)
-    widest = min(abs(tyre[f"{limits}MAX"]) or 1.0, abs(tyre[f"{limits}MIN"]) or 1.0, 1.0)
+def _fit(tyre: TyreFile, direction: str, force: Callable[[Floats], ArrayLike]) -> Fit:
+    """`force` gives a row for each of LOADS."""
+    nominal, shares = tyre.nominal_load, np.array(LOADS)
+    low, high = tyre.limits("KPU" if direction == "longitudinal" else "ALP", 1.0)
+    widest = min(abs(low) or 1.0, abs(high) or 1.0)
     half = widest * np.linspace(0, 1, 121)[1:] ** 2  # closest where the curve bends most
     slips = np.concatenate([-half[::-1], half])
-    given = np.array([force(share * nominal, slips) for share in LOADS])
+    given = np.asarray(force(slips))
     even = (given - given[:, ::-1])[:, len(half) :] / (2 * nominal)
     sign = np.sign(even[1, 10])
     peaks = (sign * even).max(axis=1)
     if not np.isfinite(given).all() or not (peaks > 0.01).all() or peaks[1] > _HIGHEST[2]:
         raise SettingError(
             f"{tyre.path}: {direction.upper()}_COEFFICIENTS: give no usable force from half to one "
-            "and a half times FNOMIN. Check them and their scale factors."
+            "and a half times the nominal load. Check them and their scale factors."
         )
     best = _best_curve(slips, sign * given[1] / nominal).round(5)
     b, c, d, ahead, behind = best.tolist()
@@ -107,8 +75,8 @@ def _fit(
     fit = Fit(curve, asymmetry, power, slips, sign * given, fitted)
     if fit.errors[1] > GOOD_FIT:
         warn(
-            f"{tyre.path}: the {direction} fit is off by {fit.errors[1]:.1%} of the peak. "
-            "Skidpad's curve has no offset, and has the same peak both ways."
+            f"{tyre.path}: the preset's {direction} fit is off by {fit.errors[1]:.1%} of the peak. "
+            "A preset has no offset, and the same peak both ways. tyre.file does not use the fit."
         )
     return fit
 
