@@ -19,7 +19,7 @@ from game.app.interrupts import surely_interrupted
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "test": ("game.app.commands.test", "Measure a vehicle in standard manoeuvres"),
-    "tyre": ("game.app.commands.tyre", "Plot a tyre preset's curves"),
+    "tyre": ("game.app.commands.tyre", "Plot or compare tyres' forces and moments"),
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
     "check": ("game.app.commands.check", "List what is wrong with a file"),
     "import": ("game.imports.command", "Make a vehicle from glTF, or a tyre from a .tir file"),

@@ -2,14 +2,14 @@
 
 import argparse
 
-from game.lab import tyre_plot
+from game.lab import tyre_command
 from physics.settings import SettingError
 
-add_arguments = tyre_plot.add_arguments
+add_arguments = tyre_command.add_arguments
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return tyre_plot.run(arguments, _show)
+    return tyre_command.run(arguments, _show)
 
 
 def _show(png: bytes) -> None:
