@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from physics.settings import SettingError, Table, check_version, is_file, write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the frames' version too, so it rises with `physics.FRAME_VERSION`
 MOST_BYTES = 1_500_000_000  # unpacked
 _INDEX, _FORMAT = "index.json", "skidpad replay"
 # All that zipfile and json raise for bytes that are not what they expect.
@@ -28,6 +28,7 @@ _UNREADABLE = (
 class Archive:
     index: Table = field(default_factory=dict)
     members: dict[str, bytes] = field(default_factory=dict)
+    version: int = FORMAT_VERSION
 
     def put(self, array: ArrayLike, kind: str = "<f4") -> str:
         """Adds an array, and returns the name for the index to call it by."""
@@ -42,7 +43,7 @@ class Archive:
         return array
 
     def save(self, path: Path) -> None:
-        index = {"format": _FORMAT, "version": FORMAT_VERSION, **self.index}
+        index = {"format": _FORMAT, "version": self.version, **self.index}
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, content in {_INDEX: json.dumps(index).encode(), **self.members}.items():
@@ -61,9 +62,9 @@ class Archive:
                 index = json.loads(archive.read(_INDEX))
                 if not isinstance(index, dict) or index.pop("format") != _FORMAT:
                     raise ValueError
-                check_version(index, path, FORMAT_VERSION)
+                version = check_version(index, path, FORMAT_VERSION)
                 names = set(archive.namelist()) - {_INDEX}
-                return cls(index, {name: archive.read(name) for name in names})
+                return cls(index, {name: archive.read(name) for name in names}, version)
         except SettingError:
             raise
         except PermissionError as error:

@@ -15,7 +15,11 @@ from physics.settings import Table, normal_name
 Maker = Callable[[physics.World], physics.Body]
 
 # These can name other files. Frames carry the friction that each tyre had.
-_LEFT_OUT = ("tyre.preset", "tyre.surface_presets", "look.body")
+_LEFT_OUT = ("tyre.preset", "tyre.file", "tyre.surface_presets", "look.body")
+_FROM_TYRE_FILE = (
+    *("tyre.radius", "tyre.width", "tyre.rim_radius", "tyre.nominal_load"),
+    *("tyre.pressure_kpa", "tyre.nominal_pressure_kpa"),
+)
 
 
 def pack_body(body: physics.Body, read_style: Callable[[Path], Table]) -> Table:
@@ -24,7 +28,8 @@ def pack_body(body: physics.Body, read_style: Callable[[Path], Table]) -> Table:
         style = read_style(find_style(spec.look.body, spec.path))
         if "model" in style:  # an imported mesh is not carried, so the sedan's body stands in
             style = read_style(find_style("sedan", None))
-        return {"name": spec.name, "settings": _self_contained(dict(spec.values)), "style": style}
+        settings = _self_contained({**spec.values, **_tyre_file_values(spec)})
+        return {"name": spec.name, "settings": settings, "style": style}
     return {
         "vertices": body.shape.vertices.tolist(),
         "triangles": body.shape.triangles.tolist(),
@@ -47,6 +52,22 @@ def unpack_body(table: Table, stem: Path) -> Maker:
     write_toml(vehicle, {"name": table["name"], **in_sections(settings)})
     load_style(style)
     return partial(physics.World.add_vehicle, spec=physics.load_vehicle(vehicle))
+
+
+def _tyre_file_values(spec: physics.VehicleSpec) -> Table:
+    """For each wheel with a .tir file, the keys that give its size and ride height without it."""
+    values, allowed = {}, vehicle_keys.setting_of("tyre.resting_deflection")
+    for wheel, fit in zip(spec.wheels, spec.fit.corners, strict=True):
+        if wheel.tyre_file:
+            values |= {wheel.scope + key: spec.get(wheel.scope + key) for key in _FROM_TYRE_FILE}
+            # Without a file, the radial stiffness is in proportion to the pressure.
+            tyre = wheel.settings.tyre
+            nominal_rate = fit.tyre_rate * tyre.nominal_pressure / tyre.pressure
+            share = fit.nominal_load / (nominal_rate * tyre.radius)
+            values[f"{wheel.scope}tyre.resting_deflection"] = min(
+                max(share, allowed.low), allowed.high
+            )
+    return values
 
 
 def _self_contained(settings: Table) -> Table:

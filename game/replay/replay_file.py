@@ -102,7 +102,9 @@ class Replay:
         for number, take in enumerate(self._takes):
             self._stage(number)
             frames = archive.get(take.frames, take.length).T
-            self._frames.append(self._layout.translated(frames, take.rows, index["materials"]))
+            self._frames.append(
+                self._layout.translated(frames, take.rows, index["materials"], archive.version)
+            )
         self._starts = [0, *itertools.accumulate(map(len, self._frames))]
         self.times = np.concatenate([frames[:, 0] for frames in self._frames]).astype(float)
 

@@ -40,6 +40,22 @@ def yard():
 
 
 @pytest.fixture
+def tir_file(tmp_path):
+    """A tyre that is smaller than the sedan's, with a peak friction of 0.9 along and 0.8 across."""
+    path = tmp_path / "small.tir"
+    path.write_text(
+        "[MODEL]\nFITTYP = 61\n"
+        "[DIMENSION]\nUNLOADED_RADIUS = 0.28\nWIDTH = 0.17\nRIM_RADIUS = 0.19\n"
+        "[OPERATING_CONDITIONS]\nINFLPRES = 200000\nNOMPRES = 200000\n"
+        "[VERTICAL]\nFNOMIN = 4000\nVERTICAL_STIFFNESS = 250000\nPFZ1 = 0.7\n"
+        "[LONGITUDINAL_COEFFICIENTS]\nPCX1 = 1.6\nPDX1 = 0.9\nPKX1 = 19\nRBX1 = 12\nRCX1 = 1\n"
+        "[LATERAL_COEFFICIENTS]\nPCY1 = 1.4\nPDY1 = 0.8\nPKY1 = -14\nPKY2 = 1\nPKY4 = 2\n"
+        "RBY1 = 10\nRCY1 = 1\n"
+    )
+    return path
+
+
+@pytest.fixture
 def bare_session(yard):
     return Session(yard, physics.load_vehicle("sedan"))
 

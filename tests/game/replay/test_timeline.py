@@ -1,5 +1,6 @@
 import json
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,9 @@ import pytest
 
 import physics
 from game.level import load_level
-from game.replay import history
+from game.replay import archive, history
 from game.replay.recording import Recording
+from game.replay.replay_file import Replay
 from game.replay.timeline import Timeline
 from game.session import Session
 from physics import assets
@@ -167,6 +169,39 @@ def test_a_replay_needs_none_of_the_files_that_the_drive_did(tmp_path, monkeypat
     timeline.close()
 
 
+def test_a_replay_shows_tir_tyres_and_their_heat_without_the_file(session, timeline, tir_file):
+    def tyres():
+        return [
+            value
+            for each in session.car.wheels
+            for value in (
+                *(each.radius, each.width, each.rim_radius, each.rolling_radius),
+                *(*each.hub_position, *each.tread_temperatures, each.tyre_pressure),
+            )
+        ]
+
+    do(session, f"car.axle.front.tyre.file '{tir_file}'; car.tyre.pressure_kpa 120")
+    do(session, "car.heat.enabled on; goto start 40; steer 0.5; puncture rear.left")
+    drive(session, 1)
+    driven = tyres()
+    do(session, "save_replay lap")
+    tir_file.unlink()
+    assert b".tir" not in zipfile.ZipFile("lap.replay").read("index.json")
+    do(session, "replay lap; seek 1")
+    assert [wheel.radius for wheel in session.car.wheels] == [0.28, 0.28, 0.33, 0.33]
+    assert tyres() == pytest.approx(driven, rel=1e-5, abs=1e-4)
+
+
+def test_a_version_1_replay_gets_tyres_that_are_as_they_were_set_up():
+    assert archive.FORMAT_VERSION == physics.FRAME_VERSION
+    path = Path(__file__).parents[2] / "released" / "v1" / "files" / "drive.replay"
+    with closing(Replay(archive.Archive.load(path), path)) as replay:
+        for wheel in replay.show(30).wheels:
+            assert wheel.rolling_radius == pytest.approx(wheel.radius)
+            assert wheel.tyre_pressure == pytest.approx(wheel.settings.tyre.pressure)
+            assert wheel.tread_temperatures == (20, 20, 20)
+
+
 def test_the_drive_and_its_set_ups_wait_through_a_replay(session, timeline):
     do(session, "throttle 0.5; car.body.mass 1600")
     car, before = session.car, drive(session, 1)[-1]
@@ -259,7 +294,7 @@ def test_a_damaged_replay_is_refused_and_the_drive_goes_on(session, timeline, da
 def test_a_replay_from_a_newer_version_asks_for_an_upgrade(session, timeline):
     drive(session, 0.1)
     do(session, "save_replay lap")
-    edited(lambda index, _: index.update(version=2))(Path("lap.replay"))
+    edited(lambda index, _: index.update(version=3))(Path("lap.replay"))
     assert "Upgrade Skidpad" in refusal(session, "replay lap")
 
 
