@@ -12,6 +12,7 @@ from game.console import values
 from game.console.registry import Registry, Variable
 from game.level import load_level
 from game.session.sandbox import Sandbox
+from game.session.tyre_commands import declare_tyre_commands
 from physics import assets
 from physics.settings import Setting, SettingError, normal_name, suggestion
 
@@ -54,6 +55,7 @@ def declare_commands(registry: Registry, sandbox: Sandbox) -> None:
         lambda: ["up", "down"],
     )
     command("status", "Print the time and the vehicle's state", _status)
+    declare_tyre_commands(registry, sandbox)
     _declare_variables(registry, sandbox)
 
 

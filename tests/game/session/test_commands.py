@@ -102,3 +102,35 @@ def test_shifting_down_at_rest_reaches_reverse_but_not_while_moving(session):
     assert session.car.speed < -0.5
     run(session, "shift up; shift up")
     assert session.car.controls.selector == "D"
+
+
+@pytest.mark.parametrize(
+    ("name", "flat"),
+    [("Front.Right", [1]), ("rear", [2, 3]), ("3", [2]), ("all", [0, 1, 2, 3])],
+)
+def test_puncture_empties_the_named_tyres_and_new_tyres_fills_them(session, name, flat):
+    wheels = session.car.wheels
+    run(session, f"puncture {name} 0.5; wait 0.5")
+    expected = [230e3 * (math.exp(-3) if index in flat else 1) for index in range(4)]
+    assert [wheel.tyre_pressure for wheel in wheels] == pytest.approx(expected, rel=0.1)
+    run(session, "new_tyres; wait 0.1")
+    assert [wheel.tyre_pressure for wheel in wheels] == pytest.approx([230e3] * 4)
+
+
+def test_new_tyres_leaves_the_other_wheels_alone(session):
+    run(session, "puncture all; new_tyres front.left")
+    assert [wheel.punctured for wheel in session.car.wheels] == [False, True, True, True]
+
+
+@pytest.mark.parametrize(
+    ("command", "told"),
+    [
+        ("puncture front.lef", "Did you mean 'front.left'"),
+        ("new_tyres 5", "WHEEL"),
+        ("puncture all -1", "SECONDS"),
+    ],
+)
+def test_a_wrong_wheel_or_time_is_explained_and_punctures_nothing(session, command, told):
+    session.console.execute(command)
+    assert told in session.console.log[-1].text
+    assert not any(wheel.punctured for wheel in session.car.wheels)
