@@ -45,6 +45,10 @@ def _of_wheels(unit: str, attribute: str, factor: float = 1.0) -> Channel:
     return Channel(unit, lambda car: [factor * getattr(wheel, attribute) for wheel in car.wheels])
 
 
+def _of_treads(strip: int) -> Channel:
+    return Channel("°C", lambda car: [wheel.tread_temperatures[strip] for wheel in car.wheels])
+
+
 _DEG = math.degrees(1)
 CHANNELS = {
     "speed_kmh": _of_car("km/h", lambda car: 3.6 * car.speed),
@@ -76,6 +80,7 @@ CHANNELS = {
     "saturation": _of_wheels("peaks", "saturation"),
     "spin": _of_wheels("rad/s", "spin"),
     "steer_angle_deg": _of_wheels("deg", "steer_angle", _DEG),
+    "inclination_deg": _of_wheels("deg", "inclination", _DEG),
     "travel": _of_wheels("m", "travel"),
     "travel_speed": _of_wheels("m/s", "travel_speed"),
     "suspension_force": _of_wheels("N", "suspension_force"),
@@ -84,4 +89,10 @@ CHANNELS = {
     "brake_torque": _of_wheels("N m", "applied_brake_torque"),
     "abs_active": _of_wheels("", "abs_active"),
     "iterations": _of_wheels("", "iterations"),
+    "pressure_kpa": _of_wheels("kPa", "tyre_pressure", 0.001),
+    "inner_temperature": _of_treads(0),
+    "middle_temperature": _of_treads(1),
+    "outer_temperature": _of_treads(2),
+    "carcass_temperature": _of_wheels("°C", "carcass_temperature"),
+    "wear": _of_wheels("", "tyre_wear"),
 }

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from typing import Any
 
 import numpy as np
 
@@ -89,19 +90,29 @@ def _within(x: float, y: float, force: Point) -> Point:
 def draw_slip_curves(sheet: Sheet) -> None:
     canvas, wheels = sheet.canvas, sheet.car.wheels
     cells = sheet.wheel_cells("Slip curves", 88, "slip ratio, and angle")
-    for wheel, (left, top) in zip(wheels, cells, strict=True):
+    for wheel, slips, (left, top) in zip(wheels, curve_slips(sheet.car), cells, strict=True):
         canvas.text((left, top + 8), wheel_name(wheel), theme.DIM, 13)
         canvas.line([(left, top + 18), (left, top + 80), (left + 124, top + 80)], theme.FAINT, 1)
-        _draw_curves(canvas, (left, top + 80), wheel)
+        _draw_curves(canvas, (left, top + 80), wheel, slips)
         if wheel.grounded:
             canvas.text((left + 72, top + 70), f"{wheel.slip_ratio:+.2f}", ALONG, 13, align=1)
             angle = f"{math.degrees(wheel.slip_angle):+.1f}°"
             canvas.text((left + 122, top + 70), angle, ACROSS, 13, align=1)
 
 
-def _draw_curves(canvas: Canvas, origin: Point, wheel: physics.Wheel) -> None:
+def curve_slips(car: physics.Vehicle) -> list[Point]:
+    """Where each tyre is on its two curves. Load and pressure stretch a curve along its slip."""
+    readout = car.world.readout()
+    table: Any = readout.wheel_table
+    rows = readout.wheel_rows[readout.wheel_indices[car]]
+    longitudinal = table.slip_ratio[rows] * table.longitudinal_gain[rows]
+    lateral = table.slip_angle[rows] * table.lateral_gain[rows]
+    return list(zip(longitudinal.tolist(), lateral.tolist(), strict=True))
+
+
+def _draw_curves(canvas: Canvas, origin: Point, wheel: physics.Wheel, slips: Point) -> None:
     """Slip is on a square-root scale, which leaves room before the peak and still reaches 1."""
-    friction, tyre = wheel.friction, wheel.settings.tyre
+    friction = wheel.friction
     height = 56 / max(friction.longitudinal.capacity, friction.lateral.capacity, 1.15)
 
     def points(curve: Curve, shares: np.ndarray) -> list[Point]:
@@ -109,8 +120,8 @@ def _draw_curves(canvas: Canvas, origin: Point, wheel: physics.Wheel) -> None:
         return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
     for curve, slip, colour in (
-        (friction.longitudinal, wheel.slip_ratio * tyre.longitudinal_stiffness, ALONG),
-        (friction.lateral, wheel.slip_angle * tyre.lateral_stiffness, ACROSS),
+        (friction.longitudinal, slips[0], ALONG),
+        (friction.lateral, slips[1], ACROSS),
     ):
         canvas.line(points(curve, _SLIP_SHARES), theme.faded(colour, 0.7))
         if wheel.grounded:

@@ -4,6 +4,7 @@ import pytest
 from game.render.window import read_pixels
 from game.ui import overlays, theme
 from game.ui.canvas import Canvas
+from game.ui.overlays import heat, tyres
 from game.ui.overlays.sheet import Sheet
 
 # A colour that only that overlay puts in the picture, and whether to look for it round the car.
@@ -11,6 +12,7 @@ MARKS = {
     "forces": (theme.GREEN, True),
     "friction_circles": (theme.AMBER, False),
     "slip_curves": (theme.BLUE, False),
+    "heat": (theme.TEXT, False),
     "suspension": (theme.GREEN, False),
     "motion": (theme.VIOLET, True),
     "modes": (theme.GREEN, True),
@@ -89,3 +91,37 @@ def test_overlays_and_panels_never_change_the_drive_and_survive_any_state(app, y
         endings.append(session.console.log[-1].text)
     assert session.console.failures == 0
     assert endings[0] == endings[1]
+
+
+def test_the_heat_overlay_says_how_to_switch_heat_on_until_it_is(app, base, monkeypatch):
+    texts = []
+    monkeypatch.setattr(Canvas, "text", lambda _, at, text, *rest, **more: texts.append(text))
+    picture(app, base, "overlay.heat on")
+    assert {"car.heat.enabled on", "230 kPa"} <= set(texts)
+    texts.clear()
+    shown = picture(app, base, "car.heat.preheat 50; car.heat.enabled on; new_tyres")
+    assert "car.heat.enabled on" not in texts
+    assert texts.count("70") == 3 * texts.count("carcass 70") > 0
+    assert near(shown, theme.GREEN)[:, :225].sum() > 5000
+
+
+def test_negative_camber_shows_hottest_on_the_strips_toward_the_cars_middle(session):
+    session.console.execute(
+        "car.heat.enabled on; car.suspension.camber_deg -5; goto start 60; throttle 1; step 60"
+    )
+    left, right = ([t for _, t in heat.strips(wheel)] for wheel in session.car.wheels[:2])
+    assert left[0] < left[1] < left[2]
+    assert right[0] > right[1] > right[2]
+
+
+@pytest.mark.parametrize("has_file", [False, True])
+def test_the_slip_curves_dot_is_at_the_force_that_the_tyre_gives(session, tir_file, has_file):
+    session.console.execute(f"car.tyre.file '{tir_file}'" * has_file)
+    session.console.execute("car.tyre.pressure_kpa 150; goto start 50; steer 0.15; step 60")
+    for wheel, (_, slip) in list(
+        zip(session.car.wheels, tyres.curve_slips(session.car), strict=True)
+    )[2:]:
+        curve = wheel.friction.lateral
+        drawn = curve.sample(np.array([abs(slip)]))[0] / curve.capacity
+        steady = wheel.tyre_model.forces(wheel.load, 0, wheel.slip_angle).fy
+        assert drawn == pytest.approx(abs(steady) / wheel.capacity[1], rel=0.03)
