@@ -121,20 +121,45 @@ def _wheel(spec: physics.VehicleSpec, index: int) -> Table:
             name: _quantity(getattr(fit, name), unit) for name, unit in _FIT_UNITS.items()
         },
         "settings": _settings(vars(wheel.settings)),
+        "tyre_file": wheel.tyre_file and _tyre_file(wheel.tyre_file, params.tyre),
         "curves": _friction_curves(params.tyre, wheel.friction) | _corner_curves(params),
         "surface_curves": {
-            material: _friction_curves(params.tyre, friction)
+            material: _friction_curves(params.tyre, _on_surface(params.tyre, friction))
             for material, friction in wheel.surface_frictions
         },
     }
 
 
+def _tyre_file(file: physics.TyreFile, tyre: physics.TyreParams) -> Table:
+    return {
+        "name": file.path.name,
+        "model": file.model,
+        "mirrored": tyre.mirror < 0,
+        "values": dict(file.values),
+    }
+
+
+def _on_surface(tyre: physics.TyreParams, preset: Friction) -> Friction:
+    """A .tir file keeps its curves' shape, scaled by the preset's capacity over asphalt's."""
+    if not tyre.has_file:
+        return preset
+    asphalt, curves = physics.load_preset("asphalt"), []
+    for way in ("longitudinal", "lateral"):
+        own = getattr(tyre.friction, way)
+        factor = getattr(preset, way).capacity / getattr(asphalt, way).capacity
+        curves.append(dataclasses.replace(own, d=own.d * factor, capacity=own.capacity * factor))
+    return Friction(*curves)
+
+
 def _friction_curves(tyre: physics.TyreParams, friction: Friction) -> Table:
-    """Force over load, at the nominal load. The asymmetries are left to the settings."""
+    """Force over load, at nominal load and pressure. The asymmetries are left to the settings."""
     tyre = dataclasses.replace(tyre, longitudinal_asymmetry=0.0, lateral_asymmetry=0.0)
     load, angles = tyre.nominal_load, _SLIPS * math.pi / 2
-    fx = physics.steady_forces(tyre, friction, OperatingPoint(load, slip_ratio=_SLIPS)).fx
-    fy = physics.steady_forces(tyre, friction, OperatingPoint(load, slip_angle=-angles)).fy
+    rolling = OperatingPoint(
+        load, pressure=tyre.nominal_pressure, speed=physics.TyreModel(tyre).speed
+    )
+    fx = physics.steady_forces(tyre, friction, rolling._replace(slip_ratio=_SLIPS)).fx
+    fy = physics.steady_forces(tyre, friction, rolling._replace(slip_angle=-angles)).fy
     return {
         "longitudinal_friction": _curve(("slip_ratio", "", _SLIPS), ("friction", "", fx / load)),
         "lateral_friction": _curve(("slip_angle", "rad", angles), ("friction", "", fy / load)),

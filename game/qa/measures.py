@@ -135,7 +135,7 @@ CHANNELS: dict[str, Callable[[Probe], float]] = {
     "vertical_g": lambda p: p.acceleration[2] / STANDARD_GRAVITY,
     "load": lambda p: _load_share(p.car),
     "travel_mm": lambda p: 1000 * p.car.wheels[0].travel,
-    "tread_kmh": lambda p: 3.6 * p.car.wheels[-1].spin * p.car.wheels[-1].radius,
+    "tread_kmh": lambda p: 3.6 * p.car.wheels[-1].spin * p.car.wheels[-1].rolling_radius,
     "deflection_mm": lambda p: 1000 * max(wheel.deflection for wheel in p.car.wheels),
     "wheelspin": lambda p: max(wheel.slip_ratio for wheel in p.car.wheels),
     "aligning_moment": lambda p: sum(w.aligning_moment for w in p.car.wheels if w.steered),

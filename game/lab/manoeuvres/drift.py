@@ -61,7 +61,7 @@ class Drifter:
             tightness = side * turning * self._radius / max(speed, 1.0) - 1
             self._tread_speed *= 1 + _RADIUS_RATE * clamp(tightness, -0.5, 0.5) * tick
         wanted = self._tread_speed * (1 + _SPIN_PER_ERROR * side * yaw_error)
-        lack = wanted - np.mean([wheel.spin * wheel.radius for wheel in self._driven])
+        lack = wanted - np.mean([wheel.spin * wheel.rolling_radius for wheel in self._driven])
         self._throttle_trim = clamp(self._throttle_trim + _THROTTLE_TRIM_RATE * lack * tick, 0, 1)
         car.controls.throttle = self._throttle_trim + _THROTTLE_GAIN * lack
 

@@ -13,7 +13,7 @@ from game.lab import export
 from game.lab.reference import reference_page
 from physics import assets
 from physics.spec import keys
-from tests.support import G, magic_formula, spec
+from tests.support import G, flat_world, magic_formula, run, spec
 
 
 def run_export(*words):
@@ -70,6 +70,26 @@ def test_sampled_curves_are_those_of_the_settings():
     assert np.interp(0, *curves["spring"]) == pytest.approx(sprung_weight)
     inner = math.atan(2.75 / (2.75 / math.tan(math.radians(35)) - 0.78))
     assert curves["steering"][1][-1] == pytest.approx(inner)
+
+
+def test_a_tir_tyre_is_exported_with_its_files_size_values_and_forces(tir_file):
+    changes = {"axle.front.tyre.file": str(tir_file), "tyre.surface_presets": {"asphalt": "snow"}}
+    car = spec().changed(changes | {"tyre.lateral_stiffness": 1, "tyre.lateral_grip": 1})
+    left, right, rear, _ = json.loads(json.dumps(export.exported(car), allow_nan=False))["wheels"]
+    assert rear["tyre_file"] is None
+    assert (left["tyre_file"]["mirrored"], right["tyre_file"]["mirrored"]) == (False, True)
+    assert left["tyre_file"]["values"]["PKY1"] == -14
+    assert left["settings"]["tyre"]["radius"]["value"] == 0.28
+    assert left["resolved"]["tyre_rate"]["value"] == pytest.approx(250_000)
+    angles, friction = columns(left["curves"]["lateral_friction"])
+    formula = magic_formula((14 / (1.4 * 0.8), 1.4, 0.8, 0), np.tan(angles[:60]))
+    assert friction[:60] == pytest.approx(formula, abs=1e-3)
+
+    world = flat_world()
+    wheel = world.add_vehicle(car).wheels[0]
+    run(world, 0.1)
+    _, on_snow = columns(left["surface_curves"]["asphalt"]["lateral_friction"])
+    assert on_snow.max() == pytest.approx(wheel.friction.lateral.capacity, rel=0.005)
 
 
 @pytest.mark.parametrize("output", ["missing/car.json", "."])
