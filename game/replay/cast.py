@@ -56,7 +56,8 @@ def unpack_body(table: Table, stem: Path) -> Maker:
 
 def _tyre_file_values(spec: physics.VehicleSpec) -> Table:
     """For each wheel with a .tir file, the keys that give its size and ride height without it."""
-    values, allowed = {}, vehicle_keys.setting_of("tyre.resting_deflection")
+    values: Table = {}
+    allowed = vehicle_keys.setting_of("tyre.resting_deflection")
     for wheel, fit in zip(spec.wheels, spec.fit.corners, strict=True):
         if wheel.tyre_file:
             values |= {wheel.scope + key: spec.get(wheel.scope + key) for key in _FROM_TYRE_FILE}
