@@ -42,6 +42,8 @@ def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
     differing = {bare(key) for key in suspects if differs(key)}
     if PRESET_KEYS[0] in differing:  # it would replace the curves of the file that it extends
         differing.update(PRESET_KEYS)
+    if "tyre.file" in differing and "tyre.pressure_kpa" in map(bare, suspects):
+        differing.add("tyre.pressure_kpa")  # left out, it would be the .tir file's
     wanted = {key: value for key, value in spec.values.items() if bare(key) in differing}
     # A wide key wipes the narrower ones of the file that it extends, so those are written again.
     for key in sorted(wanted, key=len):

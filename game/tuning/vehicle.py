@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,7 @@ from weakref import WeakKeyDictionary
 import physics
 from game.console import Console, Variable, values
 from game.formats import user_files
-from game.lab.preset_notes import PRESET_KEYS, preset_note
+from game.lab.preset_notes import PRESET_KEYS, file_note, preset_note
 from game.session import Sandbox
 from game.tuning import setup_files
 from game.tuning.setup_files import bare
@@ -51,7 +52,11 @@ class _CarVariable(Variable):
     @property
     def is_changed(self) -> bool:
         tuning = self.tuning
-        return tuning.lookup(tuning.spec, self.key) != tuning.lookup(tuning.original, self.key)
+        if tuning.lookup(tuning.spec, self.key) == tuning.lookup(tuning.original, self.key):
+            return False
+        # A value that came with another .tir file is no change of its own: no reset undoes it.
+        edits = tuning.spec.values.items() ^ tuning.original.values.items()
+        return any(bare(key) == bare(self.key) for key, _ in edits)
 
     @property
     def remark(self) -> str:
@@ -101,10 +106,14 @@ class VehicleTuning:
             self._save_preset,
         )
 
+    def tyre_notes(self, scope: str = "") -> list[str]:
+        """What takes the place of these tyres' preset, wherever the car is."""
+        notes = file_note(self.spec, scope), preset_note(self.spec, self._materials, scope)
+        return [note for note in notes if note]
+
     @property
-    def note_on_ground(self) -> str:
-        """Says so if the ground under the car replaces its tyres' preset."""
-        return preset_note(self.spec, filter(None, (w.material for w in self._sandbox.car.wheels)))
+    def _materials(self) -> Iterable[physics.Material]:
+        return self._sandbox.world.ground.library.materials.values()
 
     @property
     def label(self) -> str:
@@ -177,9 +186,10 @@ class VehicleTuning:
 
         def assign(key: str, value: object) -> None:
             self._apply(self.spec.changed({key: value}))
-            materials = self._sandbox.world.ground.library.materials.values()
-            if bare(key) == PRESET_KEYS[0] and (note := preset_note(self.spec, materials)):
-                self._console.print(note)
+            scope, rest = vehicle_keys.split(key)
+            if rest in (PRESET_KEYS[0], "tyre.file"):
+                for note in self.tyre_notes(scope):
+                    self._console.print(note)
 
         self._console.registry.replace_family(
             PREFIX,

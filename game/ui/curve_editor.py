@@ -55,18 +55,32 @@ class CurveEditor:
             wheel, tyre = car.wheels[index], f"{PREFIX}{scope}tyre."
             curves = {name: getattr(wheel.spec.friction, name) for name in _DIRECTIONS}
             imgui.same_line()
+            if file := wheel.spec.tyre_file:
+                self._draw_file(file, tyre, curves)
+                self._save.draw(str(index + 1))
+                return
             self._draw_presets(tyre, wheel.settings.tyre.preset)
             self._draw_plot(tyre, curves)
             self._draw_coefficients(tyre, curves)
             if imgui.button("Copy longitudinal to lateral"):
                 self._assign(tyre, "lateral", list(dataclasses.astuple(curves["longitudinal"])[:4]))
             self._save.draw(str(index + 1))
-            if note := preset_note(car.spec, filter(None, [wheel.material])):
+            if note := preset_note(car.spec, filter(None, [wheel.material]), scope):
                 widgets.note(note)
 
     def _assign(self, tyre: str, direction: str, coefficients: list[float]) -> None:
         rounded = [round(each, 3) for each in coefficients]
         self._console.submit(f"{tyre}{direction}_curve {values.show(rounded)}")
+
+    def _draw_file(self, file: physics.TyreFile, tyre: str, curves: dict[str, Curve]) -> None:
+        imgui.text_unformatted(f"File: {file.path.name}")
+        self._draw_plot(tyre, curves, is_editable=False)
+        widgets.note(
+            f"These are the curves of the {file.model} file at its nominal load and pressure, "
+            "upright and without their shifts. To change them, edit the file, or scale them with "
+            "the grip and stiffness multipliers in the tuning panel."
+        )
+        widgets.command_button(self._console, "Use the preset instead", f'{tyre}file ""')
 
     def _draw_presets(self, tyre: str, chosen: str) -> None:
         imgui.set_next_item_width(-1)
@@ -76,10 +90,11 @@ class CurveEditor:
                     self._console.submit(f"{tyre}preset {name}")
             imgui.end_combo()
 
-    def _draw_plot(self, tyre: str, curves: dict[str, Curve]) -> None:
+    def _draw_plot(self, tyre: str, curves: dict[str, Curve], is_editable: bool = True) -> None:
         if not implot.begin_plot("##curves", (-1, -widgets.em(11.5)), implot.Flags_.no_menus):
             return
-        implot.setup_axes("slip ratio, or angle in radians (drag a peak)", "friction")
+        hint = " (drag a peak)" if is_editable else ""
+        implot.setup_axes(f"slip ratio, or angle in radians{hint}", "friction")
         top = max(1.5, *(1.1 * curve.capacity for curve in curves.values()))
         implot.setup_axes_limits(0, 1, 0, top, implot.Cond_.always)
         implot.setup_legend(implot.Location_.north_east, implot.LegendFlags_.horizontal)
@@ -87,6 +102,8 @@ class CurveEditor:
             spec, colour = implot.Spec(), theme.floats(_DIRECTIONS[direction])
             spec.line_color, spec.line_weight = colour, 2.0
             implot.plot_line(direction, _SLIP, curve.sample(_SLIP), spec)
+            if not is_editable:
+                continue
             moved, slip, friction, *_ = implot.drag_point(
                 number, curve.peak_slip, curve.capacity, colour, 6
             )

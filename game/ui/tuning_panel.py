@@ -1,5 +1,6 @@
 """Every setting of the vehicle and of the ground, laid out from the declarations."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from imgui_bundle import imgui
@@ -12,7 +13,10 @@ from game.ui.save_field import SaveField
 from physics import vehicle_keys
 
 # The sections that are tuned most come first.
-_FIRST = ("axle", "suspension", "tyre", "steering", "brakes", "body", "engine", "gearbox", "drive")
+_FIRST = (
+    *("axle", "suspension", "tyre", "heat", "steering", "brakes"),
+    *("body", "engine", "gearbox", "drive"),
+)
 _OPEN = ("suspension", "material: asphalt")
 
 
@@ -77,14 +81,15 @@ class TuningPanel:
             imgui.same_line()
             widgets.command_button(console, label, command)
         self._save.draw()
-        if note := self._tuning.note_on_ground:
-            widgets.note(note)
         scope = self._scopes.draw(spec)
         imgui.same_line()
         names = (PREFIX + scope + key for key in sorted(vehicle_keys.settings_in(scope), key=_rank))
-        self._draw_sections([console.registry.variable(name) for name in names], PREFIX + scope)
+        variables = [console.registry.variable(name) for name in names]
+        self._draw_sections(variables, PREFIX + scope, self._tuning.tyre_notes(scope))
 
-    def _draw_sections(self, variables: list[Variable], prefix: str) -> None:
+    def _draw_sections(
+        self, variables: list[Variable], prefix: str, tyre_notes: Sequence[str] = ()
+    ) -> None:
         imgui.set_next_item_width(-1)
         _, self._filter = imgui.input_text_with_hint("##filter", "Search", self._filter)
         wanted = self._filter.lower().split()
@@ -100,5 +105,7 @@ class TuningPanel:
                 imgui.separator_text(title)
             starts_open = imgui.TreeNodeFlags_.default_open if title in _OPEN else 0
             if wanted or imgui.collapsing_header(title, starts_open):
+                for note in tyre_notes if title == "tyre" else ():
+                    widgets.note(note)
                 widgets.variable_rows(self._console, members, section)
         imgui.end_child()

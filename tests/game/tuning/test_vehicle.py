@@ -178,3 +178,39 @@ def test_saved_vehicle_keeps_its_file_s_curve_when_set_again_after_a_preset(sess
         == session.car.wheels[0].spec.friction
     )
     assert session.car.wheels[0].spec.friction.lateral.d == 0.8
+
+
+def test_the_tyre_notes_name_every_material_and_any_file_in_their_scope(run, tuning, tir_file):
+    [note] = tuning.tyre_notes()  # the car stands on asphalt
+    assert all(name in note for name in ("gravel", "snow", "ice"))
+    run(f"car.axle.front.tyre.file '{tir_file}'")
+    [front], [rear] = tuning.tyre_notes("axle.front."), tuning.tyre_notes("axle.rear.")
+    assert front.startswith("These tyres are from small.tir")
+    assert rear == note
+    assert tuning.tyre_notes()[0].startswith("Some of these")
+
+
+def test_a_saved_set_up_keeps_its_tir_file_and_its_pressure_when_both_are_moved(
+    run, tmp_path, tir_file
+):
+    (tmp_path / "kit" / "cars").mkdir(parents=True)
+    tir_file.rename("kit/small.tir")
+    run("car.tyre.file kit/small.tir; car.tyre.pressure_kpa 230; save_vehicle kit/cars/mine")
+    (tmp_path / "kit").rename("moved")
+    tyre = physics.load_vehicle("moved/cars/mine.toml").wheels[0].settings.tyre
+    assert (tyre.radius, tyre.pressure) == (0.28, 230e3)
+
+
+def test_an_edit_to_a_tir_file_reloads_the_tyre(run, session, tuning, tmp_path, tir_file):
+    (tmp_path / "mine.toml").write_text('extends = "sedan"\ntyre.file = "small.tir"')
+    run("vehicle mine.toml")
+    edit(tuning, tir_file, tir_file.read_text().replace("0.28", "0.31"))
+    assert session.car.wheels[0].radius == 0.31
+
+
+def test_a_tir_file_counts_as_one_change_and_its_default_undoes_it(run, session, tir_file):
+    run(f"car.tyre.file '{tir_file}'")
+    variables = session.console.registry.variables("car.tyre.")
+    assert [each.name for each in variables if each.is_changed] == ["car.tyre.file"]
+    run("default car.tyre.file")
+    assert session.car.wheels[0].radius == 0.33

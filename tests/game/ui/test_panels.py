@@ -8,6 +8,7 @@ from game.render.window import read_pixels
 from game.ui.channels import CHANNELS, wheel_name
 from game.ui.menu import drivable_names
 from game.ui.plot_recorder import Recorder
+from tests.support import add_plane
 
 
 class Hand:
@@ -220,3 +221,20 @@ def test_panels_overlays_and_rewind_bear_a_wheel_that_comes_and_goes(hand, sessi
 def test_the_menu_offers_no_trailer_to_drive():
     assert {"sedan", "hatch", "carrier"} <= set(drivable_names())
     assert not {"trailer", "semitrailer"} & set(drivable_names())
+
+
+def test_the_tuning_panels_rows_stay_put_as_the_ground_changes(hand, session):
+    hand.open("show.tuning on")
+    on_asphalt = hand.boxes["##value"][0].y
+    add_plane(session.world, "gravel", x=(-20, 20), y=(-20, 20), z=0.02)
+    hand.open("reset; step 10")
+    assert session.car.wheels[0].material.name == "gravel"
+    assert hand.boxes["##value"][0].y == on_asphalt
+
+
+def test_the_curve_editor_shows_a_tir_file_without_editing_it(hand, session, tir_file):
+    hand.open(f"car.tyre.file '{tir_file}'; show.curves on")
+    assert "B##lateral" not in hand.boxes
+    hand.click("Use the preset instead")
+    assert session.car.wheels[0].radius == 0.33
+    assert "B##lateral" in hand.boxes
