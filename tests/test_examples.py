@@ -9,7 +9,7 @@ from game.lab.manoeuvres import MANOEUVRES
 from game.lab.runner import measure
 from game.level import load_level
 from game.level.loader import PIECES
-from tests.support import G
+from tests.support import G, add_car, flat_world
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -58,3 +58,24 @@ def test_the_models_on_arrays_run_as_the_library_page_shows(capsys):
     (block,) = [each for each in python_blocks("docs/library.md") if "steady_forces" in each]
     exec(block, {})
     assert capsys.readouterr().out.count("[") == 2
+
+
+def test_the_readout_s_columns_are_read_as_the_library_page_shows():
+    (block,) = [each for each in python_blocks("docs/library.md") if "wheel_table" in each]
+    world = flat_world()
+    car = add_car(world)
+    made = {"world": world}
+    exec(block, made)
+    assert made["positions"].tolist() == [car.position.tolist()]
+    assert made["gears"].tolist() == [car.gear]
+    assert made["loads"].tolist() == [wheel.load for wheel in car.wheels]
+    hubs = [(wheel.hub_position - car.position) @ car.rotation for wheel in car.wheels]
+    assert made["hub_heights"] == pytest.approx([hub[2] for hub in hubs])
+
+
+def test_the_lone_tyre_of_the_library_page_opposes_its_slip_angle():
+    (block,) = [each for each in python_blocks("docs/library.md") if "load_tyre" in each]
+    made = {}
+    exec(block, made)
+    assert made["tyre"].nominal_load == 3500
+    assert (made["forces"].fy[1:] < 0).all()
