@@ -9,6 +9,14 @@ from pathlib import Path
 import pytest
 
 
+@pytest.fixture
+def data():
+    """Files that other makers wrote."""
+    if not os.environ.get("SKIDPAD_TEST_DATA"):
+        pytest.skip("needs other makers' files: set SKIDPAD_TEST_DATA to their folder")
+    return Path(os.environ["SKIDPAD_TEST_DATA"])
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
     """Workers take seconds to start, and hide what a test prints. None means one for each core."""

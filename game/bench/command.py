@@ -19,6 +19,7 @@ from physics import MAX_BODIES
 
 _USUAL_COUNTS = [1, 10, 100, 500, 1000, 5000]
 _MOST_FOR_PEERS = 1000
+_SAMPLE_TIR = physics.assets.folder("models") / "tyres" / "touring.tir"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -103,6 +104,12 @@ def _measure_cases() -> dict[str, float]:
     scene = make_scene(1000)
     finer = driving_world(make_scene(1000, 10 * len(scene.triangles)))
     many = _costs(1000, awake=driving_world(scene), finer=finer, asleep=_asleep(scene))
+    tyres = _costs(
+        1000,
+        preset=driving_world(scene),
+        tir=driving_world(scene, settings={"tyre.file": str(_SAMPLE_TIR)}),
+        heat=driving_world(scene, settings={"heat.enabled": True}),
+    )
     threads = min(os.cpu_count() or 1, 8)
     shared = {"one": driving_world(scene).step, "all": driving_world(scene, threads).step}
     elapsed = costs_per_car(shared, 1000, time.perf_counter)
@@ -110,6 +117,8 @@ def _measure_cases() -> dict[str, float]:
         "one car, times real time": TICK * 1e6 / one["ground"],
         "one car on a moving platform, times real time": TICK * 1e6 / one["platform"],
         "1000 sleeping cars, share of their cost awake": many["asleep"] / many["awake"],
+        "1000 cars on .tir tyres, times the cost": tyres["tir"] / tyres["preset"],
+        "1000 cars with heat and wear, times the cost": tyres["heat"] / tyres["preset"],
         "ten times the triangles, times the cost": many["finer"] / many["awake"],
         f"1000 cars on {threads} threads, times the speed": elapsed["one"] / elapsed["all"],
         "loading a million triangles, s": _load_time(1_000_000),

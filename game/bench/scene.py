@@ -43,10 +43,12 @@ def make_scene(cars: int, triangles: int = 80_000) -> Scene:
     return Scene(np.c_[x, y, height(x, y)], faces, np.c_[along, across, height(along, across)])
 
 
-def driving_world(scene: Scene, threads: int = 1) -> physics.World:
+def driving_world(
+    scene: Scene, threads: int = 1, settings: Mapping[str, object] | None = None
+) -> physics.World:
     world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE, threads=threads)
     world.add_mesh(scene.vertices, scene.triangles, material="asphalt")
-    sedan = physics.load_vehicle("sedan")
+    sedan = physics.load_vehicle("sedan").changed(settings or {})
     for place in scene.places:
         car = world.add_vehicle(sedan, place + np.array([0, 0, 1]), speed=START_SPEED)
         car.controls.throttle, car.controls.steer = 0.3, 0.02

@@ -40,11 +40,12 @@ def changes(base: physics.VehicleSpec, spec: physics.VehicleSpec) -> Table:
         return bool(base.get(key) != spec.get(key))
 
     differing = {bare(key) for key in suspects if differs(key)}
-    if PRESET_KEYS[0] in differing:  # it would replace the curves of the file that it extends
-        differing.update(PRESET_KEYS)
     if "tyre.file" in differing and "tyre.pressure_kpa" in map(bare, suspects):
         differing.add("tyre.pressure_kpa")  # left out, it would be the .tir file's
     wanted = {key: value for key, value in spec.values.items() if bare(key) in differing}
+    for key in suspects - spec.values.keys():  # curves that a choice of preset has dropped
+        if bare(key) in differing & set(PRESET_KEYS[1:]):
+            wanted[key] = spec.get(key)
     # A wide key wipes the narrower ones of the file that it extends, so those are written again.
     for key in sorted(wanted, key=len):
         without = {other: value for other, value in wanted.items() if other != key}

@@ -9,8 +9,9 @@ from physics.settings import setting
 
 _SAMPLES = 4  # along the stretch of ribs that a substep covers
 _NOISE_RMS, _RIB_RMS = 0.15, math.sqrt(1 / 12)  # of each wave about its mean, in amplitudes
-# Cycles a substep: far above the wheel's hop, and below the Nyquist rate of 0.5.
-_BUZZ_CYCLES = (0.233, 0.311, 0.421)
+# Cycles a substep: far above the wheel's hop, and below the Nyquist rate of 0.5. They keep clear of
+# thirds, quarters and fifths, which would look slow to whatever reads the load once a tick.
+_BUZZ_CYCLES = (0.289, 0.367, 0.443)
 # From this force limit up, a rumble bears at least this many times a wheel's resting load.
 _CARRYING_LIMIT, _CARRYING_MARGIN = 1.5, 1.25
 
@@ -75,15 +76,16 @@ def rumble_rms(rumble: Rumble, speed: float) -> float:
 
 
 @kernel
-def most_force(rumble: Rumble, suspension_force: float, wheel_weight: float) -> float:
+def most_force(rumble: Rumble, live_force: float, mean_force: float, wheel_weight: float) -> float:
     """The largest rumble force, in N.
 
-    Give the suspension's mean force: its live one answers the rumble, and a wheel on a step would
-    hop for ever. A limit that carries an ordinary corner also carries one with a heavy wheel.
+    The suspension's live force answers the rumble, so a wheel on a step would hop for ever if the
+    limit fell with it. A limit that carries the wheel does rise with it, to bear load transfer.
     """
-    force = max(suspension_force, 0.0)
+    force = max(mean_force, 0.0)
     if rumble.force_limit < _CARRYING_LIMIT:
         return rumble.force_limit * force
+    force = max(force, live_force)
     return max(rumble.force_limit * force, _CARRYING_MARGIN * (force + wheel_weight))
 
 

@@ -222,13 +222,13 @@ class WheelGroup(WarnsOfMisnomers):
     def _change_added(self, wheels: Sequence[Wheel], change: Mapping[str, Any]) -> None:
         specs = {
             wheel: make_wheel_spec(
-                "", (wheel.spec.x, wheel.spec.y, wheel.spec.z), keys.overlaid(wheel._values, change)
+                "", (wheel.spec.x, wheel.spec.y, wheel.spec.z), keys.updated(wheel._values, change)
             )
             for wheel in wheels
         }
         self._refit({wheel: specs.get(wheel, wheel.spec) for wheel in self._wheels})
         for wheel in wheels:
-            wheel._values = keys.overlaid(wheel._values, change)
+            wheel._values = keys.updated(wheel._values, change)
 
     def _add_wheel(self, position: Sequence[float], settings: Mapping[str, Any]) -> Wheel:
         if len(self._wheels) >= MAX_WHEELS:

@@ -12,6 +12,8 @@ CONTROL_NAMES = {
     **{name: f"controls.{name}" for name in ("throttle", "brake", "handbrake", "clutch", "steer")},
     **{name: f"assists.{name}" for name in ("abs", "tcs", "esc")},
     **{"selector": "controls.selector", "steering": "controls.steer"},
+    **{"steer_angle": "controls.steer", "brake_torque": "controls.brake"},
+    **{"drive_torque": "controls.throttle", "preset": 'set("tyre.preset", ...)'},
 }
 _TYPO = 0.87  # difflib's ratio: one wrong letter in a long name, but not a name of the user's own
 
@@ -40,4 +42,6 @@ def _meant(kind: type[WarnsOfMisnomers], name: str) -> str:
         return ""
     assignable = [each for each in dir(kind) if getattr(getattr(kind, each), "fset", None)]
     known = {each: each for each in assignable} | dict(kind._right_names)
-    return next((known[each] for each in difflib.get_close_matches(name, known, 1, _TYPO)), "")
+    near = difflib.get_close_matches(name, known, 1, _TYPO)
+    # A known name with an ending, such as position0, is the user's own.
+    return next((known[each] for each in near if name == each or not name.startswith(each)), "")

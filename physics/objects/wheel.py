@@ -25,7 +25,7 @@ _MOST_TORQUE = 1e7  # N m
 _RIGHT_NAMES = {
     **dict.fromkeys(("drive_torque", "engine_torque", "torque", "throttle"), "motor_torque"),
     **dict.fromkeys(("steer", "steering", "steering_angle"), "steer_angle"),
-    "brake": "brake_torque",
+    **dict.fromkeys(("brake", "handbrake"), "brake_torque"),
     "pressure": 'set("tyre.pressure_kpa", ...)',
     "preset": 'set("tyre.preset", ...)',
     "camber": 'set("suspension.camber_deg", ...)',

@@ -162,6 +162,7 @@ def rumble_wheel(wheel: WheelRow, body: BodyState, state: State, step: float) ->
     contact = wheel.tyre.state.contact
     rumble = state.ground.materials[contact.material].rumble
     weight = wheel.suspension.params.mass * length(state.tick[0].gravity)
-    most = most_force(rumble, wheel.suspension.state.mean_force, weight)
+    spring = wheel.suspension.state
+    most = most_force(rumble, spring.force, spring.mean_force, weight)
     near, ground = state.near[contact.triangle], state.bodies[contact.ground]
     add_rumble(contact, rumble, most / wheel.tyre.condition.radial_rate, near, body, ground, step)

@@ -28,6 +28,7 @@ __all__ = [
     "setting_of",
     "settings_in",
     "split",
+    "updated",
 ]
 
 Section = TypeVar("Section")
@@ -118,7 +119,15 @@ def frozen(value: Any) -> Any:
 
 
 def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Later values over earlier ones. A choice of preset also replaces earlier curves."""
+    """Later values over earlier ones, as a file's go over those of the file that it extends."""
+    changed = [split(key) for key in changes]
+    return {key: value for key, value in values.items() if not _is_covered(key, changed)} | dict(
+        changes
+    )
+
+
+def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """As `overlaid`, for changes by a call: a choice of preset also replaces earlier curves."""
     changed = [split(key) for key in changes]
     implied = [
         (scope, curve)

@@ -103,7 +103,7 @@ class VehicleSpec(ChassisSettings):
                     named[self._checked_key(key)] = value
             checked = checked_values(named, self.path, problems)
             refused = keys.settings_meant(set(map(normal_name, changes)) - checked.keys())
-            spec = make_spec(self.name, self.path, keys.overlaid(self.values, checked), refused)
+            spec = make_spec(self.name, self.path, keys.updated(self.values, checked), refused)
         spec._warn_of_unused(checked)
         return spec
 

@@ -52,9 +52,10 @@ _USED = {
     *(name.upper() for name in FILE_NAMES),
     *(name + end for name in _RANGES for end in ("MIN", "MAX")),
     *_DIMENSIONS,
-    "FITTYP",
+    *("FITTYP", "USE_MODE", "LKYG"),
 }
 _SECTIONS = re.compile(r"MODEL|DIMENSION|VERTICAL|STRUCTURAL|\w+_(CONDITIONS|RANGE|COEFFICIENTS)")
+_KEY = re.compile(r"L[A-Z]+\d?|[PQRS]\w+\d|MBELT")  # scale factors, and numbered coefficients
 _NEEDED = ("FNOMIN", "UNLOADED_RADIUS", "PCX1", "PDX1", "PKX1", "PCY1", "PDY1", "PKY1", "PKY2")
 _POSITIVE = (
     "FNOMIN",
@@ -151,6 +152,8 @@ def _parsed(path: Path, content: bytes) -> TyreFile:
                 texts[key] = text.strip("'\" ").lower()
             elif not (key in _USED and _SECTIONS.fullmatch(section)):
                 others.append(key.lower())
+                if section.endswith("_COEFFICIENTS") and not _KEY.fullmatch(key):
+                    remarks.append(f"{key!r:.60}: on line {number} is not a coefficient's name.")
             elif not text:
                 remarks.append(f"{key}: has no value on line {number}, and is taken as not given.")
             else:
@@ -167,6 +170,10 @@ def _parsed(path: Path, content: bytes) -> TyreFile:
     side = texts.get("TYRESIDE")
     if side == "symmetric":
         values |= dict.fromkeys(_ASYMMETRIC.split(), 0.0)
+    if "LKYG" in values:  # PAC2002's name
+        values.setdefault("LKYC", values["LKYG"])
+    if "QDZ1" not in values:
+        remarks.append("QDZ1: not given, so it has no pneumatic trail. Is the file whole?")
     if not _has_combined_slip(values):
         remarks.append(
             "RBX1, RCX1, RBY1, RCY1: not all given, so combined slip is by the friction ellipse."
@@ -175,7 +182,8 @@ def _parsed(path: Path, content: bytes) -> TyreFile:
     model = (
         _FITS[int(values["FITTYP"])] if "FITTYP" in values else "MF 6.1" if is_mf6 else "PAC2002"
     )
-    return TyreFile(path, model, values, side == "right", tuple(remarks))
+    is_right = (side == "right") != (values.get("USE_MODE", 0.0) < 0)  # a negative mode mirrors
+    return TyreFile(path, model, values, is_right, tuple(remarks))
 
 
 def _has_combined_slip(values: Mapping[str, float]) -> bool:
@@ -229,7 +237,7 @@ def _entries(path: Path, content: bytes) -> list[tuple[int, str, str, str]]:
         key, equals, value = line.partition("=")
         key = key.strip().upper()
         if line.startswith("["):
-            section = line.strip("[] \t").upper()
+            section = line.strip("[] \t").upper().replace(" ", "_")
         elif equals:
             entries.append((number, section, _PAC2002_NAMES.get(key, key), value.strip()))
         elif key and key.split()[0] in _USED and _SECTIONS.fullmatch(section):

@@ -1,17 +1,7 @@
-import os
-from pathlib import Path
 
 import pytest
 
 from game.cli import main
-
-
-@pytest.fixture
-def data():
-    """Files that other makers wrote."""
-    if not os.environ.get("SKIDPAD_TEST_DATA"):
-        pytest.skip("needs other makers' files: set SKIDPAD_TEST_DATA to their folder")
-    return Path(os.environ["SKIDPAD_TEST_DATA"])
 
 
 @pytest.fixture

@@ -69,7 +69,7 @@ def test_spokes_and_lettering_are_averaged_over_the_angle_turned(stage, radius, 
     slow = wave(ring(stage, shoot(stage, stage.car, 8, spin=20), radius), count)
     fast = wave(ring(stage, shoot(stage, stage.car, turn_at(kmh), spin=20), radius), count)
     assert abs(slow) > 5
-    assert fast / slow == pytest.approx(np.sinc(count * turn_at(kmh) / 360), abs=0.25)
+    assert fast / slow == pytest.approx(np.sinc(count * turn_at(kmh) / 360), abs=0.09)
 
 
 @pytest.mark.parametrize(("radius", "count"), [(SPOKES, 5), (LETTERING, 2)])

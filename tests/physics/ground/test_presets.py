@@ -129,3 +129,9 @@ def test_car_corners_as_on_ice_after_a_copied_curve_and_a_switch_to_ice():
     car.controls.steer = 0.3
     side_forces = run(world, 2, lambda: sum(wheel.lateral_force for wheel in car.wheels))
     assert 0.05 < side_forces.max() / (car.mass * G) < 0.11
+
+
+def test_a_file_that_chooses_a_preset_keeps_the_curves_of_the_file_that_it_extends(tmp_path):
+    (tmp_path / "a.toml").write_text('extends = "sedan"\ntyre.lateral_curve = [9, 1.5, 0.8, 0.5]')
+    (tmp_path / "b.toml").write_text('extends = "a.toml"\ntyre.preset = "asphalt_wet"')
+    assert physics.load_vehicle(tmp_path / "b.toml").wheels[0].friction.lateral.d == 0.8

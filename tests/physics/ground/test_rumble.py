@@ -209,3 +209,25 @@ def test_noise_is_smooth_within_its_amplitude_and_chosen_by_its_seed():
     assert 0.075 < one.max() <= 0.1
     assert np.abs(np.diff(one)).max() < 0.005
     assert abs(np.corrcoef(one, two)[0, 1]) < 0.3
+
+
+@pytest.mark.parametrize("control", [{"brake": 1}, {"steer": 0.12}])
+def test_a_step_carries_wheels_that_braking_or_cornering_loads(control):
+    def hubs(amplitude):
+        world = ribbed_world(waveform="step", amplitude=amplitude, mid_point=0, force_limit=1.5)
+        add_plane(world, "test")
+        car = add_car(world, speed=22)
+        run(world, 6)
+        for name, value in control.items():
+            setattr(car.controls, name, value)
+        return run(world, 1.2, lambda: [wheel.hub_position[2] for wheel in car.wheels])
+
+    assert hubs(0.1) - hubs(0) == pytest.approx(0.1, abs=0.005)
+
+
+@pytest.mark.parametrize("substeps", [3, 4, 5])
+@pytest.mark.parametrize("waveform", ["triangle", "perlin"])
+def test_the_buzz_is_no_slow_wave_when_read_once_a_tick(waveform, substeps):
+    each_tick = loads(30, waveform=waveform, period=0.05, amplitude=0.008, seconds=4)[::substeps]
+    power = abs(np.fft.rfft((each_tick - each_tick.mean()) * np.hanning(len(each_tick)))) ** 2
+    assert power[np.fft.rfftfreq(len(each_tick)) < 0.085].sum() < 0.01 * power.sum()

@@ -36,16 +36,32 @@ def test_grip_is_best_at_a_few_degrees_of_negative_camber(tyres):
     assert -6 <= cambers[best] <= -2, grips
     assert (np.diff(grips[: best + 1]) > 0).all()
     assert (np.diff(grips[best:]) < 0).all()
-    assert max(grips[0], grips[-1]) < 0.98 * grips[best]
+    assert grips[-1] < 0.95 * grips[best]
 
 
 @LAWS
-def test_soft_front_tyres_understeer_and_soft_rear_ones_oversteer(tyres):
-    def understeer(axle):
-        soft = {f"axle.{axle}.tyre.pressure_kpa": 100} if axle else {}
-        return drives.understeer(drives.steady_turn(tyres | soft, 1.5))
+def test_pressure_far_from_its_best_softens_that_axle_in_cornering(tyres):
+    def understeer(axle, kpa):
+        return drives.understeer(
+            drives.steady_turn(tyres | {f"axle.{axle}.tyre.pressure_kpa": kpa}, 3)
+        )
 
-    assert understeer("front") - 0.2 > understeer(None) > understeer("rear") + 0.05
+    usual = understeer("front", 230)
+    assert min(understeer("front", 80), understeer("front", 380)) > usual + 0.2
+    assert understeer("rear", 380) < usual - 0.2
+
+
+def test_a_presets_cornering_stiffness_answers_pressure_as_a_measured_tyres(data):
+    def stiffnesses(tyre):
+        pressures = tyre.params.nominal_pressure * np.array([1, 0.8, 1.2, 1.5])
+        loads, angles = tyre.nominal_load * np.array([[0.7], [1], [1.3]]), [[[-0.002]], [[0.002]]]
+        one, other = tyre.forces(loads, 0, angles, 0, pressures).fy
+        return (one - other) / (one - other)[:, :1]
+
+    measured = physics.load_tyre(data / "tir" / "MagicFormula61_Parameters.tir")
+    assert stiffnesses(physics.load_tyre("asphalt")) == pytest.approx(
+        stiffnesses(measured), rel=0.06
+    )
 
 
 @LAWS

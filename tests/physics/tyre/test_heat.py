@@ -67,10 +67,9 @@ def test_pressure_follows_the_gas_law():
 @LAWS
 def test_grip_is_best_inside_its_window(tyres):
     def force(degrees):
-        """The pressure is the same, as it was set at the tyre's temperature."""
-        heat = {"heat.air_temperature": 20, "heat.best_temperature": 20 - degrees}
-        rig = Rig(tyres | ON | heat | {"heat.tread_capacity": 1e6}, sprung=True)
-        return rig.move(20, 0, 0.2).run(1)[-1, 1]
+        heat = {"heat.best_temperature": 20 - degrees}
+        rig = Rig(tyres | ON | heat | {"heat.tread_capacity": 1e6})
+        return rig.move(20, 0, 0.2).run(0.2)[-1, 1]
 
     assert force(-50) / force(0) == pytest.approx(0.875, abs=0.003)
     assert force(50) / force(0) == pytest.approx(0.875, abs=0.003)

@@ -37,6 +37,9 @@ def test_force_stays_inside_the_friction_ellipse(seed):
         tyre, curves, share = wheel.settings.tyre, wheel.friction, wheel.load / wheel.nominal_load
         along = curves.longitudinal.capacity * tyre.longitudinal_grip * share**0.85
         across = curves.lateral.capacity * tyre.lateral_grip * share**0.8
+        lean = np.sin(wheel.inclination)
+        along *= max(1 - 0.9 * lean**2, 0.3)
+        across *= max(1 + 0.4 * abs(lean) - 2.5 * lean**2, 0.3)
         used = np.hypot(wheel.longitudinal_force / along, wheel.lateral_force / across)
         was_anchored = "anchored" in (wheel.mode, modes.get(wheel))  # it breaks at its limit
         modes[wheel] = wheel.mode

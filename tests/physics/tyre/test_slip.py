@@ -46,10 +46,21 @@ def test_steady_pure_slip_follows_the_curve(speed, ratio, angle):
     ],
 )
 def test_tuning_acts_as_its_formula_says(axis, name, key, argument, value):
-    rig = Rig({f"tyre.{name}_{key}": value}, load=1.6 * LOAD)
+    rig = Rig({f"tyre.{name}_{key}": value, "tyre.stiffest_load": 0}, load=1.6 * LOAD)
     force = rig.steady(20, *np.eye(2)[axis] * 0.03)[axis]
     assert force == pytest.approx(formula(rig, **{argument: (value, value)})[axis], rel=0.005)
     assert force != pytest.approx(formula(rig)[axis], rel=0.1)
+
+
+@pytest.mark.parametrize("share", [0.4, 1, 1.6, 2.5])
+def test_cornering_stiffness_saturates_with_load_and_the_peak_keeps_its_own_law(share):
+    rig = Rig({"tyre.stiffest_load": 2}, load=share * LOAD)
+    share = rig.wheel.load / LOAD
+    by_load = math.sin(2 * math.atan(min(share / 2, 1))) / math.sin(2 * math.atan(1 / 2))
+    stiffness = math.prod(SIDE[:3]) * 0.8 * LOAD * by_load
+    assert -rig.steady(20, 0, 0.001)[1] / 0.001 == pytest.approx(stiffness, rel=0.005)
+    peak = -rig.wheel.tyre_model.forces(share * LOAD, 0, np.linspace(0, 0.6, 600)).fy.min()
+    assert peak == pytest.approx(1.1 * LOAD * share**0.8, rel=0.002)
 
 
 def test_nominal_load_is_the_mean_static_load_whatever_the_cargo():

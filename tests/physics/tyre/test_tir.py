@@ -81,9 +81,9 @@ def test_without_combined_slip_it_warns_and_keeps_to_the_ellipse(tmp_path):
 
 def rolling(path, speed, ratio, angle, load=4000, lean=0, settings=None):
     """A wheel that has settled at those slips, and its forces and moments."""
-    rig = Rig(on_tir(path) | (settings or {}), load, sprung=True, radius=0.33)
+    rig = Rig(on_tir(path) | (settings or {}), 0.75 * load, radius=0.33)
     rig.box.rotation = rotation_about("x", lean)
-    rig.move(speed, ratio, angle).run(1.5)
+    rig.move(speed, ratio, angle).run(0.4)
     wheel = rig.wheel
     return wheel, np.array([wheel.longitudinal_force, wheel.lateral_force, *wheel.moment])
 
@@ -201,3 +201,18 @@ def test_a_neighbour_on_a_file_changes_nothing_for_a_presets_car():
         return cars[0].position
 
     assert (path(on_tir()) == path(None)).all()
+
+
+def test_a_negative_use_mode_mirrors_the_file(tmp_path):
+    assert physics.load_tyre(edited(tmp_path, USE_MODE=-14)).file.is_right
+
+
+def test_the_older_name_of_the_camber_scale_factor_is_read(tmp_path):
+    old = physics.load_tyre(edited(tmp_path, LKYG=2)).forces(4000, 0, 0, 0.05).fy
+    assert old == physics.load_tyre(edited(tmp_path, LKYC=2)).forces(4000, 0, 0, 0.05).fy
+
+
+@pytest.mark.parametrize(("values", "named"), [({"PDYZ": 0.1}, "PDYZ"), ({"QDZ1": None}, "QDZ1")])
+def test_a_misspelt_coefficient_or_a_missing_trail_is_warned_of(tmp_path, values, named):
+    with pytest.warns(PresetWarning, match=named):
+        physics.load_tyre(edited(tmp_path, **values))

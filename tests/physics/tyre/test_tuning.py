@@ -19,6 +19,10 @@ PLAIN = drives.NO_LOSSES | {
     "assists.abs": False,
     "assists.tcs": False,
     "tyre.camber_thrust": 0,
+    "tyre.camber_grip": 0,
+    "tyre.lateral_camber_loss": 0,
+    "tyre.stiffest_load": 0,
+    "tyre.pneumatic_trail": 0,
     "suspension.compliance_steer_deg": 0,
     "tyre.lateral_grip": 1,
     "tyre.lateral_stiffness": 0.8,
@@ -185,7 +189,8 @@ def test_both_trails_weight_the_steering_and_only_the_mechanical_one_in_a_slide(
         world, car = coasting(LINEAR | trails | {"axle.front.tyre.lateral_grip": 0.5}, 30)
         drives.steer(car, degrees)
         run(world, 3)
-        force = MASS * REAR / WHEELBASE * drives.lateral_g(car) * G
+        twist = sum(wheel.moment[2] for wheel in car.wheels)
+        force = (MASS * REAR * drives.lateral_g(car) * G - twist) / WHEELBASE
         moment = -sum(wheel.aligning_moment for wheel in car.wheels[:2])
         return moment * math.cos(math.radians(degrees)) / force / car.wheels[0].radius
 
