@@ -94,3 +94,10 @@ def on_tir(path=TOURING):
     """Settings that put a vehicle on that file's tyres, as they were measured."""
     ways, kinds = ("longitudinal", "lateral"), ("grip", "stiffness")
     return {"tyre.file": str(path)} | {f"tyre.{way}_{kind}": 1 for way in ways for kind in kinds}
+
+
+def locked_friction(car, slowing=0.0):
+    """Of the sedan's four locked tyres on the test road, as it slows by that many g."""
+    front = (1.55 + 0.54 * slowing) / 2.75
+    loads = car.mass * G * np.array([front, 1 - front])
+    return -2 * car.wheels[0].tyre_model.forces(loads / 2, -1, 0).fx.sum() / loads.sum()

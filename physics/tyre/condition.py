@@ -1,9 +1,13 @@
 """How pressure, temperature and wear change a tyre. It takes arrays too."""
 
+import math
+
 from physics.numerics import clamp, exp, kernel, lerp, log, maximum, where
 from physics.tyre.records import Condition, TyreParams
 
 _FLAT_SHARE = 0.05  # of the nominal pressure: the carcass alone is about as stiff as this much air
+# The log of the lowest pressure ratio that was measured. Below it, a tyre only gets softer.
+_LOWEST_MEASURED = math.log(0.75)
 
 
 @kernel
@@ -31,7 +35,8 @@ def condition_of(params: TyreParams, pressure: float, air: float, grip: float) -
         grip * maximum(1.0 - params.longitudinal_pressure_loss * dpi * dpi, 0.1),
         grip * maximum(1.0 + lateral, 0.1),
         exp(log_ratio * params.pressure_stiffness),
-        params.stiffest_load * exp(log_ratio * params.pressure_stiffest_load),
+        params.stiffest_load
+        * exp(maximum(log_ratio, _LOWEST_MEASURED) * params.pressure_stiffest_load),
         exp(log_ratio * params.longitudinal_pressure_carcass),
         exp(log_ratio * params.lateral_pressure_carcass),
         exp(log_ratio * params.pressure_rolling_resistance),

@@ -50,7 +50,7 @@ def test_simulated_tyre_settles_on_the_law(ratio, angle):
     point = OperatingPoint(rig.wheel.load, ratio, angle, speed=20)
     law = steady_forces(params_of(rig.wheel), rig.wheel.friction, point)
     assert (fx, fy) == pytest.approx((law.fx, law.fy), abs=1e-3 * LOAD)
-    assert rig.wheel.aligning_moment == pytest.approx(law.mz, abs=0.1)
+    assert rig.wheel.moment == pytest.approx((law.mx, law.my, law.mz), abs=0.1)
 
 
 def test_tyre_law_gives_on_arrays_what_it_gives_point_by_point():

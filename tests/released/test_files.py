@@ -36,6 +36,10 @@ def assert_kept(released, present, tolerance=1e-6):
 @pytest.mark.parametrize("kind", READERS)
 def test_a_released_file_means_what_it_did(release, run, kind):
     released = json.loads((release / "meanings" / f"{kind}.json").read_text("utf-8"))
+    if kind == "telemetry" and release.name == "v1":  # its inclination had the wrong sign
+        for name in released:
+            if name.startswith("channels.") and name.endswith("inclination"):
+                released[name] = [-each for each in released[name]]
     assert_kept(released, flat(run(READERS[kind])))
 
 

@@ -51,11 +51,17 @@ def single_track_step(kmh):
     def cornering_stiffness(wheel, share):
         tyre, curve = wheel.settings.tyre, wheel.friction.lateral
         nominal = tyre.nominal_load or mass * G / 4
-        load = nominal * (share * mass * G / 2 / nominal) ** tyre.lateral_load_sensitivity
+        at_load, at_nominal = (
+            math.sin(2 * math.atan(each / tyre.stiffest_load))
+            for each in (share * mass * G / 2 / nominal, 1)
+        )
+        load = nominal * at_load / at_nominal
         return 2 * curve.b * curve.c * curve.d * tyre.lateral_grip * tyre.lateral_stiffness * load
 
     front = cornering_stiffness(car.wheels[0], b / (a + b))
     rear = cornering_stiffness(car.wheels[-1], a / (a + b))
+    trail = car.get("tyre.pneumatic_trail") * car.get("tyre.radius")
+    a, b = a - trail, b + trail  # to where the forces act
     coupling = (b * rear - a * front) / speed
     system = np.array(  # of the lateral speed and the yaw rate
         [

@@ -1,4 +1,3 @@
-
 import pytest
 
 from game.cli import main

@@ -90,8 +90,9 @@ def sway_by_the_single_track_model(car, trailer, speed):
 def test_sway_grows_or_dies_as_the_single_track_model_says(mass_ratio, speed):
     world, car, trailer, hitch = sedan_with_trailer(mass_ratio, speed)
     rigid = {"tyre.lateral_relaxation": 0.005, "suspension.compliance_steer_deg": 0}
+    rigid |= {"suspension.frequency": 8, "tyre.resting_deflection": 0.008}
     for body in (car, trailer):
-        body.update(NO_LOSSES | rigid | {"suspension.frequency": 8, "tyre.pressure_kpa": 1500})
+        body.update(NO_LOSSES | rigid | {"tyre.stiffest_load": 0, "tyre.pneumatic_trail": 0})
     car.controls.selector = "N"
     run(world, 2)
     root = sway_by_the_single_track_model(car, trailer, speed)

@@ -6,7 +6,17 @@ import numpy as np
 import pytest
 
 import physics
-from tests.support import G, add_car, add_cart, add_plane, flat_world, magic_formula, run, speed_of
+from tests.support import (
+    G,
+    add_car,
+    add_cart,
+    add_plane,
+    flat_world,
+    locked_friction,
+    magic_formula,
+    run,
+    speed_of,
+)
 
 ICE = (10, 1.9, 0.12, 1.0)
 NO_AIR = {"aero.drag_area": 0}
@@ -69,13 +79,17 @@ def test_car_with_one_side_on_ice_holds_by_the_other():
 
 
 @pytest.mark.parametrize("heading", [0, math.pi])
-def test_braked_car_slides_on_ice_as_mechanics_predicts(heading):
+def test_braked_car_slides_on_ice_as_mechanics_predicts(heading, tyres):
     world = flat_world("ice", grade=0.3)
     car = add_car(world, NO_AIR | {"assists.abs": False}, position=(0, 0, 1), heading=heading)
     car.controls.brake = 1
     run(world, 3)
     slope = math.atan(0.3)
-    expected = 3 * G * (math.sin(slope) - magic_formula(ICE, 1.0) * math.cos(slope))
+    friction = magic_formula(ICE, 1.0)
+    if tyres:  # ice scales the file's curve by its capacity over asphalt's
+        ice, road = (physics.load_preset(each).longitudinal.capacity for each in ("ice", "asphalt"))
+        friction = locked_friction(car) * ice / road
+    expected = 3 * G * (math.sin(slope) - friction * math.cos(slope))
     assert speed_of(car) == pytest.approx(expected, rel=0.1)
 
 

@@ -9,12 +9,22 @@ import pytest
 
 import physics
 from physics.spec import keys
-from tests.support import G, add_car, add_profile, flat_world, magic_formula, run, run_until, spec
+from tests.support import (
+    G,
+    add_car,
+    add_profile,
+    flat_world,
+    locked_friction,
+    magic_formula,
+    run,
+    run_until,
+    spec,
+)
 
 ASPHALT = (12, 1.9, 1.15, 0.97)
 
 
-def test_locked_wheels_stop_by_the_sliding_friction_at_any_heading():
+def test_locked_wheels_stop_by_the_sliding_friction_at_any_heading(tyres):
     settings = {
         "assists.abs": False,
         "aero.drag_area": 0,
@@ -29,7 +39,8 @@ def test_locked_wheels_stop_by_the_sliding_friction_at_any_heading():
         run_until(world, lambda car=car: car.speed < 0.01)
         distances.append(np.linalg.norm(car.position[:2]))
     assert np.ptp(distances) < 0.005 * np.mean(distances)
-    assert distances[0] == pytest.approx(30**2 / (2 * G * magic_formula(ASPHALT, 1.0)), rel=0.02)
+    friction = locked_friction(car, 0.8) if tyres else magic_formula(ASPHALT, 1.0)
+    assert distances[0] == pytest.approx(30**2 / (2 * G * friction), rel=0.02)
 
 
 def extremes(setting):

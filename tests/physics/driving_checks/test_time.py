@@ -109,12 +109,18 @@ def test_teleport_out_of_a_drift_leaves_the_car_still():
     assert car.jumps > jumps  # what tells marks and interpolation not to join the two places
 
 
-def crash_history():
+def crash_history(tyres):
     import hashlib
 
     world = flat_world(sleep=True)
     cars = [
-        add_car(world, position=(-25 * math.cos(a), -25 * math.sin(a), 0), heading=a, speed=12 + a)
+        add_car(
+            world,
+            tyres,
+            position=(-25 * math.cos(a), -25 * math.sin(a), 0),
+            heading=a,
+            speed=12 + a,
+        )
         for a in np.arange(8) * math.pi / 4
     ]
     crate = world.add_box((1, 1, 1), (0, 0, 0.5), mass=40)
@@ -123,13 +129,13 @@ def crash_history():
     return hashlib.sha256(states.tobytes()).hexdigest()
 
 
-def test_a_crash_repeats_in_this_process_and_in_a_new_one():
-    program = f"import runpy; print(runpy.run_path({__file__!r})['crash_history']())"
+def test_a_crash_repeats_in_this_process_and_in_a_new_one(tyres):
+    program = f"import runpy; print(runpy.run_path({__file__!r})['crash_history']({tyres!r}))"
     root = Path(__file__).parents[3]
     other = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, cwd=root
     )
-    assert crash_history() == crash_history() == other.stdout.strip(), other.stderr
+    assert crash_history(tyres) == crash_history(tyres) == other.stdout.strip(), other.stderr
 
 
 def test_distant_vehicles_and_rays_do_not_change_a_path_by_one_bit():

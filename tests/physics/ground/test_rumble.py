@@ -186,8 +186,11 @@ def test_force_limit_holds_as_a_wheel_meets_a_tall_step():
     add_plane(world, "test", x=(10, 500))
     wheel = add_car(world, speed=10).wheels[0]
     run(world, 0.5)
-    load, force = wheel.load, wheel.suspension_force
-    assert run(world, 1, lambda: wheel.load).max() == pytest.approx(load + 2 * force, rel=0.1)
+    resting = wheel.load
+    loads, forces = run(world, 1, lambda: (wheel.load, wheel.suspension_force)).T
+    rising = slice(loads.argmax() + 1)
+    assert loads[loads > 1.1 * resting][0] == pytest.approx(resting + 2 * forces[0], rel=0.1)
+    assert (loads[rising] - resting <= 2 * forces[rising]).all()
 
 
 def heights(**settings):

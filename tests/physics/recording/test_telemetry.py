@@ -127,7 +127,7 @@ def test_a_killed_recording_keeps_all_but_its_last_second(tmp_path, pytestconfig
     [
         ("", "not a telemetry file"),
         ("a,b\n1,2\n", "not a telemetry file"),
-        ("# skidpad telemetry, version 2\ntime [s]\n", "Upgrade Skidpad"),
+        ("# skidpad telemetry, version 3\ntime [s]\n", "Upgrade Skidpad"),
         ("# skidpad telemetry, version 1\ntime [s],x [m]\n1,2\n3\n", "line 4: must be 2 numbers"),
     ],
 )

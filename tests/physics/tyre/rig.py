@@ -16,7 +16,7 @@ RIGID = {"suspension.bump_travel": 0, "suspension.droop_travel": 0, "wheel.mass"
 
 
 class Rig:
-    def __init__(self, settings=None, load=LOAD, rate=500, sprung=False, radius=RADIUS):
+    def __init__(self, settings=None, load=LOAD, rate=500, sprung=False, height=None):
         """The carriage is rigid and very heavy under weak gravity, so that forces do not slow it.
 
         A `sprung` one is an ordinary quarter car, which finds its own height.
@@ -24,7 +24,7 @@ class Rig:
         mass = load / G if sprung else 1e6
         self.world = physics.World(rate, rate, gravity=(0, 0, -load / mass), sleep=False)
         add_plane(self.world)
-        height = radius - 0.05 * radius * load / LOAD
+        height = height or RADIUS - 0.05 * RADIUS * load / LOAD
         width = 40 if sprung else 6  # narrow enough to lean without touching the ground
         self.box = self.world.add_box((40, width, 0.05), (0, 0, height), mass=mass)
         settings = PLAIN | ({} if sprung else RIGID) | (settings or {})

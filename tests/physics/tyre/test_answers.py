@@ -48,7 +48,7 @@ def test_pressure_far_from_its_best_softens_that_axle_in_cornering(tyres):
 
     usual = understeer("front", 230)
     assert min(understeer("front", 80), understeer("front", 380)) > usual + 0.2
-    assert understeer("rear", 380) < usual - 0.2
+    assert max(understeer("rear", 80), understeer("rear", 380)) < usual - 0.2
 
 
 def test_a_presets_cornering_stiffness_answers_pressure_as_a_measured_tyres(data):

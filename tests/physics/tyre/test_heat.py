@@ -69,7 +69,7 @@ def test_grip_is_best_inside_its_window(tyres):
     def force(degrees):
         heat = {"heat.best_temperature": 20 - degrees}
         rig = Rig(tyres | ON | heat | {"heat.tread_capacity": 1e6})
-        return rig.move(20, 0, 0.2).run(0.2)[-1, 1]
+        return rig.move(20, -0.2).run(0.2)[-1, 0]
 
     assert force(-50) / force(0) == pytest.approx(0.875, abs=0.003)
     assert force(50) / force(0) == pytest.approx(0.875, abs=0.003)

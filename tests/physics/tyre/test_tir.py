@@ -79,9 +79,10 @@ def test_without_combined_slip_it_warns_and_keeps_to_the_ellipse(tmp_path):
     )
 
 
-def rolling(path, speed, ratio, angle, load=4000, lean=0, settings=None):
+def rolling(path, speed, ratio, angle, load=4000, lean=0):
     """A wheel that has settled at those slips, and its forces and moments."""
-    rig = Rig(on_tir(path) | (settings or {}), 0.75 * load, radius=0.33)
+    params = physics.load_tyre(path).params
+    rig = Rig(on_tir(path), load, height=params.radius - load / params.radial_rate)
     rig.box.rotation = rotation_about("x", lean)
     rig.move(speed, ratio, angle).run(0.4)
     wheel = rig.wheel
@@ -112,12 +113,17 @@ def test_rolling_wheel_gives_a_measured_files_forces(data, name, point):
     assert_wheel_gives_the_files_forces(data / "tir" / f"{name}.tir", *point)
 
 
-def test_a_right_tyres_file_is_mirrored_on_the_left(tmp_path):
-    _, left = rolling(TOURING, 20, 0.02, 0.04, lean=2)
-    _, right = rolling(edited(tmp_path, TYRESIDE="'RIGHT'"), 20, 0.02, -0.04, lean=-2)
-    _, unmirrored = rolling(TOURING, 20, 0.02, -0.04, lean=-2)
-    assert right * (1, -1, -1, 1, -1) == pytest.approx(left, rel=1e-3)
-    assert -unmirrored[1] != pytest.approx(left[1], rel=0.02)
+@pytest.mark.parametrize(("side", "as_measured"), [("LEFT", 0), ("RIGHT", 1)])
+def test_the_tyre_on_the_other_side_is_a_mirror_image(tmp_path, side, as_measured):
+    path = edited(tmp_path, TYRESIDE=f"'{side}'")
+    wheels = add_car(flat_world(), on_tir(path)).wheels
+    measured = np.array(physics.load_tyre(path).forces(4000, 0.02, 0.04, 0.03)[:5])
+    same, other = (wheels[index].tyre_model for index in (as_measured, 1 - as_measured))
+    assert same.forces(4000, 0.02, 0.04, 0.03)[:5] == pytest.approx(measured)
+    assert other.forces(4000, 0.02, -0.04, -0.03)[:5] == pytest.approx(
+        measured * (1, -1, -1, 1, -1)
+    )
+    assert other.forces(4000, 0.02, 0.04, 0.03).fy != pytest.approx(measured[1], rel=0.02)
 
 
 def test_a_car_on_tyres_that_pull_runs_straight():
@@ -145,7 +151,7 @@ def test_size_vertical_stiffness_and_rolling_radius_are_the_files(tmp_path):
 
 
 def test_lateral_force_builds_over_the_files_relaxation_length():
-    rig = Rig(on_tir(), 4000, rate=2000, sprung=True, radius=0.33)
+    rig = Rig(on_tir(), 4000, rate=2000, sprung=True, height=0.313)
     before = rig.move(10).run(1)[-1, 1]
     force = abs(rig.move(10, 0, 0.003).run(0.3)[:, 1] - before)
     length = 21 * 4000 * math.sin(2 * math.atan(1 / 1.9)) / 160_000
