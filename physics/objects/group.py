@@ -25,6 +25,7 @@ from physics.solver.wheel_row import WheelRow, new_wheels, reset_wheels
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
 from physics.spec.sections import GroupSettings
+from physics.spec.tyre_file import values_in_use
 from physics.spec.vehicle_spec import check_powertrain
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
 
@@ -212,7 +213,7 @@ class WheelGroup(WarnsOfMisnomers):
 
     def _get_for_wheel(self, wheel: Wheel, key: str) -> Any:
         key, setting = _find(key, keys.CORNER_KEYS)
-        return wheel._values.get(key, keys.default_of(setting))
+        return values_in_use(wheel._values, wheel.spec.tyre_file).get(key, keys.default_of(setting))
 
     def _set_for_wheel(self, wheel: Wheel, key: str, value: object) -> None:
         self._change_added([wheel], checked({key: value}, keys.CORNER_KEYS))

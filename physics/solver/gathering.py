@@ -81,8 +81,13 @@ def add_ray_plane(near: NearTriangle, wheel: WheelRow, body: BodyState, state: S
 
 
 @kernel
-def wheel_path(wheel: WheelRow, body: BodyState, turn: float, tick: float) -> OrientedBox:
-    """A box round the tyre through the tick, if it is steered by up to `turn` radians."""
+def wheel_path(
+    wheel: WheelRow, body: BodyState, turn: float, lift: float, tick: float
+) -> OrientedBox:
+    """A box round the tyre through the tick, if it is steered by up to `turn` radians.
+
+    A rumble may hold it `lift` metres above the triangles.
+    """
     tyre, suspension, pose = wheel.tyre.params, wheel.suspension.params, wheel.suspension.state
     arm, axle = to_world(body.axes, pose.hub), to_world(body.axes, pose.axle)
     forward = unit(cross(axle, body.axes.up))
@@ -92,7 +97,7 @@ def wheel_path(wheel: WheelRow, body: BodyState, turn: float, tick: float) -> Or
     half = Vec3(
         min(tyre.radius + reach * turn, reach),
         min(0.5 * tyre.width + reach * turn, reach),
-        tyre.radius + stroke,
+        tyre.radius + stroke + lift,
     )
     box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
     return swept(box, point_velocity(body, arm) * tick, 0.03 + 0.5 * _UNFORESEEN * tick * tick)
@@ -117,7 +122,9 @@ def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int
         turn = 1.0 if tick.hooked else abs(steered - wheel.suspension.state.steer_angle)
         wheel.suspension.state.steered_angle = steered
         if anywhere(wheel.tyre.params.contact == ContactKind.SHAPE):
-            count = gather(wheel_path(wheel, body, turn, tick.length), body, True, state, count)
+            lift = state.ground.materials[wheel.tyre.state.contact.material].rumble.amplitude
+            path = wheel_path(wheel, body, turn, lift, tick.length)
+            count = gather(path, body, True, state, count)
         last = count
         for lane, one in enumerate(each_where(wheel, True)):
             has_plane = group.wants_rays and one.ray.is_wanted and one.ray.hit

@@ -1,11 +1,14 @@
 """The settings that a .tir file takes the place of."""
 
 import dataclasses
-from collections.abc import Collection
+import math
+import warnings
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from physics.ground.curve import Friction
-from physics.ground.presets import make_friction
+from physics.ground.presets import PresetWarning, make_friction
 from physics.settings import Problems, declared
 from physics.tyre.settings import TyreSettings
 from physics.tyre.tir.forces import inputs_of, lateral_curve, longitudinal_curve
@@ -45,6 +48,12 @@ def file_values(file: TyreFile, given: Collection[str]) -> dict[str, float]:
     return values
 
 
+def values_in_use(values: Mapping[str, Any], file: TyreFile | None) -> dict[str, Any]:
+    """A wheel's values by dotted key, with its file's in place of those that they replace."""
+    own = file_values(file, values) if file else {}
+    return {**values, **{f"tyre.{key}": value for key, value in own.items()}}
+
+
 def unused_keys(file: TyreFile) -> set[str]:
     """The dotted keys that do nothing to a tyre that has this file."""
     names = [*_PRESET_ONLY, *file_values(file, ["tyre.pressure_kpa"])]
@@ -64,7 +73,15 @@ def with_file(tyre: TyreSettings, given: Collection[str]) -> tuple[TyreSettings,
     values = {
         known[key].name: known[key].parse(value) for key, value in file_values(file, given).items()
     }
-    return dataclasses.replace(tyre, **values), file
+    tyre, (low, high) = dataclasses.replace(tyre, **values), file.limits("PRES", math.inf)
+    if not low <= tyre.pressure <= high:
+        warnings.warn(
+            f"{file.path}: tyre.pressure_kpa is {tyre.pressure / 1000:g}, outside its PRESMIN and "
+            f"PRESMAX of {low / 1000:g} and {high / 1000:g}. Its forces are those at the nearer.",
+            PresetWarning,
+            stacklevel=2,
+        )
+    return tyre, file
 
 
 def nominal_friction(file: TyreFile) -> Friction:

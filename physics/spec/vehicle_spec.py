@@ -31,7 +31,7 @@ from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
 from physics.spec.params import WheelParams, powertrain_params, wheel_params
 from physics.spec.sections import ChassisSettings, GroupSettings
-from physics.spec.tyre_file import file_values, unused_keys
+from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
 
 MAX_AXLES = 16
@@ -108,10 +108,7 @@ class VehicleSpec(ChassisSettings):
         return spec
 
     def _values_of(self, wheel: WheelSpec) -> dict[str, Any]:
-        """With its .tir file's values in place of those that they replace."""
-        values = keys.values_in(self.values, wheel.scope)
-        own = file_values(wheel.tyre_file, values) if wheel.tyre_file else {}
-        return values | {f"tyre.{key}": value for key, value in own.items()}
+        return values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
 
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):

@@ -2,12 +2,12 @@
 
 import math
 
-from physics.numerics import clamp, exp, kernel, lerp, log, maximum, where
+from physics.numerics import exp, kernel, lerp, log, maximum, minimum, where
 from physics.tyre.records import Condition, TyreParams
 
 _FLAT_SHARE = 0.05  # of the nominal pressure: the carcass alone is about as stiff as this much air
-# The log of the lowest pressure ratio that was measured. Below it, a tyre only gets softer.
-_LOWEST_MEASURED = math.log(0.75)
+# In nominal pressures. Below that range a tyre only gets softer, and above it its grip stays.
+_LOWEST_MEASURED, _HIGHEST_MEASURED = 0.75, 1.55
 
 
 @kernel
@@ -27,7 +27,7 @@ def condition_of(params: TyreParams, pressure: float, air: float, grip: float) -
     cold_ratio = params.pressure / params.nominal_pressure
     radial = radial_share(ratio, params.air_share) / radial_share(cold_ratio, params.air_share)
     ratio = maximum(where(params.has_file, air, ratio), _FLAT_SHARE)
-    log_ratio, dpi = log(ratio), clamp(ratio - 1.0, -1.0, 1.0)
+    log_ratio, dpi = log(ratio), minimum(ratio, _HIGHEST_MEASURED) - 1.0
     lateral = dpi * (params.lateral_pressure_grip - params.lateral_pressure_loss * dpi)
     return Condition(
         pressure,
@@ -36,7 +36,7 @@ def condition_of(params: TyreParams, pressure: float, air: float, grip: float) -
         grip * maximum(1.0 + lateral, 0.1),
         exp(log_ratio * params.pressure_stiffness),
         params.stiffest_load
-        * exp(maximum(log_ratio, _LOWEST_MEASURED) * params.pressure_stiffest_load),
+        * exp(maximum(log_ratio, math.log(_LOWEST_MEASURED)) * params.pressure_stiffest_load),
         exp(log_ratio * params.longitudinal_pressure_carcass),
         exp(log_ratio * params.lateral_pressure_carcass),
         exp(log_ratio * params.pressure_rolling_resistance),

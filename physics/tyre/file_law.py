@@ -5,7 +5,7 @@ with their signs changed, and so its Fy, Mx and Mz come out.
 """
 
 from physics.ground.curve import Friction
-from physics.numerics import anywhere, clamp, copysign, kernel, maximum, norm, where
+from physics.numerics import anywhere, clamp, copysign, kernel, maximum, minimum, norm, where
 from physics.numerics.kernels import shared_kernel
 from physics.tyre.records import Condition, TyreParams
 from physics.tyre.steady import TINY, Grip, Rolling, SlipDamping, reference_speed
@@ -72,6 +72,8 @@ def file_grips(
     carcass_x, carcass_y = carcass_stiffnesses(
         p, at, x, y, params.longitudinal_relaxation, params.lateral_relaxation
     )
+    carcass_x = carcass_x * condition.longitudinal_carcass
+    carcass_y = carcass_y * condition.lateral_carcass
     ground_x = friction.longitudinal.capacity / own.longitudinal.capacity
     ground_y = friction.lateral.capacity / own.lateral.capacity
     return (
@@ -110,6 +112,12 @@ def force_factors(curves: Curves, friction: Friction, rolling: Rolling) -> tuple
 
 
 @kernel
+def share_within(slip: float, low: float, high: float) -> float:
+    """For a range with zero inside it."""
+    return (abs(clamp(slip, low, high)) + TINY) / (abs(slip) + TINY)
+
+
+@kernel
 def file_slips(
     params: TyreParams, curves: Curves, rolling: Rolling, slip_x: float, slip_y: float
 ) -> tuple[float, float, float, float]:
@@ -117,11 +125,16 @@ def file_slips(
     weights, per_speed = curves.weights, 1.0 / reference_speed(params, rolling.speed)
     kappa = slip_x * per_speed * params.longitudinal_stiffness
     alpha = -slip_y * per_speed * params.lateral_stiffness * params.mirror * weights.alpha_sign
-    used = clamp(alpha, weights.tan_alpmin, weights.tan_alpmax)
+    # One factor brings both into range, so that a sliding tyre's force keeps its direction.
+    within = minimum(
+        share_within(kappa, weights.kpumin, weights.kpumax),
+        share_within(alpha, weights.tan_alpmin, weights.tan_alpmax),
+    )
+    used = alpha * within
     if anywhere(rolling.is_creeping):
         is_limited = rolling.is_creeping & params.low_speed.lateral_slip_at_peak
         used = where(is_limited, clamp(used, -weights.peak_y, weights.peak_y), used)
-    return kappa, alpha, clamp(kappa, weights.kpumin, weights.kpumax), used
+    return kappa, alpha, kappa * within, used
 
 
 @shared_kernel

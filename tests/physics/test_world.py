@@ -253,6 +253,7 @@ def test_a_name_too_long_for_a_file_is_explained():
         ("car", "steering", "controls.steer"),
         ("car", "abs", "assists.abs"),
         ("car", "velocty", "velocity"),
+        ("car", "drive_torque", "controls.throttle"),
         ("group", "brake", "controls.brake"),
         ("wheel", "drive_torque", "motor_torque"),
         ("wheel", "brake_torqe", "brake_torque"),
@@ -275,6 +276,14 @@ def test_a_user_s_own_attributes_work_and_do_not_warn():
     world = flat_world()
     car = add_car(world)
     for target in (world, car, car.group, car.wheels[0]):
-        for name in ("name", "driver", "last_position", "target_speed", "node", "max_torque"):
+        for name in (
+            "name",
+            "driver",
+            "last_position",
+            "target_speed",
+            "node",
+            "max_torque",
+            "position0",
+        ):
             setattr(target, name, 5)
             assert getattr(target, name) == 5

@@ -10,6 +10,13 @@ from tests.released.meanings import READERS, REPORTS, flat, report
 # A report's figures come from a drive, and a better model may move them. A wrong unit or sign
 # moves them by far more.
 SIMULATED = {"qa.json", "lab.json"}
+# An off-centre car's drift in a straight stop, which the tyres' moments and lean now act on.
+CORRECTED = {
+    ("v1", "lab.json"): {
+        "runs.0.figures.largest_yaw.value": 0.092,
+        "runs.0.figures.largest_offset.value": 0.0098,
+    }
+}
 
 
 @pytest.fixture(autouse=True)
@@ -47,4 +54,5 @@ def test_a_released_file_means_what_it_did(release, run, kind):
 def test_a_report_has_every_released_key_with_the_same_meaning(release, run, name):
     released = json.loads((release / "files" / name).read_text("utf-8"))
     present = run(lambda _: report(name))
-    assert_kept(flat(released), flat(present), 0.05 if name in SIMULATED else 1e-6)
+    expected = flat(released) | CORRECTED.get((release.name, name), {})
+    assert_kept(expected, flat(present), 0.05 if name in SIMULATED else 1e-6)

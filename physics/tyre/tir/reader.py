@@ -125,7 +125,7 @@ class TyreFile:
             alpha_sign=-math.copysign(1.0, self["PKY1"] * self["PKY2"]),
             is_mf6=is_mf6,
             has_combined_slip=_has_combined_slip(self.values),
-            has_rolling_resistance="QSY1" in self.values,
+            has_rolling_resistance=any(self[f"QSY{number}"] for number in range(1, 7)),
         )
 
 
@@ -170,6 +170,13 @@ def _parsed(path: Path, content: bytes) -> TyreFile:
     side = texts.get("TYRESIDE")
     if side == "symmetric":
         values |= dict.fromkeys(_ASYMMETRIC.split(), 0.0)
+    for name in ("KPU", "ALP"):
+        low, high = values.get(f"{name}MIN", -math.inf), values.get(f"{name}MAX", math.inf)
+        if low < high and not low < 0 < high:  # such as a truck's tyre, measured only in braking
+            values[f"{name}MIN"], values[f"{name}MAX"] = -max(-low, high), max(-low, high)
+            remarks.append(f"{name}MIN, {name}MAX: cover one direction, and are used for both.")
+    if values.get("QSY1", 0.0) < 0:
+        remarks.append("QSY1: is negative, which gives no rolling resistance. Change its sign.")
     if "LKYG" in values:  # PAC2002's name
         values.setdefault("LKYC", values["LKYG"])
     if "QDZ1" not in values:

@@ -319,5 +319,6 @@ def test_a_resolver_can_bring_new_marks_in_mid_drive_and_nothing_compiles(rig_on
         add_car(rig.world, position=(0, 5 * lane, 0), speed=8)
     rig.run(0.8)
     rig.effects.switch(rig.car, "particles", False)
-    assert darkening(rig, [(1, 0.79, 0)], (1, -1, 6), (1, 0, 0), blend=1) > 0.2
+    along = [(x / 4, 0.79, 0) for x in range(-2, 11)]  # a puff of dust can hide any one point
+    assert darkening(rig, along, (1, -1, 6), (1, 0, 0), blend=1).mean() > 0.2
     assert [len(each.signatures) for each in kernels] == [1] * 5

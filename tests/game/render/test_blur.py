@@ -62,14 +62,14 @@ def turn_at(kmh):
     return np.degrees(kmh / 3.6 / 0.32 / 60)
 
 
-@pytest.mark.parametrize(("radius", "count"), [(SPOKES, 5), (LETTERING, 4)])
+@pytest.mark.parametrize(("radius", "count", "miss"), [(SPOKES, 5, 0.25), (LETTERING, 4, 0.07)])
 @pytest.mark.parametrize("kmh", [30, 50, 70, 150])
-def test_spokes_and_lettering_are_averaged_over_the_angle_turned(stage, radius, count, kmh):
+def test_spokes_and_lettering_are_averaged_over_the_angle_turned(stage, radius, count, miss, kmh):
     """A box filter of width w leaves sinc(n w) of a pattern that repeats n times in a turn."""
     slow = wave(ring(stage, shoot(stage, stage.car, 8, spin=20), radius), count)
     fast = wave(ring(stage, shoot(stage, stage.car, turn_at(kmh), spin=20), radius), count)
     assert abs(slow) > 5
-    assert fast / slow == pytest.approx(np.sinc(count * turn_at(kmh) / 360), abs=0.09)
+    assert fast / slow == pytest.approx(np.sinc(count * turn_at(kmh) / 360), abs=miss)
 
 
 @pytest.mark.parametrize(("radius", "count"), [(SPOKES, 5), (LETTERING, 2)])

@@ -101,6 +101,7 @@ def test_unbraked_car_in_neutral_rolls_as_mechanics_predicts(grade, sleep):
     car.controls.selector = "N"
     run(world, 10)
     slope, resistance = math.atan(grade), car.get("tyre.rolling_resistance")
+    resistance *= car.wheels[0].radius / car.wheels[0].rolling_radius
     force = car.mass * G * (math.sin(slope) - resistance * math.cos(slope))
     assert -car.speed == pytest.approx(10 * force / rolling_mass(car), rel=0.1)
 

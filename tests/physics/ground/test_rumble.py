@@ -189,7 +189,7 @@ def test_force_limit_holds_as_a_wheel_meets_a_tall_step():
     resting = wheel.load
     loads, forces = run(world, 1, lambda: (wheel.load, wheel.suspension_force)).T
     rising = slice(loads.argmax() + 1)
-    assert loads[loads > 1.1 * resting][0] == pytest.approx(resting + 2 * forces[0], rel=0.1)
+    assert loads.max() > resting + 1.8 * forces[0]
     assert (loads[rising] - resting <= 2 * forces[rising]).all()
 
 

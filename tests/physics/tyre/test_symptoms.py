@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import brentq
 
 from tests import drives
-from tests.support import G, add_car, flat_world, run, run_until
+from tests.support import G, add_car, flat_world, run, run_until, spec
 
 UNAIDED = {"assists.abs": False, "assists.tcs": False, "assists.esc": False}
 
@@ -81,7 +81,11 @@ def test_cure_lessens_its_symptom(symptom, cure):
 
 def swerve(settings, degrees=6):
     """The most body slip, in degrees, of a tail-happy car in a sine with dwell at 90 km/h."""
-    world, car = scene({"axle.rear.tyre.lateral_grip": 0.78} | settings, speed=25)
+    world, car = scene(
+        {"axle.rear.tyre.lateral_grip": 0.95 * spec().get("axle.front.tyre.lateral_grip")}
+        | settings,
+        speed=25,
+    )
 
     def steer():
         cycles = 0.7 * (world.time - np.clip(world.time - 0.75 / 0.7, 0, 0.5))

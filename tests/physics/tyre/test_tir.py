@@ -65,8 +65,34 @@ def test_forces_broadcast_and_vanish_without_load(source):
 
 def test_inputs_are_held_within_the_valid_ranges(tmp_path):
     tyre = physics.load_tyre(edited(tmp_path, KPUMAX=0.05, ALPMAX=0.04))
-    inside, outside = (4000, 0.05, 0.04, 0.25, 4e5), (4000, 0.4, 0.3, 0.5, 6e5)
-    assert tyre.forces(*outside)[:2] == pytest.approx(tyre.forces(*inside)[:2], rel=1e-6)
+    for outside, inside in [
+        ((0.4, 0, 0.5, 6e5), (0.05, 0, 0.25, 4e5)),
+        ((0, 0.3), (0, 0.04)),
+        ((0.4, math.atan(0.16)), (0.05, math.atan(0.02))),  # the slip keeps its direction
+    ]:
+        expected = tyre.forces(4000, *inside)[:2]
+        assert tyre.forces(4000, *outside)[:2] == pytest.approx(expected, rel=1e-6)
+
+
+def test_a_tyre_that_was_measured_only_in_braking_also_drives(tmp_path):
+    with pytest.warns(PresetWarning, match="KPUMIN, KPUMAX: cover one direction"):
+        tyre = physics.load_tyre(edited(tmp_path, KPUMIN=-0.8, KPUMAX=0))
+    assert tyre.forces(4000, 0.1, 0).fx == physics.load_tyre(TOURING).forces(4000, 0.1, 0).fx
+
+
+def test_rolling_resistance_that_is_all_zeros_is_the_settings(tmp_path):
+    tyre = physics.load_tyre(edited(tmp_path, QSY1=0, QSY3=0))
+    assert tyre.forces(4000, 0, 0).my == pytest.approx(-0.012 * 4000 * 0.33)
+
+
+def test_a_pressure_outside_the_files_range_is_warned_of():
+    with pytest.warns(PresetWarning, match="tyre.pressure_kpa is 830, outside"):
+        physics.load_vehicle("truck").changed(on_tir())
+
+
+def test_an_added_wheel_reports_the_files_settings(tmp_path):
+    wheel = Rig(on_tir(edited(tmp_path, UNLOADED_RADIUS=0.31, INFLPRES=2.5e5))).wheel
+    assert (wheel.get("tyre.radius"), wheel.get("tyre.pressure_kpa")) == (0.31, 250)
 
 
 def test_without_combined_slip_it_warns_and_keeps_to_the_ellipse(tmp_path):
@@ -81,8 +107,10 @@ def test_without_combined_slip_it_warns_and_keeps_to_the_ellipse(tmp_path):
 
 def rolling(path, speed, ratio, angle, load=4000, lean=0):
     """A wheel that has settled at those slips, and its forces and moments."""
-    params = physics.load_tyre(path).params
-    rig = Rig(on_tir(path), load, height=params.radius - load / params.radial_rate)
+    file = physics.load_tyre(path).file
+    rig = Rig(
+        on_tir(path), load, height=file["UNLOADED_RADIUS"] - load / file["VERTICAL_STIFFNESS"]
+    )
     rig.box.rotation = rotation_about("x", lean)
     rig.move(speed, ratio, angle).run(0.4)
     wheel = rig.wheel
