@@ -27,7 +27,11 @@ _SLIP_ANGLES_DEG = (1, 2, 4, 8, 16, 40)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("preset", help=f"a preset file, or one of: {', '.join(preset_names())}")
+    parser.add_argument(
+        "preset",
+        metavar="tyre",
+        help=f"a .tir file, a vehicle, a preset file, or one of: {', '.join(preset_names())}",
+    )
     parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="a PNG, and no window")
 
 
