@@ -8,6 +8,7 @@ import physics
 from game.formats.files import path_from, refuse_overwriting, warn, write_all
 from game.formats.toml import Commented, rounded, toml_text, toml_value
 from game.imports.tyre_fit import LOADS, Fit, fit_tyre
+from game.lab.charts import PALETTE
 from game.lab.tables import printable
 from physics import (
     PRESET_FORMAT_VERSION,
@@ -19,7 +20,6 @@ from physics import (
 )
 from physics.settings import SettingError, Table
 
-_COLOURS = ("#0072b2", "#d55e00", "#009e73")
 _SLIPS = {"longitudinal": "slip ratio", "lateral": "slip angle (rad)"}
 _SIZES = ("radius", "width", "rim_radius", "nominal_load", "resting_deflection")
 
@@ -155,7 +155,7 @@ def _plot(tyre: TyreFile, fits: dict[str, Fit]) -> bytes:
     columns = figure.subplots(2, 2, sharex="col", height_ratios=(2, 1)).T
     for (forces, errors), (direction, fit) in zip(columns, fits.items(), strict=True):
         for share, colour, given, fitted in zip(
-            LOADS, _COLOURS, fit.given, fit.fitted, strict=True
+            LOADS, PALETTE[: len(LOADS)], fit.given, fit.fitted, strict=True
         ):
             forces.plot(fit.slips, given, color=colour, label=f"{share * tyre.nominal_load:.0f} N")
             forces.plot(fit.slips, fitted, "--", color=colour)

@@ -51,7 +51,7 @@ def _fit(tyre: TyreFile, direction: str, force: Callable[[Floats], ArrayLike]) -
     """`force` gives a row for each of LOADS."""
     nominal, shares = tyre.nominal_load, np.array(LOADS)
     low, high = tyre.limits("KPU" if direction == "longitudinal" else "ALP", 1.0)
-    widest = min(abs(low) or 1.0, abs(high) or 1.0)
+    widest = min(-low, high)
     half = widest * np.linspace(0, 1, 121)[1:] ** 2  # closest where the curve bends most
     slips = np.concatenate([-half[::-1], half])
     given = np.asarray(force(slips))

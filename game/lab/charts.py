@@ -15,8 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which differ to colour-blind readers too.
-_PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
-COLOUR_COUNT = len(_PALETTE)
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _SIZE = 4.4, 3.1  # inches
 _TITLE_HEIGHT = 0.8  # inches
 
@@ -60,7 +59,7 @@ def _figure(plots: Sequence[Plot], columns: int) -> Iterator["Figure"]:
 def _draw(axes: "Axes", plot: Plot) -> None:
     named = []
     for curve in plot.curves:
-        colour = _PALETTE[curve.colour % len(_PALETTE)]
+        colour = PALETTE[curve.colour % len(PALETTE)]
         (line,) = axes.plot(curve.x, curve.y, curve.style, color=colour, lw=1.4, ms=3.5)
         named += [(line, printable(curve.label)[:40])] * bool(curve.label)
     if plot.logarithmic:

@@ -11,7 +11,7 @@ from pathlib import Path
 import physics
 from game.formats.files import warn
 from game.lab import tyre_plot
-from game.lab.charts import COLOUR_COUNT, png_of
+from game.lab.charts import PALETTE, png_of
 from game.lab.results import DEG, Curve, Plot
 from game.lab.tables import printable, shown
 from game.lab.tyre_rig import Case, Run, csv_text, figures, inclination_of, measure, side_of
@@ -147,9 +147,9 @@ def _cases(arguments: argparse.Namespace, tyre: TyreModel, is_plotted: bool) -> 
     shares = _LOADS if len(cambers) == len(pressures) == 1 else (1.0,)
     loads = arguments.load or [share * tyre.nominal_load for share in shares]
     count = len(loads) * len(cambers) * len(pressures)
-    if count > (COLOUR_COUNT if is_plotted else _MOST_CASES):
+    if count > (len(PALETTE) if is_plotted else _MOST_CASES):
         raise SettingError(
-            f"--load, --camber and --pressure make {count} cases. Give at most {COLOUR_COUNT} for "
+            f"--load, --camber and --pressure make {count} cases. Give at most {len(PALETTE)} for "
             f"a plot, or {_MOST_CASES} with --csv alone."
         )
     return [Case(*each) for each in itertools.product(loads, cambers, pressures)]

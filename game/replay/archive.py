@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from physics import FRAME_VERSION
 from physics.settings import SettingError, Table, check_version, is_file, write_atomically
 
-FORMAT_VERSION = 2  # the frames' version too, so it rises with `physics.FRAME_VERSION`
+FORMAT_VERSION = FRAME_VERSION  # a replay's one version number also says how to read its frames
 MOST_BYTES = 1_500_000_000  # unpacked
 _INDEX, _FORMAT = "index.json", "skidpad replay"
 # All that zipfile and json raise for bytes that are not what they expect.

@@ -221,15 +221,14 @@ class WheelGroup(WarnsOfMisnomers):
     # Changes. Each is worked out in full before anything is written, so a refusal loses nothing.
 
     def _change_added(self, wheels: Sequence[Wheel], change: Mapping[str, Any]) -> None:
+        values = {wheel: keys.updated(wheel._values, change) for wheel in wheels}
         specs = {
-            wheel: make_wheel_spec(
-                "", (wheel.spec.x, wheel.spec.y, wheel.spec.z), keys.updated(wheel._values, change)
-            )
+            wheel: make_wheel_spec("", (wheel.spec.x, wheel.spec.y, wheel.spec.z), values[wheel])
             for wheel in wheels
         }
         self._refit({wheel: specs.get(wheel, wheel.spec) for wheel in self._wheels})
         for wheel in wheels:
-            wheel._values = keys.updated(wheel._values, change)
+            wheel._values = values[wheel]
 
     def _add_wheel(self, position: Sequence[float], settings: Mapping[str, Any]) -> Wheel:
         if len(self._wheels) >= MAX_WHEELS:

@@ -120,10 +120,7 @@ def frozen(value: Any) -> Any:
 
 def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Later values over earlier ones, as a file's go over those of the file that it extends."""
-    changed = [split(key) for key in changes]
-    return {key: value for key, value in values.items() if not _is_covered(key, changed)} | dict(
-        changes
-    )
+    return _uncovered(values, [split(key) for key in changes]) | dict(changes)
 
 
 def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -135,10 +132,14 @@ def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
         for curve in _REPLACED_BY.get(rest, ())
         if not _is_covered(scope + curve, changed)
     ]
-    kept = {key: value for key, value in values.items() if not _is_covered(key, changed + implied)}
+    kept = _uncovered(values, changed + implied)
     wider = [split(key) for key in kept]
     cleared = {"".join(each): () for each in implied if _is_covered("".join(each), wider)}
     return kept | cleared | dict(changes)
+
+
+def _uncovered(values: Mapping[str, Any], others: Collection[tuple[str, str]]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if not _is_covered(key, others)}
 
 
 def _is_covered(key: str, others: Iterable[tuple[str, str]]) -> bool:
