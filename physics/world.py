@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from physics.chassis.rigid_body import BodyKind
 from physics.collision.rays import RayCaster, RayHits
-from physics.collision.shapes import Shape, box_shape, checked_shape
+from physics.collision.shapes import Shape, box_shape, checked_shape, wound_outward
 from physics.ground.lookup import Ground, Resolver
 from physics.numerics import Floats, Vec3
 from physics.objects.body import Backend, Body, Box
@@ -27,8 +27,8 @@ from physics.recording.readout import Readout
 from physics.recording.snapshot import Snapshot
 from physics.recording.touches import Touches
 from physics.settings import checks
-from physics.solver.bullet import Dynamics
 from physics.solver.clock import Clock
+from physics.solver.probe import Probe
 from physics.solver.tables import Tables
 from physics.solver.tick import Ticker
 from physics.solver.workers import MAX_THREADS
@@ -49,19 +49,19 @@ class World(WarnsOfMisnomers):
     ) -> None:
         self._tables = tables = Tables()
         self._clock, self.ground = Clock(tables), Ground(tables)
-        dynamics, self._rays = Dynamics(tables), RayCaster(tables)
+        self._rays = RayCaster(tables)
         self._bodies: dict[int, Body] = {}
+        self._static = StaticGround(tables, self.ground, self._rays)
         self._backend = Backend(
-            tables, self._clock, self.ground, dynamics, self._rays, self._bodies
+            tables, self._clock, self.ground, self._rays, self._static, Probe(tables), self._bodies
         )
         self._rigs: Rigs[Hitch] = Rigs()
         self._triggers: list[Trigger] = []
-        self._static = StaticGround(tables, self.ground, dynamics, self._rays)
         self._resolving = Resolving(tables, self.ground, self._bodies)
         callers = ObjectCallers(
             self._bodies, self._rigs, self._static, self._resolving, self._clock
         )
-        self._ticker = Ticker(tables, self._clock, dynamics, self._rays, callers)
+        self._ticker = Ticker(tables, self._clock, self._rays, callers)
 
         tables.tick.may_sleep = bool(sleep)
         self.tick_rate = tick_rate
@@ -137,9 +137,7 @@ class World(WarnsOfMisnomers):
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back, or forward, to a snapshot of this world. Views stay valid.
 
-        A vehicle that touches only static ground goes on bit-identically. Bullet's contacts start
-        afresh, so bodies that it has in contact go on alike after each restore, but not exactly
-        as they did the first time.
+        The same calls then give the same bits.
         """
         self._clock.refuse_in_hook("restore a snapshot")
         snapshot._restore(self._backend)
@@ -203,11 +201,13 @@ class World(WarnsOfMisnomers):
         material: str | None = None,
         rotation: ArrayLike = _LEVEL,
     ) -> Body:
-        """As `add_box`, for a closed convex mesh about its centre of mass, wound anticlockwise."""
+        """As `add_box`, for a closed convex mesh about its centre of mass."""
         shape, _ = checked_shape(vertices, triangles)
         if len(shape.triangles) < 4 or np.abs(np.linalg.det(shape.corners)).sum() < 1e-9:
             raise ValueError("a hull must be a closed mesh with some volume")
-        return self._add_body(Body, shape, position, rotation, mass, kinematic, material)
+        return self._add_body(
+            Body, wound_outward(shape), position, rotation, mass, kinematic, material
+        )
 
     def add_vehicle(
         self,
@@ -215,14 +215,18 @@ class World(WarnsOfMisnomers):
         position: ArrayLike = (0, 0, 0),
         heading: float = 0.0,
         speed: float = 0.0,
+        ghost: bool = False,
     ) -> Vehicle:
-        """On the ground at or below `position`, at ride height, rolling at `speed`."""
+        """On the ground at or below `position`, at ride height, rolling at `speed`.
+
+        A ghost meets the static and kinematic world, but no other vehicle and no loose body.
+        """
         self._clock.refuse_in_hook("add a vehicle")
         if not isinstance(spec, VehicleSpec):
             raise TypeError(f"give a spec from physics.load_vehicle, not {spec!r}")
         count = len(self._bodies)
         try:
-            vehicle = Vehicle(self, self._backend, self._rigs, spec)
+            vehicle = Vehicle(self, self._backend, self._rigs, spec, bool(ghost))
             vehicle.teleport(position, heading, speed)
         except Exception:
             for unfinished in self.bodies[count:]:

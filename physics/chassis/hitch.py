@@ -17,6 +17,7 @@ from physics.numerics import (
     transformed,
     turned,
 )
+from physics.numerics.kernels import shared_kernel
 
 _GAP_RECOVERY = 0.2  # share of a gap closed in a substep (Baumgarte stabilisation)
 _MOST_RECOVERY_SPEED = 0.5  # m/s, so that coupling from a distance does not throw anything
@@ -34,6 +35,8 @@ class Coupling:
     tractor_point: Vec3  # m, in the tractor's frame
     force: Vec3  # N on the trailer, world frame; from its stand while it is uncoupled
     roll_torque: float  # N m on the trailer
+    steady_force: Vec3  # `force`, set aside during an impact
+    steady_roll_torque: float
 
 
 @kernel
@@ -84,9 +87,12 @@ def limit_articulation(
         apply_impulse(tractor, ZERO, -moment)
 
 
-@kernel
-def solve_hitch(coupling: Coupling, trailer: BodyState, tractor: BodyState, step: float) -> None:
-    """Corrects the joint's force so that its two points end the substep together."""
+@shared_kernel
+def solve_hitch(coupling: Coupling, trailer: BodyState, tractor: BodyState, step: float) -> float:
+    """Corrects the joint's force so that its two points end the substep together.
+
+    Returns the m/s by which they were going to miss.
+    """
     arm = to_world(trailer.axes, coupling.point)
     tractor_arm = to_world(tractor.axes, coupling.tractor_point)
     gap = trailer.position + arm - tractor.position - tractor_arm
@@ -104,7 +110,7 @@ def solve_hitch(coupling: Coupling, trailer: BodyState, tractor: BodyState, step
     ahead = tractor.axes.forward
     articulation = math.atan2(dot(ahead, trailer.axes.left), dot(ahead, trailer.axes.forward))
     room = (FIFTH_WHEEL_STOP if is_fifth_wheel else BALL_STOP) - abs(articulation)
-    is_jackknifed = room < 5.0 * step
+    is_jackknifed, miss = room < 5.0 * step, 0.0
     for _ in range(_SWEEPS if is_fifth_wheel or is_jackknifed else 1):
         if is_fifth_wheel:
             hold_roll(coupling, trailer, tractor, step)
@@ -118,3 +124,5 @@ def solve_hitch(coupling: Coupling, trailer: BodyState, tractor: BodyState, step
         impulse = transformed(adjugate, error) * scale
         apply_joint_impulse(coupling, trailer, tractor, impulse, 0.0)
         coupling.force += impulse * (1.0 / step)
+        miss = max(miss, length(error) / step)
+    return miss

@@ -2,13 +2,12 @@
 
 import enum
 import math
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from physics.collision.tree import TriangleCache
 from physics.collision.triangles import OrientedBox, swept
 from physics.numerics import (
     Axes,
-    Ints,
     Matrix3,
     Vec3,
     absolute,
@@ -24,27 +23,14 @@ from physics.numerics import (
 )
 
 STANDARD_GRAVITY = 9.81  # m/s2; springs and nominal loads are sized for it
-MAX_NEIGHBOURS = 48
 
 
 class BodyKind(enum.IntEnum):
     NONE = 0  # a spare row; also row 0, which stands for the static ground
     STATIC = 1
     KINEMATIC = 2
-    DYNAMIC = 3  # Bullet moves it
-    WHEELED = 4  # the substeps move it
-
-
-class Rest:
-    """How a loose body has lain, and what load wheels have put on it, for holding it still."""
-
-    position: Vec3  # m; it has stayed near this pose
-    axes: Axes
-    time: float  # s for which it has stayed there
-    reaction: Vec3  # N s a tick from wheels, smoothed
-    moment: Vec3  # N m s a tick from wheels, smoothed
-    held_reaction: Vec3  # `reaction` when the body was last awake
-    held_moment: Vec3
+    DYNAMIC = 3  # a loose body
+    WHEELED = 4
 
 
 class RideMatrix(NamedTuple):
@@ -58,6 +44,7 @@ class RideMatrix(NamedTuple):
 class BodyState:
     kind: BodyKind
     asleep: bool
+    is_ghost: bool  # it meets no other free body
     position: Vec3  # m, the centre of mass
     axes: Axes
     velocity: Vec3  # m/s, world frame
@@ -77,24 +64,28 @@ class BodyState:
     extent: Vec3  # m, the reach along each of its axes; set only on a body with wheels
     first_triangle: int
     triangle_count: int
+    first_piece: int  # of its hull
+    piece_count: int
 
-    velocity_changed: bool  # Bullet must be told
-    rest: Rest
+    still_time: float  # s for which it has been still enough to sleep
+    rest_position: Vec3  # m; a loose body has stayed near this pose for that long
+    rest_axes: Axes
+    remembered: int  # contacts, for warm starting
 
     # The fields below last one tick.
-    clock: float  # s into the tick at which the pose holds
+    clock: float  # s into the tick at which the pose holds; 0 unless it is being stepped
     start_position: Vec3
     start_axes: Axes
-    mean_velocity: Vec3  # m/s that takes it from the start pose to the end pose
-    mean_angular_velocity: Vec3
     island: int  # row of the first body among those stepped together; 0 if not stepped
     next_in_island: int
-    is_independent: bool  # on an island's first body: no hook, and no push on an outside body
-    hull_near: bool  # something is near its hull, so Bullet must see it
-    reaction: Vec3  # N s, from wheels on it while it is treated as immovable
-    reaction_moment: Vec3
+    is_independent: bool  # on an island's first body: it has no hook and no ray
+    hull_near: bool  # its hull or a wheel's side bore on something
     neighbour_count: int
-    neighbours: Annotated[Ints, MAX_NEIGHBOURS]  # body rows
+    first_neighbour: int
+    knock_speed: float  # m/s that another body's blow could give it
+    next_knock_speed: float
+    noted_velocity: Vec3  # m/s, by the rigid solver
+    noted_angular_velocity: Vec3
 
     ground_cache: TriangleCache
 
@@ -173,23 +164,23 @@ def is_moving(body: BodyState) -> bool:
 
 @kernel
 def swept_shape(body: BodyState, shift: Vec3, turn: Vec3, margin: float) -> OrientedBox:
-    """The box round the body's shape as it shifts and turns from its start pose."""
-    angle, corner = absolute(to_local(body.start_axes, turn)), absolute(body.box_centre)
+    """The box round the body's shape as it shifts and turns."""
+    angle, corner = absolute(to_local(body.axes, turn)), absolute(body.box_centre)
     corner += body.box_half
     swing = Vec3(
         angle.y * corner.z + angle.z * corner.y,
         angle.z * corner.x + angle.x * corner.z,
         angle.x * corner.y + angle.y * corner.x,
     )
-    centre = body.start_position + to_world(body.start_axes, body.box_centre)
-    return swept(OrientedBox(centre, body.start_axes, body.box_half + swing), shift, margin)
+    centre = body.position + to_world(body.axes, body.box_centre)
+    return swept(OrientedBox(centre, body.axes, body.box_half + swing), shift, margin)
 
 
 @kernel
 def box_seen_from(body: BodyState, box: OrientedBox, tick: float) -> OrientedBox:
-    """The box in the body's start frame, swept by the body's own motion through the tick."""
-    arm = box.centre - body.start_position
-    frame = body.start_axes
+    """The box in the body's frame, swept by the body's own motion through the tick."""
+    arm = box.centre - body.position
+    frame = body.axes
     axes = Axes(
         to_local(frame, box.axes.forward),
         to_local(frame, box.axes.left),
@@ -213,7 +204,6 @@ def integrate(body: BodyState, step: float) -> None:
 
     body.position += body.velocity * step
     body.axes = turned(body.axes, body.angular_velocity * step)
-    body.mean_angular_velocity += body.angular_velocity * step
     body.clock += step
 
     if energy > 1e-200:

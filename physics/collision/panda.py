@@ -25,17 +25,6 @@ def transform_of(position: Vec3, axes: Axes) -> TransformState:
     return TransformState.make_pos_quat_scale(LVector3f(*position), turn, _UNIT_SCALE)
 
 
-def pose_of(transform: TransformState) -> tuple[Vec3, Axes]:
-    """The axes are made in float64, so that they are square to that precision."""
-    w, x, y, z = transform.get_quat()
-    two = 2.0 / (w * w + x * x + y * y + z * z)
-    return Vec3(*transform.get_pos()), Axes(
-        Vec3(1 - two * (y * y + z * z), two * (x * y + w * z), two * (x * z - w * y)),
-        Vec3(two * (x * y - w * z), 1 - two * (x * x + z * z), two * (y * z + w * x)),
-        Vec3(two * (x * z + w * y), two * (y * z - w * x), 1 - two * (x * x + y * y)),
-    )
-
-
 def triangle_mesh(shape: Shape) -> BulletTriangleMeshShape:
     points: Any = PTA_LVecBase3f.empty_array(len(shape.vertices))
     indices: Any = PTA_int.empty_array(shape.triangles.size)

@@ -1,7 +1,7 @@
 """The one ray interface. Bullet finds the triangle, and the hit on it is refined in float64.
 
-Rays have a Bullet world of their own, in which every shape is triangles and a body is present only
-while rays pass near it. So they are exact, and casting them never changes how anything moves.
+In Bullet's world every shape is triangles, and a body is present only while rays pass near it. So
+rays are exact, and casting them never changes how anything moves.
 """
 
 import weakref
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 from panda3d.bullet import BulletRigidBodyNode, BulletTriangleMeshShape, BulletWorld
-from panda3d.core import LPoint3f
+from panda3d.core import ConfigVariableBool, LPoint3f
 
 from physics.collision.panda import transform_of, triangle_mesh
 from physics.collision.shapes import Shape
@@ -41,7 +41,7 @@ class Targets(Protocol):
 
     @property
     def bodies_in_use(self) -> Rows[Any]:
-        """Each has a `position`, `axes` and `reach`."""
+        """Each has a `position`, `axes` and `reach`. Rays pass through one that `is_ghost`."""
 
     def triangles_of(self, row: int) -> Rows[Triangle]: ...
 
@@ -55,6 +55,8 @@ class _Proxy:
 
 class RayCaster:
     def __init__(self, targets: Targets) -> None:
+        # Nothing frees Panda3D's cache of poses when there is no window.
+        ConfigVariableBool("transform-cache").set_value(False)
         self._targets, self._shapes = targets, targets.shapes
         self._world = BulletWorld()
         self._meshes: dict[str, Rows[Triangle]] = {}
@@ -120,7 +122,7 @@ class RayCaster:
         points, position = np.concatenate([starts, ends]).T.copy(), bodies["position"]
         low, high = points.min(axis=1), points.max(axis=1)
         gaps = np.maximum(low - position, position - high)
-        is_near = (gaps < bodies["reach"][:, None]).all(axis=1)
+        is_near = (gaps < bodies["reach"][:, None]).all(axis=1) & ~bodies["is_ghost"]
         wanted = {
             row: position[row].tobytes() + bodies["axes"][row].tobytes()
             for row in is_near.nonzero()[0].tolist()

@@ -11,7 +11,6 @@ from physics.numerics import Floats, Ints, Rows, new_rows
 from physics.settings import checks
 
 MAX_TRIANGLES = 10_000_000
-_MOST_SPLITS = 20_000  # in one round of subdivision
 
 # Corner 4x + 2y + z of a box, where each of x, y and z is 0 or 1; anticlockwise from outside.
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
@@ -72,22 +71,11 @@ def triangle_rows(
     return rows
 
 
-def subdivided(shape: Shape, longest: float) -> Shape:
-    """The same surface with long edges halved, within a budget; itself if it has none."""
-    done, corners = [], shape.corners
-    while True:
-        lengths = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
-        is_long = lengths.max(axis=1) > longest
-        if not 0 < is_long.sum() <= _MOST_SPLITS:
-            break
-        done.append(corners[~is_long])
-        order = (lengths[is_long].argmax(axis=1)[:, None] + np.arange(3)) % 3
-        a, b, c = np.take_along_axis(corners[is_long], order[:, :, None], axis=1).swapaxes(0, 1)
-        corners = np.vstack([np.stack([a, (a + b) / 2, c], 1), np.stack([(a + b) / 2, b, c], 1)])
-    if not done:
-        return shape
-    vertices = np.vstack([*done, corners]).reshape(-1, 3)
-    return Shape(vertices, np.arange(len(vertices)).reshape(-1, 3))
+def wound_outward(shape: Shape) -> Shape:
+    """A convex shape, with each triangle anticlockwise from outside."""
+    is_inward = np.linalg.det(shape.corners - shape.corners.mean(axis=(0, 1))) < 0
+    triangles = np.where(is_inward[:, None], shape.triangles[:, ::-1], shape.triangles)
+    return Shape(shape.vertices, triangles)
 
 
 def box_shape(size: Floats) -> Shape:

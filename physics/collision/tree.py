@@ -169,30 +169,36 @@ def refresh(cache: TriangleCache, tree: Tree, low: Vec3, high: Vec3, ahead: Vec3
 
 
 @kernel
-def gather_static(
-    tree: Tree, cache: TriangleCache, box: OrientedBox, found: Rows[NearTriangle], count: int
-) -> int:
-    """Adds the triangles that touch the box. The new count can exceed the room in `found`.
+def next_near(
+    tree: Tree, cache: TriangleCache, low: Vec3, high: Vec3, cursor: int
+) -> tuple[int, int]:
+    """As `next_triangle`, with the cursor for the next call. Start with a cursor of -1.
 
     The cache only saves the walk: the triangles and their order are the same without it.
     """
-    extent = world_extent(box)
+    if cache.is_filled and cache.count <= _CACHED_TRIANGLES and contains(cache.bounds, low, high):
+        for index in range(cursor + 1, cache.count):
+            if bounds_overlap(tree.triangles[cache.rows[index]], low, high):
+                return cache.rows[index], index
+        return -1, cursor
+    row = next_triangle(tree, low, high, cursor)
+    return row, row
+
+
+@kernel
+def gather_static(
+    tree: Tree, cache: TriangleCache, box: OrientedBox, found: Rows[NearTriangle], count: int
+) -> int:
+    """Adds the triangles that touch the box. The new count can exceed the room in `found`."""
+    extent, cursor = world_extent(box), -1
     low, high = box.centre - extent, box.centre + extent
-    is_cached = cache.is_filled and cache.count <= _CACHED_TRIANGLES
-    is_cached = is_cached and contains(cache.bounds, low, high)
-    row, index = -1, 0
     while True:
-        if is_cached:
-            row = cache.rows[index] if index < cache.count else -1
-            index += 1
-        else:
-            row = next_triangle(tree, low, high, row)
+        row, cursor = next_near(tree, cache, low, high, cursor)
         if row < 0:
             return count
         triangle = tree.triangles[row]
-        if bounds_overlap(triangle, low, high):
-            lanes = as_bits(box_touches(box, triangle))
-            if lanes and count < len(found):
-                near = found[count]
-                near.world, near.owner, near.lanes = triangle, 0, lanes
-            count += lanes != 0
+        lanes = as_bits(box_touches(box, triangle))
+        if lanes and count < len(found):
+            near = found[count]
+            near.world, near.owner, near.carrier, near.lanes = triangle, 0, 0, lanes
+        count += lanes != 0

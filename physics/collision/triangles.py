@@ -33,6 +33,7 @@ class NearTriangle:
 
     world: Triangle
     owner: int  # body row; 0 is the static ground
+    carrier: int  # the owner, if that is a free body; else 0
     lanes: int  # a bit for each lane whose box it touches
     local: Triangle  # in the owner's frame; unused for static ground
 
@@ -152,3 +153,15 @@ def inner_margin(triangle: Triangle, point: Vec3) -> float:
     """Squared distance from a point's projection to the nearest edge's line; negative outside."""
     a = triangle.a
     return project_onto(edges_of(triangle.b - a, triangle.c - a), point - a)[2]
+
+
+@kernel
+def boxes_touch(one: OrientedBox, two: OrientedBox) -> bool:
+    """Looks for a gap along each box's axes. A few near misses get through."""
+    apart = two.centre - one.centre
+    for box, other in ((one, two), (two, one)):
+        for axis in range(3):
+            reach = dot(absolute(to_local(other.axes, box.axes[axis])), other.half)
+            if abs(dot(apart, box.axes[axis])) > box.half[axis] + reach:
+                return False
+    return True

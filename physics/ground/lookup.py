@@ -118,10 +118,8 @@ class Ground:
         return list(self._materials)
 
     def sliding_friction(self, tag: str | None) -> float:
-        """For Bullet, which multiplies the two bodies' values: 0.6 between dry surfaces."""
-        material = self.material_for(tag)
-        capacity = material.friction.longitudinal.capacity if material.friction else 1.15
-        return 0.67 * capacity * material.grip
+        """Of a loose body. Two materials' values are multiplied: 0.6 between dry surfaces."""
+        return _sliding_friction(self.material_for(tag))
 
     def add_surface(self, collider: object, tag: str | None) -> int:
         if tag is not None and not isinstance(tag, str):
@@ -202,4 +200,10 @@ class Ground:
         preset = self.friction_row(friction) if friction else -1
         rumble = packed(material.rumble or Rumble())
         self._materials[row] = material
-        self._owner.ground.materials[row] = preset, material.grip, material.drag, rumble
+        sliding = _sliding_friction(material)
+        self._owner.ground.materials[row] = preset, material.grip, sliding, material.drag, rumble
+
+
+def _sliding_friction(material: Material) -> float:
+    capacity = material.friction.longitudinal.capacity if material.friction else 1.15
+    return 0.67 * capacity * material.grip

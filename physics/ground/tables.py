@@ -12,6 +12,7 @@ MAX_SURFACE_PRESETS = 16
 class MaterialRow:
     friction: int  # row of its preset among the frictions; -1 leaves the tyre's own
     grip: float
+    sliding_friction: float  # of a body on it; the two materials' values are multiplied
     drag: float  # N per kN of load per (m/s)^2
     rumble: Rumble
 

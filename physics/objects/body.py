@@ -10,10 +10,11 @@ from physics.collision.rays import RayCaster
 from physics.collision.shapes import Shape, solid_inertia, triangle_rows
 from physics.ground.lookup import Ground
 from physics.numerics import Floats
+from physics.objects.mesh import StaticGround
 from physics.objects.misnomers import WarnsOfMisnomers
 from physics.settings import checks
-from physics.solver.bullet import Dynamics
 from physics.solver.clock import Clock
+from physics.solver.probe import Probe
 from physics.solver.tables import Tables
 
 Memento = tuple[Any, ...]  # what an object remembers beside its rows, for a snapshot
@@ -25,8 +26,9 @@ class Backend(NamedTuple):
     tables: Tables
     clock: Clock
     ground: Ground
-    dynamics: Dynamics
     rays: RayCaster
+    static: StaticGround
+    probe: Probe
     bodies: dict[int, "Body"]  # by row, in the order of their adding
 
 
@@ -42,7 +44,7 @@ class Wheels(Protocol):
 class Body(WarnsOfMisnomers):
     """A convex rigid body, made by a `World`. Vectors are NumPy copies, in the world frame."""
 
-    _is_box = False
+    _skin = 0.01  # m to which its edges are rounded, if it is free
 
     def __init__(
         self, world: Any, backend: Backend, shape: Shape, material: str | None, kind: BodyKind
@@ -161,8 +163,8 @@ class Body(WarnsOfMisnomers):
         bodies["position"][self._row], bodies["axes"][self._row] = position, rotation.T
         self.jumps += 1
         self._tables.wake_near(self._live_row)
-        if self._state.kind != BodyKind.WHEELED:
-            self._tell_bullet()
+        self._state.remembered = 0
+        self.wake()
 
     def _set_shape(self, shape: Shape) -> None:
         self._shape = self._tables.shapes[self._row] = shape
@@ -172,6 +174,8 @@ class Body(WarnsOfMisnomers):
         bodies["box_half"][self._row] = (high - low) / 2
         self._state.reach = max(self._state.reach, self._shape_reach())
         self._tables.set_block("body_triangles", self._row, triangle_rows(shape, self._surface))
+        is_free = self._state.kind >= BodyKind.DYNAMIC
+        self._tables.set_hull(self._row, shape, self._skin if is_free else 0.0)
 
     def _shape_reach(self) -> float:
         return float(np.linalg.norm(self._shape.vertices, axis=1).max())
@@ -182,19 +186,10 @@ class Body(WarnsOfMisnomers):
             return
         self._state.mass = mass
         self._tables.state.bodies["inertia"][self._row] = solid_inertia(self._shape, mass)
-        self._tell_bullet()
-
-    def _tell_bullet(self) -> None:
-        self._enter_bullet()
         self.wake()
-
-    def _enter_bullet(self) -> None:
-        friction = self._backend.ground.sliding_friction(self._material)
-        self._backend.dynamics.set_body(self._row, self._shape, self._is_box, friction)
 
     def _remove(self) -> None:
         self._tables.wake_near(self._row)
-        self._backend.dynamics.remove_body(self._row)
         self._tables.remove_body(self._row)
         self._backend.ground.remove_surface(self._surface)
         del self._backend.bodies[self._row]
@@ -217,13 +212,10 @@ class Body(WarnsOfMisnomers):
         if self._group:
             self._group._recall(of_group)
         self._set_shape(shape)
-        self._enter_bullet()
         self.jumps += 1
 
 
 class Box(Body):
-    _is_box = True
-
     @property
     def size(self) -> Floats:
         return np.array(self._state.box_half * 2.0)

@@ -1,7 +1,7 @@
 """The work that a tick hands to the objects that stand for its rows."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from physics.objects.body import Body
@@ -28,8 +28,8 @@ class ObjectCallers:
         self._static.build_tree()
         self._resolving.update()
 
-    def rig_rows(self, row: int) -> list[int]:
-        return [body._row for body in self._rigs.rig_of(self._bodies[row])]
+    def unseen_rows(self, row: int) -> Collection[int]:
+        return self._rigs.unseen_rows(self._bodies[row])
 
     def run_hooks(self, row: int) -> None:
         if group := group_of(self._bodies[row]):

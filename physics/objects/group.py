@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from physics.chassis.rigid_body import BodyKind
+from physics.chassis.skid import FOOT_RADIUS
 from physics.collision.shapes import solid_inertia
 from physics.ground.lookup import Resolver
 from physics.numerics import ZERO, Packs, Vec3
@@ -146,7 +147,7 @@ class WheelGroup(WarnsOfMisnomers):
     def reset(self) -> None:
         """Clears spring travel, spin, load, anchors and contact history."""
         reset_wheels(self._wheel_rows())
-        coupling = self._state.coupling
+        coupling, self.body._state.remembered = self._state.coupling, 0
         coupling.force, coupling.roll_torque = ZERO, 0.0
         self._match_powertrain()
         self.body.wake()
@@ -270,11 +271,13 @@ class WheelGroup(WarnsOfMisnomers):
         bodies["unsprung"][row] = fit.unsprung
         hubs = np.array([corner.mount for corner in fit.corners])
         sizes = np.array(list(map(_wheel_reach, specs.values())))
+        if (stand := self._stand()) is not None:
+            hubs, sizes = np.vstack([hubs, stand]), np.append(sizes, FOOT_RADIUS)
         body._state.reach = max(body._shape_reach(), *(np.linalg.norm(hubs, axis=1) + sizes))
         farthest = np.vstack([np.abs(hubs) + sizes[:, None], np.abs(body.shape.vertices)])
         bodies["extent"][row] = farthest.max(axis=0)
         body._group = self
-        body._tell_bullet()
+        body.wake()
         self._clock.check_wheel_rate(state.simulation.wheel_rate)
 
     def _rearrange(self, wheels: tuple[Wheel, ...]) -> None:
@@ -289,7 +292,7 @@ class WheelGroup(WarnsOfMisnomers):
         self._tables.set_block("wheels", self.body._row, rows)
 
     def _dissolve(self) -> None:
-        """With its last wheel gone, the body is Bullet's again."""
+        """With its last wheel gone, the body is a loose one again."""
         body = self.body
         self._clock.refuse_in_hook("remove wheels")
         self._rigs.uncouple_all(body)
@@ -299,7 +302,7 @@ class WheelGroup(WarnsOfMisnomers):
         body._state.kind, body._state.inertia = BodyKind.DYNAMIC, self._state.base_inertia
         self._tables.state.bodies["unsprung"][body._row] = 0.0
         body._state.reach = body._shape_reach()
-        body._tell_bullet()
+        body.wake()
 
 
 def group_of(body: Body) -> WheelGroup | None:

@@ -89,10 +89,10 @@ def write_group(
 
 
 def skid_rows(shape: Shape, stand: Vec3 | None) -> Rows[SkidPoint]:
-    """A point at each vertex of Bullet's hull, and one at the foot of a trailer's leg."""
+    """A point at each vertex of the hull's core, and one at the foot of a trailer's leg."""
     points = shape.inset(SKIN)
     rows = new_rows(SkidPoint, len(points) + (stand is not None))
-    rows["local"][: len(points)] = points
+    rows["local"][: len(points)] = rows["place"][: len(points)] = points
     if stand is not None:
         rows[len(points)].local = stand + Vec3(0.0, 0.0, FOOT_RADIUS)
         rows[len(points)].is_stand = True

@@ -1,4 +1,4 @@
-"""The static meshes, kept alike in the triangle tree, Bullet's dynamics and the ray world."""
+"""The static meshes, kept alike in the triangle tree and the ray world."""
 
 import itertools
 from collections.abc import Sequence
@@ -15,7 +15,6 @@ from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.lookup import Ground
 from physics.numerics import Rows, new_rows
 from physics.numerics.records import joined
-from physics.solver.bullet import Dynamics
 from physics.solver.tables import Tables
 
 
@@ -28,8 +27,8 @@ class Mesh:
 
 
 class StaticGround:
-    def __init__(self, tables: Tables, ground: Ground, dynamics: Dynamics, rays: RayCaster) -> None:
-        self._tables, self._ground, self._dynamics, self._rays = tables, ground, dynamics, rays
+    def __init__(self, tables: Tables, ground: Ground, rays: RayCaster) -> None:
+        self._tables, self._ground, self._rays = tables, ground, rays
         self._rows: dict[Mesh, Rows[Triangle]] = {}
         self._names = (f"mesh {number}" for number in itertools.count())
         self._is_tree_current = True
@@ -69,17 +68,11 @@ class StaticGround:
         self._rows[mesh] = triangle_rows(shape, indices if is_one else indices[kept], along_piece)
         self._is_tree_current = False
         if len(shape.triangles):
-            bullet_shape = triangle_mesh(shape)
-            commonest = self._ground.surface(int(np.bincount(indices).argmax()))[1]
-            self._dynamics.add_mesh(
-                mesh._name, shape, bullet_shape, self._ground.sliding_friction(commonest)
-            )
-            self._rays.add_mesh(mesh._name, bullet_shape, self._rows[mesh])
+            self._rays.add_mesh(mesh._name, triangle_mesh(shape), self._rows[mesh])
         return mesh
 
     def remove(self, mesh: Mesh) -> None:
         if len(self._rows.pop(mesh)):
-            self._dynamics.remove_mesh(mesh._name)
             self._rays.remove_mesh(mesh._name)
         for surface in mesh._surfaces:
             self._ground.remove_surface(surface)

@@ -1,6 +1,7 @@
 """Puts a group on the ground, already in balance, so that it neither drops nor lurches."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from physics.chassis.rigid_body import STANDARD_GRAVITY
 from physics.numerics import Floats
 from physics.numerics.packs.table import words_of
 from physics.objects.group import WheelGroup
+from physics.objects.room import fit_of, tyre_rises
 from physics.solver.wheel_row import place_hubs
 from physics.suspension.kinematics import ride_jacobian
 
@@ -15,9 +17,27 @@ _SEARCH_DEPTH = 10_000.0  # m
 _UP = np.array([0.0, 0.0, 1.0])
 
 
-def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> None:
+class Placed(NamedTuple):
+    is_over_ground: bool
+    has_room: bool
+
+
+def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> Placed:
+    """A ray under each hub is quick, and is right unless the rest of a tyre meets something."""
+    for by_shape in (False, True):
+        is_over_ground = _stand(group, position, heading, speed, by_shape)
+        has_room, is_at_rest = fit_of(group)
+        if is_at_rest:
+            break
+    return Placed(is_over_ground, has_room)
+
+
+def _stand(
+    group: WheelGroup, position: Floats, heading: float, speed: float, by_shape: bool
+) -> bool:
+    """Returns whether there is ground below."""
     body, backend = group.body, group.body._backend
-    rig = [each._row for each in group._rigs.rig_of(body)]
+    rig = group._rigs.unseen_rows(body)
     group.reset()
     rows = group._wheel_rows()
     springs, tyre_rates = rows.suspension.params, _radial_rates(group)
@@ -43,8 +63,11 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
         up, reach = rotation[:, 2], 2.0 * max(wheel.radius for wheel in group.wheels)
         contacts = centre + rest_contacts @ rotation.T
         hits = backend.rays.cast(contacts + up * reach, contacts - up * reach, rig)
-        is_ground = hits.hit & ~hits.is_back
+        is_ground = hits.hit & ~(hits.is_back & (hits.body_row > 0))  # a mesh has no inside
         rises = np.where(is_ground, (hits.point - contacts) @ up, 0.0)
+        if by_shape:
+            body._move(centre, rotation)
+            rises = tyre_rises(group, rises, springs.static_load / tyre_rates)
         (heave, roll, pitch), loads = _balance(group, rest_contacts, rates, rises, rotation, height)
         tilted = up - rotation[:, 1] * roll + rotation[:, 0] * pitch
         rotation = _facing(heading, tilted / np.linalg.norm(tilted))
@@ -66,6 +89,7 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
         state.contact.material = backend.tables.ground.tag_materials[hits.tag]
         words_of(state.slip.friction)[:] = words_of(rows.tyre.params.friction)
     group._match_powertrain()
+    return is_over_ground
 
 
 def _radial_rates(group: WheelGroup) -> Floats:

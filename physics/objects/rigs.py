@@ -2,6 +2,7 @@
 
 from typing import Generic, Protocol, TypeVar
 
+from physics.chassis.rigid_body import BodyKind
 from physics.objects.body import Body
 
 COUPLING_REACH = 0.5  # m; a trailer farther than this from the hitch is brought to it
@@ -53,6 +54,19 @@ class Rigs(Generic[AnyJoint]):
             for hitch in self._hitches_of(member):
                 rig += [end for end in (hitch.tractor, hitch.trailer) if end not in rig]
         return rig
+
+    def towed_by(self, body: Body) -> list[Body]:
+        behind = [hitch.trailer for hitch in self.hitches if hitch.tractor is body]
+        return behind and behind + self.towed_by(behind[0])
+
+    def unseen_rows(self, body: Body) -> set[int]:
+        """Of the bodies that its own rays pass through: its rig, and for a ghost all free ones."""
+        rows = {each._row for each in self.rig_of(body)}
+        if body._state.is_ghost:
+            bodies = body._tables.bodies_in_use
+            is_free = (bodies["kind"] >= BodyKind.DYNAMIC) & ~bodies["is_ghost"]
+            rows.update(is_free.nonzero()[0].tolist())
+        return rows
 
     def refit(self, body: Body) -> None:
         """After a vehicle's settings have changed."""

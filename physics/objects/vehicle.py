@@ -1,6 +1,7 @@
 """A vehicle: a body with the wheels and the powertrain that its spec describes."""
 
 import math
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -8,14 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.chassis.rigid_body import BodyKind
+from physics.chassis.skid import SKIN
 from physics.numerics import Floats, Vec3, dot
 from physics.objects.body import Backend, Body, Memento
 from physics.objects.group import WheelGroup
 from physics.objects.misnomers import CONTROL_NAMES
-from physics.objects.placement import place
+from physics.objects.placement import Placed, place
 from physics.objects.rigs import Rigs
+from physics.objects.room import SEARCH_RADIUS, fit_of, places_round
 from physics.objects.wheel import Wheel
 from physics.settings import checks, normal_name
+from physics.solver.clock import SimulationWarning
 from physics.solver.outputs import VehicleOutput
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
@@ -27,7 +31,7 @@ _RPM = 30 / math.pi
 
 
 class Scrape(NamedTuple):
-    """A skid point that touched the ground in the last tick."""
+    """A place where the body bore on something in the last tick."""
 
     local_point: Floats  # m from the centre of mass, in the body frame
     force: float  # N, the mean over the tick
@@ -40,10 +44,13 @@ class Vehicle(Body):
     """Made by `world.add_vehicle`."""
 
     _right_names = CONTROL_NAMES | {"motor_torque": "group.set_motor_torque(...)"}
+    _skin = SKIN
 
-    def __init__(self, world: Any, backend: Backend, rigs: Rigs[Any], spec: VehicleSpec) -> None:
+    def __init__(
+        self, world: Any, backend: Backend, rigs: Rigs[Any], spec: VehicleSpec, ghost: bool = False
+    ) -> None:
         super().__init__(world, backend, spec.shape, "metal", BodyKind.WHEELED)
-        self._spec = spec
+        self._spec, self._state.is_ghost = spec, ghost
         self.group = _VehicleGroup(self, rigs)
         self.controls, self.assists = self.group.controls, self.group.assists
         self.group._refit({Wheel(self.group, each, {}): each for each in spec.wheels})
@@ -52,6 +59,11 @@ class Vehicle(Body):
     def wheels(self) -> tuple[Wheel, ...]:
         """Front to back, left before right."""
         return self.group.wheels
+
+    @property
+    def ghost(self) -> bool:
+        """Whether it passes through other vehicles and loose bodies."""
+        return bool(self._state.is_ghost)
 
     @property
     def spec(self) -> VehicleSpec:
@@ -103,13 +115,37 @@ class Vehicle(Body):
             self.group._change_added(added, for_all)
 
     def teleport(self, position: ArrayLike, heading: float = 0.0, speed: float = 0.0) -> None:
-        """Puts it on the ground at or below `position`, and its trailers in line behind it."""
+        """Puts it on the ground at or below `position`, and its trailers in line behind it.
+
+        Where they have no room, it takes the nearest free place and warns.
+        """
         where = checks.vector("position", position)
         heading, speed = checks.finite("heading", heading), checks.finite("speed", speed, -1e3, 1e3)
         if not self.wheels:
             raise ValueError("a vehicle with no wheels cannot stand: assign its position instead")
-        place(self.group, where, heading, speed)
-        self.group._rigs.bring_trailers(self, heading, speed)
+        wanted = self._place_rig(where, heading, speed)
+        if wanted.has_room:
+            return
+        for other in places_round(self.group, where, heading):
+            placed = self._place_rig(other, heading, speed)
+            if placed.has_room and placed.is_over_ground >= wanted.is_over_ground:
+                outcome = f"it stands {math.dist(other[:2], where[:2]):.2f} m away"
+                break
+        else:
+            self._place_rig(where, heading, speed)
+            outcome = f"none within {SEARCH_RADIUS:g} m, so it overlaps what is there"
+        warnings.warn(
+            f"the {self._spec.name} has no room at {where.round(2).tolist()}: {outcome}",
+            SimulationWarning,
+            stacklevel=2,
+        )
+
+    def _place_rig(self, position: Floats, heading: float, speed: float) -> Placed:
+        placed, rigs = place(self.group, position, heading, speed), self.group._rigs
+        rigs.bring_trailers(self, heading, speed)
+        trailers: list[Any] = rigs.towed_by(self)
+        has_room = placed.has_room and all(fit_of(each.group)[0] for each in trailers)
+        return Placed(placed.is_over_ground, has_room)
 
     def shift(self, gears: int) -> None:
         """Changes up, or down if negative, while the selector is in "D"."""
@@ -186,7 +222,7 @@ class Vehicle(Body):
             return []
         return [
             Scrape(
-                np.array(point.local),
+                np.array(point.place),
                 float(point.impulse) / self._backend.clock.tick_length,
                 float(point.slide_speed),
                 float(point.impact_speed),

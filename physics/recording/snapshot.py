@@ -24,7 +24,6 @@ class Snapshot:
     def _restore(self, backend: Backend) -> None:
         if backend is not self._backend:
             raise ValueError("a snapshot can be restored only to the world that it was taken of")
-        backend.dynamics.clear()
         present = dict.fromkeys(backend.bodies.values())
         for body in present:
             body._forget_rows()

@@ -26,9 +26,10 @@ from physics.solver.wheel_row import WheelRow
 from physics.suspension.impulses import body_speed, update_contact_mobility, update_spring_mobility
 from physics.suspension.kinematics import carrier_pose, steered_angle
 from physics.suspension.records import Suspension
-from physics.tyre.contact import ContactPoint, Nearby, ellipsoid_of, find_contact
+from physics.tyre.contact import ContactPoint, Nearby, find_contact
 from physics.tyre.patch import add_rumble, choose_material, orient_contact
 from physics.tyre.records import Contact, Tyre
+from physics.tyre.shape import tread_of
 
 _MOST_DROP = 100.0  # m/s2, about, at which a spring can push a wheel down
 
@@ -92,9 +93,8 @@ def touch_ground(
     axle = to_world(end_axes, suspension.state.axle)
     first, count = wheel.first_candidate, wheel.candidate_count
     nearby = Nearby(first, count, state.candidates, state.near, state.bodies)
-    found = find_contact(
-        ellipsoid_of(tyre.params, body.position + end, axle), nearby, end - start, step
-    )
+    tread = tread_of(tyre.params, body.position + end, axle, body.axes.up)
+    found = find_contact(tread, nearby, end - start, step)
 
     last_material = state.ground.materials[tyre.state.contact.material]
     reach = 0.02 + _MOST_DROP * step * step + last_material.rumble.amplitude
@@ -127,7 +127,7 @@ def set_up_contact(
     contact.predicted_separation_speed = dot(velocity, found.normal)
     axle = to_world(body.axes, suspension.state.axle)
     orient_contact(tyre.state, axle, found.normal, body.axes.up, state.bodies, step)
-    update_contact_mobility(suspension, contact, body, state.bodies, wheel_count)
+    update_contact_mobility(suspension, contact, body, wheel_count)
     rumbles = state.ground.materials[contact.material].rumble.amplitude > 0.0
     if anywhere(rumbles):
         only(contact, rumbles).predicted_velocity = velocity
@@ -150,7 +150,8 @@ def follow_ground(
         ground = state.bodies[contact.ground]
         centre = ground.position + ground.velocity * (body.clock - ground.clock)
         arm = body.position + contact.arm - centre
-        only(contact, contact.ground > 0).ground_arm = arm
+        on_body = only(contact, contact.ground > 0)
+        on_body.ground_arm, on_body.ground_velocity = arm, point_velocity(ground, arm)
         velocity -= point_velocity(ground, arm)
         centripetal -= cross(ground.angular_velocity, cross(ground.angular_velocity, arm))
     contact.chord_velocity = centripetal * (0.5 * step)

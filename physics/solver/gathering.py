@@ -1,5 +1,7 @@
 """Gathers the triangles near a group for one tick, and keeps the moving ones in place."""
 
+import math
+
 from physics.chassis.rigid_body import (
     BodyKind,
     BodyState,
@@ -8,10 +10,16 @@ from physics.chassis.rigid_body import (
     pose_at,
     swept_shape,
 )
-from physics.chassis.skid import SKIN
-from physics.chassis.stand import grown_to_foot, is_on_stand
+from physics.chassis.skid import is_on_stand
 from physics.collision.tree import gather_static, refresh
-from physics.collision.triangles import NearTriangle, OrientedBox, box_touches, swept, world_extent
+from physics.collision.triangles import (
+    NearTriangle,
+    OrientedBox,
+    box_touches,
+    boxes_touch,
+    swept,
+    world_extent,
+)
 from physics.numerics import (
     ZERO,
     Axes,
@@ -21,6 +29,7 @@ from physics.numerics import (
     anywhere,
     as_bits,
     cross,
+    dot,
     each_where,
     kernel,
     length,
@@ -30,30 +39,37 @@ from physics.numerics import (
 )
 from physics.solver.contacts import steering_of
 from physics.solver.group_row import GroupRow
-from physics.solver.state import State, skid_range, triangle_range, wheels_of
+from physics.solver.neighbours import path_in_tick
+from physics.solver.rigid.rows import any_tangent
+from physics.solver.state import State, neighbours_of, skid_range, triangle_range, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.settings import ContactKind
+from physics.tyre.shape import SIDEWALL_RADIUS
 
 _UNFORESEEN = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
 _MOST_TRAVEL_SPEED = 6.0  # m/s of suspension travel that it allows for
+_SIDE_ON = 0.5  # cosine between a face and the axle, from which a sidewall may meet it
 _CACHE_TIME, _CACHE_DISTANCE = 0.5, 2.0  # s and m that the cache of triangles looks ahead, at most
 
 
 @kernel
-def gather(box: OrientedBox, body: BodyState, loose_too: bool, state: State, count: int) -> int:
-    """Adds static triangles, and those of the body's neighbours that have no wheels."""
+def carrier_of(row: int, state: State) -> int:
+    return row if state.bodies[row].kind >= BodyKind.DYNAMIC else 0
+
+
+@kernel
+def gather(box: OrientedBox, body: BodyState, state: State, count: int) -> int:
+    """Adds static triangles, and those of the body's neighbours."""
     count = gather_static(state.tree, body.ground_cache, box, state.near, count)
-    for row in body.neighbours[: body.neighbour_count]:
+    for row in neighbours_of(body, state):
         owner = state.bodies[row]
-        if owner.kind == BodyKind.WHEELED or (owner.kind == BodyKind.DYNAMIC and not loose_too):
-            continue
         local_box = box_seen_from(owner, box, state.tick[0].length)
         for triangle in state.body_triangles[triangle_range(owner)]:
             lanes = as_bits(box_touches(local_box, triangle))
             if lanes and count < len(state.near):
                 near = state.near[count]
                 near.local, near.world.tag = triangle, triangle.tag
-                near.owner, near.lanes = row, lanes
+                near.owner, near.carrier, near.lanes = row, carrier_of(row, state), lanes
             count += lanes != 0
     return count
 
@@ -68,16 +84,20 @@ def add_ray_plane(near: NearTriangle, wheel: WheelRow, body: BodyState, state: S
     size = 10.0 * wheel.tyre.params.radius + 2.0 * length(shift)
     point = to_local(owner.start_axes, wheel.ray.point - owner.start_position)
     normal = to_local(owner.start_axes, wheel.ray.normal)
-    tangent_x = unit(
-        cross(normal, Vec3(1.0, 0.0, 0.0) if abs(normal.x) < 0.7 else Vec3(0.0, 1.0, 0.0))
-    )
+    tangent_x = any_tangent(normal)
     tangent_y = cross(tangent_x, normal)
     plane = near.local
     plane.a = point + tangent_y * (2.0 * size)
     plane.b = point + (tangent_x * -1.8 - tangent_y) * size
     plane.c = point + (tangent_x * 1.8 - tangent_y) * size
     plane.normal, plane.tag, plane.distance_gradient = normal, wheel.ray.tag, ZERO
-    near.world, near.owner = plane, wheel.ray.body
+    near.world, near.owner, near.carrier = plane, wheel.ray.body, carrier_of(wheel.ray.body, state)
+
+
+@kernel
+def unforeseen_distance(body: BodyState, tick: float) -> float:
+    """m by which a body may leave its straight path in a tick."""
+    return 0.03 + (body.knock_speed + 0.5 * _UNFORESEEN * tick) * tick
 
 
 @kernel
@@ -100,7 +120,28 @@ def wheel_path(
         tyre.radius + stroke + lift,
     )
     box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
-    return swept(box, point_velocity(body, arm) * tick, 0.03 + 0.5 * _UNFORESEEN * tick * tick)
+    return swept(box, point_velocity(body, arm) * tick, unforeseen_distance(body, tick))
+
+
+@kernel
+def is_obstructed(wheel: WheelRow, body: BodyState, first: int, last: int, state: State) -> bool:
+    """Whether any of these gathered triangles may reach a wheel's sidewall or rim in this tick."""
+    pose, is_near = wheel.suspension.state, False
+    arm, axle = to_world(body.axes, pose.hub), to_world(body.axes, pose.axle)
+    shift, reach = point_velocity(body, arm) * state.tick[0].length, wheel.tyre.params.radius
+    for near in state.near[first:last]:
+        normal, corner, path = near.world.normal, near.world.a, shift
+        if near.owner:
+            owner = state.bodies[near.owner]
+            normal = to_world(owner.axes, near.local.normal)
+            corner = owner.position + to_world(owner.axes, near.local.a)
+            path -= (
+                point_velocity(owner, body.position + arm - owner.position) * state.tick[0].length
+            )
+        height = dot(normal, body.position + arm - corner)
+        least = abs(height) + min(dot(normal, path) * math.copysign(1.0, height), 0.0)
+        is_near |= anywhere((least < SIDEWALL_RADIUS * reach) | (abs(dot(normal, axle)) > _SIDE_ON))
+    return is_near
 
 
 @kernel
@@ -108,7 +149,8 @@ def list_candidates(wheel: WheelRow, lane: int, first: int, last: int, state: St
     """Lists the wheel's own among these rows of gathered triangles."""
     count = state.tick[0].candidate_count
     for row in range(first, last):
-        state.candidates[count].triangle = row
+        candidate = state.candidates[count]
+        candidate.triangle, candidate.carrier = row, state.near[row].carrier
         count += (state.near[row].lanes >> lane) & 1
     wheel.candidate_count += count - state.tick[0].candidate_count
     state.tick[0].candidate_count = count
@@ -124,7 +166,8 @@ def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int
         if anywhere(wheel.tyre.params.contact == ContactKind.SHAPE):
             lift = state.ground.materials[wheel.tyre.state.contact.material].rumble.amplitude
             path = wheel_path(wheel, body, turn, lift, tick.length)
-            count = gather(path, body, True, state, count)
+            count = gather(path, body, state, count)
+            tick.is_rigid = tick.is_rigid or is_obstructed(wheel, body, first, count, state)
         last = count
         for lane, one in enumerate(each_where(wheel, True)):
             has_plane = group.wants_rays and one.ray.is_wanted and one.ray.hit
@@ -142,22 +185,38 @@ def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int
 
 
 @kernel
-def gather_group(body: BodyState, group: GroupRow, state: State, count: int) -> int:
-    """Returns the new count of near triangles, which can exceed the room for them."""
+def is_hull_near_anything(body: BodyState, state: State) -> bool:
     tick = state.tick[0].length
-    margin = SKIN + 0.02 + 0.5 * _UNFORESEEN * tick * tick
-    path = swept(OrientedBox(body.position, body.axes, body.extent), body.velocity * tick, margin)
+    shift, turn = body.velocity * tick, body.angular_velocity * tick
+    box = swept_shape(body, shift, turn, unforeseen_distance(body, tick))
+    for row in neighbours_of(body, state):
+        if carrier_of(row, state) or boxes_touch(box, path_in_tick(state.bodies[row], tick)):
+            return True
+    return gather_static(state.tree, body.ground_cache, box, state.near[:0], 0) > 0
+
+
+@kernel
+def refresh_cache(body: BodyState, state: State) -> None:
+    path = path_in_tick(body, state.tick[0].length)
     low, high = path.centre - world_extent(path), path.centre + world_extent(path)
     ahead = body.velocity * min(_CACHE_TIME, _CACHE_DISTANCE / max(length(body.velocity), 1e-9))
     refresh(body.ground_cache, state.tree, low, high, ahead)
-    first = count = gather_for_wheels(body, group, state, count)
-    box = swept_shape(body, body.velocity * tick, body.angular_velocity * tick, margin)
-    points = state.skid_points[skid_range(group)]
-    if is_on_stand(group.coupling, points):
-        box = grown_to_foot(box, body, points)
-    count = gather(box, body, False, state, count)
-    group.first_near, group.near_count = first, count - first
-    return count
+
+
+@kernel
+def gather_group(body: BodyState, group: GroupRow, state: State, count: int) -> int:
+    """Also says whether the rigid solver is needed.
+
+    Returns the new count of near triangles, which can exceed the room for them.
+    """
+    tick = state.tick[0]
+    tick.is_rigid = (
+        tick.is_rigid
+        or group.has_ray_tyres
+        or is_on_stand(group.coupling, state.skid_points[skid_range(group)])
+        or is_hull_near_anything(body, state)
+    )
+    return gather_for_wheels(body, group, state, count)
 
 
 @kernel

@@ -31,11 +31,9 @@ class GroupRow:
     stays_awake: bool  # for a hook
     has_ray_tyres: bool
     wants_rays: bool  # for any of its wheels, in this tick
-    scraping: bool  # a skid point touched the ground in the last tick
+    scraping: bool  # its hull bore on something in the last tick
     diverged: bool  # its state stopped being finite
-    still_time: float  # s
-    first_near: int  # the triangles near its body in this tick
-    near_count: int
+    first_speeds: int  # row of its first wheel among the rigid solver's copies, within a tick
 
     inputs: DriverInputs
     coupling: Coupling

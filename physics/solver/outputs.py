@@ -95,7 +95,7 @@ class BodyOutput:
     start_position: Vec3  # m, at the start of the tick
     start_axes: Axes
     reach: float  # m, from the centre of mass to the farthest part; 0 for a spare row
-    hull_near: bool  # something was near enough its hull to hit it
+    hull_near: bool  # its hull or a wheel's side bore on something
 
 
 @view_of(GroupRow)

@@ -4,12 +4,15 @@ import enum
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import BodyState
-from physics.chassis.skid import SkidContact, SkidPoint
+from physics.chassis.skid import SkidPoint
+from physics.collision.hulls import Hulls
+from physics.collision.manifold import Manifold
 from physics.collision.tree import Bounds, Tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.tables import GroundTables
 from physics.numerics import Ints, Packs, Rows, Vec3, kernel
 from physics.numerics.packs.table import block
+from physics.solver.constraint import Constraint, Part, Remembered, WheelSpeeds
 from physics.solver.group_row import GroupRow
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.contact import Candidate
@@ -20,8 +23,27 @@ class Phase(enum.IntEnum):
     """Independent islands go first, so that threads can take them in any order."""
 
     INDEPENDENT = 0
-    SHARED = 1  # islands with a hook, a ray, or a body that other islands can push too
+    SHARED = 1  # islands with a hook or a ray
     WORKER = 2  # one thread's part of the independent ones
+    PROBE = 3  # no tick: one body's contacts are found, and nothing moves
+
+
+class Stage(enum.IntEnum):
+    """What comes next for the island being stepped."""
+
+    GATHER = 0
+    HOOKS = 1
+    FORCES = 2
+    JOLTS = 3  # the forces have changed a velocity so much that there may be new impacts
+
+
+class Request(enum.IntEnum):
+    """What a compiled half of a tick wants from Python."""
+
+    DONE = 0
+    HOOKS = 1
+    ROOM = 2
+    RAYS = 3
 
 
 class Tick:
@@ -33,12 +55,13 @@ class Tick:
     may_sleep: bool
     body_count: int  # rows in use, spare ones among them
     sweep_count: int
+    pair_count: int
 
     phase: Phase
     row: int  # the body that the phase has got to, so that it can stop for a hook and go on
     end_row: int
     substep: int
-    paused: bool  # for the hooks of this substep
+    stage: Stage
 
     # Of the island being stepped:
     substeps: int
@@ -47,8 +70,10 @@ class Tick:
     wheeled_count: int
     near_count: int
     candidate_count: int
+    is_rigid: bool  # something is near a hull or a wheel's side, so the rigid solver runs
+    speeds_count: int
+    constraint_count: int
 
-    bullet_steps: int  # that Bullet must take for this tick; 0 if it has nothing to do
     diverged: bool  # some body's state stopped being finite
 
 
@@ -57,7 +82,16 @@ class SweepEntry:
 
     bounds: Bounds
     body: int  # row
-    moving: bool
+    next_solid: int  # index of the next entry that is not a ghost's
+
+
+class Pair:
+    """Two bodies whose bounds overlap."""
+
+    one: int  # row
+    two: int
+    is_tested: bool
+    may_touch: bool  # by their oriented boxes
 
 
 class State(NamedTuple):
@@ -67,16 +101,23 @@ class State(NamedTuple):
     wheels: Packs[WheelRow]
     skid_points: Rows[SkidPoint]
     body_triangles: Rows[Triangle]  # each in its body's frame
+    hulls: Hulls
+    memory: Rows[Remembered]  # a block of `REMEMBERED` for each body row
     tree: Tree
     ground: GroundTables
     tyre_files: Packs[Coefficients]  # a pack for each mix of files that a pack of wheels has
     sweep: Rows[SweepEntry]
+    pairs: Rows[Pair]
+    neighbours: Ints  # body rows, a block for each awake body
 
     # Scratch, for the island being stepped:
     members: Ints  # body rows
     near: Rows[NearTriangle]
     candidates: Rows[Candidate]
-    skid_contacts: Rows[SkidContact]
+    parts: Rows[Part]  # the two being tested
+    manifold: Manifold
+    constraints: Rows[Constraint]
+    wheel_speeds: Rows[WheelSpeeds]
 
 
 @kernel
@@ -90,9 +131,9 @@ def skid_range(group: GroupRow) -> slice:
 
 
 @kernel
-def near_range(group: GroupRow) -> slice:
-    """Of the triangles near the group's body."""
-    return slice(group.first_near, group.first_near + group.near_count)
+def neighbours_of(body: BodyState, state: State) -> Ints:
+    """The rows of the bodies that it may touch in this tick."""
+    return state.neighbours[body.first_neighbour : body.first_neighbour + body.neighbour_count]
 
 
 @kernel

@@ -2,18 +2,17 @@
 
 import math
 
-from physics.chassis.rigid_body import BodyKind, BodyState
+from physics.chassis.rigid_body import BodyKind, BodyState, pose_at
 from physics.numerics import ZERO, entry_kernel, kernel, length, orthonormalised
 from physics.numerics.kernels import with_fixed_types
-from physics.solver.gathering import gather_group
-from physics.solver.handover import check_hull_on_ground, hand_over
-from physics.solver.sleep import SLEEP_DELAY, is_still
-from physics.solver.state import Phase, State, skid_range
-from physics.solver.substep import step_island
+from physics.solver.gathering import gather_group, refresh_cache
+from physics.solver.rigid.stages import resolve_impacts
+from physics.solver.sleep import is_ready_to_sleep
+from physics.solver.state import Phase, Request, Stage, State, skid_range
+from physics.solver.substep import apply_forces, move_island, touch_ground
 
 MAX_SUBSTEPS = 8
 LONGEST_SUBSTEP = 0.05  # s
-DONE, WANTS_HOOKS, WANTS_ROOM = range(3)
 
 
 @kernel
@@ -50,23 +49,30 @@ def list_island(first: int, state: State) -> int:
 
 
 @kernel
-def begin_island(first: int, state: State) -> None:
+def begin_island(first: int, state: State) -> bool:
+    """Returns False if it wants more room."""
     tick = state.tick[0]
     tick.wheeled_count = list_island(first, state)
-    tick.hooked, tick.candidate_count = False, 1
+    tick.hooked, tick.candidate_count, tick.speeds_count, tick.substep = False, 1, 1, 0
+    tick.is_rigid = tick.wheeled_count < tick.member_count or tick.phase == Phase.PROBE
+    for row in state.members[: tick.member_count]:
+        refresh_cache(state.bodies[row], state)
     for row in state.members[: tick.wheeled_count]:
         tick.hooked |= state.groups[row].hooked
-    rate, count = 0.0, 0
+    rate, count = 0.0 if tick.wheeled_count else tick.wheel_rate, 0
     for row in state.members[: tick.wheeled_count]:
         group = state.groups[row]
         rate = max(rate, own_rate(group.simulation.wheel_rate, tick.wheel_rate))
         count = gather_group(state.bodies[row], group, state, count)
-        if group.scraping:
+        group.first_speeds = tick.speeds_count
+        tick.speeds_count += group.wheel_count
+        if group.scraping and tick.phase != Phase.PROBE:
             group.scraping = False
             for point in state.skid_points[skid_range(group)]:
                 point.impulse = point.impact_speed = point.slide_speed = 0.0
     tick.near_count = count
     tick.substeps = substep_count(rate, tick.length)
+    return count <= len(state.near) and tick.speeds_count <= len(state.wheel_speeds)
 
 
 @kernel
@@ -84,20 +90,47 @@ def end_island(state: State) -> None:
         body, group = state.bodies[row], state.groups[row]
         if not is_finite(body):
             body.position, body.axes = body.start_position, body.start_axes
-            body.velocity = body.angular_velocity = body.mean_angular_velocity = ZERO
+            body.velocity = body.angular_velocity = ZERO
             group.diverged = tick.diverged = True
-        body.axes = orthonormalised(body.axes)
-        body.mean_velocity = (body.position - body.start_position) * (1.0 / tick.length)
-        body.mean_angular_velocity *= 1.0 / tick.length
-        if body.kind == BodyKind.WHEELED:
-            check_hull_on_ground(body, group, state)
-        group.still_time = group.still_time + tick.length if is_still(body, group, state) else 0.0
-        may_sleep &= group.still_time >= SLEEP_DELAY
+        body.axes, body.clock = orthonormalised(body.axes), 0.0
+        may_sleep &= is_ready_to_sleep(body, group, state)
     if may_sleep:
         for row in members:
             body = state.bodies[row]
-            body.asleep, state.groups[row].still_time = True, 0.0
+            body.asleep, body.still_time = True, 0.0
             body.velocity = body.angular_velocity = ZERO
+
+
+@kernel
+def step_island(state: State) -> Request:
+    """Takes the substeps that are left, from the stage at which the last call stopped."""
+    tick = state.tick[0]
+    step = tick.length / tick.substeps
+    while tick.substep < tick.substeps:
+        if tick.stage == Stage.HOOKS:
+            tick.stage = Stage.FORCES
+            if tick.hooked and tick.phase != Phase.PROBE:
+                return Request.HOOKS
+        if tick.is_rigid and not resolve_impacts(state, step):
+            return Request.ROOM
+        if tick.stage == Stage.FORCES:
+            touch_ground(state, step)
+            if tick.phase == Phase.PROBE:
+                break
+            if apply_forces(state, step):
+                tick.stage = Stage.JOLTS
+                continue
+        move_island(state, step)
+        tick.stage, tick.substep = Stage.HOOKS, tick.substep + 1
+    return Request.DONE
+
+
+@kernel
+def move_kinematic_bodies(state: State) -> None:
+    for body in state.bodies[1 : state.tick[0].body_count]:
+        if body.kind == BodyKind.KINEMATIC:
+            position, axes = pose_at(body, state.tick[0].length)
+            body.position, body.axes = position, orthonormalised(axes)
 
 
 @with_fixed_types
@@ -105,28 +138,25 @@ def end_island(state: State) -> None:
 def advance(state: State) -> int:
     """Runs the tick on from where it stands.
 
-    It stops for what only Python can do, and says which: Python does that and calls again.
-    So only groups with a hook pay for Python.
+    It stops for what only Python can do, and returns that `Request`: Python does it and calls
+    again. So only groups with a hook pay for Python.
     """
     tick = state.tick[0]
     while tick.row < tick.end_row:
         first = state.bodies[tick.row]
         if first.island == tick.row and first.is_independent == (tick.phase != Phase.SHARED):
-            if not tick.paused:
-                tick.substep = 0
-                begin_island(tick.row, state)
-                if tick.near_count > len(state.near):
-                    return WANTS_ROOM
-            while tick.substep < tick.substeps:
-                tick.paused = tick.hooked and not tick.paused
-                if tick.paused:
-                    return WANTS_HOOKS
-                step_island(state)
-                tick.substep += 1
+            if tick.stage == Stage.GATHER:
+                if not begin_island(tick.row, state):
+                    return int(Request.ROOM)
+                tick.stage = Stage.HOOKS
+            request = step_island(state)
+            if request != Request.DONE or tick.phase == Phase.PROBE:
+                return int(request)
             end_island(state)
+            tick.stage = Stage.GATHER
         tick.row += 1
         if tick.row == tick.end_row and tick.phase == Phase.INDEPENDENT:
             tick.row, tick.phase = 1, Phase.SHARED
     if tick.phase != Phase.WORKER:
-        hand_over(state)
-    return DONE
+        move_kinematic_bodies(state)
+    return int(Request.DONE)

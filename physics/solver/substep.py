@@ -3,22 +3,17 @@
 import math
 
 from physics.chassis.aero import apply_aero
-from physics.chassis.hitch import apply_joint_impulse, solve_hitch
+from physics.chassis.hitch import apply_joint_impulse
 from physics.chassis.rigid_body import (
-    BodyKind,
     BodyState,
     apply_impulse,
     integrate,
-    update_mobility,
 )
-from physics.chassis.skid import find_skid_contacts, report_scrapes, solve_skid_contacts
-from physics.chassis.stand import warm_start_stand, withdraw_stand_force
 from physics.numerics import (
     ZERO,
     Packs,
     abreast,
     anywhere,
-    each_where,
     is_not,
     kernel,
     only,
@@ -32,14 +27,14 @@ from physics.solver.contacts import find_contacts
 from physics.solver.gathering import place_moving
 from physics.solver.group_row import GroupRow
 from physics.solver.look_ahead import look_ahead
-from physics.solver.state import State, near_range, skid_range, wheels_of
+from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
+from physics.solver.state import State, wheels_of
 from physics.solver.torques import set_torques
 from physics.solver.wheel_row import WheelRow
 from physics.suspension.corner import force_over_substep, integrate_travel, solve_corner
 from physics.suspension.impulses import (
     contact_force,
     contact_velocity,
-    note_reaction,
     share_impulses,
 )
 from physics.tyre.anchor import break_anchors, relax_anchors, update_anchors
@@ -58,24 +53,32 @@ _STEP_PER_SWEEP = 0.009  # s; one sweep of a longer substep lags, which takes aw
 
 
 @kernel
-def step_island(state: State) -> None:
-    """Each stage runs for all the island's groups before the next, as they push on each other."""
-    tick, bodies, groups = state.tick[0], state.bodies, state.groups
-    step = tick.length / tick.substeps
-    members, wheeled = state.members[: tick.member_count], state.members[: tick.wheeled_count]
-
+def touch_ground(state: State, step: float) -> None:
+    tick, bodies = state.tick[0], state.bodies
     look_ahead(state, 0)
     place_moving(state.near[: tick.near_count], bodies, (tick.substep + 1) * step)
-    for row in members[tick.wheeled_count :]:
-        update_mobility(bodies[row])
-    for row in wheeled:
-        find_contacts(bodies[row], groups[row], state, step)
+    for row in state.members[: tick.wheeled_count]:
+        find_contacts(bodies[row], state.groups[row], state, step)
+
+
+@kernel
+def apply_forces(state: State, step: float) -> bool:
+    """Each stage runs for all the island's groups before the next, as they push on each other.
+
+    Returns whether the rigid solver must look for impacts again.
+    """
+    tick, bodies, groups = state.tick[0], state.bodies, state.groups
+    wheeled = state.members[: tick.wheeled_count]
 
     look_ahead(state, 1)
-    for row in members:
+    if tick.is_rigid:
+        meet_treads(state, step)
+    for row in state.members[: tick.member_count]:
         bodies[row].velocity += tick.gravity * step
     for row in wheeled:
         warm_start(bodies[row], groups[row], state, step)
+    if tick.is_rigid:
+        carry_forces(state, step)
 
     for row in wheeled:
         body, group = bodies[row], groups[row]
@@ -86,17 +89,20 @@ def step_island(state: State) -> None:
         solve_friction(body, group, state, step)
 
     look_ahead(state, 3)
-    for row in wheeled:
-        coupling = groups[row].coupling
-        if coupling.tractor:
-            solve_hitch(coupling, bodies[row], bodies[coupling.tractor], step)
-    for row in members:
-        body, group = bodies[row], groups[row]
-        if body.kind == BodyKind.WHEELED:
-            solve_skid_points(body, group, state, step)
-            for wheel in abreast(wheels_of(group, state)):
-                integrate_travel(wheel.suspension, body, step)
-                age_tyre(wheel.tyre, step)
+    if tick.is_rigid:
+        return solve_forces(state, step)
+    if tick.wheeled_count > 1:
+        solve_hitches(state, step)
+    return False
+
+
+@kernel
+def move_island(state: State, step: float) -> None:
+    for row in state.members[: state.tick[0].member_count]:
+        body = state.bodies[row]
+        for wheel in abreast(wheels_of(state.groups[row], state)):
+            integrate_travel(wheel.suspension, body, step)
+            age_tyre(wheel.tyre, step)
         integrate(body, step)
 
 
@@ -111,12 +117,9 @@ def warm_start(body: BodyState, group: GroupRow, state: State, step: float) -> N
             airborne.normal.force = airborne.longitudinal.force = airborne.lateral.force = 0.0
             airborne.ground = 0
         on_tyre, in_spring = contact_force(contact) * step, suspension.state.force * step
-        impulse, moment = share_impulses(
-            suspension, contact, body, state.bodies, on_tyre, in_spring
-        )
+        impulse, moment = share_impulses(suspension, contact, on_tyre, in_spring)
         apply_impulse(body, impulse, moment)
     coupling = group.coupling
-    warm_start_stand(body, coupling, state.skid_points[skid_range(group)], step)
     if coupling.tractor:
         impulse, twist = coupling.force * step, coupling.roll_torque * step
         apply_joint_impulse(coupling, body, state.bodies[coupling.tractor], impulse, twist)
@@ -133,7 +136,7 @@ def solve_corners(body: BodyState, group: GroupRow, state: State, step: float) -
                 suspension.params.side != partner.suspension.params.side
             ) & partner.tyre.enabled
             elastic = force_over_substep(suspension, partner.suspension, has_bar, wheel.tyre, step)
-            more = solve_corner(suspension, elastic, wheel.tyre, body, state.bodies, step)
+            more = solve_corner(suspension, elastic, wheel.tyre, body, step)
             impulse, moment = impulse + more[0], moment + more[1]
         apply_impulse(body, impulse, moment)
 
@@ -142,7 +145,7 @@ def solve_corners(body: BodyState, group: GroupRow, state: State, step: float) -
 def measure_grips(body: BodyState, group: GroupRow, state: State, step: float) -> None:
     for wheel in abreast(wheels_of(group, state)):
         contact = wheel.tyre.state.contact
-        velocity = contact_velocity(wheel.suspension, contact, body, state.bodies)
+        velocity = contact_velocity(wheel.suspension, contact, body)
         file, grip = (
             beside(state.tyre_files, wheel.tyre.file_row),
             state.ground.materials[contact.material].grip,
@@ -183,28 +186,13 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
         on_tyre = commit_friction(tyre, materials[contact.material], step) * step
-        impulse, moment = share_impulses(suspension, contact, body, state.bodies, on_tyre, 0.0)
+        impulse, moment = share_impulses(suspension, contact, on_tyre, 0.0)
         spin_up = total(
             wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.change)
         )
         report_slip(tyre, beside(state.tyre_files, tyre.file_row), step)
         moment += total(wheel, contact_moment(tyre.state)) * step
         apply_impulse(body, impulse, moment - to_world(body.axes, spin_up))
-        for one in each_where(contact, contact.ground > 0):
-            note_reaction(one, body, state.bodies[one.ground], step)
     if may_be_anchored:
         break_anchors(wheels.tyre)
         relax_anchors(wheels.tyre, body.axes.up, gravity, step)
-
-
-@kernel
-def solve_skid_points(body: BodyState, group: GroupRow, state: State, step: float) -> None:
-    points, coupling = state.skid_points[skid_range(group)], group.coupling
-    withdraw_stand_force(body, coupling, points, step)
-    if group.near_count:
-        near, is_coupled = state.near[near_range(group)], coupling.tractor > 0
-        count = find_skid_contacts(
-            state.skid_contacts, body, points, is_coupled, near, state.bodies, step
-        )
-        solve_skid_contacts(state.skid_contacts[:count], body, group.scrape_friction)
-        group.scraping |= report_scrapes(state.skid_contacts[:count], body, points, coupling, step)

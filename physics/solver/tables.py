@@ -2,12 +2,13 @@
 
 import heapq
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from physics.chassis.rigid_body import BodyState
-from physics.chassis.skid import SkidContact, SkidPoint
+from physics.chassis.rigid_body import BodyKind, BodyState
+from physics.chassis.skid import SkidPoint
+from physics.collision.manifold import new_manifold
 from physics.collision.shapes import Shape
 from physics.collision.tree import build_tree
 from physics.collision.triangles import NearTriangle, Triangle
@@ -23,9 +24,11 @@ from physics.numerics.packs.table import (
     write_row,
 )
 from physics.numerics.records import as_bytes, field_at, viewed_rows
+from physics.solver.constraint import REMEMBERED, Constraint, Part, Remembered, WheelSpeeds
 from physics.solver.group_row import GroupRow
+from physics.solver.hull_store import HullStore
 from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
-from physics.solver.state import State, SweepEntry, Tick
+from physics.solver.state import Pair, State, SweepEntry, Tick
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.contact import Candidate
 from physics.tyre.tir.coefficients import Coefficients
@@ -44,20 +47,31 @@ _BLOCKS: dict[Pool, tuple[str, str, str]] = {
 _SAVED_BYTES = {"bodies": field_at(BodyState, "neighbour_count")[1]}
 
 
-def scratch_tables(bodies: int, triangles: int = 2048) -> dict[str, Any]:
+def scratch_tables(bodies: int) -> dict[str, Any]:
     """The tables that last while one island is stepped."""
     return {
         "members": np.zeros(bodies, np.int64),
-        "near": new_rows(NearTriangle, triangles),
-        "candidates": new_rows(Candidate, WIDTH * triangles + 2),
-        "skid_contacts": new_rows(SkidContact, 256),
+        "near": new_rows(NearTriangle, 256),
+        "candidates": new_rows(Candidate, WIDTH * 256 + 2),
+        "parts": new_rows(Part, 2),
+        "manifold": new_manifold(),
+        "constraints": new_rows(Constraint, 64),
+        "wheel_speeds": new_rows(WheelSpeeds, 16),
     }
 
 
 def with_more_room(state: State) -> State:
-    """For the triangles that the last island wanted to gather."""
-    room = scratch_tables(len(state.bodies), 2 * int(state.tick[0].near_count))
-    return state._replace(**room)
+    """For all that the tick has counted and could not list. What it has listed is kept."""
+    tick = state.tick[0]
+    near, pairs = grown(state.near, tick.near_count), grown(state.pairs, tick.pair_count)
+    return state._replace(
+        near=near,
+        candidates=grown(state.candidates, WIDTH * len(near) + 2),
+        constraints=grown(state.constraints, tick.constraint_count),
+        wheel_speeds=grown(state.wheel_speeds, tick.speeds_count),
+        pairs=pairs,
+        neighbours=state.neighbours if pairs is state.pairs else np.zeros(2 * len(pairs), np.int64),
+    )
 
 
 class SavedTables(NamedTuple):
@@ -82,6 +96,7 @@ def _outputs_of(state: State) -> Outputs:
 
 class Tables:
     def __init__(self) -> None:
+        self._hull_store = HullStore()
         self.state = State(
             tick=new_rows(Tick, 1),
             bodies=new_rows(BodyState, 4),
@@ -89,10 +104,14 @@ class Tables:
             wheels=new_packs(WheelRow, WIDTH),
             skid_points=new_rows(SkidPoint, 32),
             body_triangles=new_rows(Triangle, 32),
+            hulls=self._hull_store.hulls,
+            memory=new_rows(Remembered, 4 * REMEMBERED),
             tree=build_tree(new_rows(Triangle, 0)),
             ground=new_ground_tables(),
             tyre_files=new_packs(Coefficients, WIDTH),
             sweep=new_rows(SweepEntry, 4),
+            pairs=new_rows(Pair, 16),
+            neighbours=np.zeros(32, np.int64),
             **scratch_tables(4),
         )
         self.outputs = _outputs_of(self.state)
@@ -101,7 +120,7 @@ class Tables:
         self.shapes: dict[int, Shape] = {}  # by body row
         self.changes = 0  # counts bodies and wheels coming, going or being given other settings
         self.jumps = 0  # bodies that have come or been moved since the last tick
-        self._outcome = np.asarray(self.state.tick)[["bullet_steps", "diverged"]]
+        self._diverged = self.state.tick["diverged"]
         self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
         self._spare_rows: list[int] = []
         self._file_packs: dict[tuple[Coefficients | None, ...], int] = {}
@@ -124,15 +143,12 @@ class Tables:
         if tables.keys() & {"bodies", "groups", "wheels"}:
             self.outputs = _outputs_of(self.state)
 
-    def outcome(self) -> tuple[int, bool]:
-        """Of the last tick: the steps that Bullet must take, and whether anything diverged."""
-        return cast(tuple[int, bool], self._outcome.item(0))
+    def has_diverged(self) -> bool:
+        return bool(self._diverged[0])
 
     def wake(self, rows: int | slice | Ints) -> None:
         self.state.bodies["asleep"][rows] = False
-        self.state.bodies["velocity_changed"][rows] = True
-        self.state.bodies["rest"]["time"][rows] = 0.0
-        self.state.groups["still_time"][rows] = 0.0
+        self.state.bodies["still_time"][rows] = 0.0
 
     def wake_all(self) -> None:
         self.wake(slice(None))
@@ -141,6 +157,8 @@ class Tables:
         """For a body that comes, goes or is moved."""
         bodies, body = self.state.bodies, self.state.bodies[row]
         asleep = np.flatnonzero(bodies["asleep"])
+        if body.kind >= BodyKind.DYNAMIC:
+            asleep = asleep[(asleep == row) | ~(bodies["is_ghost"][asleep] | body.is_ghost)]
         distance = np.linalg.norm(bodies["position"][asleep] - body.position, axis=1)
         self.wake(asleep[distance < bodies["reach"][asleep] + body.reach])
         self.jumps += 1
@@ -149,6 +167,7 @@ class Tables:
         """Copies all that moves. Shapes and materials are left to their owners."""
         counts = dict.fromkeys(("bodies", "groups", "sweep"), int(self.tick.body_count))
         counts |= {"tick": 1, "skid_points": self._used["skid_points"]}
+        counts["memory"] = REMEMBERED * counts["bodies"]
         rows = {
             name: as_bytes(getattr(self.state, name))[:count, : _SAVED_BYTES.get(name)].copy()
             for name, count in counts.items()
@@ -167,6 +186,8 @@ class Tables:
         self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
         self._used["wheels"] = WIDTH * len(saved.wheel_words)
         self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
+        for row in self.shapes:
+            self._hull_store.forget(row)
         self.shapes.clear()
         self.changes += 1
 
@@ -184,6 +205,7 @@ class Tables:
                 bodies=bodies,
                 groups=grown(self.state.groups, row + 1),
                 sweep=grown(self.state.sweep, row + 1),
+                memory=grown(self.state.memory, REMEMBERED * len(bodies)),
                 members=np.zeros(len(bodies), np.int64),
             )
         self.state.sweep["body"][self.tick.sweep_count] = row
@@ -201,6 +223,7 @@ class Tables:
         self.tick.sweep_count -= 1
         heapq.heappush(self._spare_rows, row)
         self.shapes.pop(row, None)
+        self._hull_store.forget(row)
         self.changes += 1
 
     def sort_sweep(self) -> None:
@@ -250,6 +273,13 @@ class Tables:
         self.state.wheels.tyre.resolved_material = -1
         self.changes += 1
         self.wake_all()
+
+    def set_hull(self, row: int, shape: Shape, skin: float) -> None:
+        for each, block_of_pieces in self._hull_store.assign(row, shape, skin).items():
+            body = self.state.bodies[each]
+            body.first_piece, body.piece_count = block_of_pieces
+        if self.state.hulls is not self._hull_store.hulls:
+            self.replace(hulls=self._hull_store.hulls)
 
     def skid_points_of(self, row: int) -> Rows[SkidPoint]:
         return self.state.skid_points[self._block("skid_points", row)]

@@ -7,14 +7,14 @@ from typing import Protocol
 import numpy as np
 
 from physics.collision.rays import RayCaster
-from physics.solver.bullet import Dynamics
 from physics.solver.clock import Clock
-from physics.solver.stepping import DONE, WANTS_ROOM, advance
+from physics.solver.state import Request
+from physics.solver.stepping import advance
 from physics.solver.survey import survey
 from physics.solver.tables import Tables, with_more_room
 from physics.solver.workers import Workers
 
-_STAGES = ("survey", "rays", "substeps", "Bullet")
+_STAGES = ("survey", "rays", "substeps", "Bullet")  # the last is a released key, and takes no time
 _JUMPS_WORTH_A_SORT = 16
 
 
@@ -22,17 +22,15 @@ class Callers(Protocol):
     """What a tick asks of the objects that stand for its rows."""
 
     def before_tick(self) -> None: ...
-    def rig_rows(self, row: int) -> Collection[int]: ...
+    def unseen_rows(self, row: int) -> Collection[int]: ...
     def run_hooks(self, row: int) -> None: ...
     def recover(self, row: int) -> None: ...
 
 
 class Ticker:
-    def __init__(
-        self, tables: Tables, clock: Clock, dynamics: Dynamics, rays: RayCaster, callers: Callers
-    ) -> None:
+    def __init__(self, tables: Tables, clock: Clock, rays: RayCaster, callers: Callers) -> None:
         self._tables, self._clock, self._callers = tables, clock, callers
-        self._dynamics, self._rays = dynamics, rays
+        self._rays = rays
         self.threads = 1
         self._workers: Workers | None = None
         self._marks: tuple[float, ...] = (0.0,) * (len(_STAGES) + 1)
@@ -51,25 +49,23 @@ class Ticker:
         if tables.jumps > _JUMPS_WORTH_A_SORT:
             tables.sort_sweep()
         tables.jumps = 0
-        wants_rays = survey(tables.state)
+        while (request := survey(tables.state)) == Request.ROOM:
+            tables.state = with_more_room(tables.state)
         surveyed = perf_counter()
 
-        if wants_rays:
+        if request == Request.RAYS:
             self._cast_wheel_rays()
         cast = perf_counter()
 
         if self._workers:
             self._workers.step_independent_islands(tables.state)
         request = advance(tables.state)
-        failure = None if request == DONE else self._serve(request)
+        failure = None if request == Request.DONE else self._serve(request)
         stepped = perf_counter()
 
-        bullet_steps, diverged = tables.outcome()
-        if diverged:
+        if tables.has_diverged():
             self._recover()
-        if bullet_steps:
-            self._dynamics.step()
-        self._marks = began, surveyed, cast, stepped, perf_counter()
+        self._marks = began, surveyed, cast, stepped, stepped
         self._clock.tick_count += 1
         if failure:
             raise failure
@@ -80,7 +76,7 @@ class Ticker:
             ray = self._tables.wheels_of(row).ray
             if len(ray):
                 starts, ends = np.transpose(ray.start), np.transpose(ray.end)
-                hits = self._rays.cast(starts, ends, self._callers.rig_rows(row))
+                hits = self._rays.cast(starts, ends, self._callers.unseen_rows(row))
                 ray.hit = hits.hit & ~(hits.is_back & (hits.body_row > 0))
                 ray.point, ray.normal = hits.point.T, hits.normal.T
                 ray.body, ray.tag = hits.body_row, hits.tag
@@ -89,8 +85,8 @@ class Ticker:
         """Does what the substeps stop for until the tick is done. Returns what a hook raised."""
         tables = self._tables
         failure, self._clock.is_in_hook = None, True
-        while request != DONE:
-            if request == WANTS_ROOM:
+        while request != Request.DONE:
+            if request == Request.ROOM:
                 tables.state = with_more_room(tables.state)
             elif failure is None:
                 try:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from physics.numerics import new_rows
-from physics.solver.state import Phase, State, Tick
-from physics.solver.stepping import WANTS_ROOM, advance
+from physics.solver.state import Phase, Request, State, Tick
+from physics.solver.stepping import advance
 from physics.solver.tables import scratch_tables, with_more_room
 
 MAX_THREADS = 64
@@ -48,7 +48,7 @@ class Workers:
         state.tick[:] = shared.tick
         tick = state.tick[0]
         tick.phase, tick.row, tick.end_row = Phase.WORKER, row, end_row
-        while advance(state) == WANTS_ROOM:
+        while advance(state) == Request.ROOM:
             state = with_more_room(state)
             own.update({name: getattr(state, name) for name in own})
         return bool(tick.diverged)

@@ -1,7 +1,7 @@
 """The quarter car: a wheel's mass between its suspension and its tyre's radial spring."""
 
 from physics.chassis.rigid_body import BodyState
-from physics.numerics import Rows, Vec3, anywhere, clamp, dot, kernel, lerp, where
+from physics.numerics import Vec3, anywhere, clamp, dot, kernel, lerp, where
 from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
 from physics.suspension.impulses import body_speed, contact_velocity, share_impulses
 from physics.suspension.kinematics import contact_slope, hub_position
@@ -49,7 +49,6 @@ def solve_corner(
     elastic: ForceAndSlope,
     tyre: Tyre,
     body: BodyState,
-    bodies: Rows[BodyState],
     step: float,
 ) -> tuple[Vec3, Vec3]:
     """Suspension force and tyre load together, implicit in the end velocities: a 2x2 system.
@@ -62,7 +61,7 @@ def solve_corner(
     shared_compliance = step * state.shared_mobility
 
     # The speeds at which the tyre would leave the ground and the spring extend, with no forces.
-    separation = dot(contact_velocity(suspension, contact, body, bodies), normal.direction)
+    separation = dot(contact_velocity(suspension, contact, body), normal.direction)
     separation -= shared_compliance * state.force + tyre_compliance * normal.force
     extension = body_speed(suspension, body) - state.wheel_speed
     extension -= spring_compliance * state.force + shared_compliance * normal.force
@@ -99,7 +98,7 @@ def solve_corner(
     in_spring = (support - state.force) * step
     state.force, normal.force = support, load
     contact.deflection = where(load > 0.0, max(deflection, 0.0), 0.0)
-    return share_impulses(suspension, contact, body, bodies, on_tyre, in_spring)
+    return share_impulses(suspension, contact, on_tyre, in_spring)
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""How forces pass between a body, its wheels and the ground.
+"""How forces pass between a body and its wheels.
 
 Each substep starts from the last one's forces and corrects them. All of a group's wheels are
 corrected from the same velocities, so that left and right are treated exactly alike. That is Jacobi
@@ -7,18 +7,16 @@ iteration, kept stable by mass splitting: each of n wheels sees 1/n of the body'
 The part of a tyre's force along the travel axis goes to the wheel, and the rest to the body.
 """
 
-from physics.chassis.rigid_body import BodyKind, BodyState, apply_impulse, mobility, point_velocity
+from physics.chassis.rigid_body import BodyState, mobility, point_velocity
 from physics.numerics import (
-    Rows,
     Vec3,
     anywhere,
     cross,
     dot,
-    each_where,
     kernel,
-    only,
     total,
     transformed,
+    where,
 )
 from physics.suspension.records import Suspension
 from physics.tyre.records import Contact
@@ -32,15 +30,13 @@ def body_speed(suspension: Suspension, body: BodyState) -> float:
 
 
 @kernel
-def contact_velocity(
-    suspension: Suspension, contact: Contact, body: BodyState, bodies: Rows[BodyState]
-) -> Vec3:
+def contact_velocity(suspension: Suspension, contact: Contact, body: BodyState) -> Vec3:
     """m/s of the wheel over the ground through the substep, at the contact, less its spin."""
     velocity = point_velocity(body, contact.arm)
     travel_speed = suspension.state.wheel_speed - body_speed(suspension, body)
     velocity += suspension.state.travel_axis * travel_speed
     if anywhere(contact.ground > 0):
-        velocity -= point_velocity(bodies[contact.ground], contact.ground_arm)
+        velocity -= contact.ground_velocity * where(contact.ground > 0, 1.0, 0.0)
     return velocity + contact.chord_velocity
 
 
@@ -56,7 +52,6 @@ def update_contact_mobility(
     suspension: Suspension,
     contact: Contact,
     body: BodyState,
-    bodies: Rows[BodyState],
     wheel_count: int,
 ) -> None:
     """Works out how the contact yields along each of its three axes."""
@@ -75,18 +70,6 @@ def update_contact_mobility(
     of_body = dot(turn_by_spring, cross(arm, normal) - lever * to_wheel)
     suspension.state.shared_mobility = wheel_count * of_body - to_wheel * per_wheel_mass
 
-    if anywhere(contact.ground > 0):
-        for one in each_where(contact, bodies[contact.ground].island == body.island):
-            add_ground_mobility(one, bodies[one.ground], wheel_count)
-
-
-@kernel
-def add_ground_mobility(contact: Contact, ground: BodyState, wheel_count: int) -> None:
-    """For a body that is stepped with the vehicle. The substeps treat any other as immovable."""
-    for axis in (contact.normal, contact.longitudinal, contact.lateral):
-        moment = cross(contact.ground_arm, axis.direction)
-        axis.mobility += wheel_count * mobility(ground, axis.direction, moment)
-
 
 @kernel
 def contact_force(contact: Contact) -> Vec3:
@@ -100,30 +83,12 @@ def contact_force(contact: Contact) -> Vec3:
 def share_impulses(
     suspension: Suspension,
     contact: Contact,
-    body: BodyState,
-    bodies: Rows[BodyState],
     on_tyre: Vec3,
     in_spring: float,
 ) -> tuple[Vec3, Vec3]:
-    """Gives wheel and ground their parts of two impulses. Returns the body's, and its moment."""
+    """Gives the wheel its part of two impulses. Returns the body's, and its moment."""
     up = suspension.state.travel_axis
     to_wheel = dot(on_tyre, up) - in_spring
     suspension.state.wheel_speed += to_wheel / suspension.params.mass
-    if anywhere(contact.ground > 0):
-        only(contact, contact.ground > 0).impulse = on_tyre
-        for one in each_where(contact, bodies[contact.ground].island == body.island):
-            apply_impulse(bodies[one.ground], -one.impulse, cross(one.ground_arm, -one.impulse))
     moment = cross(contact.arm, on_tyre) - suspension.state.travel_lever * to_wheel
     return total(contact, on_tyre - up * to_wheel), total(contact, moment)
-
-
-@kernel
-def note_reaction(contact: Contact, body: BodyState, ground: BodyState, step: float) -> None:
-    """Saves the tyre's reaction for a free body that the substeps treated as immovable.
-
-    It is scaled by that body's share of the vehicle's mass: in full, it would fire a plank away.
-    """
-    if ground.kind >= BodyKind.DYNAMIC and ground.island != body.island:
-        impulse = contact_force(contact) * (step * min(1.0, ground.mass / body.mass))
-        ground.reaction -= impulse
-        ground.reaction_moment -= cross(contact.ground_arm, impulse)

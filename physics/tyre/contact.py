@@ -1,8 +1,9 @@
-"""Where a tyre's whole shape meets the triangles near it.
+"""Where a tyre's tread meets the triangles near it.
 
-The tyre is an ellipsoid, and space is stretched along the axle until it is a sphere. The deflection
-is then the smallest shift that clears the two governing triangles, so flat ground gives the same
-however it is cut.
+Depths are measured in the stretched space of `shape.py`. The deflection is the smallest shift that
+clears the two governing triangles, so flat ground gives the same however it is cut. The spring's
+energy is that of this depth, which makes a shoulder far stiffer sideways than the tread is
+radially: with one stiffness for both, a kerb would lift a sliding wheel for nothing.
 """
 
 import math
@@ -31,26 +32,30 @@ from physics.numerics import (
     unit,
     where,
 )
-from physics.tyre.records import TyreParams
+from physics.numerics.kernels import shared_kernel
+from physics.tyre.shape import (
+    Tread,
+    crown_slope,
+    last_slice,
+    leans_past_ridge,
+    shrunk,
+    slice_radius,
+    stretched,
+)
 
-
-class Ellipsoid(NamedTuple):
-    """A tyre where it will be at the end of the substep, in the world frame."""
-
-    hub: Vec3
-    axle: Vec3  # unit
-    radius: float  # m
-    stretch: float  # its diameter over its width
-    envelopment: float  # share of its radial stiffness that it loses on a thin bar
+_HALVINGS = 8  # of the range of slices, before a last secant step
 
 
 class Candidate:
-    """A near triangle that one tyre may touch, as seen where that tyre is a sphere."""
+    """A near triangle that one tyre may touch, as seen where that tyre's slices are spheres."""
 
     triangle: int  # row among the near ones
-    depth: float  # m by which it enters the sphere
-    margin: float  # m2, squared distance from the hub's projection to its nearest edge
-    normal: Vec3  # unit, from the triangle to the hub
+    carrier: int  # as that triangle's
+    slice: float  # m along the axle from the hub, to the slice that it enters most
+    depth: float  # m by which it enters that slice
+    margin: float  # m2, squared distance from the slice's projection to its nearest edge
+    normal: Vec3  # unit, from the triangle to the slice's centre
+    outer_depth: float  # m, the most by which it could enter a slice other than the middle one
 
 
 class Nearby(NamedTuple):
@@ -66,29 +71,13 @@ class Nearby(NamedTuple):
 class ContactPoint(NamedTuple):
     triangle: int  # row of the deepest among the near ones, whose tag gives the material
     depth: float  # m; negative is a gap
-    stiffness_share: float  # envelopment's factor on radial stiffness: 1 on flat ground
+    stiffness_share: float  # factor on radial stiffness: 1 for an upright tyre on flat ground
     normal: Vec3  # unit, towards the tyre
     arm: Vec3  # m from the hub
 
 
 @kernel
-def ellipsoid_of(params: TyreParams, hub: Vec3, axle: Vec3) -> Ellipsoid:
-    stretch = 2.0 * params.radius / params.width
-    return Ellipsoid(hub, axle, params.radius, stretch, params.envelopment)
-
-
-@kernel
-def stretched(vector: Vec3, tyre: Ellipsoid) -> Vec3:
-    return vector + tyre.axle * (dot(vector, tyre.axle) * (tyre.stretch - 1.0))
-
-
-@kernel
-def shrunk(vector: Vec3, tyre: Ellipsoid) -> Vec3:
-    return vector + tyre.axle * (dot(vector, tyre.axle) * (1.0 / tyre.stretch - 1.0))
-
-
-@kernel
-def stretched_edges(triangle: Triangle, tyre: Ellipsoid) -> tuple[Edges, Vec3]:
+def stretched_edges(triangle: Triangle, tyre: Tread) -> tuple[Edges, Vec3]:
     """The triangle, and the hub as seen from its corner."""
     a = triangle.a
     edges = edges_of(stretched(triangle.b - a, tyre), stretched(triangle.c - a, tyre))
@@ -102,13 +91,14 @@ def candidate_row(first: int, count: int, index: int) -> int:
 
 
 @kernel
-def measure(candidate: Candidate, triangle: Triangle, tyre: Ellipsoid, shift: Vec3) -> float:
-    """Fills in the candidate, for a hub that arrives by `shift`, and returns its depth."""
+def measure(candidate: Candidate, triangle: Triangle, tyre: Tread, shift: Vec3) -> None:
+    """Fills in the candidate for the middle slice, whose hub arrives by `shift`."""
     after = dot(triangle.normal, tyre.hub - triangle.a)
     before = after - dot(triangle.normal, shift)
     facing = shrunk(triangle.normal, tyre)
     scale = math.copysign(1.0 / length(facing), before)
     height, normal = after * scale, facing * scale  # negative if the hub would cross the plane
+    outer_depth = where(leans_past_ridge(normal, tyre), math.inf, tyre.radius - abs(height))
     edges, hub = stretched_edges(triangle, tyre)
     _, _, margin = project_onto(edges, hub)
     if anywhere(height < 0.0):
@@ -120,70 +110,163 @@ def measure(candidate: Candidate, triangle: Triangle, tyre: Ellipsoid, shift: Ve
         height = where(margin >= 0.0, height, distance)
         normal = where(margin >= 0.0, normal, offset * (1.0 / distance))
     candidate.depth, candidate.margin, candidate.normal = tyre.radius - height, margin, normal
-    return tyre.radius - height
+    candidate.slice = 0.0 * height
+    is_outer = leans_past_ridge(normal, tyre) & (height > 0.0)
+    candidate.outer_depth = where(is_outer, outer_depth, -math.inf)
 
 
 @kernel
-def further_shift(nearby: Nearby, deepest: Candidate) -> Vec3:
-    """The hub's further move, square to the deepest normal, out of the next worst triangle."""
-    further = deepest.normal * 0.0
+def find_slice(candidate: Candidate, triangle: Triangle, tyre: Tread, is_wanted: bool) -> None:
+    """Moves a measured candidate to its deepest slice. The depth is concave along the axle."""
+    edges, hub = stretched_edges(triangle, tyre)
+    lean = dot(candidate.normal, tyre.axle)
+    side = math.copysign(1.0, -lean)
+    way, low, high = tyre.axle * side, 0.0 * lean, last_slice(tyre)
+
+    # Slices beyond a wall have its other side's normal, so the search stops short of it.
+    facing = cross(edges.one, edges.two)
+    slant = dot(facing, way)
+    crossing = -dot(facing, hub) / where(abs(slant) > 1e-30, slant, 1e-30)
+    crosses = (crossing > 0.0) & (crossing < high)
+    crosses &= project_onto(edges, hub + way * where(crosses, crossing, 0.0))[2] >= 0.0
+    high = where(crosses, 0.99 * crossing, high)
+
+    gain_low, gain_high = abs(lean) - crown_slope(tyre, low), low  # of depth, per metre outward
+    at, offset = high, hub
+    for attempt in range(_HALVINGS + 2):
+        offset = offset_from(edges, hub + way * at)
+        gain = -dot(unit(offset), way) - crown_slope(tyre, at)
+        is_short = gain > 0.0
+        low, gain_low = where(is_short, at, low), where(is_short, gain, gain_low)
+        high, gain_high = where(is_short, high, at), where(is_short, gain_high, gain)
+        if attempt > _HALVINGS or not anywhere(is_wanted & (low < high)):
+            break
+        secant = gain_low / max(gain_low - gain_high, 1e-300)
+        at = low + (high - low) * where(attempt == _HALVINGS, secant, 0.5)
+    depth, margin = slice_radius(tyre, at) - length(offset), project_onto(edges, hub + way * at)[2]
+    candidate.slice = where(is_wanted, side * at, candidate.slice)
+    candidate.depth = where(is_wanted, depth, candidate.depth)
+    candidate.margin = where(is_wanted, margin, candidate.margin)
+    candidate.normal = where(is_wanted, unit(offset), candidate.normal)
+
+
+@shared_kernel
+def find_slices(nearby: Nearby, tyre: Tread, depth: float) -> None:
+    """For each candidate that could govern, when the middle slice's greatest depth is known."""
+    for index in range(greatest(nearby.count)):
+        candidate = nearby.candidates[candidate_row(nearby.first, nearby.count, index)]
+        least = where(candidate.carrier > 0, -tyre.radius, depth + 1e-9)
+        is_wanted = (candidate.outer_depth > least) & (index < nearby.count)
+        if anywhere(is_wanted):
+            find_slice(candidate, nearby.triangles[candidate.triangle].world, tyre, is_wanted)
+
+
+@kernel
+def governing_row(nearby: Nearby, tyre: Tread) -> tuple[int, float]:
+    """The candidate that is the tyre's ground, and the greatest depth among the rest.
+
+    That is the deepest, but a free body counts the less, the less it is under the wheel.
+    """
+    best, most, second = nearby.first, -math.inf, -math.inf
+    for index in range(greatest(nearby.count)):
+        row = candidate_row(nearby.first, nearby.count, index)
+        candidate = nearby.candidates[row]
+        depth = where(index < nearby.count, candidate.depth, -math.inf)
+        if anywhere(candidate.carrier > 0):
+            tilt = 1.0 - dot(candidate.normal, tyre.up)
+            second = where(candidate.carrier > 0, math.inf, second)
+            depth -= where(candidate.carrier > 0, tyre.radius * tilt, 0.0)
+        best = where(depth > most, row, best)
+        most, second = max(most, depth), max(second, min(most, depth))
+    return where(nearby.count > 0, best, 0), second
+
+
+@kernel
+def further_shift(nearby: Nearby, deepest: Candidate) -> tuple[Vec3, float]:
+    """The hub's further move, square to the deepest normal, out of the next worst triangle.
+
+    Also returns the mean of the two triangles' slices, weighted by their shares of the load.
+    """
+    further, middle = deepest.normal * 0.0, deepest.slice
     for index in range(greatest(nearby.count)):
         other = nearby.candidates[candidate_row(nearby.first, nearby.count, index)]
         cosine = dot(deepest.normal, other.normal)
         intrusion = other.depth - cosine * deepest.depth
-        intrudes = (other.depth > 0.0) & (intrusion > 1e-9)
+        intrudes = (other.depth > 0.0) & (intrusion > 1e-9) & (other.carrier == deepest.carrier)
         if anywhere(intrudes):
             # Opposite faces that pinch the tyre would squirt it out without limit.
-            sine_squared = max(1.0 - cosine * cosine, where(cosine < 0.0, 0.1, 1e-9))
-            shift = (other.normal - deepest.normal * cosine) * (intrusion / sine_squared)
-            further = where(intrudes & (dot(shift, shift) > dot(further, further)), shift, further)
-    return further
+            load = intrusion / max(1.0 - cosine * cosine, where(cosine < 0.0, 0.1, 1e-9))
+            shift = (other.normal - deepest.normal * cosine) * load
+            share = load / max(load + max(deepest.depth - cosine * load, 0.0), 1e-30)
+            is_worst = intrudes & (dot(shift, shift) > dot(further, further))
+            further = where(is_worst, shift, further)
+            middle = where(is_worst, deepest.slice + (other.slice - deepest.slice) * share, middle)
+    return further, middle
 
 
 @kernel
 def supported_share(
-    nearby: Nearby, is_wanted: bool, tyre: Ellipsoid, offset: Vec3, depth: float
+    nearby: Nearby, is_wanted: bool, tyre: Tread, deepest: Candidate, offset: Vec3, depth: float
 ) -> float:
-    """The tyre's mean depth with its hub moved by `offset` each way, as a share of `depth`."""
-    ahead = behind = tyre.radius * tyre.radius  # the least squared distances
+    """The slice's mean depth when it is moved by `offset` each way, as a share of `depth`."""
+    radius = slice_radius(tyre, deepest.slice)
+    ahead = behind = radius * radius  # the least squared distances
     for index in range(greatest(nearby.count)):
         candidate = nearby.candidates[candidate_row(nearby.first, nearby.count, index)]
         is_close = candidate.depth > -3.0 * depth  # the rest is not ground about the patch
         if anywhere(is_wanted & is_close & (index < nearby.count)):
             edges, hub = stretched_edges(nearby.triangles[candidate.triangle].world, tyre)
+            hub += tyre.axle * deepest.slice
             front, back = offset_from(edges, hub + offset), offset_from(edges, hub - offset)
             ahead = where(is_close, min(ahead, dot(front, front)), ahead)
             behind = where(is_close, min(behind, dot(back, back)), behind)
     mean = 0.0
     for squared in (ahead, behind):
-        share = (tyre.radius - math.sqrt(squared)) / depth
+        share = (radius - math.sqrt(squared)) / depth
         mean += 0.5 * where(share > 1.0 - 1e-9, 1.0, share)
     return mean
 
 
 @kernel
-def find_contact(tyre: Ellipsoid, nearby: Nearby, shift: Vec3, step: float) -> ContactPoint:
+def point_of(
+    tyre: Tread, candidate: Candidate, depth: float, normal: Vec3, offset: float
+) -> ContactPoint:
+    """Leaves stretched space: a normal by the stretch itself, and a position by its inverse."""
+    world_normal = stretched(normal, tyre)
+    squared = max(dot(world_normal, world_normal), 1e-60)
+    scale = 1.0 / math.sqrt(squared)
+    arm = shrunk(tyre.axle * offset - normal * max(tyre.radius - depth, 0.0), tyre)
+    return ContactPoint(candidate.triangle, depth * scale, squared, world_normal * scale, arm)
+
+
+@kernel
+def find_contact(tyre: Tread, nearby: Nearby, shift: Vec3, step: float) -> ContactPoint:
     """`shift` is the hub's move in this substep, which says on which side of a face it is."""
-    deepest_row, depth, second_depth = nearby.first, -math.inf, -math.inf
+    depth, outer_depth = -math.inf, -math.inf
     for index in range(greatest(nearby.count)):
-        row = candidate_row(nearby.first, nearby.count, index)
-        near, over_ground = nearby.triangles[nearby.candidates[row].triangle], shift
+        candidate = nearby.candidates[candidate_row(nearby.first, nearby.count, index)]
+        near, over_ground = nearby.triangles[candidate.triangle], shift
         if anywhere(near.owner > 0):
             owner = nearby.bodies[near.owner]
             over_ground -= point_velocity(owner, tyre.hub - owner.position) * step
-        found = measure(nearby.candidates[row], near.world, tyre, over_ground)
-        found = where(index < nearby.count, found, -math.inf)
-        deepest_row = where(found > depth, row, deepest_row)
-        depth, second_depth = max(depth, found), max(second_depth, min(depth, found))
+            outer_depth = where(near.carrier > 0, math.inf, outer_depth)
+        measure(candidate, near.world, tyre, over_ground)
+        depth, outer_depth = max(depth, candidate.depth), max(outer_depth, candidate.outer_depth)
+    if anywhere((outer_depth > depth + 1e-9) & (nearby.count > 0)):
+        find_slices(nearby, tyre, depth)
 
-    deepest, is_pressed = nearby.candidates[deepest_row], depth > 1e-9
-    normal, first_depth = deepest.normal, max(depth, 1e-9)
+    row, second_depth = governing_row(nearby, tyre)
+    deepest = nearby.candidates[row]
+    depth = where(nearby.count > 0, deepest.depth, -math.inf)
+    normal, offset, first_depth = deepest.normal, deepest.slice, max(depth, 1e-9)
+    is_pressed = depth > 1e-9
     if anywhere(second_depth > 0.0):
-        clearing = normal * first_depth + further_shift(nearby, deepest)
+        further, offset = further_shift(nearby, deepest)
+        clearing = normal * first_depth + further
         depth = where(is_pressed, length(clearing), depth)
         normal = where(is_pressed, unit(clearing), normal)
 
-    stiffness_share = 1.0
+    firmness = 1.0
     patch = first_depth * max(2.0 * tyre.radius - first_depth, 0.0)  # its half-length, squared
     is_on_a_face = (deepest.margin > patch) & (depth < first_depth + 1e-9)
     envelops = is_pressed & is_not(is_on_a_face)
@@ -191,12 +274,10 @@ def find_contact(tyre: Ellipsoid, nearby: Nearby, shift: Vec3, step: float) -> C
     if anywhere(envelops):
         # Probes at both ends of the patch that a plane would make find all the depth on a
         # plane, r / (R + r) of it on a log of radius r, and none on a thin bar.
-        offset = unit(cross(tyre.axle, normal)) * math.sqrt(patch)
-        supported = supported_share(nearby, envelops, tyre, offset, first_depth)
-        stiffness_share = where(envelops, 1.0 - tyre.envelopment * (1.0 - supported), 1.0)
+        along = unit(cross(tyre.axle, normal)) * math.sqrt(patch)
+        supported = supported_share(nearby, envelops, tyre, deepest, along, first_depth)
+        firmness = where(envelops, 1.0 - tyre.envelopment * (1.0 - supported), 1.0)
 
-    # A normal maps back by the stretch itself, and a position by its inverse.
-    world_normal = stretched(normal, tyre)
-    scale = 1.0 / max(length(world_normal), 1e-30)
-    arm = shrunk(normal * -max(tyre.radius - depth, 0.0), tyre)
-    return ContactPoint(deepest.triangle, depth * scale, stiffness_share, world_normal * scale, arm)
+    found = point_of(tyre, deepest, depth, normal, offset)
+    share = found.stiffness_share * firmness
+    return ContactPoint(found.triangle, found.depth, share, found.normal, found.arm)

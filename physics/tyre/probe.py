@@ -10,8 +10,9 @@ from physics.collision.shapes import checked_shape, triangle_rows
 from physics.collision.triangles import NearTriangle
 from physics.numerics import ZERO, Vec3, new_rows, unit
 from physics.settings import checks
-from physics.tyre.contact import Candidate, ContactPoint, Nearby, ellipsoid_of, find_contact
+from physics.tyre.contact import Candidate, ContactPoint, Nearby, find_contact
 from physics.tyre.records import TyreParams
+from physics.tyre.shape import tread_of
 
 
 def contact_points(
@@ -27,7 +28,7 @@ def contact_points(
     near["world"][:], candidates["triangle"][:] = triangle_rows(shape, 0), range(count)
     nearby = Nearby(0, count, candidates, near, new_rows(BodyState, 1))
     found = [
-        find_contact(ellipsoid_of(params, Vec3(*hub), unit(Vec3(*axle))), nearby, ZERO, 0.0)
+        find_contact(tread_of(params, Vec3(*hub), unit(Vec3(*axle)), ZERO), nearby, ZERO, 0.0)
         for hub, axle in zip(hubs, np.broadcast_to(axles, hubs.shape), strict=True)
     ]
     columns: list[Any] = list(map(np.array, zip(*found, strict=True)))

@@ -57,7 +57,7 @@ class Contact:
     local_point: Vec3  # m, `arm` in the body frame
     chord_velocity: Vec3  # m/s by which the contact's chord over a substep differs from its tangent
     depth: float  # m, the deflection predicted for the end of the substep; negative is a gap
-    stiffness_share: float  # envelopment's factor on radial stiffness: 1 on flat ground
+    stiffness_share: float  # factor on radial stiffness: 1 for an upright tyre on flat ground
     predicted_separation_speed: float  # m/s along the normal, on which `depth` rests
     deflection: float  # m
     sin_inclination: (
@@ -67,9 +67,10 @@ class Contact:
     longitudinal: ContactAxis
     lateral: ContactAxis
     ground_arm: Vec3  # m, from the ground body's centre of mass to the contact
+    ground_velocity: Vec3  # m/s of that body at the contact, at the start of the substep
     predicted_velocity: Vec3  # m/s over the ground; set only on a rumble
     rumble_substeps: int  # counts them, to time the wave that stands in for bumps too short
-    impulse: Vec3  # N s on the tyre, whose reaction is on its way to a free ground body
+    impulse: Vec3  # N s on the tyre, whose reaction a free ground body has had in this substep
 
 
 class SlipAxis:

@@ -1,0 +1,1 @@
+"""Rigid contact: hulls, loose bodies, sidewalls and rims, solved in the substeps."""

@@ -1,0 +1,218 @@
+"""Finds the rigid contacts that an island may make in this substep."""
+
+import math
+
+from physics.chassis.rigid_body import BodyKind, pose_at
+from physics.collision.manifold import ManifoldPoint, add_points, is_nearly_full, thin_out
+from physics.collision.separation import Separation, first_meeting
+from physics.collision.solid import SolidKind, face_towards, path_of
+from physics.collision.tree import next_near
+from physics.collision.triangles import (
+    OrientedBox,
+    box_touches,
+    boxes_touch,
+    nearest_to_origin,
+    world_extent,
+)
+from physics.numerics import Vec3, dot, kernel, length, splat, to_local
+from physics.numerics.kernels import shared_kernel
+from physics.solver.constraint import Constraint, ConstraintKind, End, Part, PartKind
+from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
+from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
+from physics.solver.rigid.wheels import set_end
+from physics.solver.state import Phase, State, neighbours_of
+from physics.tyre.shape import SIDEWALL_RADIUS
+
+_LATERAL = 0.75  # cosine to the axle, above which a contact is the sidewall's and not the tread's
+_UNDERFOOT = 0.7  # cosine to the body's up, above which a stand's foot bears
+_BURIED = 1.0 - 2e-6  # the cosine of 0.1 degrees
+_RUBBER_FRICTION = 1.0  # as a material's `sliding_friction`
+
+
+@kernel
+def contact_margin(step: float) -> float:
+    """m within which solids that are not closing still get a contact, as forces may close them."""
+    return 0.01 + 100.0 * step * step
+
+
+@kernel
+def is_buried(probe: Vec3, radius: float, row: int, state: State) -> bool:
+    """Whether a ball reaches into the static ground, or into a body that is not free."""
+    body, low, high = state.bodies[row], probe - splat(radius), probe + splat(radius)
+    found, cursor = next_near(state.tree, body.ground_cache, low, high, -1)
+    while found >= 0:
+        triangle = state.tree.triangles[found]
+        a, b, c = triangle.a - probe, triangle.b - probe, triangle.c - probe
+        if length(nearest_to_origin(a, b, c)) < radius:
+            return True
+        found, cursor = next_near(state.tree, body.ground_cache, low, high, cursor)
+    for other_row in neighbours_of(body, state):
+        other = state.bodies[other_row]
+        if other.kind < BodyKind.DYNAMIC:
+            position, axes = pose_at(other, body.clock)
+            local = to_local(axes, probe - position)
+            if length(local) > other.reach + radius:
+                continue
+            for triangle in state.body_triangles[other.first_triangle :][: other.triangle_count]:
+                a, b, c = triangle.a - local, triangle.b - local, triangle.c - local
+                if length(nearest_to_origin(a, b, c)) < radius:
+                    return True
+    return False
+
+
+@kernel
+def meet(one: Part, two: Part, state: State, step: float) -> Separation:
+    """A wheel meets another with its whole tyre. Anything else meets its sidewall or its rim.
+
+    The tread between them is a spring, which `tyre/contact.py` finds.
+    """
+    is_pair = one.kind == two.kind
+    for part in (one, two):
+        if part.kind == PartKind.WHEEL:
+            sidewall = max(SIDEWALL_RADIUS * part.tyre_radius, part.rim_radius)
+            set_radius(part, part.tyre_radius if is_pair else sidewall)
+    found = first_meeting(one.solid, two.solid, state.hulls, step)
+    wheel = one if one.kind == PartKind.WHEEL else two
+    is_tread = found.is_deep or abs(dot(found.normal, wheel.solid.axes.left)) < _LATERAL
+    if wheel.kind == PartKind.WHEEL and not is_pair and is_tread:
+        set_radius(wheel, wheel.rim_radius)
+        return first_meeting(one.solid, two.solid, state.hulls, step)
+    return found
+
+
+@shared_kernel
+def collide(one: Part, two: Part, state: State, count: int, step: float) -> int:
+    """Adds to the manifold's points, and returns their new count.
+
+    A contact on an edge of the fixed world is real only if a small ball that touches the edge there
+    is clear of the rest. If not, the edge lies inside a surface, and only the face counts.
+    """
+    first, second, manifold = one.solid, two.solid, state.manifold
+    found, margin = meet(one, two, state, step), contact_margin(step)
+    turn = length(first.angular_velocity - second.angular_velocity) * step
+    closing = -dot(first.velocity - second.velocity, found.normal) * step
+    swing = turn * length(first.half) + length(second.angular_velocity) * step * (
+        length(first.centre - second.position)
+    )
+    if found.gap > margin + swing + max(closing, 0.0):
+        return count
+    if one.kind == PartKind.FOOT and dot(found.normal, first.axes.up) < _UNDERFOOT:
+        return count
+    if two.kind == PartKind.FOOT and -dot(found.normal, second.axes.up) < _UNDERFOOT:
+        return count
+
+    has_witness = True
+    if state.bodies[two.body].kind < BodyKind.DYNAMIC:
+        normal, _ = face_towards(second, state.hulls, found.normal, manifold.face)
+        is_edge = dot(normal, found.normal) < _BURIED
+        radius = 0.5 * first.skin
+        if is_edge and is_buried(
+            found.point + found.normal * radius, radius * _BURIED, one.body, state
+        ):
+            if found.is_deep and second.kind == SolidKind.TRIANGLE:
+                normal *= math.copysign(1.0, dot(normal, first.centre - found.point))
+            found = Separation(found.gap, normal, found.point, found.shift, found.is_deep)
+            has_witness = False
+    count = add_points(
+        manifold, count, first, second, state.hulls, found, has_witness, step, margin
+    )
+    if is_nearly_full(manifold, count):
+        return thin_out(manifold.points, count, length(first.half))
+    return count
+
+
+@kernel
+def sliding_friction(end: End, state: State) -> float:
+    if end.kind == PartKind.WHEEL:
+        return _RUBBER_FRICTION
+    return state.ground.materials[int(state.ground.tag_materials[end.tag])].sliding_friction
+
+
+@kernel
+def friction_between(one: End, two: End, state: State) -> float:
+    """A vehicle's body has its own, whatever it scrapes. Other pairs multiply their materials'."""
+    friction = math.inf
+    for end in (one, two):
+        if end.kind != PartKind.WHEEL and state.bodies[end.body].kind == BodyKind.WHEELED:
+            friction = min(friction, state.groups[end.body].scrape_friction)
+    if friction == math.inf:
+        return sliding_friction(one, state) * sliding_friction(two, state)
+    return friction
+
+
+@kernel
+def set_contact(
+    contact: Constraint, point: ManifoldPoint, one: Part, two: Part, state: State, step: float
+) -> None:
+    """A speculative contact: it lets the gap close in this substep, and no more."""
+    bodies, wheels = state.bodies, state.wheel_speeds
+    time = bodies[one.body].clock
+    for end, part, at in ((contact.one, one, point.on_one), (contact.two, two, point.on_two)):
+        body = bodies[part.body]
+        set_end(end, part.body, part.kind, part.wheel, state)
+        end.arm = at - body.position - body.velocity * (time - body.clock)
+        wheels[end.speeds].has_contact = True
+    contact.one.tag, contact.two.tag = one.solid.triangle.tag, point.tag
+    set_rows(contact, point.normal, any_tangent(point.normal), bodies, wheels)
+    contact.kind, contact.gap = (
+        ConstraintKind.CONTACT,
+        dot(point.normal, point.on_one - point.on_two),
+    )
+    contact.normal.target = -max(contact.gap, 0.0) / step
+    contact.friction = friction_between(contact.one, contact.two, state)
+    contact.approach_speed = -speed_of(contact.normal, contact, bodies, wheels)
+
+
+@shared_kernel
+def keep_points(one: Part, two: Part, state: State, points: int, count: int, step: float) -> int:
+    """Makes contacts of a manifold. The new count can exceed the room for them."""
+    for index in range(thin_out(state.manifold.points, points, length(one.solid.half))):
+        if count < len(state.constraints):
+            point = state.manifold.points[index]
+            set_contact(state.constraints[count], point, one, two, state, step)
+        count += 1
+    return count
+
+
+@kernel
+def meet_ground(one: Part, path: OrientedBox, state: State, count: int, step: float) -> int:
+    two, cache, extent = state.parts[1], state.bodies[one.body].ground_cache, world_extent(path)
+    low, high, points = path.centre - extent, path.centre + extent, 0
+    found, cursor = next_near(state.tree, cache, low, high, -1)
+    while found >= 0:
+        if box_touches(path, state.tree.triangles[found]):
+            pose_triangle(two, state.tree.triangles[found])
+            points = collide(one, two, state, points, step)
+        found, cursor = next_near(state.tree, cache, low, high, cursor)
+    return keep_points(one, two, state, points, count, step) if points else count
+
+
+@kernel
+def meet_neighbours(one: Part, path: OrientedBox, state: State, count: int, step: float) -> int:
+    """Of two free bodies, the smaller finds their contacts, and remembers them."""
+    body, two = state.bodies[one.body], state.parts[1]
+    for row in neighbours_of(body, state):
+        other = state.bodies[row]
+        is_others = other.kind >= BodyKind.DYNAMIC and (other.reach, row) < (body.reach, one.body)
+        if is_others and state.tick[0].phase != Phase.PROBE:
+            continue
+        for index in range(part_count(row, state)):
+            is_solid = pose_part(two, row, index, body.clock, state)
+            if is_solid and boxes_touch(path, path_of(two.solid, step, 0.0)):
+                points = collide(one, two, state, 0, step)
+                if points:
+                    count = keep_points(one, two, state, points, count, step)
+    return count
+
+
+@kernel
+def find_rigid_contacts(state: State, step: float) -> int:
+    """Fills the first rows of the constraints. The count can exceed the room for them."""
+    one, count = state.parts[0], 0
+    for row in state.members[: state.tick[0].member_count]:
+        for index in range(part_count(row, state)):
+            if pose_part(one, row, index, state.bodies[row].clock, state):
+                path = path_of(one.solid, step, contact_margin(step))
+                count = meet_neighbours(one, path, state, count, step)
+                count = meet_ground(one, path, state, count, step)
+    return count
