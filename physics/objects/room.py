@@ -41,7 +41,10 @@ def fit_of(group: WheelGroup) -> tuple[bool, bool]:
 
 
 def tyre_rises(group: WheelGroup, lowest: Floats, deflections: Floats) -> Floats:
-    """The travel at which each whole tyre, lowered from above, comes to rest; at least `lowest`."""
+    """The travel at which each whole tyre, lowered from above, comes to rest; at least `lowest`.
+
+    A tyre that has no room half its radius above the highest of those is left where it is.
+    """
     rows = group._wheel_rows()
 
     def is_blocked(travel: Floats) -> Floats:
@@ -52,7 +55,8 @@ def tyre_rises(group: WheelGroup, lowest: Floats, deflections: Floats) -> Floats
     stride, is_odd = 0.5 * rows.tyre.params.radius, is_blocked(lowest)
     if not is_odd.any():
         return lowest
-    clear = np.where(is_odd, max(lowest.max(), 0.0) + 2 * stride, lowest)
+    highest = max(lowest.max(), 0.0) + stride
+    clear = np.where(is_odd & np.logical_not(is_blocked(lowest * 0 + highest)), highest, lowest)
     while (goes_on := (clear - stride > lowest) & np.logical_not(is_blocked(clear - stride))).any():
         clear = clear - stride * goes_on
     blocked = np.maximum(clear - stride, lowest)

@@ -41,7 +41,7 @@ from physics.solver.contacts import steering_of
 from physics.solver.group_row import GroupRow
 from physics.solver.neighbours import path_in_tick
 from physics.solver.rigid.rows import any_tangent
-from physics.solver.state import State, neighbours_of, skid_range, triangle_range, wheels_of
+from physics.solver.state import State, neighbour_range, skid_range, triangle_range, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.settings import ContactKind
 from physics.tyre.shape import SIDEWALL_RADIUS
@@ -61,7 +61,7 @@ def carrier_of(row: int, state: State) -> int:
 def gather(box: OrientedBox, body: BodyState, state: State, count: int) -> int:
     """Adds static triangles, and those of the body's neighbours."""
     count = gather_static(state.tree, body.ground_cache, box, state.near, count)
-    for row in neighbours_of(body, state):
+    for row in state.neighbours[neighbour_range(body)]:
         owner = state.bodies[row]
         local_box = box_seen_from(owner, box, state.tick[0].length)
         for triangle in state.body_triangles[triangle_range(owner)]:
@@ -189,7 +189,7 @@ def is_hull_near_anything(body: BodyState, state: State) -> bool:
     tick = state.tick[0].length
     shift, turn = body.velocity * tick, body.angular_velocity * tick
     box = swept_shape(body, shift, turn, unforeseen_distance(body, tick))
-    for row in neighbours_of(body, state):
+    for row in state.neighbours[neighbour_range(body)]:
         if carrier_of(row, state) or boxes_touch(box, path_in_tick(state.bodies[row], tick)):
             return True
     return gather_static(state.tree, body.ground_cache, box, state.near[:0], 0) > 0

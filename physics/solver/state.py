@@ -131,9 +131,9 @@ def skid_range(group: GroupRow) -> slice:
 
 
 @kernel
-def neighbours_of(body: BodyState, state: State) -> Ints:
-    """The rows of the bodies that it may touch in this tick."""
-    return state.neighbours[body.first_neighbour : body.first_neighbour + body.neighbour_count]
+def neighbour_range(body: BodyState) -> slice:
+    """Of the bodies that it may touch in this tick."""
+    return slice(body.first_neighbour, body.first_neighbour + body.neighbour_count)
 
 
 @kernel

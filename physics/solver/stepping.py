@@ -147,11 +147,11 @@ def advance(state: State) -> int:
         if first.island == tick.row and first.is_independent == (tick.phase != Phase.SHARED):
             if tick.stage == Stage.GATHER:
                 if not begin_island(tick.row, state):
-                    return int(Request.ROOM)
+                    return Request.ROOM.value
                 tick.stage = Stage.HOOKS
             request = step_island(state)
             if request != Request.DONE or tick.phase == Phase.PROBE:
-                return int(request)
+                return request.value
             end_island(state)
             tick.stage = Stage.GATHER
         tick.row += 1
@@ -159,4 +159,4 @@ def advance(state: State) -> int:
             tick.row, tick.phase = 1, Phase.SHARED
     if tick.phase != Phase.WORKER:
         move_kinematic_bodies(state)
-    return int(Request.DONE)
+    return Request.DONE.value

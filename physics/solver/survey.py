@@ -120,7 +120,7 @@ def survey(state: State) -> int:
     for attempt in range(_KNOCK_ROUNDS):
         tick.pair_count = find_pairs(state)
         if tick.pair_count > len(state.pairs):
-            return int(Request.ROOM)
+            return Request.ROOM.value
         pairs = state.pairs[: tick.pair_count]
         wake_touched(pairs, state)
         if attempt == _KNOCK_ROUNDS - 1 or not pass_on_knocks(pairs, bodies, tick.length):
@@ -134,4 +134,4 @@ def survey(state: State) -> int:
             request = Request.RAYS if wants_rays else request
             if wants_rays or state.groups[row].hooked:
                 bodies[bodies[row].island].is_independent = False
-    return int(request)
+    return request.value

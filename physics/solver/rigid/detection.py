@@ -20,7 +20,7 @@ from physics.solver.constraint import Constraint, ConstraintKind, End, Part, Par
 from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
 from physics.solver.rigid.wheels import set_end
-from physics.solver.state import Phase, State, neighbours_of
+from physics.solver.state import Phase, State, neighbour_range, triangle_range
 from physics.tyre.shape import SIDEWALL_RADIUS
 
 _LATERAL = 0.75  # cosine to the axle, above which a contact is the sidewall's and not the tread's
@@ -46,14 +46,14 @@ def is_buried(probe: Vec3, radius: float, row: int, state: State) -> bool:
         if length(nearest_to_origin(a, b, c)) < radius:
             return True
         found, cursor = next_near(state.tree, body.ground_cache, low, high, cursor)
-    for other_row in neighbours_of(body, state):
+    for other_row in state.neighbours[neighbour_range(body)]:
         other = state.bodies[other_row]
         if other.kind < BodyKind.DYNAMIC:
             position, axes = pose_at(other, body.clock)
             local = to_local(axes, probe - position)
             if length(local) > other.reach + radius:
                 continue
-            for triangle in state.body_triangles[other.first_triangle :][: other.triangle_count]:
+            for triangle in state.body_triangles[triangle_range(other)]:
                 a, b, c = triangle.a - local, triangle.b - local, triangle.c - local
                 if length(nearest_to_origin(a, b, c)) < radius:
                     return True
@@ -191,7 +191,7 @@ def meet_ground(one: Part, path: OrientedBox, state: State, count: int, step: fl
 def meet_neighbours(one: Part, path: OrientedBox, state: State, count: int, step: float) -> int:
     """Of two free bodies, the smaller finds their contacts, and remembers them."""
     body, two = state.bodies[one.body], state.parts[1]
-    for row in neighbours_of(body, state):
+    for row in state.neighbours[neighbour_range(body)]:
         other = state.bodies[row]
         is_others = other.kind >= BodyKind.DYNAMIC and (other.reach, row) < (body.reach, one.body)
         if is_others and state.tick[0].phase != Phase.PROBE:

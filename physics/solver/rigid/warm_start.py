@@ -18,7 +18,7 @@ _SAME_NORMAL = 0.9  # cosine
 @kernel
 def is_remembered(constraint: Constraint) -> bool:
     """The tyre itself remembers its forces."""
-    return constraint.kind in (ConstraintKind.CONTACT, ConstraintKind.SECOND_TREAD)
+    return constraint.kind != ConstraintKind.TREAD and constraint.kind != ConstraintKind.TRAVEL_STOP
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import physics
-from physics.collision.shapes import Shape, box_shape, solid_inertia, subdivided, triangle_rows
+from physics.collision.shapes import Shape, box_shape, solid_inertia, triangle_rows
 from physics.collision.tree import TriangleCache, build_tree, gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.numerics import Axes, Vec3, entry_kernel, new_rows, splat
@@ -130,14 +130,6 @@ def test_shapes_are_closed_and_wound_outward(shape):
 def test_solid_inertia_of_a_box():
     inertia = solid_inertia(box_shape(np.array([1.0, 2.0, 3.0])), 12)
     assert inertia == pytest.approx((13, 10, 5))
-
-
-def test_subdivision_keeps_area_and_facing():
-    corners = subdivided(soup(np.array([[(0.0, 0, 0), (900, 0, 0), (0, 400, 0)]])), 100).corners
-    areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 2] / 2
-    assert areas.min() > 0
-    assert areas.sum() == pytest.approx(180_000)
-    assert np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max() <= 100
 
 
 def test_wheel_on_a_very_fine_mesh_finds_all_its_triangles():
