@@ -102,7 +102,7 @@ def _faces(vertices: Floats, triangles: Floats) -> list[tuple[Floats, Floats]]:
 
 
 def _round_face(corners: Floats, normal: Floats) -> Floats:
-    """In order, anticlockwise about the normal, less any vertex in the face's middle."""
+    """In order, anticlockwise about the normal, less any vertex that makes no corner."""
     spokes = corners - corners.mean(axis=0)
     lengths = np.linalg.norm(spokes, axis=1)
     (x, y, z), first = normal, spokes[lengths.argmax()]
@@ -112,7 +112,7 @@ def _round_face(corners: Floats, normal: Floats) -> Floats:
     while len(order) > 3:
         sides = flat[order] - flat[np.roll(order, 1)]
         turns = (sides.conj() * np.roll(sides, -1)).imag
-        if turns.min() > 0:
+        if turns.min() > _FLAT * _FLAT * np.abs(flat).max() ** 2:
             break
         order = np.delete(order, turns.argmin())
     count = min(len(order), MAX_CORNERS)
