@@ -79,6 +79,7 @@ class BodyState:
     island: int  # row of the first body among those stepped together; 0 if not stepped
     next_in_island: int
     is_independent: bool  # on an island's first body: it has no hook and no ray
+    is_skittle: bool  # a light prop that a vehicle is knocking away
     hull_near: bool  # its hull or a wheel's side bore on something
     neighbour_count: int
     first_neighbour: int

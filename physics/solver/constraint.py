@@ -97,6 +97,7 @@ class Constraint:
     gap: float  # m at the start of the substep
     approach_speed: float  # m/s, before the solve
     friction: float
+    most_friction: float  # N s, whatever the load
     first_guess: Vec3  # N s on the first body, from the last substep
     tangent_coupling: float  # 1/kg: speed along one tangent per N s along the other
     normal: Row

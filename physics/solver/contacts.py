@@ -1,6 +1,6 @@
 """The first stage of a substep: each wheel's pose, and its contact at the end of the substep."""
 
-from physics.chassis.rigid_body import BodyState, point_velocity, update_mobility
+from physics.chassis.rigid_body import BodyKind, BodyState, point_velocity, update_mobility
 from physics.chassis.slide_stability import scale_inertia
 from physics.ground.rumble import most_force
 from physics.numerics import (
@@ -142,7 +142,8 @@ def follow_ground(
     """Takes in the motion of the ground's body. Returns the hub's velocity over the ground.
 
     A point of a turning body moves along a chord, not along its velocity. Without that
-    second-order term, a car parked on a turntable creeps outward.
+    second-order term, a car parked on a turntable creeps outward. A free ground is loaded
+    where the tyre will be at the end of the substep: its present place may be off the edge.
     """
     centripetal = cross(body.angular_velocity, cross(body.angular_velocity, contact.arm))
     velocity = hub_velocity
@@ -150,10 +151,11 @@ def follow_ground(
         ground = state.bodies[contact.ground]
         centre = ground.position + ground.velocity * (body.clock - ground.clock)
         arm = body.position + contact.arm - centre
-        on_body = only(contact, contact.ground > 0)
-        on_body.ground_arm, on_body.ground_velocity = arm, point_velocity(ground, arm)
         velocity -= point_velocity(ground, arm)
         centripetal -= cross(ground.angular_velocity, cross(ground.angular_velocity, arm))
+        arm += velocity * where(ground.kind >= BodyKind.DYNAMIC, step, 0.0)
+        on_body = only(contact, contact.ground > 0)
+        on_body.ground_arm, on_body.ground_velocity = arm, point_velocity(ground, arm)
     contact.chord_velocity = centripetal * (0.5 * step)
     return velocity
 

@@ -63,6 +63,8 @@ def gather(box: OrientedBox, body: BodyState, state: State, count: int) -> int:
     count = gather_static(state.tree, body.ground_cache, box, state.near, count)
     for row in state.neighbours[neighbour_range(body)]:
         owner = state.bodies[row]
+        if owner.is_skittle:
+            continue
         local_box = box_seen_from(owner, box, state.tick[0].length)
         for triangle in state.body_triangles[triangle_range(owner)]:
             lanes = as_bits(box_touches(local_box, triangle))

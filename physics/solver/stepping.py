@@ -6,6 +6,7 @@ from physics.chassis.rigid_body import BodyKind, BodyState, pose_at
 from physics.numerics import ZERO, entry_kernel, kernel, length, orthonormalised
 from physics.numerics.kernels import with_fixed_types
 from physics.solver.gathering import gather_group, refresh_cache
+from physics.solver.rigid.skittles import is_skittle
 from physics.solver.rigid.stages import resolve_impacts
 from physics.solver.sleep import is_ready_to_sleep
 from physics.solver.state import Phase, Request, Stage, State, skid_range
@@ -57,6 +58,8 @@ def begin_island(first: int, state: State) -> bool:
     tick.is_rigid = tick.wheeled_count < tick.member_count or tick.phase == Phase.PROBE
     for row in state.members[: tick.member_count]:
         refresh_cache(state.bodies[row], state)
+    for row in state.members[tick.wheeled_count : tick.member_count]:
+        state.bodies[row].is_skittle = tick.phase != Phase.PROBE and is_skittle(row, state)
     for row in state.members[: tick.wheeled_count]:
         tick.hooked |= state.groups[row].hooked
     rate, count = 0.0 if tick.wheeled_count else tick.wheel_rate, 0
@@ -92,7 +95,7 @@ def end_island(state: State) -> None:
             body.position, body.axes = body.start_position, body.start_axes
             body.velocity = body.angular_velocity = ZERO
             group.diverged = tick.diverged = True
-        body.axes, body.clock = orthonormalised(body.axes), 0.0
+        body.axes, body.clock, body.is_skittle = orthonormalised(body.axes), 0.0, False
         may_sleep &= is_ready_to_sleep(body, group, state)
     if may_sleep:
         for row in members:

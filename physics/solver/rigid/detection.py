@@ -19,6 +19,7 @@ from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import Constraint, ConstraintKind, End, Part, PartKind
 from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
+from physics.solver.rigid.skittles import most_friction
 from physics.solver.rigid.wheels import set_end
 from physics.solver.state import Phase, State, neighbour_range, triangle_range
 from physics.tyre.shape import SIDEWALL_RADIUS
@@ -62,19 +63,20 @@ def is_buried(probe: Vec3, radius: float, row: int, state: State) -> bool:
 
 @kernel
 def meet(one: Part, two: Part, state: State, step: float) -> Separation:
-    """A wheel meets another with its whole tyre. Anything else meets its sidewall or its rim.
+    """A wheel meets another, or a skittle, with its whole tyre; the rest, with sidewall or rim.
 
     The tread between them is a spring, which `tyre/contact.py` finds.
     """
-    is_pair = one.kind == two.kind
+    is_whole = one.kind == two.kind
+    is_whole |= state.bodies[one.body].is_skittle or state.bodies[two.body].is_skittle
     for part in (one, two):
         if part.kind == PartKind.WHEEL:
             sidewall = max(SIDEWALL_RADIUS * part.tyre_radius, part.rim_radius)
-            set_radius(part, part.tyre_radius if is_pair else sidewall)
+            set_radius(part, part.tyre_radius if is_whole else sidewall)
     found = first_meeting(one.solid, two.solid, state.hulls, step)
     wheel = one if one.kind == PartKind.WHEEL else two
     is_tread = found.is_deep or abs(dot(found.normal, wheel.solid.axes.left)) < _LATERAL
-    if wheel.kind == PartKind.WHEEL and not is_pair and is_tread:
+    if wheel.kind == PartKind.WHEEL and not is_whole and is_tread:
         set_radius(wheel, wheel.rim_radius)
         return first_meeting(one.solid, two.solid, state.hulls, step)
     return found
@@ -160,6 +162,9 @@ def set_contact(
     )
     contact.normal.target = -max(contact.gap, 0.0) / step
     contact.friction = friction_between(contact.one, contact.two, state)
+    for row in (one.body, two.body):
+        if bodies[row].is_skittle:
+            contact.most_friction = most_friction(bodies[row], step)
     contact.approach_speed = -speed_of(contact.normal, contact, bodies, wheels)
 
 

@@ -1,5 +1,7 @@
 """Constraints as rows of a Jacobian, and their solve by sequential impulses (Catto)."""
 
+import math
+
 from physics.chassis.rigid_body import BodyKind, BodyState, point_velocity, response
 from physics.numerics import ZERO, Rows, Vec3, cross, dot, kernel, norm, unit
 from physics.numerics.kernels import shared_kernel
@@ -54,7 +56,7 @@ def set_rows(
 ) -> None:
     """For a constraint whose ends are set. Its rows are left rigid, with no target or impulse."""
     other = bodies[constraint.two.body]
-    constraint.is_pair = other.kind >= BodyKind.DYNAMIC
+    constraint.is_pair, constraint.most_friction = other.kind >= BodyKind.DYNAMIC, math.inf
     for row, direction in (
         (constraint.normal, normal),
         (constraint.tangent, tangent),
@@ -145,7 +147,7 @@ def solve_friction(
     scale = 1.0 / (xx * yy - shared * shared)
     along = first.impulse + (yy * x - shared * y) * scale
     across = second.impulse + (xx * y - shared * x) * scale
-    most = constraint.friction * constraint.normal.impulse
+    most = min(constraint.friction * constraint.normal.impulse, constraint.most_friction)
     if not norm(along, across) <= most:
         mass = 1.0 / (max(xx, yy) + abs(shared))
         along, across = first.impulse + x * mass, second.impulse + y * mass

@@ -7,6 +7,7 @@ the wheels can really take, and so that no impact's impulse is carried into the 
 from physics.chassis.hitch import solve_hitch
 from physics.chassis.rigid_body import BodyKind, update_mobility
 from physics.chassis.skid import is_on_stand
+from physics.chassis.slide_stability import scale_inertia
 from physics.numerics import ZERO, abreast, kernel, length, turned
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import REMEMBERED, ConstraintKind
@@ -90,12 +91,13 @@ def has_impact(state: State) -> bool:
 def pose_island(state: State, step: float) -> None:
     for row in state.members[: state.tick[0].member_count]:
         body, group = state.bodies[row], state.groups[row]
-        update_mobility(body)
         if body.kind == BodyKind.WHEELED:
+            scale_inertia(body, group.slide_stability, group.base_inertia)
             wheels = wheels_of(group, state)
             for wheel in abreast(wheels):
                 opposite_travel = wheels[wheel.suspension.params.partner].suspension.state.travel
                 pose_wheel(wheel.suspension, wheel.tyre, opposite_travel, body.axes, step)
+        update_mobility(body)
 
 
 @shared_kernel

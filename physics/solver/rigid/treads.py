@@ -5,7 +5,7 @@ holds it allows, which only the rigid solve knows, so that corrects the tyre's f
 has one ground: each other body that its tread meets gets a spring with plain Coulomb friction.
 """
 
-from physics.chassis.rigid_body import BodyKind, apply_impulse, point_velocity
+from physics.chassis.rigid_body import BodyKind, apply_impulse, point_velocity, pose_at
 from physics.numerics import Vec3, cross, dot, kernel, norm
 from physics.solver.constraint import Constraint, ConstraintKind, PartKind, Row
 from physics.solver.rigid.detection import contact_margin, friction_between
@@ -24,12 +24,10 @@ MAX_TREADS = 4  # bodies that one tyre's tread bears on
 
 @kernel
 def set_ends(tread: Constraint, row: int, index: int, arm: Vec3, owner: int, state: State) -> None:
-    body, other = state.bodies[row], state.bodies[owner]
+    """All but the second end's arm."""
     set_end(tread.one, row, PartKind.WHEEL, index, state)
     set_end(tread.two, owner, PartKind.GROUND, -1, state)
     tread.one.arm, tread.gap, tread.approach_speed = arm, 0.0, 0.0
-    centre = other.position + other.velocity * (body.clock - other.clock)
-    tread.two.arm = body.position + arm - centre
 
 
 @kernel
@@ -66,7 +64,10 @@ def add_second_treads(row: int, state: State, count: int, step: float) -> int:
             shape = tread_of(tyre.params, speeds.hub, speeds.axle, body.axes.up)
             found = point_of(shape, candidate, candidate.depth, candidate.normal, candidate.slice)
             tread, near = state.constraints[count], state.near[candidate.triangle]
-            set_ends(tread, row, index, speeds.hub - body.position + found.arm, near.owner, state)
+            arm, other = speeds.hub - body.position + found.arm, state.bodies[near.owner]
+            set_ends(tread, row, index, arm, near.owner, state)
+            end = body.position + arm + point_velocity(body, speeds.hub - body.position) * step
+            tread.two.arm = end - pose_at(other, body.clock + step)[0]
             set_rows(
                 tread, found.normal, any_tangent(found.normal), state.bodies, state.wheel_speeds
             )
@@ -113,6 +114,7 @@ def add_treads(row: int, state: State, count: int, step: float) -> int:
             continue
         tread, normal = state.constraints[count], contact.normal
         set_ends(tread, row, index, contact.arm, contact.ground, state)
+        tread.two.arm = contact.ground_arm
         set_rows(tread, normal.direction, contact.longitudinal.direction, bodies, speeds)
         force, slope = load_over_substep(wheel.tyre, step)
         force -= slope * dot(contact.chord_velocity, normal.direction)

@@ -1,0 +1,43 @@
+"""Light, bulky props, such as cones, which a moving vehicle knocks away.
+
+A real one folds. A rigid one would jam between the vehicle and the ground, and lift the vehicle. So
+its friction does not grow with the squeeze, and a tyre does not climb it.
+"""
+
+from physics.chassis.rigid_body import STANDARD_GRAVITY, BodyKind, BodyState
+from physics.numerics import dot, kernel, norm
+from physics.solver.state import State, neighbour_range, wheels_of
+
+_LIGHT = 0.01  # of the vehicle's mass
+_BULKY = 0.14  # m, in its thinnest direction
+_MOVING = 0.5  # m/s of the vehicle
+_UNDERFOOT = 0.7  # cosine to the vehicle's up, above which a prop bears a tyre
+
+
+@kernel
+def bears_a_tyre(row: int, state: State) -> bool:
+    for member in state.members[: state.tick[0].wheeled_count]:
+        for wheel in wheels_of(state.groups[member], state):
+            contact = wheel.tyre.state.contact
+            is_under = dot(contact.normal.direction, state.bodies[member].axes.up) > _UNDERFOOT
+            if contact.touching and contact.ground == row and is_under:
+                return True
+    return False
+
+
+@kernel
+def is_skittle(row: int, state: State) -> bool:
+    prop, is_met = state.bodies[row], False
+    for other_row in state.neighbours[neighbour_range(prop)]:
+        other = state.bodies[other_row]
+        if other.kind == BodyKind.WHEELED and prop.mass < _LIGHT * other.mass:
+            forward, left, _ = other.axes
+            is_met |= norm(dot(other.velocity, forward), dot(other.velocity, left)) > _MOVING
+    thickness = 2.0 * min(prop.box_half.x, prop.box_half.y, prop.box_half.z)
+    return is_met and thickness > _BULKY and not bears_a_tyre(row, state)
+
+
+@kernel
+def most_friction(skittle: BodyState, step: float) -> float:
+    """N s at each of its contacts."""
+    return skittle.mass * STANDARD_GRAVITY * step
