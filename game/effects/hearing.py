@@ -90,7 +90,7 @@ def listen(
         hearing.hard_impact *= _MEMORY
         hearing.soft_impact *= _MEMORY
 
-        # Poles, props and other vehicles meet Bullet's hull, which shows only as a sudden jolt.
+        # A blow on a wheel's side is no scrape, and shows only as a sudden jolt.
         change = ZERO if members[row].jumped else body.velocity - hearing.velocity
         jolt = min(length(change - hearing.change), length(change))
         is_struck = body.kind == BodyKind.WHEELED and body.hull_near and jolt > _LEAST_JOLT

@@ -1,4 +1,4 @@
-"""Scratches: decals cut from the drawn body, round each skid point that has slid on hard ground."""
+"""Scratches: decals cut from the drawn body, where it has slid on something hard."""
 
 import math
 from dataclasses import dataclass, field
@@ -21,6 +21,7 @@ from game.render.window import frame_count
 from physics import Touches
 
 REACH = (0.85, 0.42)  # m from the middle of a scratch, along it and across
+_CELL = 0.8  # m
 _FULL_WORK = 8.0  # m of sliding under a quarter of the weight that wears two thirds of the paint
 _SLOWEST = 0.2  # m/s
 
@@ -40,8 +41,8 @@ class Scratches:
         self, scene: Scene, parent: NodePath, palette: Palette, roster: Roster, preset: Preset
     ) -> None:
         self._scene, self._palette, self._roster, self._preset = scene, palette, roster, preset
-        # A skid point has one for each of the body's axes along which it has slid.
-        self.by_vehicle: dict[physics.Body, dict[tuple[int, int], Scratch]] = {}
+        # Each cell of a grid on the body has one for each axis along which it has slid.
+        self.by_vehicle: dict[physics.Body, dict[tuple[int, ...], Scratch]] = {}
         self._views: dict[physics.Body, object] = {}  # on which each vehicle's are up to date
         # Drivers compile a shader when it first draws: let that be now, not in a crash.
         nothing = polygon([(0, 0, 0), (1e-4, 0, 0), (0, 1e-4, 0)])
@@ -61,13 +62,11 @@ class Scratches:
             vehicle = self._roster.by_row[scrapes["body"][index]]
             if isinstance(vehicle, physics.Vehicle):
                 way = scrapes["slip"][index] @ vehicle.rotation / speeds[index]
-                part = int(scrapes["part"][index])
-                key, own = (
-                    (part, int(np.abs(way).argmax())),
-                    self.by_vehicle.setdefault(vehicle, {}),
-                )
+                place = (scrapes["point"][index] - vehicle.position) @ vehicle.rotation
+                key = (*np.floor(place / _CELL).astype(int).tolist(), int(np.abs(way).argmax()))
+                own = self.by_vehicle.setdefault(vehicle, {})
                 if key not in own:
-                    own[key] = Scratch(vehicle.skid_points[part] + vehicle.centre_of_mass, way)
+                    own[key] = Scratch(place + vehicle.centre_of_mass, way)
                 own[key].work += works[index]
                 self._views.pop(vehicle, None)
 

@@ -11,7 +11,7 @@ from game.level.paths import MAX_POINTS, Points
 from physics.settings import SettingError, setting
 
 ORANGE: Triple = (0.98, 0.36, 0.05)
-LOG_SIDES = 8  # with many more, Bullet lets a log roll away by itself
+LOG_SIDES = 8  # it lies still on a slope of up to 22 degrees
 CONE_TAG = "plastic"
 
 

@@ -30,7 +30,7 @@ def add_props(world: physics.World, props: Iterable[Prop]) -> None:
         hull, rotation = merged(surface.mesh for surface in solid), about_z(prop.heading)
         if isinstance(prop.motion, Rock):
             rotation = rotation @ about_y(-prop.motion.limit)
-        # Bullet's work grows with the number of corners, so each is given once.
+        # The work of a collision grows with the number of corners, so each is given once.
         corners, index = np.unique(hull.vertices.round(9), axis=0, return_inverse=True)
         body = world.add_hull(
             corners,

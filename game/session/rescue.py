@@ -34,7 +34,7 @@ class Rescue:
         for body in world.bodies[world.tick_count % _TURNS :: _TURNS]:
             x, y, z = body.position.tolist()
             if not isinstance(body, physics.Vehicle):
-                if z < self._floor and body.mass:  # or it would keep Bullet busy for ever
+                if z < self._floor and body.mass:  # or it would never sleep
                     world.remove(body)
             elif z < self._floor:
                 self._bring_back(body)

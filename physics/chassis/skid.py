@@ -15,7 +15,6 @@ class SkidPoint:
     is_stand: bool  # a trailer's leg, down only while it is uncoupled; it is the last point
     impulse: float  # N s
     place: Vec3  # m, where that acted, in the body frame
-    normal: Vec3  # unit, towards the body, in the world frame
     slide: Vec3  # m/s over what it touched, in the world frame
     slide_speed: float  # m/s
     impact_speed: float  # m/s, the fastest approach

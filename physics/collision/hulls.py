@@ -50,11 +50,12 @@ def no_hulls() -> Hulls:
 def hulls_of(shape: Shape, skin: float) -> Hulls:
     """A thin shape gets a thinner skin."""
     skin = min(skin, 0.2 * float(np.ptp(shape.vertices, axis=0).min()))
-    core = shape.inset(skin)
     pieces: list[tuple[object, ...]] = []
     faces: list[tuple[object, ...]] = []
     points: list[list[float]] = []
     for indices in shape.pieces or (np.unique(shape.triangles),):
+        core = shape.vertices.copy()
+        core[indices] = Shape(core[indices], shape.triangles).inset(skin)
         vertices = np.array(list(dict.fromkeys(map(tuple, core[indices].tolist()))))
         is_few = len(vertices) <= _FEW_VERTICES
         own = _faces(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.chassis.skid import SkidPoint
-from physics.numerics import Ints, Packs, entry_kernel
+from physics.numerics import Floats, Ints, Packs, entry_kernel
 from physics.numerics.packs.table import byte_places, words_of
 from physics.numerics.records import as_bytes, field_at
 from physics.objects.body import Backend
@@ -49,7 +49,7 @@ _FIELDS = {
         for name in ("b", "c", "d", "e", "capacity", "peak_slip")
     )
     + _ADDED_IN_VERSION_2,
-    "skid_points": "impulse slide_speed impact_speed tag",
+    "skid_points": "impulse slide_speed impact_speed tag place slide",
 }
 _LARGEST = 1e12
 
@@ -177,7 +177,7 @@ class Frames:
         return own
 
     def _from_version_1(self, frames: Frame) -> Frame:
-        """It lacks the last of the wheels' fields, and its inclination has the opposite sign."""
+        """It lacks the last fields of the wheels and scrapes, and its inclination's sign is opposite."""
         added = np.concatenate([self._columns[name] for name in _ADDED_IN_VERSION_2.split()])
         first = self._hull_start - len(added)
         if frames.shape[1] < first:
@@ -190,7 +190,19 @@ class Frames:
             frames[:, self._columns[f"{way}_gain"]] = getattr(wheels, f"{way}_stiffness")[
                 self._wheel_rows
             ]
+        if frames.shape[1] == self._columns["place"][0]:
+            return np.hstack([frames, *self._scrapes_of_version_1(frames)], dtype=np.float32)
         return frames
+
+    def _scrapes_of_version_1(self, frames: Frame) -> tuple[Floats, Floats]:
+        """Each was at its skid point, and slid the way that the body moved."""
+        vehicles = [each for each in self.bodies if isinstance(each, Vehicle)]
+        places = [point for each in vehicles for point in each.skid_points]
+        owners = [self.bodies.index(each) for each in vehicles for _ in each.skid_points]
+        ways = frames[:, self._columns["velocity"]].reshape(len(frames), -1, 3)[:, owners]
+        ways /= np.maximum(np.linalg.norm(ways, axis=2, keepdims=True), 1e-9)
+        slides = ways * frames[:, self._columns["slide_speed"], None]
+        return np.tile(np.ravel(places), (len(frames), 1)), slides.reshape(len(frames), -1)
 
     def write(self, frame: Frame) -> None:
         """Shows one of `translated`'s frames."""

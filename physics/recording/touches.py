@@ -1,4 +1,4 @@
-"""Every place where a tyre or a body met the ground in the last tick, for effects to read."""
+"""Every place where a tyre or a body bore on something in the last tick, for effects to read."""
 
 import math
 
@@ -31,16 +31,16 @@ class Touch:
     """Vectors are in the world frame, as at the end of the tick."""
 
     body: int  # row
-    is_scrape: bool  # of a skid point, not a tyre
-    part: int  # index of the wheel or skid point on its body
+    is_scrape: bool  # of the body, not a tyre
+    part: int  # index of the wheel, or of the nearest skid point, on its body
     pressure: float  # load, in nominal loads; 0 in the air, where the rest is stale
     material: int  # row
     ground: int  # body row; 0 is the static ground
     point: Vec3  # m
     normal: Vec3  # unit; for a scrape, straight up
     forward: Vec3  # unit, the way the wheel rolls
-    velocity: Vec3  # m/s of the wheel or skid point
-    travel: Vec3  # m/s of the wheel or skid point over the ground
+    velocity: Vec3  # m/s of the wheel or the scraping place
+    travel: Vec3  # m/s of that over the ground
     slip: Vec3  # m/s of the tread over the ground
     saturation: float  # combined slip, 1 at the peak; above that it slides
     impact_speed: float  # m/s, of a scrape
@@ -92,11 +92,11 @@ def read_wheel(touch: Touch, wheel: WheelOutput, body: BodyState, ground: BodySt
 
 @kernel
 def read_scrape(touch: Touch, point: SkidPoint, body: BodyState, tick: float) -> None:
-    arm = to_world(body.axes, point.local)
+    arm = to_world(body.axes, point.place)
     touch.pressure = 4.0 * point.impulse / (tick * body.mass * STANDARD_GRAVITY)
     touch.point, touch.normal, touch.ground = body.position + arm, _UP, 0
     touch.velocity = point_velocity(body, arm)
-    touch.travel = touch.slip = unit(touch.velocity) * point.slide_speed
+    touch.travel = touch.slip = point.slide
     touch.forward = unit(cross(cross(touch.normal, touch.velocity), touch.normal))
     touch.saturation, touch.impact_speed = math.inf, point.impact_speed
     touch.width, touch.radius = _SCRAPE_WIDTH, 0.0

@@ -28,6 +28,7 @@ from physics.suspension.kinematics import carrier_pose, steered_angle
 from physics.suspension.records import Suspension
 from physics.tyre.contact import ContactPoint, Nearby, find_contact
 from physics.tyre.patch import add_rumble, choose_material, orient_contact
+from physics.tyre.radial import follow_edge
 from physics.tyre.records import Contact, Tyre
 from physics.tyre.shape import tread_of
 
@@ -119,12 +120,14 @@ def set_up_contact(
     step: float,
 ) -> None:
     suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
+    last_share = contact.stiffness_share
     contact.triangle, contact.depth = found.triangle, found.depth
     contact.stiffness_share, contact.arm = found.stiffness_share, hub_arm + found.arm
     contact.local_point = to_local(body.axes, contact.arm)
     choose_material(tyre, state.near[found.triangle], state.ground)
     velocity = follow_ground(contact, hub_velocity, body, state, step)
     contact.predicted_separation_speed = dot(velocity, found.normal)
+    follow_edge(contact, found.normal, last_share, step)
     axle = to_world(body.axes, suspension.state.axle)
     orient_contact(tyre.state, axle, found.normal, body.axes.up, state.bodies, step)
     update_contact_mobility(suspension, contact, body, wheel_count)

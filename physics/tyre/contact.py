@@ -29,6 +29,7 @@ from physics.numerics import (
     is_not,
     kernel,
     length,
+    lerp,
     unit,
     where,
 )
@@ -43,6 +44,7 @@ from physics.tyre.shape import (
     stretched,
 )
 
+OPPOSED = -0.5  # cosine between two normals, below which they pinch the tyre
 _HALVINGS = 8  # of the range of slices, before a last secant step
 
 
@@ -163,7 +165,7 @@ def find_slices(nearby: Nearby, tyre: Tread, depth: float) -> None:
 
 @kernel
 def governing_row(nearby: Nearby, tyre: Tread) -> tuple[int, float]:
-    """The candidate that is the tyre's ground, and the greatest depth among the rest.
+    """A candidate on the body that is the tyre's ground, and the greatest depth among the rest.
 
     That is the deepest, but a free body counts the less, the less it is under the wheel.
     """
@@ -181,6 +183,28 @@ def governing_row(nearby: Nearby, tyre: Tread) -> tuple[int, float]:
     return where(nearby.count > 0, best, 0), second
 
 
+@shared_kernel
+def bearing_row(nearby: Nearby, governing: int, tyre: Tread) -> int:
+    """The deepest candidate on that one's body.
+
+    Of two faces that pinch the tyre it is always the same one, or they would take turns.
+    """
+    carrier, best = nearby.candidates[governing].carrier, governing
+    preferred = tyre.up + cross(tyre.axle, tyre.up) * 0.5 + tyre.axle * 0.1
+    for is_pinch in (False, True):
+        first = nearby.candidates[best]
+        most = where(is_pinch, 0.0 * first.depth, first.depth)
+        for index in range(greatest(nearby.count)):
+            row = candidate_row(nearby.first, nearby.count, index)
+            other = nearby.candidates[row]
+            is_better = (other.carrier == carrier) & (other.depth > most)
+            if is_pinch:
+                is_better &= dot(other.normal, first.normal) < OPPOSED
+                is_better &= dot(other.normal - first.normal, preferred) > 0.0
+            best, most = where(is_better, row, best), where(is_better, other.depth, most)
+    return best
+
+
 @kernel
 def further_shift(nearby: Nearby, deepest: Candidate) -> tuple[Vec3, float]:
     """The hub's further move, square to the deepest normal, out of the next worst triangle.
@@ -193,9 +217,9 @@ def further_shift(nearby: Nearby, deepest: Candidate) -> tuple[Vec3, float]:
         cosine = dot(deepest.normal, other.normal)
         intrusion = other.depth - cosine * deepest.depth
         intrudes = (other.depth > 0.0) & (intrusion > 1e-9) & (other.carrier == deepest.carrier)
+        intrudes &= cosine >= OPPOSED  # no shift clears a pinch: that face gets its own spring
         if anywhere(intrudes):
-            # Opposite faces that pinch the tyre would squirt it out without limit.
-            load = intrusion / max(1.0 - cosine * cosine, where(cosine < 0.0, 0.1, 1e-9))
+            load = intrusion / max(1.0 - cosine * cosine, 1e-9)
             shift = (other.normal - deepest.normal * cosine) * load
             share = load / max(load + max(deepest.depth - cosine * load, 0.0), 1e-30)
             is_worst = intrudes & (dot(shift, shift) > dot(further, further))
@@ -236,7 +260,9 @@ def point_of(
     squared = max(dot(world_normal, world_normal), 1e-60)
     scale = 1.0 / math.sqrt(squared)
     arm = shrunk(tyre.axle * offset - normal * max(tyre.radius - depth, 0.0), tyre)
-    return ContactPoint(candidate.triangle, depth * scale, squared, world_normal * scale, arm)
+    sideways = dot(world_normal, tyre.axle) * scale
+    share = lerp(1.0, squared, min(2.0 * sideways * sideways, 1.0))  # camber alone keeps it at 1
+    return ContactPoint(candidate.triangle, depth * scale, share, world_normal * scale, arm)
 
 
 @kernel
@@ -256,6 +282,8 @@ def find_contact(tyre: Tread, nearby: Nearby, shift: Vec3, step: float) -> Conta
         find_slices(nearby, tyre, depth)
 
     row, second_depth = governing_row(nearby, tyre)
+    if anywhere(second_depth > 0.0):
+        row = bearing_row(nearby, row, tyre)
     deepest = nearby.candidates[row]
     depth = where(nearby.count > 0, deepest.depth, -math.inf)
     normal, offset, first_depth = deepest.normal, deepest.slice, max(depth, 1e-9)

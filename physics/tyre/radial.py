@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from physics.numerics import kernel, lerp, maximum, where
-from physics.tyre.records import Tyre, TyreParams
+from physics.numerics import Vec3, clamp, dot, kernel, lerp, maximum, where
+from physics.tyre.records import Contact, Tyre, TyreParams
 
 _LINEAR_SHARE = 0.6  # of the sidewall's height, past which the tyre stiffens
+_TURNED = 0.9995  # cosine between the normals of two substeps, below which there is an edge
 _RIM_STIFFENING = 10.0  # added stiffness at the rim, in linear stiffnesses
 
 
@@ -36,6 +37,18 @@ def rim_force(params: TyreParams, deflection: float) -> ForceAndSlope:
 
 
 @kernel
+def follow_edge(contact: Contact, normal: Vec3, last_share: float, step: float) -> None:
+    """Makes a bar's impulse depend less on where the substeps fall. Call with the new depth set.
+
+    Over an edge the normal turns so fast that the speed along it is a poor sample, so the damper
+    takes the change of depth. And the last load carries over when envelopment changes the rate.
+    """
+    missed = (contact.depth - contact.deflection) / step + contact.predicted_separation_speed
+    contact.missed_speed = where(dot(normal, contact.normal.direction) < _TURNED, missed, 0.0)
+    contact.deflection *= min(last_share, 1.0) / clamp(contact.stiffness_share, 0.01, 1.0)
+
+
+@kernel
 def load_over_substep(tyre: Tyre, step: float) -> ForceAndSlope:
     """`radial_force` with its damper, as: load = force - slope * separation speed.
 
@@ -53,6 +66,6 @@ def load_over_substep(tyre: Tyre, step: float) -> ForceAndSlope:
     load = rate * lerp(contact.deflection, contact.depth, implicitness) + rim.force
     slope = (rate * implicitness + rim.slope) * step
     damping = where(contact.depth > 0.0, params.radial_damper_rate, 0.0)
-    load += slope * contact.predicted_separation_speed
+    load += slope * contact.predicted_separation_speed + damping * contact.missed_speed
     touching = contact.touching
     return ForceAndSlope(where(touching, load, 0.0), where(touching, slope + damping, 0.0))

@@ -59,6 +59,7 @@ class Contact:
     depth: float  # m, the deflection predicted for the end of the substep; negative is a gap
     stiffness_share: float  # factor on radial stiffness: 1 for an upright tyre on flat ground
     predicted_separation_speed: float  # m/s along the normal, on which `depth` rests
+    missed_speed: float  # m/s of deflection that this does not show, over an edge
     deflection: float  # m
     sin_inclination: (
         float  # of the wheel to the ground's normal, positive with the top to the right

@@ -13,6 +13,7 @@ from game.formats.mesh import merged
 from game.level.loose import Cones, LooseLog
 from physics.numerics import dot, entry_kernel, times, to_local
 from physics.numerics.kernels import with_fixed_types
+from physics.solver.constraint import ConstraintKind
 from physics.solver.state import wheels_of
 from physics.suspension.impulses import body_speed
 from tests.support import QUAD, G, add_car, add_profile, speed_of
@@ -20,7 +21,7 @@ from tests.support import QUAD, G, add_car, add_profile, speed_of
 VEHICLES = ("sedan", "coupe", "hatch", "offroader", "truck", "carrier", "trailer", "semitrailer")
 PROPS = ("crate", "plank", "cone", "log")
 FIXTURES = ("wall", "pole", "rail", "kerb", "slot", "ridge")
-BRAKES_AFTER, LONGEST = 3.0, 60.0  # s
+BRAKES_AFTER, LONGEST = 3.0, 180.0  # s
 FAR = 2000.0  # m
 
 
@@ -45,7 +46,7 @@ class Outcome(NamedTuple):
 @entry_kernel
 def total_energy(state):
     """J: kinetic, gravitational, and elastic in the springs, bars, stops and tyres."""
-    energy = 0.0
+    energy, step = 0.0, state.tick[0].length / max(state.tick[0].substeps, 1)
     for row in range(1, state.tick[0].body_count):
         body = state.bodies[row]
         if body.kind < physics.BodyKind.DYNAMIC:
@@ -69,6 +70,13 @@ def total_energy(state):
             share = contact.stiffness_share if contact.touching else 1.0
             energy += 0.5 * tyre.radial_rate * share * contact.deflection**2
             energy += rim.force**2 / max(rim.slope, 1e-9) * 2 / 3
+            slip = wheel.tyre.state.slip
+            for axis in (slip.longitudinal, slip.lateral):
+                spring_rate = axis.impedance * axis.spring_share / step
+                energy += 0.5 * axis.carcass_force**2 / max(spring_rate, 1e-9)
+    for tread in state.constraints[: state.tick[0].constraint_count]:
+        if tread.kind == ConstraintKind.SECOND_TREAD:
+            energy += 0.5 * tread.normal.impulse**2 * tread.normal.softness
     return energy
 
 

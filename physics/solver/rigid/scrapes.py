@@ -36,7 +36,7 @@ def report_contact(contact: Constraint, state: State, step: float) -> None:
         point.place += (place - point.place) * (impulse / point.impulse)
         point.impact_speed = max(point.impact_speed, contact.approach_speed)
         point.slide, point.slide_speed = slide * sign, norm(along, across)
-        point.normal, point.tag = contact.normal.direction * sign, other.tag
+        point.tag = other.tag
 
 
 @shared_kernel

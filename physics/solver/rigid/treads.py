@@ -2,11 +2,12 @@
 
 The tyre's own solve takes its ground to keep its velocity. A free ground yields as far as what
 holds it allows, which only the rigid solve knows, so that corrects the tyre's forces. And the tyre
-has one ground: each other body that its tread meets gets a spring with plain Coulomb friction.
+has one ground: each other body that its tread meets gets a spring with plain Coulomb friction, as
+does a face of its ground that pinches it.
 """
 
 from physics.chassis.rigid_body import BodyKind, apply_impulse, point_velocity, pose_at
-from physics.numerics import Vec3, cross, dot, kernel, norm
+from physics.numerics import Vec3, cross, dot, kernel, norm, unit
 from physics.solver.constraint import Constraint, ConstraintKind, PartKind, Row
 from physics.solver.rigid.detection import contact_margin, friction_between
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
@@ -14,12 +15,12 @@ from physics.solver.rigid.wheels import set_end
 from physics.solver.state import State, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.suspension.impulses import contact_force
-from physics.tyre.contact import point_of
+from physics.tyre.contact import OPPOSED, Candidate, point_of
 from physics.tyre.radial import load_over_substep, radial_force
 from physics.tyre.records import Contact
-from physics.tyre.shape import tread_of
+from physics.tyre.shape import Tread, shrunk, tread_of
 
-MAX_TREADS = 4  # bodies that one tyre's tread bears on
+MAX_TREADS = 4  # springs of one tyre's tread
 
 
 @kernel
@@ -37,14 +38,22 @@ def set_spring(row: Row, force: float, slope: float, step: float) -> None:
 
 
 @kernel
-def deepest_unborne(wheel: WheelRow, state: State, first: int, count: int) -> int:
-    """The row of the deepest candidate on a body that no spring bears on yet; 0 if none."""
+def is_same_side(normal: Vec3, candidate: Candidate, shape: Tread) -> bool:
+    """Whether a spring along this normal answers for a candidate on its body."""
+    return dot(unit(shrunk(normal, shape)), candidate.normal) >= OPPOSED
+
+
+@kernel
+def deepest_unborne(wheel: WheelRow, shape: Tread, state: State, first: int, count: int) -> int:
+    """The row of the deepest candidate that no spring bears on yet; 0 if none."""
     contact, best = wheel.tyre.state.contact, 0
     for row in range(wheel.first_candidate, wheel.first_candidate + wheel.candidate_count):
         candidate = state.candidates[row]
         is_borne = contact.touching and candidate.carrier == state.near[contact.triangle].carrier
+        is_borne = is_borne and is_same_side(contact.normal.direction, candidate, shape)
         for tread in state.constraints[first:count]:
-            is_borne |= candidate.carrier == (tread.two.body if tread.is_pair else 0)
+            if candidate.carrier == (tread.two.body if tread.is_pair else 0):
+                is_borne |= is_same_side(tread.normal.direction, candidate, shape)
         if not is_borne and (best == 0 or candidate.depth > state.candidates[best].depth):
             best = row
     return best
@@ -57,11 +66,11 @@ def add_second_treads(row: int, state: State, count: int, step: float) -> int:
     for index, wheel in enumerate(wheels_of(group, state)):
         tyre, speeds, first = wheel.tyre, state.wheel_speeds[group.first_speeds + index], count
         while tyre.enabled and count - first < MAX_TREADS - 1:
-            best = deepest_unborne(wheel, state, first, count)
+            shape = tread_of(tyre.params, speeds.hub, speeds.axle, body.axes.up)
+            best = deepest_unborne(wheel, shape, state, first, count)
             candidate = state.candidates[best]
             if best == 0 or candidate.depth < -contact_margin(step):
                 break
-            shape = tread_of(tyre.params, speeds.hub, speeds.axle, body.axes.up)
             found = point_of(shape, candidate, candidate.depth, candidate.normal, candidate.slice)
             tread, near = state.constraints[count], state.near[candidate.triangle]
             arm, other = speeds.hub - body.position + found.arm, state.bodies[near.owner]

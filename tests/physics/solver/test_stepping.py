@@ -243,18 +243,19 @@ def test_slide_stability_keeps_angular_velocity_as_a_slide_ends():
     assert yaw_rate == pytest.approx(1, rel=1e-3)
 
 
-def test_bullet_sees_the_inertia_of_slide_stability():
+def test_a_blow_meets_the_inertia_of_slide_stability():
     def spin_from_a_pole(is_on):
         world = physics.World(gravity=(0, 0, 0))
         world.add_box((0.2, 0.2, 4), (1.5, 1.6, 0))
-        car = add_car(world, {"slide_stability.enabled": is_on, "tyre.contact": "ray"})
+        assist = {"slide_stability.enabled": is_on, "slide_stability.lateral_speed_range": 1}
+        car = add_car(world, assist | {"body.scrape_friction": 0, "tyre.contact": "ray"})
         car.velocity = (0, 10, 0)
         run(world, 0.1)
         return abs(car.angular_velocity[2]), car.inertia[2]
 
     (plain, base), (steadied, _) = spin_from_a_pole(False), spin_from_a_pole(True)
-    lever = 1500 * 1.5**2  # an inelastic blow: spin is proportional to 1 / (I + m r^2)
-    assert steadied / plain == pytest.approx((base + lever) / (4 * base + lever), rel=0.15)
+    lever = 1500 * 1.4**2  # an inelastic blow: spin is proportional to 1 / (I + m r^2)
+    assert steadied / plain == pytest.approx((base + lever) / (4 * base + lever), rel=0.03)
 
 
 def test_tyres_bring_a_spin_to_rest_without_slide_stability():
