@@ -67,10 +67,10 @@ def project_onto(edges: Edges, point: Vec3) -> tuple[float, float, float]:
     to the nearest edge's line, which is negative outside the triangle.
     """
     one, two, one_one, one_two, two_two = edges
-    on_one, on_two = dot(point, one), dot(point, two)
-    area = one_one * two_two - one_two * one_two  # twice the triangle's, squared
-    first = (two_two * on_one - one_two * on_two) * (1.0 / area)
-    second = (one_one * on_two - one_two * on_one) * (1.0 / area)
+    altitude = two - one * (one_two * (1.0 / one_one))  # Cramer's rule fails on a long, thin one
+    area = one_one * dot(altitude, altitude)  # twice the triangle's, squared
+    second = dot(point, altitude) * one_one * (1.0 / area)
+    first = (dot(point, one) - second * one_two) * (1.0 / one_one)
     rest, third = 1.0 - first - second, one_one + two_two - 2.0 * one_two
     least = min(
         first * abs(first) * (1.0 / two_two),

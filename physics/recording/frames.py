@@ -177,7 +177,7 @@ class Frames:
         return own
 
     def _from_version_1(self, frames: Frame) -> Frame:
-        """It lacks the last fields of the wheels and scrapes, and its inclination's sign is opposite."""
+        """It lacks the wheels' and scrapes' last fields, and its inclination has the other sign."""
         added = np.concatenate([self._columns[name] for name in _ADDED_IN_VERSION_2.split()])
         first = self._hull_start - len(added)
         if frames.shape[1] < first:

@@ -11,11 +11,12 @@ from scipy.spatial.transform import Rotation
 import physics
 from game.formats.mesh import merged
 from game.level.loose import Cones, LooseLog
-from physics.numerics import dot, entry_kernel, times, to_local
+from physics.numerics import dot, entry_kernel, kernel, times, to_local, to_world
 from physics.numerics.kernels import with_fixed_types
-from physics.solver.constraint import ConstraintKind
+from physics.solver.rigid.treads import deepest_unborne
 from physics.solver.state import wheels_of
 from physics.suspension.impulses import body_speed
+from physics.tyre.shape import tread_of
 from tests.support import QUAD, G, add_car, add_profile, speed_of
 
 VEHICLES = ("sedan", "coupe", "hatch", "offroader", "truck", "carrier", "trailer", "semitrailer")
@@ -27,7 +28,7 @@ FAR = 2000.0  # m
 
 class Outcome(NamedTuple):
     pair: tuple[str, str]
-    rise: float  # J, the most by which the energy ever exceeded an earlier value
+    rise: float  # J, the most by which the energy ever exceeded an earlier one with the carcasses'
     loss: float  # J, from start to end
     buried: float  # m, the depth of the deepest hub in a solid at the end
     speed: float  # m/s of the fastest point at the end
@@ -42,11 +43,18 @@ class Outcome(NamedTuple):
         return [fault for fault, is_there in checks.items() if is_there]
 
 
+@kernel
+def radial_energy(tyre, deflection, share):
+    rim = physics.radial_force(tyre, deflection, 0.0)
+    linear = 0.5 * tyre.radial_rate * share * deflection**2
+    return linear + rim.force**2 / max(rim.slope, 1e-9) * 2 / 3
+
+
 @with_fixed_types
 @entry_kernel
 def total_energy(state):
     """J: kinetic, gravitational, and elastic in the springs, bars, stops and tyres."""
-    energy, step = 0.0, state.tick[0].length / max(state.tick[0].substeps, 1)
+    energy = 0.0
     for row in range(1, state.tick[0].body_count):
         body = state.bodies[row]
         if body.kind < physics.BodyKind.DYNAMIC:
@@ -65,19 +73,44 @@ def total_energy(state):
             twist = travel - wheels[spring.partner].suspension.state.travel
             energy += 0.25 * spring.anti_roll * twist**2
             stop = physics.bump_stop_force(spring, travel)
-            energy += stop.force**2 / max(stop.slope, 1e-9) * 2 / 3  # a force that goes as x squared
-            rim = physics.radial_force(tyre, contact.deflection, 0.0)
+            energy += (
+                stop.force**2 / max(stop.slope, 1e-9) * 2 / 3
+            )  # a force that goes as x squared
             share = contact.stiffness_share if contact.touching else 1.0
-            energy += 0.5 * tyre.radial_rate * share * contact.deflection**2
-            energy += rim.force**2 / max(rim.slope, 1e-9) * 2 / 3
+            energy += radial_energy(tyre, contact.deflection, share)
+    return energy
+
+
+@with_fixed_types
+@entry_kernel
+def carcass_energy(state):
+    """J in the tyres' other springs: along the ground, and radially against a second body.
+
+    It is an estimate, as their rates change with load and anchoring.
+    """
+    tick = state.tick[0]
+    energy, step = 0.0, tick.length / max(tick.substeps, 1)
+    for row in range(1, tick.body_count):
+        for wheel in wheels_of(state.groups[row], state):
             slip = wheel.tyre.state.slip
             for axis in (slip.longitudinal, slip.lateral):
                 spring_rate = axis.impedance * axis.spring_share / step
                 energy += 0.5 * axis.carcass_force**2 / max(spring_rate, 1e-9)
-    for tread in state.constraints[: state.tick[0].constraint_count]:
-        if tread.kind == ConstraintKind.SECOND_TREAD:
-            energy += 0.5 * tread.normal.impulse**2 * tread.normal.softness
+    for row in state.members[: tick.wheeled_count]:  # the candidates are the last island's
+        body = state.bodies[row]
+        for wheel in wheels_of(state.groups[row], state):
+            axle = to_world(body.axes, wheel.suspension.state.axle)
+            shape = tread_of(wheel.tyre.params, body.position, axle, body.axes.up)
+            best = deepest_unborne(wheel, shape, state, 0, 0)
+            if best and state.candidates[best].depth > 0:
+                energy += radial_energy(wheel.tyre.params, state.candidates[best].depth, 1.0)
     return energy
+
+
+def energies_of(world):
+    """J without the carcasses' energy, and with it."""
+    energy = total_energy(world._backend.tables.state)
+    return energy, energy + carcass_energy(world._backend.tables.state)
 
 
 def ground_profile(fixture, random):
@@ -180,18 +213,19 @@ def deepest_hub(world, bodies):
 def crash(seed, watch=None):
     world, pair, bodies = scene(seed)
     free = [body for body in bodies if body.mass > 0]
-    energies = [total_energy(world._backend.tables.state)]
+    energies = [energies_of(world)]
     while world.time < LONGEST and not all(body.sleeping for body in free):
         if len(energies) == round(BRAKES_AFTER * world.tick_rate):
             for car in [body for body in free if isinstance(body, physics.Vehicle)]:
                 car.controls.brake = car.controls.handbrake = 1
         world.step()
-        energies.append(total_energy(world._backend.tables.state))
+        energies.append(energies_of(world))
         if watch:
             watch(world, bodies, energies)
-    rise = (energies - np.minimum.accumulate(energies)).max()
+    plain, whole = np.transpose(energies)
+    rise = (plain - np.minimum.accumulate(whole)).max()
     speeds = [speed_of(b) + np.linalg.norm(b.angular_velocity) * b._state.reach for b in free]
-    return Outcome(pair, rise, energies[0] - energies[-1], deepest_hub(world, bodies), max(speeds))
+    return Outcome(pair, rise, whole[0] - whole[-1], deepest_hub(world, bodies), max(speeds))
 
 
 if __name__ == "__main__":

@@ -2,8 +2,8 @@
 
 import math
 
-from physics.chassis.rigid_body import BodyKind, BodyState, point_velocity, response
-from physics.numerics import ZERO, Rows, Vec3, cross, dot, kernel, norm, unit
+from physics.chassis.rigid_body import BodyKind, BodyState, apply_impulse, point_velocity, response
+from physics.numerics import ZERO, Rows, Vec3, cross, dot, kernel, length, norm, unit
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import (
     Constraint,
@@ -14,6 +14,8 @@ from physics.solver.constraint import (
     Side,
     WheelSpeeds,
 )
+
+_ROLLING_LEVER = 0.0005  # m by which the load leads a rolling body's contact, as of wood on a road
 
 
 @kernel
@@ -170,6 +172,21 @@ def solve_constraint(
     if constraint.kind != ConstraintKind.TRAVEL_STOP:
         change += solve_friction(constraint, bodies, wheels)
     return change
+
+
+@kernel
+def resist_rolling(contact: Constraint, bodies: Rows[BodyState]) -> None:
+    """For a loose body. Without it, a cone would rock on its rim for minutes."""
+    one, two = bodies[contact.one.body], bodies[contact.two.body]
+    if one.kind == BodyKind.DYNAMIC and contact.normal.impulse > 0.0:
+        spin = one.angular_velocity - two.angular_velocity
+        inertia = min(one.inertia.x, one.inertia.y, one.inertia.z)
+        if contact.is_pair:
+            inertia = 0.5 * min(inertia, two.inertia.x, two.inertia.y, two.inertia.z)
+        moment = unit(spin) * min(_ROLLING_LEVER * contact.normal.impulse, inertia * length(spin))
+        apply_impulse(one, ZERO, -moment)
+        if contact.is_pair:
+            apply_impulse(two, ZERO, moment)
 
 
 @kernel

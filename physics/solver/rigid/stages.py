@@ -13,7 +13,7 @@ from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import REMEMBERED, ConstraintKind
 from physics.solver.contacts import pose_wheel
 from physics.solver.rigid.detection import contact_margin, find_rigid_contacts
-from physics.solver.rigid.rows import shortfall, solve_constraint
+from physics.solver.rigid.rows import resist_rolling, shortfall, solve_constraint
 from physics.solver.rigid.scrapes import report_contacts
 from physics.solver.rigid.treads import (
     MAX_TREADS,
@@ -172,6 +172,8 @@ def carry_forces(state: State, step: float) -> None:
     read_wheels(state, True)
     warm_start_contacts(contacts, bodies, state.wheel_speeds)
     write_wheels(state, True)
+    for contact in contacts:
+        resist_rolling(contact, bodies)
 
 
 @kernel

@@ -1,0 +1,116 @@
+"""Putting a vehicle down never throws it. Ghosts share a place."""
+
+import math
+
+import numpy as np
+import pytest
+
+import physics
+from tests.support import QUAD, add_car, add_profile, flat_world, run, spec, speed_of
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def fastest(world, *cars):
+    return run(world, 2, lambda: max(map(speed_of, cars))).max()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_car_put_down_over_a_slot_stays_still(seed):
+    random, world = np.random.default_rng(seed), physics.World()
+    half = random.uniform(0.03, 0.1)
+    add_profile(world, [(-50, 0), (-half, 0), (-half, -0.4), (half, -0.4), (half, 0), (50, 0)])
+    wheel = spec().wheels[0]
+    place, heading = ((wheel.y, 0, 0), math.pi / 2) if seed % 2 else ((-wheel.x, 0, 0), 0)
+    car = add_car(world, position=place, heading=heading)
+    car.controls.brake = 1
+    assert fastest(world, car) < 0.1
+    assert car.position[:2] == pytest.approx(place[:2], abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["sedan", "truck", "carrier"])
+@pytest.mark.parametrize("offset", [(0, 0), (1, 0), (-2, 0.9)])
+def test_car_put_on_another_takes_the_nearest_free_place_and_warns(name, offset):
+    world = flat_world()
+    first = add_car(world, name=name)
+    with pytest.warns(physics.SimulationWarning, match="sedan has no room") as warned:
+        second = add_car(world, position=(*offset, 0))
+    assert warned[0].filename.endswith("support.py")
+    abreast = (first.get("body.size")[1] + second.get("body.size")[1]) / 2 - offset[1]
+    assert math.dist(second.position[:2], offset) == pytest.approx(abreast, abs=0.4)
+    assert fastest(world, first, second) < 0.01
+
+
+def test_car_put_astride_a_wall_stands_beside_it():
+    world = flat_world()
+    world.add_mesh([(-50, 0.2, 0), (50, 0.2, 0), (50, 0.2, 3), (-50, 0.2, 3)], QUAD)
+    with pytest.warns(physics.SimulationWarning, match="no room"):
+        car = add_car(world)
+    assert car.position[1] == pytest.approx(0.2 - car.get("body.size")[1] / 2, abs=0.26)
+    assert fastest(world, car) < 0.01
+
+
+def test_rig_whose_trailer_has_no_room_moves_as_a_whole():
+    world = flat_world()
+    car, trailer = add_car(world), add_car(world, name="trailer", position=(-10, 0, 0))
+    hitch = world.hitch(car, trailer)
+    world.add_box((1, 1, 3), (95, 0, 1.5))
+    with pytest.warns(physics.SimulationWarning, match="no room"):
+        car.teleport((100, 0, 0))
+    assert fastest(world, car, trailer) < 0.1
+    assert abs(hitch.angle) < 0.01
+
+
+def test_winding_changes_nothing():
+    corners = [(x, y, 0.2 * y) for x, y in ((-500, -500), (500, -500), (500, 500), (-500, 500))]
+    ends = []
+    for triangles in (QUAD, np.fliplr(QUAD)):
+        world = physics.World()
+        world.add_mesh(corners, triangles)
+        car = add_car(world, position=(0, 0, 1), speed=15)
+        run(world, 4)
+        ends.append(car.position)
+    assert ends[0] == pytest.approx(ends[1], abs=1e-6)
+
+
+def obstacle_course():
+    world = flat_world(sleep=True)
+    add_profile(world, [(6, 0), (6, 0.1), (7, 0.1), (7, 0)])
+    world.add_box((4, 40, 0.1), (12, 0, 0), kinematic=True).velocity = (0, 0.5, 0)
+    world.add_box((1, 400, 3), (30, 0, 1.5))
+    return world
+
+
+def add_ghost(world, index):
+    name = ("sedan", "offroader", "truck")[index % 3]
+    settings = {"tyre.contact": "ray"} if index == 3 else {}
+    ghost = add_car(world, settings, name, speed=10, ghost=True)
+    ghost.controls.throttle, ghost.controls.steer = 0.6, 0.02 * index
+    return ghost
+
+
+def test_ghosts_share_a_place_and_each_goes_as_it_would_alone():
+    world = obstacle_course()
+    crate, parked = world.add_box((1, 1, 1), (20, 0, 0.5), 40), add_car(world, position=(24, 0, 0))
+    ghosts = [add_ghost(world, index) for index in range(60)]
+    paths = run(world, 5, lambda: [each.position for each in ghosts[:5]])
+    assert crate.position[:2] == pytest.approx((20, 0), abs=1e-3)
+    assert parked.sleeping
+    assert 25 < paths[:, 0, 0].max() < 29.5  # the wall stops it
+    for index in range(5):
+        world = obstacle_course()
+        alone = add_ghost(world, index)
+        assert np.array_equal(run(world, 5, lambda each=alone: each.position), paths[:, index])
+
+
+def test_crash_repeats_to_the_bit_after_a_restore():
+    world = flat_world()
+    bodies = [add_car(world, speed=15), add_car(world, position=(7, 0.8, 0), heading=1)]
+    bodies += [world.add_box((0.6,) * 3, (11, 1, 0.3 + 0.6 * i), 15) for i in range(3)]
+    run(world, 0.4)
+    snapshot, paths = world.snapshot(), []
+    for _ in range(2):
+        paths.append(run(world, 2, lambda: [each.position for each in bodies]))
+        world.restore(snapshot)
+    assert np.ptp(paths[0][:, -1, 0]) > 0.5
+    assert np.array_equal(*paths)
