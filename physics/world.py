@@ -227,7 +227,7 @@ class World(WarnsOfMisnomers):
         count = len(self._bodies)
         try:
             vehicle = Vehicle(self, self._backend, self._rigs, spec, bool(ghost))
-            vehicle.teleport(position, heading, speed)
+            vehicle._put_down(position, heading, speed)
         except Exception:
             for unfinished in self.bodies[count:]:
                 self.remove(unfinished)

@@ -119,6 +119,9 @@ class Vehicle(Body):
 
         Where they have no room, it takes the nearest free place and warns.
         """
+        self._put_down(position, heading, speed)
+
+    def _put_down(self, position: ArrayLike, heading: float, speed: float) -> None:
         where = checks.vector("position", position)
         heading, speed = checks.finite("heading", heading), checks.finite("speed", speed, -1e3, 1e3)
         if not self.wheels:
@@ -137,7 +140,7 @@ class Vehicle(Body):
         warnings.warn(
             f"the {self._spec.name} has no room at {where.round(2).tolist()}: {outcome}",
             SimulationWarning,
-            stacklevel=2,
+            stacklevel=3,
         )
 
     def _place_rig(self, position: Floats, heading: float, speed: float) -> Placed:

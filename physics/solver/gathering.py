@@ -49,6 +49,7 @@ from physics.tyre.shape import SIDEWALL_RADIUS
 _UNFORESEEN = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
 _MOST_TRAVEL_SPEED = 6.0  # m/s of suspension travel that it allows for
 _SIDE_ON = 0.5  # cosine between a face and the axle, from which a sidewall may meet it
+_STEEP = 0.7  # cosine between a tyre's normal and up, below which it may be pinched
 _CACHE_TIME, _CACHE_DISTANCE = 0.5, 2.0  # s and m that the cache of triangles looks ahead, at most
 
 
@@ -127,8 +128,9 @@ def wheel_path(
 
 @kernel
 def is_obstructed(wheel: WheelRow, body: BodyState, first: int, last: int, state: State) -> bool:
-    """Whether any of these gathered triangles may reach a wheel's sidewall or rim in this tick."""
-    pose, is_near = wheel.suspension.state, False
+    """Whether any of these gathered triangles may reach a sidewall or rim, or pinch a tyre."""
+    pose, contact = wheel.suspension.state, wheel.tyre.state.contact
+    is_near = anywhere(contact.touching & (dot(contact.normal.direction, body.axes.up) < _STEEP))
     arm, axle = to_world(body.axes, pose.hub), to_world(body.axes, pose.axle)
     shift, reach = point_velocity(body, arm) * state.tick[0].length, wheel.tyre.params.radius
     for near in state.near[first:last]:

@@ -44,7 +44,7 @@ from physics.tyre.shape import (
     stretched,
 )
 
-OPPOSED = -0.5  # cosine between two normals, below which they pinch the tyre
+_OPPOSED = -0.3  # cosine between two normals, below which they pinch the tyre
 _HALVINGS = 8  # of the range of slices, before a last secant step
 
 
@@ -183,6 +183,12 @@ def governing_row(nearby: Nearby, tyre: Tread) -> tuple[int, float]:
     return where(nearby.count > 0, best, 0), second
 
 
+@kernel
+def pinches(candidate: Candidate, normal: Vec3, tyre: Tread) -> bool:
+    """Whether it presses against a contact with that normal in the world, as a rut's sides do."""
+    return dot(unit(stretched(candidate.normal, tyre)), normal) < _OPPOSED
+
+
 @shared_kernel
 def bearing_row(nearby: Nearby, governing: int, tyre: Tread) -> int:
     """The deepest candidate on that one's body.
@@ -190,7 +196,7 @@ def bearing_row(nearby: Nearby, governing: int, tyre: Tread) -> int:
     Of two faces that pinch the tyre it is always the same one, or they would take turns.
     """
     carrier, best = nearby.candidates[governing].carrier, governing
-    preferred = tyre.up + cross(tyre.axle, tyre.up) * 0.5 + tyre.axle * 0.1
+    preferred = tyre.up + cross(tyre.axle, tyre.up) * 0.5 + tyre.axle * 2.0
     for is_pinch in (False, True):
         first = nearby.candidates[best]
         most = where(is_pinch, 0.0 * first.depth, first.depth)
@@ -199,14 +205,14 @@ def bearing_row(nearby: Nearby, governing: int, tyre: Tread) -> int:
             other = nearby.candidates[row]
             is_better = (other.carrier == carrier) & (other.depth > most)
             if is_pinch:
-                is_better &= dot(other.normal, first.normal) < OPPOSED
+                is_better &= pinches(other, unit(stretched(first.normal, tyre)), tyre)
                 is_better &= dot(other.normal - first.normal, preferred) > 0.0
             best, most = where(is_better, row, best), where(is_better, other.depth, most)
     return best
 
 
 @kernel
-def further_shift(nearby: Nearby, deepest: Candidate) -> tuple[Vec3, float]:
+def further_shift(nearby: Nearby, deepest: Candidate, tyre: Tread) -> tuple[Vec3, float]:
     """The hub's further move, square to the deepest normal, out of the next worst triangle.
 
     Also returns the mean of the two triangles' slices, weighted by their shares of the load.
@@ -217,9 +223,10 @@ def further_shift(nearby: Nearby, deepest: Candidate) -> tuple[Vec3, float]:
         cosine = dot(deepest.normal, other.normal)
         intrusion = other.depth - cosine * deepest.depth
         intrudes = (other.depth > 0.0) & (intrusion > 1e-9) & (other.carrier == deepest.carrier)
-        intrudes &= cosine >= OPPOSED  # no shift clears a pinch: that face gets its own spring
         if anywhere(intrudes):
-            load = intrusion / max(1.0 - cosine * cosine, 1e-9)
+            # A face that pinches the tyre gets a spring of its own in the rigid solver.
+            intrudes &= is_not(pinches(other, unit(stretched(deepest.normal, tyre)), tyre))
+            load = intrusion / max(1.0 - cosine * cosine, where(cosine < 0.0, 0.1, 1e-9))
             shift = (other.normal - deepest.normal * cosine) * load
             share = load / max(load + max(deepest.depth - cosine * load, 0.0), 1e-30)
             is_worst = intrudes & (dot(shift, shift) > dot(further, further))
@@ -289,7 +296,7 @@ def find_contact(tyre: Tread, nearby: Nearby, shift: Vec3, step: float) -> Conta
     normal, offset, first_depth = deepest.normal, deepest.slice, max(depth, 1e-9)
     is_pressed = depth > 1e-9
     if anywhere(second_depth > 0.0):
-        further, offset = further_shift(nearby, deepest)
+        further, offset = further_shift(nearby, deepest, tyre)
         clearing = normal * first_depth + further
         depth = where(is_pressed, length(clearing), depth)
         normal = where(is_pressed, unit(clearing), normal)

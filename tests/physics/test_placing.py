@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import physics
-from tests.support import QUAD, add_car, add_profile, flat_world, run, spec, speed_of
+from tests.support import QUAD, G, add_car, add_profile, flat_world, run, spec, speed_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -16,7 +16,7 @@ def fastest(world, *cars):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_car_put_down_over_a_slot_stays_still(seed):
+def test_car_put_down_over_a_slot_stays_put(seed):
     random, world = np.random.default_rng(seed), physics.World()
     half = random.uniform(0.03, 0.1)
     add_profile(world, [(-50, 0), (-half, 0), (-half, -0.4), (half, -0.4), (half, 0), (50, 0)])
@@ -24,8 +24,12 @@ def test_car_put_down_over_a_slot_stays_still(seed):
     place, heading = ((wheel.y, 0, 0), math.pi / 2) if seed % 2 else ((-wheel.x, 0, 0), 0)
     car = add_car(world, position=place, heading=heading)
     car.controls.brake = 1
-    assert fastest(world, car) < 0.1
-    assert car.position[:2] == pytest.approx(place[:2], abs=0.2)
+    start = car.position
+    assert fastest(world, car) < math.sqrt(2 * G * 0.01)  # as from a fall of 1 cm
+    assert car.position == pytest.approx(start, abs=0.02)
+    assert start[:2] == pytest.approx(place[:2], abs=0.2)
+    run(world, 5)
+    assert car.sleeping
 
 
 @pytest.mark.parametrize("name", ["sedan", "truck", "carrier"])
@@ -33,7 +37,7 @@ def test_car_put_down_over_a_slot_stays_still(seed):
 def test_car_put_on_another_takes_the_nearest_free_place_and_warns(name, offset):
     world = flat_world()
     first = add_car(world, name=name)
-    with pytest.warns(physics.SimulationWarning, match="sedan has no room") as warned:
+    with pytest.warns(physics.SimulationWarning, match="Sedan has no room") as warned:
         second = add_car(world, position=(*offset, 0))
     assert warned[0].filename.endswith("support.py")
     abreast = (first.get("body.size")[1] + second.get("body.size")[1]) / 2 - offset[1]

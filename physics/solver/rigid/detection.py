@@ -16,7 +16,7 @@ from physics.collision.triangles import (
 )
 from physics.numerics import Vec3, dot, kernel, length, splat, to_local
 from physics.numerics.kernels import shared_kernel
-from physics.solver.constraint import Constraint, ConstraintKind, End, Part, PartKind
+from physics.solver.constraint import REMEMBERED, Constraint, ConstraintKind, End, Part, PartKind
 from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
 from physics.solver.rigid.skittles import most_friction
@@ -25,6 +25,7 @@ from physics.solver.state import Phase, State, neighbour_range, triangle_range
 from physics.tyre.shape import SIDEWALL_RADIUS
 
 _LATERAL = 0.75  # cosine to the axle, above which a contact is the sidewall's and not the tread's
+_STILL_LATERAL = 0.4
 _UNDERFOOT = 0.7  # cosine to the body's up, above which a stand's foot bears
 _BURIED = 1.0 - 2e-6  # the cosine of 0.1 degrees
 _RUBBER_FRICTION = 1.0  # as a material's `sliding_friction`
@@ -62,6 +63,17 @@ def is_buried(probe: Vec3, radius: float, row: int, state: State) -> bool:
 
 
 @kernel
+def least_lateral(wheel: Part, other: Part, state: State) -> float:
+    """A sidewall that bears keeps bearing further round its shoulder, or it would chatter there."""
+    remembered = state.memory[wheel.body * REMEMBERED :][: state.bodies[wheel.body].remembered]
+    for kept in remembered:
+        is_same = kept.wheel == wheel.wheel and kept.other == other.body
+        if is_same and abs(dot(kept.normal, wheel.solid.axes.left)) > _STILL_LATERAL:
+            return _STILL_LATERAL
+    return _LATERAL
+
+
+@kernel
 def meet(one: Part, two: Part, state: State, step: float) -> Separation:
     """A wheel meets another, or a skittle, with its whole tyre; the rest, with sidewall or rim.
 
@@ -74,9 +86,11 @@ def meet(one: Part, two: Part, state: State, step: float) -> Separation:
             sidewall = max(SIDEWALL_RADIUS * part.tyre_radius, part.rim_radius)
             set_radius(part, part.tyre_radius if is_whole else sidewall)
     found = first_meeting(one.solid, two.solid, state.hulls, step)
-    wheel = one if one.kind == PartKind.WHEEL else two
-    is_tread = found.is_deep or abs(dot(found.normal, wheel.solid.axes.left)) < _LATERAL
-    if wheel.kind == PartKind.WHEEL and not is_whole and is_tread:
+    wheel, other = (one, two) if one.kind == PartKind.WHEEL else (two, one)
+    if wheel.kind != PartKind.WHEEL or is_whole:
+        return found
+    lateral = abs(dot(found.normal, wheel.solid.axes.left))
+    if found.is_deep or lateral < least_lateral(wheel, other, state):
         set_radius(wheel, wheel.rim_radius)
         return first_meeting(one.solid, two.solid, state.hulls, step)
     return found
@@ -98,10 +112,11 @@ def collide(one: Part, two: Part, state: State, count: int, step: float) -> int:
     )
     if found.gap > margin + swing + max(closing, 0.0):
         return count
-    if one.kind == PartKind.FOOT and dot(found.normal, first.axes.up) < _UNDERFOOT:
-        return count
-    if two.kind == PartKind.FOOT and -dot(found.normal, second.axes.up) < _UNDERFOOT:
-        return count
+    for part, normal in ((one, found.normal), (two, -found.normal)):
+        if part.kind == PartKind.FOOT:
+            is_under = dot(normal, part.solid.axes.up) > _UNDERFOOT
+            if not is_under or dot(normal, state.tick[0].gravity) > 0.0:
+                return count
 
     has_witness = True
     if state.bodies[two.body].kind < BodyKind.DYNAMIC:

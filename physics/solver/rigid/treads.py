@@ -7,7 +7,7 @@ does a face of its ground that pinches it.
 """
 
 from physics.chassis.rigid_body import BodyKind, apply_impulse, point_velocity, pose_at
-from physics.numerics import Vec3, cross, dot, kernel, norm, unit
+from physics.numerics import Vec3, cross, dot, kernel, norm
 from physics.solver.constraint import Constraint, ConstraintKind, PartKind, Row
 from physics.solver.rigid.detection import contact_margin, friction_between
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
@@ -15,10 +15,10 @@ from physics.solver.rigid.wheels import set_end
 from physics.solver.state import State, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.suspension.impulses import contact_force
-from physics.tyre.contact import OPPOSED, Candidate, point_of
+from physics.tyre.contact import pinches, point_of
 from physics.tyre.radial import load_over_substep, radial_force
 from physics.tyre.records import Contact
-from physics.tyre.shape import Tread, shrunk, tread_of
+from physics.tyre.shape import Tread, tread_of
 
 MAX_TREADS = 4  # springs of one tyre's tread
 
@@ -38,22 +38,16 @@ def set_spring(row: Row, force: float, slope: float, step: float) -> None:
 
 
 @kernel
-def is_same_side(normal: Vec3, candidate: Candidate, shape: Tread) -> bool:
-    """Whether a spring along this normal answers for a candidate on its body."""
-    return dot(unit(shrunk(normal, shape)), candidate.normal) >= OPPOSED
-
-
-@kernel
 def deepest_unborne(wheel: WheelRow, shape: Tread, state: State, first: int, count: int) -> int:
     """The row of the deepest candidate that no spring bears on yet; 0 if none."""
     contact, best = wheel.tyre.state.contact, 0
     for row in range(wheel.first_candidate, wheel.first_candidate + wheel.candidate_count):
         candidate = state.candidates[row]
         is_borne = contact.touching and candidate.carrier == state.near[contact.triangle].carrier
-        is_borne = is_borne and is_same_side(contact.normal.direction, candidate, shape)
+        is_borne = is_borne and not pinches(candidate, contact.normal.direction, shape)
         for tread in state.constraints[first:count]:
             if candidate.carrier == (tread.two.body if tread.is_pair else 0):
-                is_borne |= is_same_side(tread.normal.direction, candidate, shape)
+                is_borne |= not pinches(candidate, tread.normal.direction, shape)
         if not is_borne and (best == 0 or candidate.depth > state.candidates[best].depth):
             best = row
     return best

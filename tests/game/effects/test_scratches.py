@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.support import rotation_about
+from tests.support import add_car, rotation_about
 
 
 def slide_on_right_side(rig):
@@ -60,3 +60,17 @@ def test_scratches_can_be_switched_off(rig_on, command):
     rig.console.execute(command)
     slide_on_right_side(rig)
     assert not rig.effects.scratches.by_vehicle
+
+
+@pytest.mark.parametrize("other", ["pole", "crate", "vehicle"])
+def test_what_rubs_along_the_body_scratches_that_side(rig_on, other):
+    rig = rig_on()
+    rig.console.execute("effects.repair_on_reset off")
+    if other == "vehicle":
+        add_car(rig.world, name="truck", position=(1, -2.3, 0)).controls.brake = 1
+    else:
+        rig.world.add_box((0.3, 0.3, 1.6), (1, -1.15, 0.8), 900 * (other == "crate"))
+    rig.car.velocity = 12, -4, 0
+    rig.run(0.5)
+    assert stand_up(rig).sum() > 50
+    assert not stand_up(rig, side=1).any()

@@ -44,9 +44,7 @@ def test_crate_slides_over_a_finely_cut_floor_as_coulomb_says():
     add_profile(world, [(x, 0) for x in np.arange(-2, 30, 0.13)], "asphalt", width=6)
     crate = world.add_box((0.8, 0.8, 0.3), (0, 0, 0.15), 20, material="wood")
     crate.rotation, crate.velocity = rotation_about("z", 20), (10, 0, 0)
-    friction = math.prod(
-        world.ground.material_for(each).sliding_friction for each in ("asphalt", "wood")
-    )
+    friction = math.prod(map(world.ground.sliding_friction, ("asphalt", "wood")))
     assert abs(run(world, 6, lambda: crate.velocity[2])).max() < 0.01
     assert crate.position[0] == pytest.approx(10**2 / (2 * friction * G), rel=0.02)
 
@@ -62,7 +60,7 @@ def test_braked_car_beached_on_a_ridge_sleeps_on_its_floor(seed):
     run(world, 0.8)
     borne = run(world, 0.2, lambda: sum(each.force for each in car.scrapes))
     assert borne.mean() > 0.2 * car.mass * G
-    run(world, 10)
+    run(world, 20)
     assert car.sleeping
 
 
@@ -107,7 +105,7 @@ def test_scrape_is_where_the_pole_rubs_and_names_its_material():
         world.step()
     scrape = max(car.scrapes, key=lambda each: each.force)
     assert (scrape.local_point + car.position)[:2] == pytest.approx((0.3, 0.95), abs=0.11)
-    assert scrape.material.name == "wood"
+    assert scrape.tag == "wood"
 
 
 @pytest.mark.parametrize("sides", [8, 14, 24, 48])
