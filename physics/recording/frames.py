@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.chassis.skid import SkidPoint
-from physics.numerics import Floats, Ints, Packs, entry_kernel
+from physics.numerics import Ints, Packs, entry_kernel
 from physics.numerics.packs.table import byte_places, words_of
 from physics.numerics.records import as_bytes, field_at
 from physics.objects.body import Backend
@@ -194,7 +194,7 @@ class Frames:
             return np.hstack([frames, *self._scrapes_of_version_1(frames)], dtype=np.float32)
         return frames
 
-    def _scrapes_of_version_1(self, frames: Frame) -> tuple[Floats, Floats]:
+    def _scrapes_of_version_1(self, frames: Frame) -> tuple[NDArray[Any], NDArray[Any]]:
         """Each was at its skid point, and slid the way that the body moved."""
         vehicles = [each for each in self.bodies if isinstance(each, Vehicle)]
         places = [point for each in vehicles for point in each.skid_points]

@@ -1,4 +1,4 @@
-"""What Bullet alone would let through the ground, and light things under a car."""
+"""Loose bodies stay above the ground, and light things under a car behave."""
 
 import numpy as np
 import pytest
