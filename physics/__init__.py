@@ -37,6 +37,7 @@ from physics.objects.fleet import Fleet
 from physics.objects.group import WheelGroup
 from physics.objects.hitch import Hitch
 from physics.objects.mesh import Mesh
+from physics.objects.room import PlacementWarning
 from physics.objects.trigger import Trigger
 from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
@@ -119,6 +120,7 @@ __all__ = [
     "ParticleMode",
     "ParticleShape",
     "Particles",
+    "PlacementWarning",
     "PresetWarning",
     "RayHits",
     "Readout",

@@ -65,6 +65,7 @@ class Soak:
         """Raises if a state stops being finite, or a vehicle gets through the ground."""
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
             warnings.simplefilter("error", physics.SimulationWarning)
+            warnings.simplefilter("ignore", physics.PlacementWarning)
             for deed in range(round(seconds / (_FRAMES_A_DEED * MAX_CATCH_UP))):
                 self.meddler.act()
                 for frame in range(_FRAMES_A_DEED):

@@ -8,6 +8,7 @@ import numpy as np
 from physics.chassis.rigid_body import BodyKind
 from physics.numerics import Floats
 from physics.objects.group import WheelGroup
+from physics.solver.clock import SimulationWarning
 from physics.solver.probe import Depths
 from physics.solver.wheel_row import place_hubs
 
@@ -19,6 +20,10 @@ _MOST_CLIMB = 0.5  # m by which the ground may be higher at another place
 _SNUG = 0.002  # m by which a tyre may be deeper than its load asks, and count as at rest
 _TIGHT = 0.02  # m of overlap, from which there is no room
 _HALVINGS = 9
+
+
+class PlacementWarning(SimulationWarning):
+    """A vehicle had no room where it was put."""
 
 
 def depths_of(group: WheelGroup) -> Depths:

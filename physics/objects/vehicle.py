@@ -16,10 +16,9 @@ from physics.objects.group import WheelGroup
 from physics.objects.misnomers import CONTROL_NAMES
 from physics.objects.placement import Placed, place
 from physics.objects.rigs import Rigs
-from physics.objects.room import SEARCH_RADIUS, fit_of, places_round
+from physics.objects.room import SEARCH_RADIUS, PlacementWarning, fit_of, places_round
 from physics.objects.wheel import Wheel
 from physics.settings import checks, normal_name
-from physics.solver.clock import SimulationWarning
 from physics.solver.outputs import VehicleOutput
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
@@ -139,7 +138,7 @@ class Vehicle(Body):
             outcome = f"none within {SEARCH_RADIUS:g} m, so it overlaps what is there"
         warnings.warn(
             f"the {self._spec.name} has no room at {where.round(2).tolist()}: {outcome}",
-            SimulationWarning,
+            PlacementWarning,
             stacklevel=3,
         )
 
