@@ -4,9 +4,10 @@ Node 1 is the root and node n has children 2n and 2n + 1, so the tree needs no l
 needs no stack. Every leaf owns the same number of rows; spare rows have a negative tag.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from physics.collision.triangles import (
     NearTriangle,
@@ -27,6 +28,7 @@ from physics.numerics import (
     new_rows,
     splat,
 )
+from physics.numerics.records import as_bytes
 
 _LEAF_SIZE = 4
 _CACHED_TRIANGLES = 96
@@ -62,27 +64,35 @@ def build_tree(triangles: Rows[Triangle]) -> Tree:
     depth = max(0, int(np.ceil(np.log2(count / _LEAF_SIZE))))
     leaves = 2**depth
     slots = np.arange(leaves * -(-count // leaves))  # those from `count` on repeat a triangle
-    tripled = triangles["a"] + triangles["b"] + triangles["c"]
-    centres = np.ascontiguousarray(tripled[slots % count].T, dtype=np.float32)
+    a, b, c = (np.ascontiguousarray(triangles[corner].T) for corner in "abc")
+    centres = (a + b + c).astype(np.float32).take(slots, axis=1, mode="wrap")
     for level in range(depth):
         by_node = centres.reshape(3, 2**level, -1)
-        longest = np.ptp(by_node, axis=2).argmax(axis=0)
+        longest = (_along(np.maximum, by_node) - _along(np.minimum, by_node)).argmax(axis=0)
         keys = by_node[longest, np.arange(2**level)]
-        halves = np.argpartition(keys, keys.shape[1] // 2, axis=1)
-        order = (halves + np.arange(2**level)[:, None] * keys.shape[1]).ravel()
-        slots, centres = slots[order], centres.take(order, axis=1)
+        order = np.argpartition(keys, keys.shape[1] // 2, axis=1)
+        order += np.arange(2**level)[:, None] * keys.shape[1]
+        slots, centres = slots.take(order.ravel()), centres.take(order.ravel(), axis=1)
 
-    ordered = triangles[slots % count]
+    ordered = new_rows(Triangle, len(slots))
+    as_bytes(triangles).take(slots, axis=0, out=as_bytes(ordered), mode="wrap")
     ordered["tag"][slots >= count] = -1
     nodes = new_rows(Bounds, 2 * leaves)
     for side, pick in (("low", np.minimum), ("high", np.maximum)):
         bound = nodes[side]
-        of_triangles = pick(pick(ordered["a"], ordered["b"]), ordered["c"])
-        bound[leaves:] = pick.reduce(of_triangles.reshape(leaves, -1, 3), axis=1)
+        of_triangles = pick(pick(a, b), c).take(slots, axis=1, mode="wrap")
+        bound[leaves:] = _along(pick, of_triangles.reshape(3, leaves, -1)).T
         for first in 2 ** np.arange(depth)[::-1]:
             children = bound[2 * first : 4 * first]
             bound[first : 2 * first] = pick(children[0::2], children[1::2])
     return Tree(nodes, ordered)
+
+
+def _along(pick: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+    """Reduces the last axis. NumPy is slow to do that along a short one."""
+    if values.shape[-1] > 48:
+        return np.asarray(pick.reduce(values, axis=-1))
+    return np.asarray(pick.reduce(np.ascontiguousarray(np.moveaxis(values, -1, 0)), axis=0))
 
 
 @kernel
