@@ -58,7 +58,7 @@ def toml_text(table: Table, heading: str = "") -> str:
 
 def toml_value(value: object) -> str:
     """One value, as it stands after the = sign."""
-    return _item(value).as_string()
+    return toml_item(value).as_string()
 
 
 def in_sections(values: Table) -> Table:
@@ -97,7 +97,7 @@ def _fill(container: "TOMLDocument | items.Table", table: Table) -> None:
 
     for name, value in table.items():
         entry = value if isinstance(value, Commented) else Commented(value)
-        item = _item(entry.value)
+        item = toml_item(entry.value)
         if entry.above:
             container.add(tomlkit.comment(entry.above))
         if entry.beside:
@@ -110,16 +110,16 @@ def _parts(name: str) -> list[str]:
     return name.split(".") if is_dotted else [_encodable(name)]
 
 
-def _item(value: Any) -> "items.Item":
+def toml_item(value: Any) -> "items.Item":
     import tomlkit
 
     if isinstance(value, dict):
         inline = tomlkit.inline_table()
-        inline.update({_encodable(key): _item(each) for key, each in value.items()})
+        inline.update({_encodable(key): toml_item(each) for key, each in value.items()})
         return inline
     if isinstance(value, list | tuple):
         array = tomlkit.array()
-        array.extend(map(_item, value))
+        array.extend(map(toml_item, value))
         return array
     item: items.Item = tomlkit.item(_encodable(value) if isinstance(value, str) else value)
     return item

@@ -3,6 +3,7 @@
 import difflib
 from pathlib import Path
 
+from game.formats.foreign import refuse_foreign
 from game.formats.gltf import read_scene
 from game.imports.measuring import NoWheelsError, measure
 from game.level.loader import PIECES
@@ -22,6 +23,7 @@ _TOP_KEYS = {  # where two kinds match equally, the earlier is taken
 
 
 def kind_of(path: Path) -> str:
+    refuse_foreign(path)
     if is_model(path):
         scene = read_scene(path)
         try:

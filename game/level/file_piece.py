@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from game.formats.foreign import refuse_foreign
 from game.level.parts import REACH, Part, Piece, Triple
 from physics.settings import REQUIRED, prefixed, require_file, setting
 
@@ -20,4 +21,5 @@ class FilePiece(Piece):
     def shape(self) -> Iterator[Part]:
         with prefixed("file: "):
             require_file(Path(self.file))
+            refuse_foreign(Path(self.file))
             yield from self.read(Path(self.file))

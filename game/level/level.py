@@ -1,23 +1,14 @@
 """A loaded level: what is in it, and where a vehicle can start."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-from game.formats.mesh import about_z, merged
-from game.level.machines import add_props
-from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Prop, Surface
+import physics
+from game.level.built import Built, add_bodies, add_pieces, add_surfaces, remove_pieces
+from game.level.parts import Convoy, Lap, Lettering, LooseBox, Parked, Prop, Surface, Triple
 from game.level.stations import Place, Station
-from game.level.traffic import add_vehicles
 from physics import MaterialLibrary, shipped_materials
 from physics.settings import setting
-
-if TYPE_CHECKING:
-    import physics
 
 
 @dataclass(frozen=True)
@@ -40,6 +31,10 @@ class Level:
     parked: tuple[Parked, ...] = ()
     convoys: tuple[Convoy, ...] = ()
     laps: tuple[Lap, ...] = ()
+    # Only a level that was loaded from a file has these.
+    pieces: dict[str, Built] = field(default_factory=dict)  # by the key that messages use
+    buried: dict[str, Triple] = field(default_factory=dict)  # where raised places were, by key
+    text: str = ""  # of its file; none for a model
 
     @property
     def name(self) -> str:
@@ -51,16 +46,14 @@ class Level:
         `Machinery` then runs its machines and traffic.
         """
         world.ground.library = self.materials
-        solid = [surface for surface in self.surfaces if surface.solid]
-        for material in dict.fromkeys(surface.material for surface in solid):
-            alike = [surface for surface in solid if surface.material == material]
-            mesh = merged(surface.mesh for surface in alike)
-            along = [s.mesh.vertices[:, 0] if s.distances is None else s.distances for s in alike]
-            world.add_mesh(mesh.vertices, mesh.triangles, material, np.concatenate(along))
-        for box in self.boxes:
-            body = world.add_box(
-                size=box.size, position=box.position, mass=box.mass, material=box.material
-            )
-            body.rotation = about_z(box.heading)
-        add_props(world, self.props)
-        add_vehicles(world, self.parked, self.convoys)
+        if self.pieces:
+            add_pieces(world, list(self.pieces.values()))
+        else:
+            add_surfaces(world, self.surfaces)
+            list(add_bodies(world, (*self.boxes, *self.props, *self.parked, *self.convoys)))
+
+    def replace_in(self, world: physics.World, old: "Level") -> None:
+        """Changes only the pieces that differ, in a world that holds `old`."""
+        before = set(old.pieces.values())
+        remove_pieces(world, before.difference(self.pieces.values()))
+        add_pieces(world, [each for each in self.pieces.values() if each not in before])

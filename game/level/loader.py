@@ -3,18 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from game.formats.files import path_beside
-from game.formats.mesh import Floats
-from game.formats.table_lists import build_each, refuse_unknown_tables
+from game.formats.files import path_beside, warn
+from game.formats.foreign import refuse_foreign
+from game.formats.table_lists import entries_of, refuse_unknown_tables
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.file_piece import FilePiece
 from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track
 from game.level.height_map import HeightMap
-from game.level.land import Land
 from game.level.level import Level, Sun
 from game.level.loose import Cones, LooseLog
 from game.level.model import Model, is_model, level_table
@@ -22,7 +20,6 @@ from game.level.moving import Ferry, Lift, Seesaw, Turntable
 from game.level.obstacles import Bumps, Crate, Kerb, Log, Ramp, Rocks, SideSlope, Slope, Steps
 from game.level.parts import (
     Convoy,
-    GroundHeight,
     Lap,
     Lettering,
     LooseBox,
@@ -31,18 +28,27 @@ from game.level.parts import (
     Piece,
     Prop,
     Surface,
+    with_height,
 )
 from game.level.ride import Potholes, RoughRoad, Twist, Washboard
 from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
 from game.level.spawn import find_spawn, has_ground_at_origin
-from game.level.stations import Place, Station, read_stations
+from game.level.standing import Builder, stood
+from game.level.stations import Place, Station, check_names, read_spawn, read_station
 from game.level.traffic import Traffic, Vehicle
 from game.level.trees import Trees
 from physics import MATERIAL_TABLES, MaterialLibrary, assets, shipped_materials
-from physics.settings import Problems, SettingError, Table, build, check_version, read_toml
+from physics.settings import (
+    Problems,
+    SettingError,
+    build,
+    check_version,
+    decoded,
+    read_bytes,
+    read_toml,
+)
 
 VERSION = 1
-MAX_TRIANGLES = 4_000_000
 MAX_VEHICLES, MAX_PROPS = 5000, 40_000  # together, fewer bodies than a world holds
 
 # Each is a list of tables in the file, under its name in lower case: [[side_slope]].
@@ -58,8 +64,6 @@ PIECES: dict[str, type[Piece]] = {
     )
 }
 
-_LAND = Terrain, HeightMap, Model  # built first, for the others to stand on
-
 # The keys that can name a vehicle file, by the table that they are in.
 _VEHICLE_KEYS = {"vehicle": ["model"], "traffic": ["models"], "station": ["vehicle", "trailer"]}
 
@@ -74,6 +78,7 @@ class LevelFile:
     stations: list[Station]
     pieces: dict[str, Piece]  # by the key that messages use
     materials: MaterialLibrary | None  # none: they are wrong
+    text: str
 
 
 def load_level(name_or_path: str | Path) -> Level:
@@ -84,52 +89,72 @@ def load_level(name_or_path: str | Path) -> Level:
 
 
 def read_level_file(path: Path, problems: Problems) -> LevelFile:
+    refuse_foreign(path)
     table = level_table(path) if is_model(path) else read_toml(path, problems)
     check_version(table, path, VERSION, problems)
     refuse_unknown_tables(
         table, ["spawn", "sun", "station", *PIECES, *MATERIAL_TABLES], path, problems
     )
-    _anchor_paths(table, path)
     materials = None
     with problems.gathering():
         materials = shipped_materials().extended(
             {k: table[k] for k in MATERIAL_TABLES if k in table}, path
         )
+    stations = entries_of(table, "station", path, problems)
     return LevelFile(
         path=path,
-        spawn=build(Place, table["spawn"], path, "spawn.", problems) if "spawn" in table else None,
+        spawn=read_spawn(table["spawn"], path, problems) if "spawn" in table else None,
         sun=build(Sun, table.get("sun", {}), path, "sun.", problems),
-        stations=read_stations(table, path, problems),
+        stations=[station_from(entry, key, path, problems) for key, entry in stations.items()],
         pieces={
-            key: piece
-            for name, kind in PIECES.items()
-            for key, piece in build_each(kind, table, name, path, problems).items()
+            key: piece_from(name, entry, key, path, problems)
+            for name in PIECES
+            for key, entry in entries_of(table, name, path, problems).items()
         },
         materials=materials,
+        text="" if is_model(path) else decoded(read_bytes(path), "replace"),
     )
 
 
-def build_level(file: LevelFile, problems: Problems) -> Level:
-    """Tries every piece, and then raises all the problems if there are any."""
-    path, pieces = file.path, dict(file.pieces)
-    for station in file.stations:
-        with problems.gathering():
-            pieces |= {f"{station.key}.sign": Signpost.of(station)} if station.sign else {}
-    parts = _parts(pieces, path, problems)
-    _check_counts(parts, path, problems)
+def station_from(entry: object, key: str, path: Path, problems: Problems) -> Station:
+    return read_station(_anchored("station", entry, path), key, path, problems)
+
+
+def piece_from(name: str, entry: object, key: str, path: Path, problems: Problems) -> Piece:
+    entry, on_land = with_height(_anchored(name, entry, path))
+    return build(PIECES[name], entry, path, f"{key}.", problems, on_land=on_land)
+
+
+def build_level(file: LevelFile, problems: Problems, before: Level | None = None) -> Level:
+    """Tries every piece, and then raises all the problems if there are any.
+
+    Pieces that are as they were in the level `before` are taken from it.
+    """
+    path = file.path
+    check_names(file.stations, path, problems)
+    builder = Builder(path, problems, before.pieces.values() if before else ())
+    builder.add(file.pieces)
+    _check_counts([part for each in builder.built.values() for part in each.parts], path, problems)
     problems.raise_any()
     assert file.materials
-    surfaces = tuple(part for part in parts if isinstance(part, Surface))
-    if not any(surface.solid for surface in surfaces):
+    ground = [surface for each in builder.built.values() for surface in each.surfaces]
+    if not any(surface.solid for surface in ground):
         raise SettingError(
             f"{path}: nothing to drive on. Add a [[pad]] with a position and a size."
         )
-    return Level(
+    written: dict[str, Place] = {"spawn": file.spawn or _default_spawn(file, ground, before)}
+    written |= {station.key: station for station in file.stations}
+    places = stood(written, builder.built.values())
+    stations = [each for each in places.values() if isinstance(each, Station)]
+    builder.add({f"{each.key}.sign": Signpost.of(each) for each in stations if each.sign})
+    problems.raise_any()
+    parts = [part for each in builder.built.values() for part in each.parts]
+    level = Level(
         path=path,
-        spawn=file.spawn or _default_spawn(file, surfaces),
-        stations={station.name: station for station in file.stations},
+        spawn=places["spawn"],
+        stations={station.name: station for station in stations},
         sun=file.sun,
-        surfaces=surfaces,
+        surfaces=tuple(part for part in parts if isinstance(part, Surface)),
         lettering=tuple(part for part in parts if isinstance(part, Lettering)),
         boxes=tuple(part for part in parts if isinstance(part, LooseBox)),
         materials=file.materials,
@@ -137,7 +162,22 @@ def build_level(file: LevelFile, problems: Problems) -> Level:
         parked=tuple(part for part in parts if isinstance(part, Parked)),
         convoys=tuple(part for part in parts if isinstance(part, Convoy)),
         laps=tuple(part for part in parts if isinstance(part, Lap)),
+        pieces=builder.built,
+        buried={
+            key: each.position
+            for key, each in written.items()
+            if not each.on_land and each.position != places[key].position
+        },
+        text=file.text,
     )
+    for key, position in level.buried.items():
+        if not before or position not in before.buried.values():
+            x, y, z = places[key].position
+            warn(
+                f"{path}: {key}.position: is under the ground, so it is put on the surface, at "
+                f"z = {z:.2f}. Write [{x:g}, {y:g}] to stand it there."
+            )
+    return level
 
 
 def _check_counts(parts: Sequence[Part], path: Path, problems: Problems) -> None:
@@ -150,11 +190,13 @@ def _check_counts(parts: Sequence[Part], path: Path, problems: Problems) -> None
         problems.add(f"{path}: {props:,} cones, crates and machines. Give at most {MAX_PROPS:,}.")
 
 
-def _default_spawn(file: LevelFile, surfaces: Sequence[Surface]) -> Place:
+def _default_spawn(file: LevelFile, surfaces: Sequence[Surface], before: Level | None) -> Place:
     """The origin, unless the level's ground comes from files and is not there."""
     solid = [surface for surface in surfaces if surface.solid]
     meshes = [surface.mesh for surface in solid]
     has_files = any(isinstance(piece, FilePiece) for piece in file.pieces.values())
+    if has_files and before:
+        return before.spawn
     if has_files and not has_ground_at_origin(meshes):
         found = find_spawn(meshes, [surface.material for surface in solid])
         if found:
@@ -163,46 +205,16 @@ def _default_spawn(file: LevelFile, surfaces: Sequence[Surface]) -> Place:
     return Place()
 
 
-def _anchor_paths(table: Table, path: Path) -> None:
-    """Makes the files that a level names independent of the level's own place."""
-    for name, entries in table.items():
-        for entry in entries if isinstance(entries, list) else [entries]:
-            if not isinstance(entry, dict):
-                continue
-            is_file_piece = issubclass(PIECES.get(name, Piece), FilePiece)
-            if is_file_piece and isinstance(entry.get("file"), str):
-                entry["file"] = str(path_beside(path, entry["file"]))
-            for key in entry.keys() & _VEHICLE_KEYS.get(name, ()):
-                value = entry[key]
-                if isinstance(value, list):
-                    entry[key] = [assets.anchored(each, path) for each in value]
-                else:
-                    entry[key] = assets.anchored(value, path)
-
-
-def _parts(pieces: dict[str, Piece], path: Path, problems: Problems) -> list[Part]:
-    land = Land()
-    heights: GroundHeight = land.heights
-    parts: list[Part] = []
-    triangles = 0
-    for key, piece in sorted(pieces.items(), key=lambda item: not isinstance(item[1], _LAND)):
-        built = []
-        with problems.gathering(f"{path}: {key}."):
-            built = list(piece.parts(heights))
-        if not built and isinstance(piece, _LAND):  # what stands on it cannot be judged
-            heights = partial(_unknown_heights, problems)
-        triangles += sum(len(part.mesh.triangles) for part in built if isinstance(part, Surface))
-        if triangles > MAX_TRIANGLES:
-            raise SettingError(
-                f"{path}: {key}: takes the level past {MAX_TRIANGLES:,} triangles. "
-                "Use fewer or coarser pieces."
-            )
-        parts += built
-        for part in built if isinstance(piece, _LAND) else ():
-            if isinstance(part, Surface) and part.solid:
-                land.add(part.mesh)
-    return parts
-
-
-def _unknown_heights(problems: Problems, points: Floats) -> Floats:
-    problems.give_up()
+def _anchored(name: str, entry: object, path: Path) -> object:
+    """With the files that it names made independent of the level's own place."""
+    if not isinstance(entry, dict):
+        return entry
+    table = dict(entry)
+    if issubclass(PIECES.get(name, Piece), FilePiece) and isinstance(table.get("file"), str):
+        table["file"] = str(path_beside(path, table["file"]))
+    for key in table.keys() & _VEHICLE_KEYS.get(name, ()):
+        if isinstance(table[key], list):
+            table[key] = [assets.anchored(each, path) for each in table[key]]
+        else:
+            table[key] = assets.anchored(table[key], path)
+    return table

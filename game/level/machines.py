@@ -5,7 +5,7 @@ A machine keeps nothing but what its body and the world's clock hold, so a rewin
 
 import math
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -24,26 +24,26 @@ def prop_of(body: physics.Body) -> Prop | None:
     return _props.get(body)
 
 
-def add_props(world: physics.World, props: Iterable[Prop]) -> None:
-    for prop in props:
-        solid = [surface for surface in prop.surfaces if surface.solid]
-        hull, rotation = merged(surface.mesh for surface in solid), about_z(prop.heading)
-        if isinstance(prop.motion, Rock):
-            rotation = rotation @ about_y(-prop.motion.limit)
-        # Bullet's work grows with the number of corners, so each is given once.
-        corners, index = np.unique(hull.vertices.round(9), axis=0, return_inverse=True)
-        body = world.add_hull(
-            corners,
-            index.ravel()[hull.triangles],
-            prop.position,
-            prop.mass,
-            kinematic=prop.motion is not None,
-            material=solid[0].material,
-            rotation=rotation,
-        )
-        _props[body] = prop
-        if isinstance(prop.motion, Spin):
-            body.angular_velocity = np.array([0, 0, prop.motion.rate])
+def add_prop(world: physics.World, prop: Prop) -> physics.Body:
+    solid = [surface for surface in prop.surfaces if surface.solid]
+    hull, rotation = merged(surface.mesh for surface in solid), about_z(prop.heading)
+    if isinstance(prop.motion, Rock):
+        rotation = rotation @ about_y(-prop.motion.limit)
+    # Bullet's work grows with the number of corners, so each is given once.
+    corners, index = np.unique(hull.vertices.round(9), axis=0, return_inverse=True)
+    body = world.add_hull(
+        corners,
+        index.ravel()[hull.triangles],
+        prop.position,
+        prop.mass,
+        kinematic=prop.motion is not None,
+        material=solid[0].material,
+        rotation=rotation,
+    )
+    _props[body] = prop
+    if isinstance(prop.motion, Spin):
+        body.angular_velocity = np.array([0, 0, prop.motion.rate])
+    return body
 
 
 def mover_of(body: physics.Body) -> Callable[[], None] | None:

@@ -102,6 +102,8 @@ class Platform(Piece):
 
 @dataclass(frozen=True)
 class Lift(Platform):
+    """A deck that rises, between two ramps."""
+
     height: float = setting(3.0, "How far it rises", "m", 0.1, 50)
 
     def shape(self) -> Iterator[Part]:
@@ -116,6 +118,8 @@ class Lift(Platform):
 
 @dataclass(frozen=True)
 class Ferry(Platform):
+    """A deck that crosses water, between two ramps."""
+
     crossing: float = setting(30.0, "How far it goes", "m", 0.1, 2000)
     seconds: float = setting(10.0, "Time that it takes, one way", "s", 0.5, 600)
 

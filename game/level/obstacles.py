@@ -187,7 +187,9 @@ class Rocks(Piece):
     def parts(self, ground: GroundHeight) -> Iterator[Part]:
         random = np.random.default_rng(self.seed)
         spots = self.scattered(self.size, self.count, random)
-        feet = np.column_stack([spots, np.fmax(ground(spots), self.position[2])])
+        land, z = ground(spots), self.position[2]
+        feet = np.nan_to_num(land, nan=z) if self.on_land else np.fmax(land, z)
+        feet = np.column_stack([spots, feet])
         dome = column([(0.9, -0.8), (1, 0.1), (0.8, 0.6), (0.4, 0.92), (0, 1)], 7)
         # A rock's corners move sideways only, and not on its axis, so that it stays closed.
         wobble = random.uniform(0.78, 1.15, (self.count, len(dome.vertices), 1))

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -139,8 +139,9 @@ Part = Surface | Lettering | LooseBox | Prop | Parked | Convoy | Lap
 class Piece:
     """One table of a level file. A subclass declares its settings and gives its `shape`."""
 
-    position: Triple = setting(REQUIRED, "Where it stands: x, y, z", "m", -REACH, REACH)
+    position: Triple = setting(REQUIRED, "x, y and z; with no z, on the ground", "m", -REACH, REACH)
     heading: float = setting(0.0, "Its direction: 0 is +x, positive is left", "deg", -360, 360)
+    on_land: bool = field(default=False, kw_only=True)  # its file gives no z
 
     def shape(self) -> Iterator[Part]:
         """Its parts in its own frame: x along its heading, z up from `position`."""
@@ -165,6 +166,14 @@ class Piece:
         """Points in the world's plan, over a rectangle centred on its position."""
         spots = random.uniform(-0.5, 0.5, (count, 2)) * size
         return Placed(self.position, self.heading).in_world(spots)
+
+
+def with_height(entry: object) -> tuple[object, bool]:
+    """A file's table with a z of 0 in a position that has none, and whether it had none."""
+    match entry:
+        case {"position": [int() | float() as x, int() | float() as y], **rest}:
+            return rest | {"position": [x, y, 0]}, True
+    return entry, False
 
 
 def paint(mesh: Mesh, colour: Triple) -> Surface:

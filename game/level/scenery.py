@@ -87,7 +87,11 @@ class Signpost(Sign):
     def of(station: Station) -> "Signpost":
         x, y, z = (about_z(station.heading) @ (*station.sign_at, 0) + station.position).tolist()
         return Signpost(
-            position=(x, y, z), heading=station.heading, text=station.sign, size=(3.2, 1.0)
+            position=(x, y, z),
+            heading=station.heading,
+            text=station.sign,
+            size=(3.2, 1.0),
+            on_land=station.on_land,
         )
 
     def parts(self, ground: GroundHeight) -> Iterator[Part]:

@@ -1,13 +1,13 @@
 """Places in a level, and what a station says to do there and to expect."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import physics
 from game.formats.table_lists import entries_of
-from game.level.parts import REACH, Triple
+from game.level.parts import REACH, Triple, with_height
 from game.level.paths import Path as Line
 from game.level.paths import Points
 from physics import dotted_values
@@ -20,8 +20,11 @@ Expected = tuple[float, float] | str  # the lowest and highest value allowed, or
 
 @dataclass(frozen=True)
 class Place:
-    position: Triple = setting((0.0, 0.0, 0.0), "On or above the ground", "m", -REACH, REACH)
+    """Where a vehicle starts."""
+
+    position: Triple = setting((0.0, 0.0, 0.0), "With no z, on the ground", "m", -REACH, REACH)
     heading: float = setting(0.0, "The way it faces: 0 is +x, positive is left", "deg", -360, 360)
+    on_land: bool = field(default=False, kw_only=True)  # its file gives no z
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Leg:
 
 @dataclass(frozen=True)
 class Station(Place):
+    """A place to jump to, which can carry a test."""
+
     name: str = setting(REQUIRED, "One word to call it by")
     sign: str = setting("", "The text of a signpost")
     sign_at: tuple[float, float] = setting((16.0, 6.0), "Ahead and to the left", "m", -500, 500)
@@ -70,9 +75,7 @@ class Station(Place):
     key: str = ""  # as messages call it: station[3]
 
 
-def read_stations(table: Table, path: Path, problems: Problems) -> list[Station]:
-    entries = entries_of(table, "station", path, problems)
-    stations = [_station(entry, key, path, problems) for key, entry in entries.items()]
+def check_names(stations: Iterable[Station], path: Path, problems: Problems) -> None:
     names = set()
     for station in stations:
         with problems.gathering(f"{path}: {station.key}.name: "):
@@ -81,15 +84,21 @@ def read_stations(table: Table, path: Path, problems: Problems) -> list[Station]
             if station.name in names:
                 raise SettingError(f"'{station.name}' is taken. Give another name.")
             names.add(station.name)
-    return stations
 
 
-def _station(entry: object, key: str, path: Path, problems: Problems) -> Station:
+def read_spawn(entry: object, path: Path, problems: Problems) -> Place:
+    entry, on_land = with_height(entry)
+    return build(Place, entry, path, "spawn.", problems, on_land=on_land)
+
+
+def read_station(entry: object, key: str, path: Path, problems: Problems) -> Station:
+    entry, on_land = with_height(entry)
     given = _table(entry, key, path, problems)
     _normalise(given, "name", "overlay", "camera", "demonstration")
     legs = entries_of(given, "station.drive", path, problems, f"{key}.")
     fields: Table = {
         "key": key,
+        "on_land": on_land,
         "changes": _changes(given.get("set", {}), f"{key}.set", path, problems),
         "drive": tuple(_leg(leg, leg_key, path, problems) for leg_key, leg in legs.items()),
     }

@@ -3,7 +3,7 @@
 import itertools
 import math
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import physics
@@ -60,16 +60,21 @@ class Traffic(PathPiece):
         yield Convoy((0, 0, 0), 0.0, lane, chosen, self.speed)
 
 
-def add_vehicles(world: physics.World, parked: Iterable[Parked], convoys: Iterable[Convoy]) -> None:
-    for each in parked:
-        controls = world.add_vehicle(each.spec, each.position, each.heading).controls
-        controls.brake = controls.handbrake = 1.0
-    for convoy in convoys:
-        route = Route(convoy.in_world(convoy.points), closed=True)
-        spacing, height = route.length / len(convoy.specs), convoy.position[2] + HEADROOM
-        for number, spec in enumerate(convoy.specs):
-            vehicle = world.add_vehicle(spec, *route.place(number * spacing, height))
-            _duties[vehicle] = route, convoy.speed
+def add_parked(world: physics.World, parked: Parked) -> physics.Vehicle:
+    vehicle = world.add_vehicle(parked.spec, parked.position, parked.heading)
+    vehicle.controls.brake = vehicle.controls.handbrake = 1.0
+    return vehicle
+
+
+def add_convoy(world: physics.World, convoy: Convoy) -> list[physics.Vehicle]:
+    route = Route(convoy.in_world(convoy.points), closed=True)
+    spacing, height = route.length / len(convoy.specs), convoy.position[2] + HEADROOM
+    vehicles = [
+        world.add_vehicle(spec, *route.place(number * spacing, height))
+        for number, spec in enumerate(convoy.specs)
+    ]
+    _duties.update(dict.fromkeys(vehicles, (route, convoy.speed)))
+    return vehicles
 
 
 def drivers_of(vehicles: list[physics.Vehicle]) -> list[Callable[[], None]]:

@@ -7,8 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import physics
-from game.formats.mesh import Floats, merged, unit
+from game.formats.mesh import Floats, area_vectors, merged, unit
 from game.level import Level
+from game.level.built import Built
+from game.level.land import Land
+from game.level.model import Model
+from game.level.parts import LooseBox, Parked, Prop
+from game.level.standing import SKIN, Layer, land_of, layer_of
 from game.level.tags import fallback_slip
 
 FLOATING = 0.5  # m over the ground
@@ -18,6 +23,10 @@ DRIVABLE = 0.7  # the least upward part of a normal
 SAMPLE_SPACING = 4.0  # m along an edge
 MAX_SAMPLES = 60_000
 MERGE_DISTANCE = 30.0  # m within which like findings are one
+BURIED_SHARE = 0.5  # of a piece's top
+SUNK = 0.01  # m under the ground at which a face counts as hidden
+_PIECE_SAMPLES = 1000
+_CAR_MIDDLE = 0.5  # m
 _ASIDE = 0.005  # m from an edge to the rays on each side of it
 _WELD = 1e-4  # m
 _DEPTH = 10_000.0  # m
@@ -30,28 +39,77 @@ class Finding:
     message: str
     position: tuple[float, float, float]
 
+    def __str__(self) -> str:
+        return f"{self.kind} at {', '.join(f'{x:g}' for x in self.position)}: {self.message}"
+
 
 def audit(level: Level, world: physics.World) -> list[Finding]:
     """`world` holds the level, as it was added."""
-    return [*_starts(level, world), *_seams(level, world), *_tags(level, world)]
+    return [
+        *_starts(level, world),
+        *_buried_pieces(level),
+        *_seams(level, world),
+        *_tags(level, world),
+    ]
 
 
 def _starts(level: Level, world: physics.World) -> Iterator[Finding]:
-    places = {"the spawn": level.spawn}
-    places |= {f"station {name}": station for name, station in level.stations.items()}
-    for name, place in places.items():
-        start = np.array([place.position]) + 0.05 * _UP
+    places = {"spawn": ("the spawn", level.spawn)}
+    places |= {each.key: (f"station {name}", each) for name, each in level.stations.items()}
+    for key, (name, place) in places.items():
+        start = np.array([place.position]) + SKIN * _UP
         above = world.cast_rays(start, start + _DEPTH * _UP, world.vehicles)
         below = world.cast_rays(start, start - _DEPTH * _UP, world.vehicles)
-        if above.hit[0] and above.is_back[0]:
-            cure = f"Raise it to z = {above.point[0, 2]:.2f}."
-            yield Finding("buried", f"{name} is under the ground. {cure}", place.position)
+        if key in level.buried:
+            cure = f"Raise it to z = {place.position[2]:.2f}."
+            yield Finding("buried", f"{name} is under the ground. {cure}", level.buried[key])
+        elif above.is_back[0] and above.body_row[0]:
+            message = f"{name} is inside a crate or a machine. Move one of them."
+            yield Finding("buried", message, place.position)
         elif not below.hit[0]:
             message = f"{name} has no ground under it. Move it, or add a piece."
             yield Finding("floating", message, place.position)
         elif (height := place.position[2] - below.point[0, 2]) > FLOATING:
             cure = f"Lower it to z = {below.point[0, 2]:.2f}."
             yield Finding("floating", f"{name} is {height:.2f} m up. {cure}", place.position)
+
+
+def _buried_pieces(level: Level) -> Iterator[Finding]:
+    """Paving and models under the land, and other pieces under the land or its paving."""
+    ground = {layer: land_of(level.pieces.values(), layer).faces for layer in Layer}
+    for key, built in level.pieces.items():
+        layer = layer_of(built.piece)
+        if layer is Layer.LAND and not isinstance(built.piece, Model):
+            continue
+        under = ground[Layer.PAVING if layer is Layer.THING else Layer.LAND]
+        points, weights = _top_of(built)
+        covers = Land(each for each in under if each is not built.faces).cover(points + SUNK * _UP)
+        is_hidden = ~np.isnan(covers)
+        if weights @ is_hidden > BURIED_SHARE * weights.sum():
+            depth = (covers - points[:, 2])[is_hidden].max()
+            cure = "Move it, or raise it" + "." * built.piece.on_land
+            cure += ", or give its position as [x, y]." * (not built.piece.on_land)
+            message = f"{key} is up to {depth:.2f} m under the ground. {cure}"
+            yield Finding("buried", message, _rounded(np.average(points, 0, weights)))
+
+
+def _top_of(built: Built) -> tuple[Floats, Floats]:
+    """Points on what should show of a piece, and the area in plan that each stands for."""
+    bodies = [
+        np.add(part.position, _UP * (_CAR_MIDDLE if isinstance(part, Parked) else 0.0))
+        for part in built.parts
+        if isinstance(part, LooseBox | Prop | Parked)
+    ]
+    points, areas = np.reshape(bodies, (-1, 3)), np.ones(len(bodies))
+    if built.surfaces:
+        mesh = merged(surface.mesh for surface in built.surfaces)
+        middles = mesh.vertices[mesh.triangles].mean(axis=1)
+        plan = area_vectors(mesh.vertices, mesh.triangles)[:, 2] / 2
+        # A shoulder or a footing, lower than the piece's position, is meant to be hidden.
+        shown = np.flatnonzero((plan > 1e-9) & (middles[:, 2] > built.piece.position[2] - 1e-3))
+        shown = shown[:: len(shown) // _PIECE_SAMPLES + 1]
+        points, areas = np.vstack([points, middles[shown]]), np.append(areas, plan[shown])
+    return points, areas
 
 
 def _seams(level: Level, world: physics.World) -> Iterator[Finding]:

@@ -111,10 +111,7 @@ def _print_outcome(outcome: Outcome, level: str) -> None:
 
 def _print_summary(outcomes: list[Outcome], findings: list[Finding]) -> None:
     verdicts = [each.verdict for each in outcomes]
-    lines = [
-        f"FAIL  {each.kind} at {', '.join(f'{x:g}' for x in each.position)}: {each.message}"
-        for each in findings
-    ]
+    lines = [f"FAIL  {each}" for each in findings]
     lines.append(
         f"Stations: {verdicts.count('pass')} passed, {verdicts.count('fail')} failed, "
         f"{verdicts.count('skip')} skipped. Faults in the geometry: {len(findings)}."

@@ -16,12 +16,17 @@ from physics import HitchKind
 from physics.settings import Problems, SettingError, suggestion
 
 
-def check_stations(path: Path, stations: Iterable[Station], problems: Problems) -> None:
-    choices: dict[str, Collection[str]] = {
+def choices_of_stations() -> dict[str, Collection[str]]:
+    """What each of a station's settings that take a name can be."""
+    return {
         "overlay": [*OVERLAYS, TYRE_OVERLAY],
         "camera": Cameras(Registry()).makers,
         "demonstration": DEMONSTRATIONS,
     }
+
+
+def check_stations(path: Path, stations: Iterable[Station], problems: Problems) -> None:
+    choices = choices_of_stations()
     for station in stations:
         for key, known in choices.items():
             with problems.gathering(f"{path}: {station.key}.{key}: "):

@@ -8,7 +8,7 @@ from panda3d.core import NodePath, OmniBoundingVolume
 
 from game.formats.mesh import Mesh, column
 from game.level import Level
-from game.level.parts import Role, Surface
+from game.level.parts import Lettering, Role, Surface
 from game.render.detail import ENDLESS, switch
 from game.render.lettering import lettering_node
 from game.render.looks import Look, look_of, material_look
@@ -23,18 +23,34 @@ _PLAIN_CONE = column([(0.5, -0.5), (0, 0.5)], 5)
 _PLAIN_BALL = column([(0.25, -0.45), (0.52, -0.05), (0.36, 0.33), (0, 0.5)], 5)
 
 
+Cell = tuple[bool, float, float]  # whether it holds crowns, and its place in the grid
+
+
 class LevelView:
     def __init__(self, parent: NodePath, level: Level, ground: Ground, preset: Preset) -> None:
-        self._surfaces, self._ground, self._preset = level.surfaces, ground, preset
-        self._library, self._looks = ground.library, self._present_looks()
+        self._ground, self._preset, self._library = ground, preset, ground.library
         self._node = parent.attach_new_node("level")
-        self._batches = self._batched()
-        for lettering in level.lettering:
-            lettering_node(lettering).reparent_to(self._node)
+        self._cell_of: dict[Surface, Cell] = {}
+        self._batches: dict[Cell, tuple[list[Surface], NodePath]] = {}
+        self._lettering: dict[Lettering, NodePath] = {}
+        self.show(level)
         # Drivers compile a shader and take a mesh when it first draws, so at first none is culled.
         self._node.node().set_bounds(OmniBoundingVolume())
         self._node.node().set_final(True)
         self._made_on = frame_count()
+
+    def show(self, level: Level) -> None:
+        """Makes only the batches and the lettering that differ from what is on show."""
+        known = self._cell_of
+        self._cell_of = {each: known.get(each) or _cell_of(each) for each in level.surfaces}
+        self._looks = self._present_looks()
+        self._batch()
+        for gone in self._lettering.keys() - set(level.lettering):
+            self._lettering.pop(gone).remove_node()
+        for lettering in level.lettering:
+            if lettering not in self._lettering:
+                self._lettering[lettering] = lettering_node(lettering)
+                self._lettering[lettering].reparent_to(self._node)
 
     def refresh(self) -> None:
         """Once a frame. It follows a change to the look of a ground material."""
@@ -45,25 +61,31 @@ class LevelView:
             self._library, before = self._ground.library, self._looks
             self._looks = self._present_looks()
             if self._looks != before:
-                self._batches.remove_node()
-                self._batches = self._batched()
+                self._batch(afresh=True)
 
     def _present_looks(self) -> list[Look]:
-        tags = sorted({surface.material for surface in self._surfaces})
+        tags = sorted({surface.material for surface in self._cell_of})
         return [material_look(self._ground.material_for(tag)) for tag in tags]
 
-    def _batched(self) -> NodePath:
-        root = self._node.attach_new_node("batches")
-        cells: dict[tuple[object, ...], list[Surface]] = defaultdict(list)
-        for surface in self._surfaces:
-            cell = (surface.mesh.vertices[0, :2] // BATCH_SIDE).tolist()
-            cells[surface.role is Role.LEAVES, *cell].append(surface)
-        for (is_wood, *_), surfaces in cells.items():
-            make = _wood_node if is_wood else surfaces_node
-            make(
-                surfaces, [look_of(each, self._ground) for each in surfaces], self._preset
-            ).reparent_to(root)
-        return root
+    def _batch(self, afresh: bool = False) -> None:
+        cells: dict[Cell, list[Surface]] = defaultdict(list)
+        for surface, cell in self._cell_of.items():
+            cells[cell].append(surface)
+        for cell, (surfaces, node) in list(self._batches.items()):
+            if afresh or surfaces != cells.get(cell):
+                node.remove_node()
+                del self._batches[cell]
+        for cell, surfaces in cells.items():
+            if cell not in self._batches:
+                make = _wood_node if cell[0] else surfaces_node
+                node = make(surfaces, [look_of(s, self._ground) for s in surfaces], self._preset)
+                node.reparent_to(self._node)
+                self._batches[cell] = surfaces, node
+
+
+def _cell_of(surface: Surface) -> Cell:
+    x, y = surface.mesh.vertices[0, :2].tolist()
+    return surface.role is Role.LEAVES, x // BATCH_SIDE, y // BATCH_SIDE
 
 
 def _wood_node(crowns: list[Surface], looks: list[Look], preset: Preset) -> NodePath:

@@ -58,6 +58,11 @@ class Scene:
         self.views = self._bodies.views
         self._sky().reparent_to(root)
 
+    def show_level(self, level: Level) -> None:
+        """After an edit."""
+        self._level.show(level)
+        self._shadows.redraw_level()
+
     def capture(self) -> None:
         """Call after every `world.step()`."""
         self._poses.capture()

@@ -94,6 +94,9 @@ class Shadows:
             self._level_moved_on = frame
         self._level_region.set_active(frame <= self._level_moved_on + 1)
 
+    def redraw_level(self) -> None:
+        self._level_moved_on = frame_count()
+
     def destroy(self) -> None:
         self._base.graphics_engine.remove_window(self._buffer)
 

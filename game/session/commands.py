@@ -157,16 +157,19 @@ def _goto(sandbox: Sandbox, station: str = "", speed: str = "0") -> str | None:
     if not station:
         return f"The stations are: {', '.join(names)}."
     name = normal_name(station)
-    if name == "next":
-        name = names[(names.index(sandbox.station) + 1) % len(names)]
-    if name not in names:
+    if name not in (*names, "next"):
         raise SettingError(
             f"{station}: no such station.{suggestion(name, names)} Give one of: {', '.join(names)}."
         )
-    place = sandbox.places[name]
-    sandbox.teleport(place.position, place.heading, _speed(speed))
-    sandbox.station = name
-    return name if station.lower() == "next" else None
+    if sandbox.usher:
+        sandbox.usher(name, _speed(speed))
+    else:
+        following = names[(names.index(sandbox.station) + 1) % len(names)]
+        chosen = following if name == "next" else name
+        place = sandbox.places[chosen]
+        sandbox.teleport(place.position, place.heading, _speed(speed))
+        sandbox.station = chosen
+    return sandbox.station if name == "next" else None
 
 
 def _teleport(

@@ -3,6 +3,7 @@
 from game.console import Console
 from game.formats import user_files
 from game.level import load_level
+from game.session.listeners import Listeners, notify
 from game.session.sandbox import Sandbox
 
 INTERVAL = 0.5  # s between looks at the file
@@ -14,7 +15,9 @@ class LevelWatcher:
         self._console, self._sandbox = console, sandbox
         self._since_look = 0.0
         self._stamp = user_files.stamp(self._sandbox.level.path)
+        self.after_reload: Listeners = []
         sandbox.after_level.append(self._remember)
+        sandbox.after_edit.append(self._remember)
 
     def update(self, dt: float) -> None:
         self._since_look += dt
@@ -43,6 +46,7 @@ class LevelWatcher:
         for spec in trailers:
             sandbox.hitch(sandbox.spawn(spec, *sandbox.footing()))
         self._console.print(f"Reloaded {level.path.name}")
+        notify(self.after_reload)
 
     def _remember(self) -> None:
         self._stamp = user_files.stamp(self._sandbox.level.path)

@@ -20,9 +20,12 @@ class Sandbox:
         self.station = "start"  # the last one gone to
         # While a test or a replay is on show, this takes each tick in place of the driver.
         self.director: Callable[[], None] | None = None
+        # During a guided test this takes `goto`, with a station or "next", and a speed.
+        self.usher: Callable[[str, float], None] | None = None
         # Each raises `SettingError` for a vehicle that cannot be used, before anything changes.
         self.spec_checks: list[Callable[[physics.VehicleSpec], object]] = []
         self.after_level: Listeners = []  # there is a new `world`
+        self.after_edit: Listeners = []  # there is a new `level`, in the same world
         self.after_vehicle: Listeners = []  # there is a new `car`
         self.after_cut: Listeners = []  # the car jumped, or is new
         self.after_placing: Listeners = []  # something jumped, came or went
@@ -48,6 +51,15 @@ class Sandbox:
             tick_rate=old.tick_rate, wheel_rate=old.wheel_rate, gravity=old.gravity
         )
         self.show(level, *_populate(world, level, self.car.spec))
+
+    def edit(self, level: Level) -> None:
+        """Takes a level that shares pieces with this one. Only the others change in the world."""
+        self._refuse_if_directed()
+        level.replace_in(self.world, self.level)
+        self.level = level
+        if self.station not in self.places:
+            self.station = "start"
+        notify(self.after_edit + self.after_placing)
 
     def show(
         self,

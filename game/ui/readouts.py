@@ -19,6 +19,7 @@ class Readouts:
         self._sandbox, self._clock = sandbox, clock
         self._start()
         sandbox.after_level.append(self._start)
+        sandbox.after_edit.append(self._start)
         sandbox.after_placing.append(self._placed)
         clock.after_step.append(self._time_the_lap)
 
@@ -65,7 +66,8 @@ class Readouts:
         stations = self._sandbox.level.stations
         ranges = {name: math.dist(here, each.position[:2]) for name, each in stations.items()}
         nearest = min(ranges, key=ranges.__getitem__, default="")
-        if self._sandbox.director and self._sandbox.station in stations:  # it is being tested
+        is_tested = self._sandbox.director or self._sandbox.usher
+        if is_tested and self._sandbox.station in stations:
             self._station = self._sandbox.station
         elif nearest and ranges[nearest] < _STATION_REACH:
             self._station = nearest

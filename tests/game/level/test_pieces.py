@@ -5,7 +5,7 @@ import physics
 from game.formats.mesh import merged
 from game.level import load_level
 from game.level.ground import Circle, Line, Pad, Road, Terrain
-from game.level.land import Land
+from game.level.land import Faces, Land
 from game.level.obstacles import Bumps, Kerb, Log, Ramp, Slope
 from game.level.parts import Surface
 from game.level.scenery import Barrier, Building, Lamps, Sign
@@ -99,8 +99,7 @@ def test_terrain_is_level_on_its_plain_and_trees_stand_on_its_hills():
     world = world_of(terrain)
     assert heights(world, np.random.default_rng(0).uniform(-50, 100, (50, 2))) == pytest.approx(-2)
     wood = Trees(position=(900, 300, 0), size=(800, 800), count=40)
-    land = Land()
-    land.add(next(terrain.parts(land.heights)).mesh)
+    land = Land([Faces([next(terrain.parts(Land().heights)).mesh])])
     trunks = [part.mesh.vertices for part in wood.parts(land.heights) if part.solid]
     feet = np.array([(*trunk[:, :2].mean(axis=0), trunk[:, 2].min()) for trunk in trunks])
     sunk = heights(world, feet[:, :2]) - feet[:, 2]
