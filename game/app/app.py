@@ -8,6 +8,7 @@ from direct.showbase.ShowBase import ShowBase
 from game.app.interrupts import run_whole
 from game.app.saved_settings import SavedSettings
 from game.console.history import CommandHistory
+from game.editor.workbench import Workbench
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.qa.guide import Guide
@@ -47,6 +48,8 @@ class App:
         sandbox.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
         self.guide = Guide(console, sandbox, folder / "qa", self.screenshot)
         self._level_watcher = LevelWatcher(console, sandbox)
+        self.workbench = Workbench(session, self.view, self.bindings, folder / "unsaved")
+        self._level_watcher.after_reload.append(self.workbench.findings.reloaded)
         self.interface = Interface(
             session,
             self.view,
@@ -56,6 +59,7 @@ class App:
             self.timeline,
             self.tuning,
             GuidePanel(self.guide, console).draw,
+            self.workbench.draw,
         )
         command = console.registry.command
         command("screenshot", "[FILE]", "Save the picture as PNG, JPEG or BMP", self._screenshot)
@@ -107,6 +111,7 @@ class App:
 
     def close(self) -> None:
         self.controllers.close()  # first: whatever else goes wrong, the wheel must let go
+        self.workbench.editor.close()
         self._recording.close()
         if self._is_live:
             self._history.save()

@@ -63,6 +63,7 @@ DEFAULTS = {
     "f2": "toggle show.debug",
     "f3": "toggle show.tuning",
     "f4": "toggle show.plots",
+    "f5": "edit",
     "f10": "toggle show.console",
     "f12": "screenshot",
     "pad_a": "+handbrake",

@@ -69,6 +69,7 @@ class Replay:
     """A world that is never stepped, and the frames to put in it. All is checked here, at once."""
 
     def __init__(self, archive: Archive, source: object) -> None:
+        self.archive = archive
         self._folder = tempfile.TemporaryDirectory(prefix="skidpad-replay-")
         try:
             self._unpack(archive.index, archive)

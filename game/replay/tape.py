@@ -1,7 +1,8 @@
 """The whole drive on a level, as frames to save."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import physics
 from physics import Frame, Frames
@@ -40,6 +41,17 @@ class Tape:
             self._size += takes[-1].frames[-1].nbytes
         while self._size > most_bytes:
             self._drop(takes[0], takes[0].frames.popleft())
+
+    def recent(self, seconds: float) -> "Tape":
+        """A copy of what led up to the world's present tick, which a rewind may have moved."""
+        copy = Tape(self._world)
+        for take in reversed(self.takes):
+            end = max(len(take.frames) - max(take.end - self._world.tick_count, 0), 0)
+            start = max(end - round(seconds * take.tick_rate), 0)
+            if start < end:
+                copy.takes.appendleft(replace(take, frames=deque(islice(take.frames, start, end))))
+            seconds -= (end - start) / take.tick_rate
+        return copy
 
     def _continues(self, take: Take, driven: physics.Vehicle) -> bool:
         is_next = take.end == self._world.tick_count - 1

@@ -40,6 +40,7 @@ class Timeline:
         self._history, self._tape = History(sandbox.world), Tape(sandbox.world)
         clock.after_step.append(self._keep)
         sandbox.after_vehicle.append(self._follow)
+        sandbox.after_edit.append(self._start_afresh)
         clock.each_tick.append(self._scrub)
 
         self._settings = registry.declare("replay", ReplaySettings)
@@ -67,6 +68,13 @@ class Timeline:
     def span(self) -> tuple[float, float]:
         return (self._player or self._history).span
 
+    def recent(self, seconds: float) -> Archive | None:
+        """The drive that led up to what is on show, or the whole of a replay; if there is any."""
+        if self._player:
+            return self._player.replay.archive
+        tape = self._tape.recent(seconds)
+        return pack_replay(tape, self._level, self._world) if tape.takes else None
+
     def close(self) -> None:
         if self._player:
             self._player.replay.close()
@@ -91,6 +99,11 @@ class Timeline:
         if sandbox.car is not self._car:
             self._car, self._history = sandbox.car, History(sandbox.world)
             self._is_in_the_past = False
+
+    def _start_afresh(self) -> None:
+        """What was driven before an edit does not fit the level."""
+        self._level, self._tape = self._sandbox.level, Tape(self._world)
+        self._history, self._is_in_the_past = History(self._world), False
 
     def _go_to(self, time: float, is_scrubbing: bool = False) -> None:
         self._refuse_during_a_test()

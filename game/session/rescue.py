@@ -27,6 +27,7 @@ class Rescue:
         self._homes = WeakKeyDictionary[physics.Body, Place]()
         self._survey()
         sandbox.after_level.append(self._survey)
+        sandbox.after_edit.append(self._survey)
 
     def update(self) -> None:
         """After each tick."""

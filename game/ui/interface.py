@@ -64,11 +64,12 @@ class Interface:
         timeline: Timeline,
         tuning: VehicleTuning,
         draw_guide: Callable[[], None],
+        draw_editor: Callable[[Canvas], None],
     ) -> None:
         console, sandbox, clock = session.console, session.sandbox, session.clock
         self._console, self._sandbox, self._clock = console, sandbox, clock
         self._tuning = tuning
-        self._draw_guide = draw_guide
+        self._draw_guide, self._draw_editor = draw_guide, draw_editor
         self._view = view
         self._timeline = timeline
         self._bindings = bindings
@@ -112,7 +113,9 @@ class Interface:
     def _draw_over_scene(self, canvas: Canvas) -> None:
         clock, shown = self._clock, self._shown.value
         self._overlays.draw(canvas, left=key_help.RIGHT_EDGE if shown.keys else 0.0)
-        if shown.hud:
+        if shown.hud and self._view.borrowed_camera:
+            self._notices.draw(canvas)
+        elif shown.hud:
             hud.draw_dial(canvas, self._sandbox.car, self._settings.value.speed_unit)
             self.readouts.draw(canvas)
             self._notices.draw(canvas)
@@ -129,6 +132,7 @@ class Interface:
         if shown.hud:
             draw_timeline_bar(console, self._timeline, sandbox.world.time, self._clock.paused)
             self._draw_guide()
+            self._draw_editor(Canvas(self.backend.fonts))
         if shown.debug:
             draw_debug_panel(console)
         if shown.tuning:
@@ -150,7 +154,7 @@ class Interface:
 
     def _drag_camera(self) -> None:
         io, cameras = imgui.get_io(), self._view.cameras
-        if io.want_capture_mouse:
+        if io.want_capture_mouse or self._view.borrowed_camera:
             return
         submit, settings = self._console.submit, self._console.registry.variable
         if imgui.is_mouse_dragging(0) or imgui.is_mouse_dragging(1):

@@ -26,6 +26,7 @@ ACTIONS = {
     "toggle show.debug": "Overlays",
     "toggle show.tuning": "Tuning",
     "toggle show.plots": "Plots",
+    "edit": "Edit the level",
     "toggle show.console": "Console",
     "toggle sound.mute": "Mute",
     "screenshot": "Screenshot",

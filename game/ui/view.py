@@ -10,7 +10,7 @@ import physics
 from game.console import Registry
 from game.effects import EffectOptions, Effects, declare_commands
 from game.render.body_view import load_look
-from game.render.cameras import Cameras, Subject
+from game.render.cameras import Camera, Cameras, Subject
 from game.render.deformation import commands
 from game.render.deformation.tyres import Tyres
 from game.render.quality import Quality
@@ -43,6 +43,7 @@ class View:
     ) -> None:
         self.base = base
         self.cameras = Cameras(registry)
+        self.borrowed_camera: Camera | None = None  # takes the place of the chosen one
         self._graphics = registry.declare("graphics", GraphicsSettings, on_change=self._rebuild)
         self._tyre_budget = commands.declare(registry, lambda: sandbox.car, self._drawn_tyres)
         self.scene = Scene(base, sandbox.world, sandbox.level)
@@ -55,6 +56,7 @@ class View:
         sandbox.spec_checks.append(check_look)
         clock.after_step.append(self._tick)
         sandbox.after_placing.append(self._cut)
+        sandbox.after_edit.append(self._show_edit)
         sandbox.after_level.append(lambda: self._rebuild(self._graphics.value))
 
     def update(self, blend: float, dt: float) -> None:
@@ -86,7 +88,11 @@ class View:
     def _aim_camera(self, dt: float) -> None:
         car = self._sandbox.car
         subject = Subject(self._sandbox.world, car, *self.scene.pose(car, self.blend))
-        self.shot = shot = self.cameras.shoot(subject, dt)
+        if self.borrowed_camera:
+            shot = self.borrowed_camera(subject, self.cameras.settings.value, dt)
+        else:
+            shot = self.cameras.shoot(subject, dt)
+        self.shot = shot
         self.base.camera.set_pos(LPoint3(*shot.eye))
         self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
         output = output_of(self.base)
@@ -97,6 +103,10 @@ class View:
     def _drawn_tyres(self) -> Tyres:
         self.update(self.blend, 0.0)
         return self.scene.tyres
+
+    def _show_edit(self) -> None:
+        self.scene.show_level(self._sandbox.level)
+        self.effects.clear()  # marks would hang where a piece was
 
     def _cut(self) -> None:
         self.scene.snap()
