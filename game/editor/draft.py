@@ -13,9 +13,9 @@ from game.level import Level
 from game.level.loader import PIECES, LevelFile, build_level, piece_from, station_from
 from game.level.model import is_model
 from game.level.stations import read_spawn
+from game.qa.launching import is_shipped
 from game.qa.validation import check_stations
 from game.session import Sandbox
-from physics import assets
 from physics.settings import Problems, SettingError, decoded, is_file, read_bytes, write_atomically
 
 MAX_UNDOS = 500
@@ -47,7 +47,7 @@ class Draft:
     def own_file(self) -> Path | None:
         """None for a shipped level or a model, which are not saved over."""
         path = self.level.path
-        return None if is_shipped(path) or is_model(path) else path
+        return None if is_shipped("levels", path) or is_model(path) else path
 
     def select(self, key: str) -> None:
         self.state = replace(self.state, selected=key)
@@ -80,7 +80,7 @@ class Draft:
     def save(self, name: str, overwrite: str) -> Path:
         old = self.level.path
         path = user_files.named(name, ".toml") if name else self.own_file
-        if path is None or is_shipped(path):
+        if path is None or is_shipped("levels", path):
             what = "a model" if path is None and is_model(old) else "the shipped levels"
             raise SettingError(
                 f"{path or old}: {what} cannot be saved over. Give a file of your own: "
@@ -160,10 +160,6 @@ class Draft:
             each.kind == "station" and each.table | placing == entry.table | placing
             for each in self.state.document.entries.values()
         )
-
-
-def is_shipped(path: Path) -> bool:
-    return path.resolve().is_relative_to(assets.folder("levels").resolve())
 
 
 def _address(key: str, entry: Entry) -> tuple[Entry, str]:

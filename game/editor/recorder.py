@@ -14,10 +14,10 @@ from game.formats.files import path_from
 from game.level import Level
 from game.level.loader import station_from
 from game.level.stations import Station
+from game.qa.launching import is_shipped
 from game.qa.validation import check_stations
 from game.session import Clock, Sandbox
 from game.tuning import setup_files
-from physics import assets
 from physics.settings import Problems, SettingError, Table, normal_name
 
 LONGEST = 600.0  # s
@@ -168,5 +168,4 @@ def _suggest_limits(sandbox: Sandbox, table: Table, legs: list[Table]) -> list[f
 
 
 def _name_of(spec: physics.VehicleSpec, level: Level) -> str:
-    is_shipped = spec.path.resolve().parent == assets.folder("models").resolve()
-    return spec.path.stem if is_shipped else path_from(level.path, spec.path)
+    return spec.path.stem if is_shipped("models", spec.path) else path_from(level.path, spec.path)

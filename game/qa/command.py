@@ -4,25 +4,28 @@ import argparse
 import dataclasses
 import json
 import math
-import shlex
 import textwrap
-import warnings
+import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
+import physics
 from game.console import syntax
 from game.lab.compiling import compile_with_progress
 from game.lab.tables import printable
 from game.level import Level, load_level
 from game.level.stations import Station
+from game.level.traffic import can_steer
 from game.qa import measures
 from game.qa.audit import Finding, audit
-from game.qa.drive import Drive, Outcome, Stage, find_station
+from game.qa.drive import Outcome, Stage, driven, find_station
+from game.qa.junit import junit_xml
+from game.qa.launching import game_command
 from game.qa.validation import check_stations
-from physics.settings import Problems
+from physics.settings import Problems, SettingError, prefixed, write_atomically
 
 VERSION = 1
-_FAULTS_SHOWN = 3  # of a station, which can have one in every tick
 
 # Drives the stations in the game, and saves a picture of each in the folder.
 Photographer = Callable[[Level, Sequence[Station], Path], Iterator[Outcome]]
@@ -41,16 +44,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("level", help="a shipped name or a file")
     add("stations", nargs="*", metavar="STATION", help="drive only these")
+    add("--vehicle", help="a shipped name or a file, in place of every station's own")
+    add("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
     add("--json", action="store_true", help="print the results as JSON")
     add("--screenshots", type=Path, metavar="DIR", help="save pictures and a contact sheet here")
 
 
 def run(arguments: argparse.Namespace, photograph: Photographer) -> int:
     level = load_level(arguments.level)
-    stations = [find_station(level, name) for name in arguments.stations]
-    stations = stations or list(level.stations.values())
+    names = [find_station(level, name).name for name in arguments.stations] or list(level.stations)
     with Problems() as problems:
-        check_stations(level.path, stations, problems)
+        check_stations(level.path, [level.stations[name] for name in names], problems)
+    excuses: dict[str, str] = {}
+    if arguments.vehicle:
+        level, excuses = _with_vehicle(level, arguments.vehicle)
+    if arguments.junit and arguments.junit.suffix.lower() != ".xml":
+        raise SettingError(f"--junit: {arguments.junit}: give a name that ends in .xml.")
+    stations = [level.stations[name] for name in names if name not in excuses]
+    command_for = partial(_show_command, arguments.level, arguments.vehicle)
     compile_with_progress()
     stage = Stage(level)
     findings = audit(level, stage.world)
@@ -58,20 +69,27 @@ def run(arguments: argparse.Namespace, photograph: Photographer) -> int:
     if arguments.screenshots:
         results = photograph(level, stations, arguments.screenshots)
     else:
-        results = (_drive(stage, station) for station in stations)
+        results = (driven(stage, station) for station in stations)
     outcomes = []
-    for outcome in results:
-        outcomes.append(outcome)
+    for name in names:
+        start = time.perf_counter()
+        skipped = Outcome(level.stations[name], [], [], excuses[name]) if name in excuses else None
+        outcome = skipped or next(results)
+        outcomes.append(dataclasses.replace(outcome, seconds=time.perf_counter() - start))
         if not arguments.json:
-            _print_outcome(outcome, arguments.level)
+            _print_outcome(outcome, command_for(outcome.station))
+    next(results, None)  # the contact sheet is saved after the last
 
     passed = not findings and all(each.verdict != "fail" for each in outcomes)
+    if arguments.junit:
+        xml = junit_xml(level.name, outcomes, findings, command_for)
+        write_atomically(arguments.junit, xml, make_folder=True)
     if arguments.json:
         report = {
             "version": VERSION,
             "level": level.name,
             "passed": passed,
-            "stations": [_as_json(each, arguments.level) for each in outcomes],
+            "stations": [_as_json(each, command_for(each.station)) for each in outcomes],
             "findings": [dataclasses.asdict(each) for each in findings],
         }
         print(json.dumps(report, indent=2, allow_nan=False))
@@ -80,32 +98,31 @@ def run(arguments: argparse.Namespace, photograph: Photographer) -> int:
     return 0 if passed else 1
 
 
-def _drive(stage: Stage, station: Station) -> Outcome:
-    if not station.drive:
-        return Outcome(station, [], [])
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        drive = Drive(stage, station)
-        while not drive.finished:
-            drive.tick()
-    return Outcome.of(station, drive.checks, caught)
+def _with_vehicle(level: Level, vehicle: str) -> tuple[Level, dict[str, str]]:
+    """The level with it at every station, and why it cannot take some of them."""
+    with prefixed("--vehicle: "):
+        if not can_steer(spec := physics.load_vehicle(vehicle)):
+            raise SettingError(f"{spec.name} does not steer. Name one that does.")
+    stations = {n: dataclasses.replace(each, vehicle=vehicle) for n, each in level.stations.items()}
+    excuses = {}
+    for name, station in stations.items():
+        check_stations(level.path, [station], problems := Problems())
+        if problems.lines:
+            excuses[name] = problems.lines[0].removeprefix(f"{level.path}: ")
+    return dataclasses.replace(level, stations=stations), excuses
 
 
-def _show_command(level: str, station: Station) -> str:
-    commands = syntax.join(["qa.watch", station.name])
-    return shlex.join(["skidpad", "--level", level, "--exec", commands])
+def _show_command(level: str, vehicle: str | None, station: Station) -> str:
+    chosen = f"{syntax.join(['qa.vehicle', vehicle])}; " if vehicle else ""
+    return game_command(chosen + syntax.join(["qa.watch", station.name]), level)
 
 
-def _print_outcome(outcome: Outcome, level: str) -> None:
+def _print_outcome(outcome: Outcome, command: str) -> None:
     count = len(outcome.checks)
-    remark = f"{count} check{'s' * (count != 1)}" if count else "nothing is measured"
+    remark = f"{count} check{'s' * (count != 1)}" if count else outcome.excuse
     lines = [f"{outcome.verdict.upper():<5} {outcome.station.name:<18} {remark}"]
     if outcome.verdict == "fail":
-        lines += [f"      {check}" for check in outcome.checks if not check.passed]
-        lines += [f"      {fault}" for fault in outcome.faults[:_FAULTS_SHOWN]]
-        if more := len(outcome.faults[_FAULTS_SHOWN:]):
-            lines.append(f"      and {more} more warnings")
-        lines.append(f"      See it: {_show_command(level, outcome.station)}")
+        lines += [f"      {each}" for each in (*outcome.failures, f"See it: {command}")]
     _print(lines)
 
 
@@ -124,7 +141,7 @@ def _print(lines: list[str]) -> None:
     print("\n".join(map(printable, lines)), flush=True)
 
 
-def _as_json(outcome: Outcome, level: str) -> dict[str, object]:
+def _as_json(outcome: Outcome, command: str) -> dict[str, object]:
     checks = [
         dataclasses.asdict(check)
         | {"passed": check.passed}
@@ -136,5 +153,5 @@ def _as_json(outcome: Outcome, level: str) -> dict[str, object]:
         "verdict": outcome.verdict,
         "checks": checks,
         "faults": outcome.faults,
-        "command": _show_command(level, outcome.station),
-    }
+        "command": command,
+    } | ({"reason": outcome.excuse} if outcome.verdict == "skip" else {})

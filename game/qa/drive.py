@@ -1,5 +1,6 @@
 """Sets a station up, and runs its scripted drive a tick at a time."""
 
+import warnings
 from dataclasses import dataclass
 from warnings import WarningMessage
 
@@ -18,6 +19,7 @@ from game.qa.demonstrations import DEMONSTRATIONS
 from game.qa.measures import Probe
 from physics.settings import SettingError, normal_name, suggestion
 
+_FAULTS_SHOWN = 3  # of a station, which can have one in every tick
 _PREVIEW = 0.5  # s
 _TRIGGER_AHEAD, _TRIGGER_SECTION = 10.0, (8.0, 8.0)  # m
 _DRIFT_RADIUS = 20.0  # m
@@ -37,11 +39,17 @@ class Check:
             return self.value == self.expected
         return self.expected[0] <= self.value <= self.expected[1]
 
-    def __str__(self) -> str:
-        value = self.value if isinstance(self.value, str) else f"{self.value:.4g}"
+    @property
+    def measured(self) -> str:
+        return self.value if isinstance(self.value, str) else f"{self.value:.4g}"
+
+    @property
+    def limits(self) -> str:
         wanted = self.expected
-        wanted = wanted if isinstance(wanted, str) else f"{wanted[0]:g} to {wanted[1]:g}"
-        return f"leg {self.leg}: {self.name} is {value}, expected {wanted}"
+        return wanted if isinstance(wanted, str) else f"{wanted[0]:g} to {wanted[1]:g}"
+
+    def __str__(self) -> str:
+        return f"leg {self.leg}: {self.name} is {self.measured}, expected {self.limits}"
 
 
 @dataclass(frozen=True)
@@ -49,11 +57,19 @@ class Outcome:
     station: Station
     checks: list[Check]
     faults: list[str]  # what the simulation warned of
+    excuse: str = "nothing is measured"  # why it is skipped, if it is
+    seconds: float = 0.0  # by the clock
 
     @staticmethod
     def of(station: Station, checks: list[Check], caught: list[WarningMessage]) -> "Outcome":
         faults = [each for each in caught if issubclass(each.category, physics.SimulationWarning)]
         return Outcome(station, checks, [str(each.message) for each in faults])
+
+    @property
+    def failures(self) -> list[str]:
+        lines = [str(check) for check in self.checks if not check.passed]
+        more = len(self.faults[_FAULTS_SHOWN:])
+        return lines + self.faults[:_FAULTS_SHOWN] + [f"and {more} more warnings"] * bool(more)
 
     @property
     def verdict(self) -> str:
@@ -68,6 +84,7 @@ class Stage:
     def __init__(self, level: Level) -> None:
         self.level, self.world = level, physics.World()
         level.add_to(self.world)
+        self.library: physics.MaterialLibrary | None = None  # in place of the world's own
         self.trigger: physics.Trigger | None = None
         self._untouched = self.world.snapshot()
 
@@ -94,6 +111,8 @@ class Stage:
         """A snapshot holds neither the resolver nor the triggers."""
         self.world.restore(self._untouched)
         self.world.resolver = None
+        if self.library and self.library is not self.world.ground.library:
+            self.world.ground.library = self.library
         if self.trigger:
             self.world.remove(self.trigger)
             self.trigger = None
@@ -165,6 +184,20 @@ class Drive:
         for vehicle in self._rig:
             vehicle.controls.brake = brake if leg.holds_speed else leg.brake
             vehicle.controls.handbrake = leg.handbrake
+
+
+def driven(stage: Stage, station: Station) -> Outcome:
+    """The whole of its scripted drive, with nothing drawn."""
+    if not station.drive:
+        return Outcome(station, [], [])
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        drive = Drive(stage, station)
+        try:
+            while not drive.finished:
+                drive.tick()
+        except SettingError as error:  # an action that this vehicle cannot take
+            return Outcome(station, drive.checks, [str(error)])
+    return Outcome.of(station, drive.checks, caught or [])
 
 
 def find_station(level: Level, name: str) -> Station:

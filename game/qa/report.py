@@ -1,29 +1,25 @@
-"""A tester's verdicts, saved after each one, and the page that shows them."""
+"""A level's folder of reports: the run under way, saved at every change, and the earlier runs."""
 
-import html
+import io
+import itertools
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import quote
 
-from game.formats import user_files
-from game.formats.toml import write_toml
+import numpy as np
+from numpy.typing import NDArray
+
 from game.level import Level
 from game.level.stations import Station
-from physics.settings import SettingError, write_atomically
+from game.qa.page import BUGS, page_of
+from game.qa.records import Bug, Conditions, Detail, Result, Run, read_run, write_run
+from physics.settings import SettingError, is_file, read_bytes, write_atomically
 
-VERSION = 1
-_STYLE = (
-    "body{font:16px sans-serif;margin:2em}td{padding:.5em;vertical-align:top}img{width:24em}"
-    ".pass{color:#18794e}.fail{color:#c62828}"
-)
+Picture = NDArray[np.uint8]  # rows, columns, RGB
 
-
-class Result(NamedTuple):
-    verdict: str
-    note: str
-    picture: str  # a file beside the report
+_FILE, _PAGE = "report.toml", "report.html"
+_RUNS_COMPARED = 20
 
 
 def picture_name(level: Level, station: Station) -> str:
@@ -31,58 +27,100 @@ def picture_name(level: Level, station: Station) -> str:
     return f"{number:02}-{re.sub(r'[^a-z0-9_]', '_', station.name)[:40]}.png"
 
 
+def save_picture(path: Path, picture: Picture) -> None:
+    from PIL import Image  # here, to keep it out of start-up
+
+    encoded = io.BytesIO()
+    Image.fromarray(picture).save(encoded, "PNG", compress_level=3)
+    write_atomically(path, encoded.getvalue(), make_folder=True)
+
+
 class Report:
     def __init__(self, folder: Path, level: Level, warn: Callable[[str], None]) -> None:
-        self._level, self._folder = level, folder / level.name
-        self._file, self.page = self._folder / "report.toml", self._folder / "report.html"
-        table = user_files.read_or_set_aside(self._file, VERSION, {"results": list}, warn)
-        self.results: dict[str, Result] = {}
-        for row in table.get("results", []):
-            match row:
-                case [str(name), str(verdict), str(note), str(picture)]:
-                    self.results[name] = Result(verdict, note, picture)
-                case _:
-                    raise SettingError(
-                        f"{self._file}: results: each is [station, verdict, note, picture]. "
-                        "Mend the file, or delete it to start again."
-                    )
+        self.level, self._folder = level, folder / level.name
+        self.page = self._folder / _PAGE
+        self.run = read_run(self._folder / _FILE, warn)
+        self._earlier: dict[str, Run] = {}  # by their folders, the oldest first
+        for name in self._kept_runs()[-_RUNS_COMPARED:]:
+            try:
+                self._earlier[name] = read_run(self._folder / name / _FILE, warn)
+            except SettingError as error:
+                warn(f"{error} That run is left out of the comparison.")
+
+    @property
+    def results(self) -> dict[str, Result]:
+        return self.run.results
+
+    @property
+    def is_complete(self) -> bool:
+        return self.level.stations.keys() <= self.results.keys()
 
     @property
     def progress(self) -> str:
-        stations = self._level.stations
+        stations = self.level.stations
         return f"{len(stations.keys() & self.results.keys())} of {len(stations)} done"
 
-    def next_after(self, station: Station | None) -> Station | None:
-        """The next one with no verdict, going round."""
-        stations = list(self._level.stations.values())
-        start = list(self._level.stations).index(station.name) if station else 0
-        waiting = (each for each in stations[start:] + stations if each.name not in self.results)
-        return next(waiting, None)
+    def has_failed(self, name: str) -> bool:
+        """When it was last passed or failed, in this run or an earlier one."""
+        runs = (self.run, *reversed(self._earlier.values()))
+        verdicts = (run.results[name].verdict for run in runs if name in run.results)
+        return next((each for each in verdicts if each != "skip"), "") == "fail"
 
-    def picture_path(self, station: Station) -> Path:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        return self._folder / picture_name(self._level, station)
+    def record(
+        self, station: Station, verdict: str, note: str, picture: Picture, detail: Detail
+    ) -> None:
+        run, name = self.run, station.name
+        if name in run.results:
+            old, before = run.results[name], run.details.get(name, Detail(station=name))
+            said = " ".join(filter(None, (before.date, old.verdict, old.note)))
+            detail = replace(detail, earlier=(*before.earlier, said))
+        result = Result(verdict, note, picture_name(self.level, station))
+        save_picture(self._folder / result.picture, picture)
+        results, details = run.results | {name: result}, run.details | {name: detail}
+        self._save(replace(run, results=results, details=details), detail)
 
-    def record(self, station: Station, result: Result) -> None:
-        results = self.results | {station.name: result}
-        rows = [[name, *each] for name, each in results.items()]
-        write_toml(self._file, {"version": VERSION, "results": rows})
-        self.results = results
-        write_atomically(self.page, self._html())
+    def new_bug_file(self, suffix: str) -> Path:
+        """Bugs are numbered through all runs, and their files never move."""
+        paths = (self._folder / BUGS / f"bug-{number:03}.png" for number in itertools.count(1))
+        return next(each for each in paths if not each.exists()).with_suffix(suffix).resolve()
 
-    def _html(self) -> str:
-        rows = []
-        for name, station in self._level.stations.items():
-            verdict, note, picture = self.results.get(name, Result("not tested", "", ""))
-            words = (name, verdict, note, f"{station.instruction} {station.look_for}")
-            title, verdict, note, task = map(html.escape, words)
-            image = f'<img src="{quote(picture, safe="")}" alt="">' if picture else ""
-            rows.append(
-                f'<tr><td><b>{title}</b><br>{task}<td class="{verdict}">{verdict}<td>{note}'
-                f"<td>{image}"
+    def add_bug(self, bug: Bug) -> None:
+        self._save(replace(self.run, bugs=(*self.run.bugs, bug)), bug)
+
+    def describe_last_bug(self, note: str) -> None:
+        *others, last = self.run.bugs
+        self._save(replace(self.run, bugs=(*others, replace(last, note=note))), last)
+
+    def start_a_new_run(self) -> Path:
+        """Moves the present one to a folder of its own, and returns its page there."""
+        numbers = [int(name.removeprefix("run-")) for name in self._kept_runs()]
+        folder = self._folder / f"run-{max(numbers, default=0) + 1:03}"
+        names = {Path(result.picture).name for result in self.results.values()}
+        pictures = [self._folder / name for name in names if name.endswith(".png")]
+        for picture in filter(is_file, pictures):
+            write_atomically(folder / picture.name, read_bytes(picture), make_folder=True)
+        write_run(folder / _FILE, self.run)
+        write_atomically(folder / _PAGE, page_of(self.level, self.run, self._earlier, "../"))
+        self._earlier[folder.name] = self.run
+        self._save(Run(), Conditions())
+        for picture in pictures:
+            picture.unlink(missing_ok=True)
+        return folder / _PAGE
+
+    def write_page(self) -> None:
+        write_atomically(self.page, page_of(self.level, self.run, self._earlier), True)
+
+    def _save(self, run: Run, now: Conditions) -> None:
+        if not run.conditions.date:
+            run = replace(
+                run, conditions=Conditions(**{k: vars(now)[k] for k in vars(Conditions())})
             )
-        title = html.escape(f"Guided test of {self._level.name}")
-        return (
-            f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>\n'
-            f"<h1>{title}</h1>\n<table>\n" + "\n".join(rows) + "\n</table>\n"
+        write_run(self._folder / _FILE, run)
+        self.run = run
+        self.write_page()
+
+    def _kept_runs(self) -> list[str]:
+        names = (each.parent.name for each in self._folder.glob(f"run-*/{_FILE}"))
+        return sorted(
+            (n for n in names if re.fullmatch(r"run-\d{1,9}", n)), key=lambda n: int(n[4:])
         )

@@ -21,7 +21,7 @@ def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, c
     session, folder = app.session, config_folder / "qa" / "small"
     overlay = session.console.registry.variable("overlay.forces")
     run("qa")
-    assert (session.car.spec.name, app.view.cameras.name, overlay.get()) == ("Hatch", "orbit", True)
+    assert (session.car.spec.name, app.view.cameras.name, overlay.get()) == ("Hatch", "chase", True)
     assert session.car.position[0] == pytest.approx(-100, abs=0.1)
 
     run("qa.fail '<script>it pulls</script>'")
