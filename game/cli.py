@@ -10,10 +10,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 from functools import partial
-from importlib import metadata
 from pathlib import Path
 
 from game.app.interrupts import surely_interrupted
+from game.formats.version import installed_version
 
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
@@ -123,15 +123,8 @@ def _driving_parser() -> argparse.ArgumentParser:
     add("--frames", type=_frames, metavar="N", help="end after N frames, each of 1/60 s")
     add("--screenshot", type=Path, metavar="FILE", help="save the last frame as an image")
     add("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels (1280x720)")
-    add("--version", action="version", version=f"skidpad {_version()}")
+    add("--version", action="version", version=f"skidpad {installed_version()}")
     return parser
-
-
-def _version() -> str:
-    try:
-        return metadata.version("skidpad")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"
 
 
 def _frames(text: str) -> int:

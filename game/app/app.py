@@ -12,8 +12,10 @@ from game.editor.workbench import Workbench
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.qa.guide import Guide
+from game.qa.logbook import Display, Logbook
 from game.qa.panel import GuidePanel
-from game.render.window import check_image_name, save_screenshot
+from game.qa.report import Picture
+from game.render.window import check_image_name, output_of, read_pixels, save_screenshot
 from game.replay.recording import Recording
 from game.replay.timeline import Timeline
 from game.session import Session
@@ -46,10 +48,13 @@ class App:
         self.timeline = Timeline(console.registry, sandbox, clock, session.stopwatch)
         self._recording = Recording(console, sandbox, clock)
         sandbox.after_time_jump.append(lambda: self.view.effects.clear())  # even while paused
-        self.guide = Guide(console, sandbox, folder / "qa", self.screenshot)
+        display = Display(output_of(base).get_gsg().get_driver_renderer(), self._capture)
+        self.logbook = Logbook(console, sandbox, self.timeline, folder / "qa", display)
+        self.guide = Guide(console, sandbox, clock, self.logbook)
         self._level_watcher = LevelWatcher(console, sandbox)
         self.workbench = Workbench(session, self.view, self.bindings, folder / "unsaved")
         self._level_watcher.after_reload.append(self.workbench.findings.reloaded)
+        self.workbench.editor.after_switch.append(self._make_room_for_the_editor)
         self.interface = Interface(
             session,
             self.view,
@@ -58,7 +63,7 @@ class App:
             self._history,
             self.timeline,
             self.tuning,
-            GuidePanel(self.guide, console).draw,
+            GuidePanel(self.guide, self.logbook, console, clock).draw,
             self.workbench.draw,
         )
         command = console.registry.command
@@ -120,6 +125,13 @@ class App:
         self.timeline.close()
         for task in self._render_tasks:
             self._base.taskMgr.add(task)
+
+    def _capture(self) -> Picture:
+        self.redraw()
+        return read_pixels(self._base)
+
+    def _make_room_for_the_editor(self) -> None:
+        self.guide.shows_panel = not self.workbench.editor.is_open
 
     def _screenshot(self, name: str = "") -> str | None:
         numbered = (Path(f"skidpad-{number:03}.png") for number in itertools.count(1))

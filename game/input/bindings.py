@@ -56,6 +56,7 @@ DEFAULTS = {
     "v": "+forward",
     "t": "toggle time_scale 0.25 1",
     "m": "toggle sound.mute",
+    "b": "qa.bug; qa.describe",
     "x": "swap_setup",
     "escape": "back",
     "backquote": "toggle show.console",

@@ -29,6 +29,7 @@ ACTIONS = {
     "edit": "Edit the level",
     "toggle show.console": "Console",
     "toggle sound.mute": "Mute",
+    "qa.bug; qa.describe": "Log a bug",
     "screenshot": "Screenshot",
     "back": "Menu",
     "toggle show.keys": "Show or hide these keys",
