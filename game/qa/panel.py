@@ -129,11 +129,9 @@ class GuidePanel:
 
 
 def _note_field(text: str) -> tuple[str, bool]:
-    """The text, and whether it is being typed. Enter gives the keys back to the car."""
+    """The text, and whether it is being typed."""
     imgui.set_next_item_width(-1)
     _, text = imgui.input_text_with_hint("##note", "A note; Enter keeps it", text)
-    if imgui.is_item_active() and imgui.is_key_pressed(imgui.Key.enter):
-        imgui.internal.clear_active_id()
     return text, imgui.is_item_active()
 
 

@@ -38,7 +38,6 @@ class Backend:
         io = imgui.get_io()
         io.set_ini_filename(None)
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
-        io.config_input_text_enter_keep_active = True
         self.fonts = theme.install()
         self._format = _vertex_format()
         self._textures: dict[int, Texture] = {}

@@ -59,6 +59,8 @@ class ConsoleWindow:
         if not imgui.is_any_item_active() and not imgui.is_mouse_down(0):
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
+        io = imgui.get_io()
+        io.config_input_text_enter_keep_active = True  # in any other field, Enter frees the keys
         entered, self._typed = imgui.input_text_with_hint(
             "##prompt",
             "Type a command, or 'help'. Tab completes.",
@@ -66,6 +68,7 @@ class ConsoleWindow:
             flags.enter_returns_true | flags.callback_completion | flags.callback_history,
             self._edit,
         )
+        io.config_input_text_enter_keep_active = False
         if entered:
             line, self._typed = self._typed.strip(), ""
             imgui.internal.get_input_text_state(

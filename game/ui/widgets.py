@@ -132,7 +132,6 @@ def _editor(variable: Variable, value: Any) -> str | None:
         is_text = setting.kind is str
         entered, text = imgui.input_text("##value", value if is_text else values.show(value), flags)
         if entered:
-            imgui.internal.clear_active_id()
             return syntax.quote(text) if is_text else text.replace(";", " ")
         return None
     return values.show(value) if changed else None
