@@ -55,6 +55,8 @@ ACTIONS: dict[str, Callable[[physics.Vehicle, Station], None]] = {
     "nudge": _nudge,
     "drop": _drop,
     "tip": _tip,
+    "puncture": lambda car, _: car.wheels[0].puncture(),
+    "new_tyre": lambda car, _: car.wheels[0].renew_tyre(),
     "toggle_wheel": _toggle_wheel,
     "add_wheel": _add_wheel,
     "remove_wheel": _remove_wheel,

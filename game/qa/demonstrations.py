@@ -11,6 +11,7 @@ from game.level.stations import Station
 
 _GAIN = 6000.0  # N m of wheel torque per rad/s of missing yaw rate
 _MOST_TORQUE = 500.0  # N m
+_CHOPPED_TORQUE = 500.0  # N m
 _ZONE = 20.0, 60.0  # m ahead of the station
 _ZONE_WIDTH = 4.0  # m, to the left of its line
 _CART_TORQUE = 40.0  # N m
@@ -27,6 +28,17 @@ def _torque_vectoring(car: physics.Vehicle, station: Station) -> None:
             wheel.motor_torque = side * torque
 
     car.group.attach(vector_torque)
+
+
+def _chopper(car: physics.Vehicle, station: Station) -> None:
+    """A hook that drives the last axle in the first half of each tick, and lets the car sleep."""
+
+    def chop(group: physics.WheelGroup) -> None:
+        is_on = group.substep_time - car.world.time < 0.49 * car.world.tick_length
+        for wheel in group.wheels[-2:]:
+            wheel.motor_torque = _CHOPPED_TORQUE * (is_on and not car.controls.brake)
+
+    car.group.attach(chop, may_sleep=True)
 
 
 def _puddle(car: physics.Vehicle, station: Station) -> None:
@@ -68,6 +80,7 @@ def _cart(car: physics.Vehicle, station: Station) -> None:
 
 DEMONSTRATIONS: dict[str, Callable[[physics.Vehicle, Station], None]] = {
     "torque_vectoring": _torque_vectoring,
+    "chopper": _chopper,
     "puddle": _puddle,
     "studs": _studs,
     "cart": _cart,
