@@ -6,7 +6,7 @@ import numpy as np
 
 from game.formats.files import warn
 from game.formats.gltf import Primitive, Scene
-from game.formats.names import names_a_stand_in, names_the_sky
+from game.formats.names import marks_a_collider, names_a_stand_in, names_the_sky
 
 _FLAT = 0.15  # a floor's height, at most, over its lesser width
 _SUNK = 0.03  # how far a vehicle may be sunk in its floor, as a share of its height
@@ -14,7 +14,8 @@ _SUNK = 0.03  # how far a vehicle may be sunk in its floor, as a share of its he
 
 def without_clutter(primitives: Sequence[Primitive]) -> list[Primitive]:
     """A vehicle, with z up, less stand-ins and the floor, plinth or shadow that it stands on."""
-    kept = [each for each in primitives if not names_a_stand_in(each.names)] or list(primitives)
+    shown = without_colliders(primitives)
+    kept = [each for each in shown if not names_a_stand_in(each.names)] or shown
     lows = np.array([each.mesh.vertices.min(axis=0) for each in kept])
     highs = np.array([each.mesh.vertices.max(axis=0) for each in kept])
     sizes = highs - lows
@@ -29,6 +30,11 @@ def without_clutter(primitives: Sequence[Primitive]) -> list[Primitive]:
         for each, is_floor in zip(kept, is_flat & is_under & is_wide, strict=True)
         if not is_floor
     ]
+
+
+def without_colliders(primitives: Sequence[Primitive]) -> list[Primitive]:
+    """Less the collision shapes that custom properties mark, unless there is nothing else."""
+    return [each for each in primitives if not marks_a_collider(each.extras)] or list(primitives)
 
 
 def without_sky(scene: Scene) -> list[Primitive]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from physics.settings import normal_name
 
@@ -25,6 +25,9 @@ _REAR = re.compile(
 )
 _RUN_TOGETHER = re.compile(r"(wheels?|t[iy]res?|whl)")
 _STAND_IN = re.compile(r"^(ucx|ubx|usp|ucp|collision|collider|colonly|convcolonly)$")
+_COLLIDER = re.compile(r"(collision|collider|physics)(shape|mesh|only)?|colonly")
+_ONLY_COLLIDES = re.compile(r"is(collider|collision)|(collision|collider|col)only")
+_ROLES = "data", "type", "role", "usage"  # custom properties that say what an object is
 _COARSER_COPY = re.compile(r"lod[ _]?0*[1-9]", re.IGNORECASE)
 _SKY = re.compile(r"^sky(box|dome|sphere)?$")
 
@@ -48,6 +51,15 @@ def names_a_caliper(names: Iterable[str]) -> bool:
 def names_a_stand_in(names: Iterable[str]) -> bool:
     """A collision mesh, or a copy for drawing far away, as made for other engines."""
     return any(_says(_STAND_IN, name) or _COARSER_COPY.search(name) for name in names)
+
+
+def marks_a_collider(extras: Mapping[str, object]) -> bool:
+    """`collision = true` does not: it is also put on visible meshes, to make them solid."""
+    roles = ("".join(words_of(str(extras.get(key, "")))) for key in _ROLES)
+    flags = (key for key, value in extras.items() if str(value).lower() in ("true", "1", "1.0"))
+    return any(map(_COLLIDER.fullmatch, roles)) or any(
+        _ONLY_COLLIDES.fullmatch("".join(words_of(key))) for key in flags
+    )
 
 
 def names_the_sky(names: Iterable[str]) -> bool:

@@ -32,7 +32,7 @@ from game.level.parts import (
 )
 from game.level.ride import Potholes, RoughRoad, Twist, Washboard
 from game.level.scenery import Barrier, Building, Lamps, Sign, Signpost
-from game.level.spawn import find_spawn, has_ground_at_origin
+from game.level.spawn import find_spawn, has_ground_at_origin, heading_at_origin
 from game.level.standing import Builder, stood
 from game.level.stations import Place, Station, check_names, read_spawn, read_station
 from game.level.traffic import Traffic, Vehicle
@@ -193,15 +193,16 @@ def _check_counts(parts: Sequence[Part], path: Path, problems: Problems) -> None
 def _default_spawn(file: LevelFile, surfaces: Sequence[Surface], before: Level | None) -> Place:
     """The origin, unless the level's ground comes from files and is not there."""
     solid = [surface for surface in surfaces if surface.solid]
-    meshes = [surface.mesh for surface in solid]
-    has_files = any(isinstance(piece, FilePiece) for piece in file.pieces.values())
-    if has_files and before:
+    meshes, materials = [each.mesh for each in solid], [each.material for each in solid]
+    if not any(isinstance(piece, FilePiece) for piece in file.pieces.values()):
+        return Place()
+    if before:
         return before.spawn
-    if has_files and not has_ground_at_origin(meshes):
-        found = find_spawn(meshes, [surface.material for surface in solid])
-        if found:
-            x, y, z = found[0].tolist()
-            return Place((x, y, z), found[1])
+    if has_ground_at_origin(meshes):
+        return Place(heading=heading_at_origin(meshes, materials))
+    if found := find_spawn(meshes, materials):
+        x, y, z = found[0].tolist()
+        return Place((x, y, z), found[1])
     return Place()
 
 

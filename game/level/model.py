@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from game.formats.clutter import without_sky
+from game.formats.clutter import without_colliders, without_sky
 from game.formats.files import warn
 from game.formats.gltf import Primitive, Scene, read_scene
 from game.formats.mesh import Floats, Mesh, area_vectors
@@ -47,7 +47,10 @@ class Model(FilePiece):
         return self.surfaces_of(read_scene(path))
 
     def surfaces_of(self, scene: Scene) -> Iterator[Surface]:
-        path, primitives = scene.path, without_sky(scene)
+        path, everything = scene.path, without_sky(scene)
+        primitives = without_colliders(everything)
+        if left_out := len(everything) - len(primitives):
+            warn(f"{path}: {left_out} collision shapes are left out, as what is drawn is solid.")
         for pattern, _ in self.materials:
             if not any(_is_named(each, pattern) for each in primitives):
                 warn(f"{path}: materials.{pattern}: no material, object or mesh has that name.")

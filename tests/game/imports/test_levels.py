@@ -88,6 +88,60 @@ def test_a_bare_model_starts_the_car_along_its_road_and_not_on_a_roof_or_the_gra
     assert 0.3 < car.position[2] < 0.8
 
 
+def walled_road(length, turn):
+    """9 m wide, along the level's x once it is turned by `turn`."""
+    gltf = Gltf()
+    slabs = [slab((length, 9, 1)), *(slab((length, 0.2, 1), (0, y, 0.5)) for y in (-4.5, 4.5))]
+    children = [gltf.node(mesh=gltf.mesh(each)) for each in slabs]
+    gltf.node(children=children, rotation=[0, math.sin(turn / 2), 0, math.cos(turn / 2)])
+    return gltf
+
+
+@pytest.mark.parametrize(("length", "degrees"), [(10, 90), (30, 37), (200, 113)])
+def test_the_car_starts_along_a_walled_road_and_not_on_its_diagonal(tmp_path, length, degrees):
+    turn = math.radians(degrees)
+    spawn = load_level(walled_road(length, turn).save(tmp_path / "a.glb")).spawn
+    assert abs(math.remainder(spawn.heading - turn, math.pi)) < math.radians(8)
+
+
+@pytest.mark.parametrize(("degrees", "heading"), [(0, 0), (90, 90)])
+def test_a_start_at_the_origin_is_turned_only_if_it_faces_a_wall(tmp_path, degrees, heading):
+    walled_road(200, math.radians(degrees)).save(tmp_path / "a.glb")
+    spawn = level_of(tmp_path, "[[model]]\nfile = 'a.glb'").spawn
+    assert (*spawn.position, math.degrees(spawn.heading) % 180) == pytest.approx((0, 0, 0, heading))
+
+
+def test_the_start_does_not_face_a_thin_post(tmp_path):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(slab((100, 3, 1))))
+    for x in (-30, -10, 10):
+        gltf.node(mesh=gltf.mesh(slab((0.3, 0.3, 3), (x, 0.5, 1.5))))
+    spawn = load_level(gltf.save(tmp_path / "a.glb")).spawn
+    assert 12 < spawn.position[0] < 25
+    assert spawn.heading == 0
+
+
+@pytest.mark.parametrize(
+    "extras", [{"data": "collision"}, {"Type": "CollisionMesh"}, {"isCollider": True}]
+)
+def test_a_level_s_collision_shapes_are_left_out_and_its_solid_meshes_are_not(tmp_path, extras):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh(slab()), extras={"collision": True, "isCollider": False})
+    gltf.node(mesh=gltf.mesh(slab((5, 5, 2), (0, 0, 1))), extras=extras)
+    with pytest.warns(UserWarning, match="1 collision shapes are left out"):
+        level = load_level(gltf.save(tmp_path / "a.glb"))
+    assert heights(level, [(0, 0)]) == pytest.approx([0])
+
+
+@pytest.mark.parametrize("command", [["check"], ["qa"]])
+def test_a_known_kind_of_file_that_is_not_read_is_named(skidpad, tmp_path, command):
+    (tmp_path / "Town.XODR").write_text("<?xml version='1.0'?><OpenDRIVE/>")
+    code, output = skidpad(*command, "Town.XODR")
+    assert code == 1
+    assert "Town.XODR: is an OpenDRIVE road network" in output
+    assert "TOML" not in output
+
+
 def test_a_model_with_no_room_for_a_car_starts_over_its_middle_with_a_warning(tmp_path):
     gltf = Gltf()
     gltf.node(mesh=gltf.mesh(slab((2, 2, 1), (5, 6, 0))))

@@ -22,8 +22,8 @@ HALF_AXLE = [(0, 0.85), (0.32, 0.85), (0.32, 0.65), (0.04, 0.65)]
 DUMB_BELL = turned([*((radius, -y) for radius, y in HALF_AXLE), *HALF_AXLE[::-1]], 12)
 
 
-def beside(gltf, name, mesh, matrix=FROM_VEHICLE):
-    gltf.node(name=name, mesh=gltf.mesh(mesh.transformed(matrix)))
+def beside(gltf, name, mesh, matrix=FROM_VEHICLE, **node):
+    gltf.node(name=name, mesh=gltf.mesh(mesh.transformed(matrix)), **node)
     return gltf
 
 
@@ -62,6 +62,7 @@ def places(spec):
         (beside(car([""] * 4, matrix=BACKWARDS), "Headlights", LAMP, BACKWARDS), []),
         (beside(car(), "Plane", box((20, 20, 0.1), (3, 0, -0.05))), []),
         (beside(car(), "UCX_Body", box((4.4, 2, 1.6), (0, 0, 0.8))), []),
+        (beside(car(), "Cube", box((4.4, 2, 1.6), (0, 0, 0.8)), extras={"data": "collision"}), []),
         (car([], [], extra=[DUMB_BELL.moved((x, 0, 0.32)) for x in (1.3, -1.2)]), []),
     ],
 )
@@ -71,6 +72,11 @@ def test_wheels_are_found_and_measured(skidpad, gltf, options):
     assert spec.get("tyre.width") == pytest.approx(0.2, abs=0.002)
     assert spec.body.size == pytest.approx((4, 1.7, 1.4), abs=0.002)
     assert skidpad("check", "--strict", "car.toml")[0] == 0
+
+
+def test_sketchbook_s_collision_shapes_are_not_part_of_its_car(skidpad, data):
+    code, output = skidpad("import", "vehicle", data / "gltf" / "sketchbook-car.glb")
+    assert (code, "14 of its meshes are left out" in output) == (0, True), output
 
 
 def test_a_wheel_modelled_steered_is_straightened(skidpad):
