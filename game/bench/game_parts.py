@@ -12,13 +12,14 @@ Row = dict[str, Any]
 
 PARTS = {
     "frames": "The game's own CPU time a frame, drawing excluded",
+    "edits": "An edit of the proving ground and its frame, in CPU time; the target is 100 ms",
     "start": "From the command to the first frame at 1280x720",
     "first_start": "The same, with nothing compiled yet",
     "picture": "Drawing at 640x360, by quality",
     "effects": "Marks, particles and sound in ten minutes of burnouts",
     "deformation": "Tyre deformation, in a frame",
 }
-USUAL_PARTS = ("frames", "start")  # the others take a minute or so each
+USUAL_PARTS = ("frames", "edits", "start")  # the others take a minute or so each
 _WARM_STARTS = 3
 _ONE_FRAME = """
 import time

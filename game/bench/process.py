@@ -6,7 +6,7 @@ import sys
 from dataclasses import asdict
 from typing import Any
 
-from game.bench import deformation, effects, frames, pictures
+from game.bench import deformation, edits, effects, frames, pictures
 from game.render.window import DisplayError, open_window
 
 
@@ -21,6 +21,8 @@ def measure(part: str | None) -> dict[str, Any]:
         return {"skipped": str(error)}
     if part == "frames":
         return _rows([frames.measure_frames(base, drive) for drive in frames.DRIVES])
+    if part == "edits":
+        return _rows(edits.measure_edits(base))
     if part == "picture":
         return _rows(pictures.measure_pictures(base))
     return _rows(effects.measure_burnouts(base) if part == "effects" else [])
