@@ -37,7 +37,7 @@ class EditCost:
 
 
 def measure_edits(base: ShowBase, rounds: int = 9) -> list[EditCost]:
-    """That frame's rays rebuild the triangle tree, so the figure includes it."""
+    """The tyres' triangle tree is rebuilt once, in the first frame of driving: the last row."""
     session = Session(load_level("proving_ground"), physics.load_vehicle("sedan"))
     with (
         tempfile.TemporaryDirectory() as no_settings,
@@ -47,7 +47,7 @@ def measure_edits(base: ShowBase, rounds: int = 9) -> list[EditCost]:
         gc.freeze()  # as the game does after its start
         costs = [_measure(app, edit, rounds) for edit in EDITS]
         gc.unfreeze()
-        return costs
+        return [*costs, _measure_leaving(app, rounds)]
 
 
 def _measure(app: App, edit: str, rounds: int) -> EditCost:
@@ -60,6 +60,15 @@ def _measure(app: App, edit: str, rounds: int) -> EditCost:
         built = set(sandbox.level.pieces.values()) - before
         undone.append(_milliseconds(app, "undo"))
     return EditCost(edit, statistics.median(done), statistics.median(undone), len(built))
+
+
+def _measure_leaving(app: App, rounds: int) -> EditCost:
+    done, undone = [], []
+    for _ in range(rounds):
+        for command, times in ((EDITS["place a ramp"][1], done), ("undo", undone)):
+            _milliseconds(app, f"edit on; {command}")
+            times.append(_milliseconds(app, "edit off"))
+    return EditCost("driving again", statistics.median(done), statistics.median(undone), 0)
 
 
 def _milliseconds(app: App, command: str) -> float:

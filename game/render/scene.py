@@ -56,6 +56,8 @@ class Scene:
         self._level = LevelView(root, level, world.ground, preset)
         self._bodies = BodyViews(root, preset)
         self.views = self._bodies.views
+        # Shaping tyres needs the triangle tree, which would then be rebuilt after every edit.
+        self.holds_tyres = False
         self._sky().reparent_to(root)
 
     def show_level(self, level: Level) -> None:
@@ -83,12 +85,13 @@ class Scene:
         self._poses.catch_up()
         self._level.refresh()
         readout = self._poses.readout
-        if self._bodies.match(readout):
+        if is_new := self._bodies.match(readout):
             self.tyres = tyres.Tyres(readout)
         self.viewpoint = Viewpoint.of(self._base)
         pose, view = self._poses.at(blend), self.viewpoint
         self._eye[:3], self._pixel_angle[0] = view.eye, view.pixel
-        self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
+        if is_new or not self.holds_tyres:
+            self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
         self._bodies.draw(pose, view, viewer.world.rig_of(viewer), self.tyres, dt)
         self._shade_under(viewer, pose)
         centre = pose.positions[readout.body_indices[viewer]]

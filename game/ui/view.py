@@ -67,6 +67,7 @@ class View:
             self._aim_camera(dt)
         with stage("scene"):
             self.scene.tyre_budget = self._tyre_budget.value
+            self.scene.holds_tyres = self.borrowed_camera is not None
             self.scene.draw(blend, dt, car)
         with stage("effects"):
             self.effects.draw(blend, dt, car, self._clock.paused)
