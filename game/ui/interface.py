@@ -122,6 +122,8 @@ class Interface:
             if clock.paused or clock.time_scale != 1:
                 pace = "Paused" if clock.paused else f"Time at {clock.time_scale:.0%}"
                 canvas.tag((canvas.width / 2, 32), pace, theme.AMBER, 22)
+        if self._view.borrowed_camera:  # the editor has keys of its own
+            return
         if shown.keys:
             key_help.draw_key_help(canvas, self._bindings)
         elif shown.hud:
