@@ -124,9 +124,17 @@ class Road(PathPiece):
         path, edge = self.path, self.width / 2
         foot = edge + SHOULDER_WIDTH
         profile = [(-foot, -SHOULDER_DROP), (-edge, 0), (edge, 0), (foot, -SHOULDER_DROP)]
-        road = path.swept(profile, rounded=True)  # which keeps a vertex for each point of the grid
+        grid, along = path.section_at(path.distances, profile), path.distances
+        if not self.closed:  # its ends slope away as its sides do
+            outward = SHOULDER_WIDTH * np.array([-1, 1])
+            ends = grid[[0, -1]]
+            ends[..., :2] += (outward[:, None] * path.lefts[[0, -1], ::-1] * (1, -1))[:, None]
+            ends[..., 2] = -SHOULDER_DROP
+            grid = np.concatenate([ends[:1], grid, ends[1:]])
+            along = np.insert(along, [0, len(along)], along[[0, -1]] + outward)
+        road = sheet(grid, rounded=True)  # which keeps a vertex for each point of the grid
         flat = np.tile((0.0, 0.0, 1.0), (len(road.vertices), 1))
-        along = path.distances.repeat(len(profile))
+        along = along.repeat(len(profile))
         yield Surface(replace(road, normals=flat), self.material, Role.GROUND, distances=along)
         if self.markings:
             lines = [path.stripe(side * (edge - 0.3), 0.15) for side in (-1, 1)]

@@ -22,7 +22,8 @@ from game.level.stations import Place
 from physics.settings import Problems, SettingError
 
 MAX_TRIANGLES = 4_000_000
-PAVING_LIFT = 0.04  # m by which paving lies over the ground; its edges slope down farther
+PAVING_LIFT = 0.04  # m by which paving lies over the land; its edges slope down farther
+OVERLAY_LIFT = 0.01  # m over other paving, so that its edges still reach the land beyond that
 SKIN = 0.05  # m under the ground from which a vehicle is still stood on it
 _HEADROOM = 2.5  # m
 _DEEPEST = 8  # layers of ground over a buried place
@@ -127,9 +128,10 @@ class Builder:
         piece = written
         if written.on_land:
             x, y, _ = written.position
-            lift = PAVING_LIFT if layer_of(written) is Layer.PAVING else 0.0
-            height = float(np.nan_to_num(ground(np.array([(x, y)]))[0] + lift))
-            piece = replace(written, position=(x, y, round(height, 9)))
+            height = float(ground(plan := np.array([(x, y)]))[0])
+            if layer_of(written) is Layer.PAVING:
+                height += PAVING_LIFT if height == self._land.heights(plan)[0] else OVERLAY_LIFT
+            piece = replace(written, position=(x, y, round(float(np.nan_to_num(height)), 9)))
         parts = tuple(piece.parts(ground))
         return Standing(piece, parts, written, tuple(soundings))
 

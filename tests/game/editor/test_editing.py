@@ -38,6 +38,13 @@ def test_every_piece_can_be_placed_turned_saved_and_undone(session, run, path, k
     assert (session.world.bodies, len(session.world.meshes)) == (bodies, len(meshes))
 
 
+@pytest.mark.parametrize("place", ["10 10", "10 200"], ids=["on the pad", "on the grass"])
+def test_no_piece_from_the_palette_is_a_fault_where_it_is_put(run, place):
+    run("level empty")
+    for kind in (name for name in KINDS if not issubclass(KINDS[name], FilePiece)):
+        assert run(f"place {kind} {place}; audit; undo") == "The audit finds no fault.", kind
+
+
 def test_moving_turning_copying_and_deleting_change_the_ground(run, height_at):
     run("select ramp[1]; move 100 0")
     assert (height_at(44, 0), height_at(104, 0)) == pytest.approx((0, 0.6), abs=1e-3)
@@ -133,7 +140,6 @@ def test_the_last_ground_cannot_be_deleted(run, refusal, height_at):
 
 
 def test_the_audit_names_a_piece_that_an_edit_buried(run):
-    run("select road[1]; delete")
     assert run("audit") == "The audit finds no fault."
     assert "ramp[1] is up to" in run("select ramp[1]; move 40 0 -3; audit")
 

@@ -131,7 +131,7 @@ def piece(kind, position, more=""):
         ("[spawn]\nposition = [0, 0, 3]", "floating", "the spawn is 3.00 m up"),
         ("[spawn]\nposition = [0, 99, 0]", "floating", "no ground under it"),
         (piece("pad", [0, 42, 0], "size = [20, 20]"), "hole", "up to 0.5 m wide"),
-        (piece("road", [10, 0, 0.02], "points = [[0, 0], [20, 0]]"), "step", "a step of 20 mm"),
+        (piece("pad", [10, 0, 0.08], "size = [20, 9]"), "step", "a step of 20 mm"),
         (piece("ramp", [10, 0, 0], 'material = "gravle"'), "fallback", "Did you mean 'gravel'"),
     ],
 )
