@@ -90,10 +90,10 @@ class Replay:
         self._folder.cleanup()
 
     def _unpack(self, index: Table, archive: Archive) -> None:
-        self.level, library = unpack_scenery(index["scenery"], archive)
+        self.level = unpack_scenery(index["scenery"], archive)
         self.world = physics.World()
         self.level.add_to(self.world)
-        self.world.ground.library = library
+        self.world.ground.library = self.level.materials
         self._cast: list[Maker] = [
             unpack_body(table, Path(self._folder.name, str(number)))
             for number, table in enumerate(index["cast"])

@@ -14,7 +14,7 @@ from game.level.level import Sun
 from game.level.model import in_flat_colours
 from game.level.parts import REACH, Lettering, Role, Surface, Triple
 from game.replay.archive import Archive
-from physics import MARK_PATTERNS, MaterialLibrary, assets, shipped_materials
+from physics import MARK_PATTERNS, assets, shipped_materials
 from physics.settings import REQUIRED, Table, build, setting
 
 
@@ -69,11 +69,11 @@ def pack_scenery(level: Level, world: physics.World, archive: Archive) -> Table:
     }
 
 
-def unpack_scenery(table: Table, archive: Archive) -> tuple[Level, MaterialLibrary]:
+def unpack_scenery(table: Table, archive: Archive) -> Level:
     """The level has no boxes: they are among the replay's bodies."""
     ground = {kind: _self_contained(tables) for kind, tables in table["ground"].items()}
     ground |= {"lookup": table["lookup"], "fallback": table["fallback"]}
-    level = Level(
+    return Level(
         Path(f"{table['name']}.toml"),
         Place(),
         {},
@@ -81,8 +81,8 @@ def unpack_scenery(table: Table, archive: Archive) -> tuple[Level, MaterialLibra
         tuple(_surface(each, archive) for each in table["surfaces"]),
         tuple(Lettering(**asdict(build(_Words, each, "lettering"))) for each in table["lettering"]),
         (),
+        shipped_materials().extended(ground, "ground"),
     )
-    return level, shipped_materials().extended(ground, "ground")
 
 
 def _surface(table: Table, archive: Archive) -> Surface:

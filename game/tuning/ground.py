@@ -27,7 +27,7 @@ class GroundTuning:
 
     def _declare_variables(self) -> None:
         """The level's values are the defaults. Changes made in an earlier level still hold."""
-        tables = self._sandbox.world.ground.library.tables
+        tables = self._sandbox.level.materials.tables  # the world's may be tuned already
         variables = [
             Variable(
                 f"{kind}.{name}.{key}",
