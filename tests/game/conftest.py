@@ -11,6 +11,7 @@ from game.render.window import DisplayError, open_window
 from game.session import Session
 from game.tuning.ground import GroundTuning
 from game.tuning.vehicle import VehicleTuning
+from tests.game.hand import Hand
 
 
 @pytest.fixture(scope="session")
@@ -64,6 +65,12 @@ def bare_session(yard):
 def app(base, bare_session, config_folder):
     with closing(App(base, bare_session, config_folder, is_live=False)) as app:
         yield app
+
+
+@pytest.fixture
+def hand(app, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    return Hand(app, monkeypatch)
 
 
 @pytest.fixture

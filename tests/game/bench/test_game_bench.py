@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from game.bench.edits import measure_edits
 from game.bench.frames import measure_frames
 from game.bench.game_parts import game_tables, measure_game
 
@@ -12,6 +13,12 @@ def test_a_frame_is_measured_with_its_effects_at_work_and_its_stages_add_up(base
     assert cost.particles > 20
     assert {"physics", "recording", "scene", "effects", "panels"} <= cost.stages.keys()
     assert sum(cost.stages.values()) == pytest.approx(cost.milliseconds, rel=0.05)
+
+
+def test_each_timed_edit_builds_at_most_its_own_piece(base):
+    built = {cost.edit: cost.pieces_built for cost in measure_edits(base, rounds=1)}
+    assert (built["place a ramp"], built["the circuit"], built["delete it"]) == (1, 1, 0)
+    assert max(built.values()) == 1
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it hides the EGL drivers")

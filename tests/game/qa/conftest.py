@@ -1,5 +1,7 @@
 import pytest
 
+from game.level import load_level
+
 LEVEL = """
 [[pad]]
 position = [0, 0, 0]
@@ -36,3 +38,15 @@ def write(tmp_path):
         return tmp_path / "small.toml"
 
     return write
+
+
+@pytest.fixture
+def run(app, write):
+    app.session.sandbox.change_level(load_level(write()))
+
+    def run(commands):
+        app.session.console.execute(commands)
+        app.frame(1 / 60, render=False)
+        assert app.session.console.failures == 0, app.session.console.log[-1].text
+
+    return run

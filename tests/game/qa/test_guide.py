@@ -5,18 +5,6 @@ import pytest
 from game.level import load_level
 
 
-@pytest.fixture
-def run(app, write):
-    app.session.sandbox.change_level(load_level(write()))
-
-    def run(commands):
-        app.session.console.execute(commands)
-        app.frame(1 / 60, render=False)
-        assert app.session.console.failures == 0, app.session.console.log[-1].text
-
-    return run
-
-
 def test_the_tour_sets_each_station_up_and_survives_leaving_half_way(app, run, config_folder):
     session, folder = app.session, config_folder / "qa" / "small"
     overlay = session.console.registry.variable("overlay.forces")

@@ -3,6 +3,7 @@ import shlex
 import subprocess
 import sys
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from matplotlib.image import imread
@@ -82,6 +83,40 @@ def test_a_failed_station_says_why_and_how_to_see_it(capsys, write):
     assert command == ["skidpad", "--level", str(path), "--exec", "qa.watch stop"]
 
 
+def test_junit_has_a_case_for_each_station_and_the_audit(capsys, write, tmp_path):
+    extra = '[[station]]\nname = "<a&\\u0001>"\nposition = [0, 0, 3]\n'
+    extra += "drive = [{ seconds = 0.5, expect = { distance = [1, 2] } }]"
+    code, _ = qa(capsys, write(extra), "--junit", tmp_path / "new" / "qa.xml")
+    suite = ElementTree.parse(tmp_path / "new" / "qa.xml").find("testsuite")
+    counts = [suite.get(key) for key in ("tests", "failures", "skipped")]
+    assert (code, counts) == (1, ["4", "2", "1"])
+    passed, skipped, failed, geometry = suite
+    assert [each.tag for each in (*passed, *skipped)] == ["system-out", "skipped"]
+    assert "left_material is asphalt" in passed[0].text
+    assert failed.get("name").startswith("<a&")
+    assert "expected 1 to 2" in failed.find("failure").get("message")
+    assert "is 3.00 m up" in geometry.find("failure").text
+
+
+def test_junit_does_not_write_over_the_level(capsys, write):
+    text = write().read_text()
+    code, said = qa(capsys, path := write(), "--junit", path)
+    assert (code, "ends in .xml" in said, path.read_text()) == (1, True, text)
+
+
+def test_another_vehicle_is_held_to_the_limits_and_skips_what_it_cannot_tow(capsys, write):
+    path = write('vehicle = "truck"\ntrailer = "semitrailer"\ndrive = [{ seconds = 1 }]')
+    weak = path.with_name("weak.toml")
+    weak.write_text('extends = "sedan"\ntyre.longitudinal_grip = 0.5')
+    assert qa(capsys, path, "--vehicle", "sedan")[0] == 0
+    code, text = qa(capsys, path, "--vehicle", weak, "--json")
+    stop, look = json.loads(text)["stations"]
+    assert (code, stop["verdict"], look["verdict"]) == (1, "fail", "skip")
+    assert shlex.split(stop["command"])[-1] == f"qa.vehicle {weak}; qa.watch stop"
+    assert "cannot tow" in look["reason"]
+    assert "--vehicle: hutch: no such file" in qa(capsys, path, "--vehicle", "hutch")[1]
+
+
 def test_a_measure_with_no_value_fails_and_is_null_in_json(capsys, write):
     path = write(old="seconds = [0.48, 0.53]", new="lap_seconds = [0, 99]")
     code, text = qa(capsys, path, "--json")
@@ -131,7 +166,7 @@ def piece(kind, position, more=""):
         ("[spawn]\nposition = [0, 0, 3]", "floating", "the spawn is 3.00 m up"),
         ("[spawn]\nposition = [0, 99, 0]", "floating", "no ground under it"),
         (piece("pad", [0, 42, 0], "size = [20, 20]"), "hole", "up to 0.5 m wide"),
-        (piece("pad", [10, 0, 0.08], "size = [20, 9]"), "step", "a step of 20 mm"),
+        (piece("pad", [25, 0, 0.08], "size = [20, 9]"), "step", "a step of 20 mm"),
         (piece("ramp", [10, 0, 0], 'material = "gravle"'), "fallback", "Did you mean 'gravel'"),
     ],
 )

@@ -11,51 +11,6 @@ from game.ui.plot_recorder import Recorder
 from tests.support import add_plane
 
 
-class Hand:
-    """Finds widgets by watching ImGui make them, and clicks through ImGui's own input queue."""
-
-    def __init__(self, app, monkeypatch):
-        self.app = app
-        self.boxes = {}
-        for kind in ("button", "small_button", "checkbox", "slider_float", "begin_tab_item"):
-            monkeypatch.setattr(imgui, kind, self._watching(getattr(imgui, kind)))
-
-    def _watching(self, make):
-        def watched(label, *arguments, **options):
-            result = make(label, *arguments, **options)
-            self.boxes.setdefault(label, (imgui.get_item_rect_min(), imgui.get_item_rect_max()))
-            return result
-
-        return watched
-
-    def frames(self, count=2):
-        for _ in range(count):
-            self.boxes.clear()
-            self.app.frame(1 / 60, render=False)
-
-    def open(self, commands):
-        self.app.session.console.execute(commands)
-        self.frames(3)
-
-    def drag(self, start, end):
-        io = imgui.get_io()
-        for place, is_down in [(start, False), (start, True), (end, True), (end, False)]:
-            io.add_mouse_pos_event(*place)
-            io.add_mouse_button_event(0, is_down)
-            self.frames()
-
-    def click(self, label, across=0.5):
-        low, high = self.boxes[label]
-        place = low.x + across * (high.x - low.x), (low.y + high.y) / 2
-        self.drag(place, place)
-
-
-@pytest.fixture
-def hand(app, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    return Hand(app, monkeypatch)
-
-
 def test_a_slider_tunes_the_car_and_reset_undoes_it(hand, session):
     def frequencies():
         return [wheel.settings.suspension.frequency for wheel in session.car.wheels]
