@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from game.qa.records import Detail, Run
 
+_NAMED = 5  # of the stations that share a change
 NOTABLE = 0.02  # the share by which a measured value must move
 
 
@@ -14,6 +15,7 @@ def changes_since(earlier: Sequence[Run], run: Run) -> Iterator[str]:
         old, new = (getattr(each.conditions, key) for each in (earlier[-1], run))
         if old and new and old != new:
             yield f"The {key} was {old}, and is {new}."
+    stations: dict[str, list[str]] = {}  # by what changed at them
     for name, result in run.results.items():
         before = next((each for each in reversed(earlier) if name in each.results), None)
         if before is None:
@@ -22,9 +24,11 @@ def changes_since(earlier: Sequence[Run], run: Run) -> Iterator[str]:
         if before.results[name].verdict != result.verdict:
             yield f"{name}: was {before.results[name].verdict}, now {result.verdict}."
         if name in before.details and name in run.details:
-            yield from (
-                f"{name}: {each}" for each in _between(before.details[name], run.details[name])
-            )
+            for change in _between(before.details[name], run.details[name]):
+                stations.setdefault(change, []).append(name)
+    for change, names in stations.items():
+        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+        yield f"{', '.join(names[:_NAMED])}{more}: {change}"
 
 
 def _between(old: Detail, new: Detail) -> Iterator[str]:

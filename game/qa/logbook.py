@@ -3,7 +3,7 @@
 import math
 import platform
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import physics
 from game.console import Console, syntax, values
 from game.formats.version import installed_version
 from game.qa.launching import game_command, name_of
+from game.qa.page import BUGS
 from game.qa.records import Bug, Conditions
 from game.qa.report import Picture, Report, save_picture
 from game.replay.timeline import SUFFIX, Timeline
@@ -91,19 +92,20 @@ class Logbook:
         (x, y, z), heading = car.position.tolist(), math.degrees(car.heading)
         if archive := self._timeline.recent(BUG_SECONDS):
             archive.save(replay)
-            seek = f"seek {car.world.time:.4f}"
-            command = game_command(f"{syntax.join(['replay', str(replay)])}; {seek}")
+            command, relative = (
+                game_command(f"{syntax.join(['replay', path])}; seek {car.world.time:.4f}")
+                for path in (str(replay), f"{BUGS}/{replay.name}")
+            )
         else:  # nothing has been recorded
             teleport = f"teleport {x:.2f} {y:.2f} {z:.2f} {heading:.1f}"
             command = game_command(teleport, now.level, name_of("models", car.spec.path))
+            relative = ""
         place = (
             f"At {x:.2f}, {y:.2f}, {z:.2f}, heading {heading:.0f} degrees, at "
             f"{3.6 * car.speed:.0f} km/h. Last station: {self._sandbox.station}"
         )
-        note = " ".join(words)
-        report.add_bug(
-            Bug(**asdict(now), note=note, place=place, picture=picture.name, command=command)
-        )
+        bug = Bug(**asdict(now), note=" ".join(words), place=place, picture=picture.name)
+        report.add_bug(replace(bug, command=command, relative_command=relative))
         return f"Logged {picture.stem} in {report.page}\nSee it: {command}"
 
     def _describe(self, *words: str) -> None:

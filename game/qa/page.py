@@ -111,9 +111,12 @@ def _detail(detail: Detail, shared: list[str]) -> str:
 
 def _bug(bug: Bug, root: str) -> str:
     remarks = [bug.date, bug.place, bug.vehicle, *bug.settings]
+    elsewhere = f"On another machine, in the folder that holds {BUGS}/:<br><code>"
+    elsewhere += f"{escape(bug.relative_command)}</code><br>"
     return (
         f"<tr><td><strong>{escape(bug.note or 'No note')}</strong>"
-        f"<td><code>{escape(bug.command)}</code><br><small>{'<br>'.join(map(escape, remarks))}"
+        f"<td><code>{escape(bug.command)}</code><br><small>"
+        f"{elsewhere if bug.relative_command else ''}{'<br>'.join(map(escape, remarks))}"
         f"</small><td>{_image(f'{root}{BUGS}/', bug.picture)}"
     )
 

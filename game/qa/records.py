@@ -48,6 +48,7 @@ class Bug(Conditions):
     place: str = setting("", "Where the vehicle was")
     picture: str = setting("", "A file in the folder of bugs")
     command: str = setting("", "Shows that moment")
+    relative_command: str = setting("", "The same, for a copy of the level's folder of reports")
 
 
 @dataclass(frozen=True)

@@ -74,13 +74,13 @@ def test_the_report_gives_the_conditions_totals_failures_first_and_measured_valu
 def test_an_earlier_run_is_kept_and_the_next_says_what_changed(run, folder):
     run("qa; qa.pass first; qa.pass")
     picture = (folder / "01-stop.png").read_bytes()
-    run("material.asphalt.grip 0.5; qa; qa.fail second")
+    run("material.asphalt.grip 0.5; qa; qa.fail second; qa.pass")
     assert (folder / "run-001" / "01-stop.png").read_bytes() == picture
     assert "pass first" in text_of(folder / "run-001" / "report.html")
     changes = text_of(folder / "report.html").partition("Since the last run")[2]
     for change in (
         "stop: was pass, now fail",
-        "now with material.asphalt.grip 0.5",
+        "stop, look: now with material.asphalt.grip 0.5",
         "distance was",
     ):
         assert change in changes
@@ -107,7 +107,10 @@ def test_a_report_with_a_wrong_row_is_named_and_left_as_it_is(app, run, folder):
     assert (folder / "report.toml").read_text() == text
 
 
-def test_a_bug_s_command_opens_the_last_15_seconds_at_that_moment(app, run, folder):
+@pytest.mark.parametrize("is_sent", [False, True])
+def test_a_bug_s_command_opens_the_last_15_seconds_at_that_moment(
+    app, run, folder, monkeypatch, is_sent
+):
     session = app.session
     run("teleport -140 0 0; throttle 0.1")
     drive(session, 20)
@@ -119,7 +122,11 @@ def test_a_bug_s_command_opens_the_last_15_seconds_at_that_moment(app, run, fold
     assert "<img src=x> here" in text_of(folder / "report.html")
 
     session.sandbox.change_level(load_level("empty"))
-    program, flag, commands = shlex.split(bug.command)
+    command = bug.relative_command if is_sent else bug.command
+    assert command in text_of(folder / "report.html")
+    if is_sent:
+        monkeypatch.chdir(folder.rename(folder.with_name("copy")))
+    program, flag, commands = shlex.split(command)
     run(f"pause off; {commands}")
     assert (program, flag, session.clock.paused) == ("skidpad", "--exec", True)
     assert session.car.position == pytest.approx(place, abs=0.005)
