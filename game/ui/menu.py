@@ -57,8 +57,9 @@ def draw_menu(
     for label, name in _PANELS.items():
         widgets.command_button(console, label, f"back; {name} on", -1)
     imgui.separator()
+    widgets.command_button(console, "Guided test", "back; qa", widgets.em(8))
+    imgui.same_line()  # a pad passes this by, and the editor needs the mouse
     widgets.command_button(console, "Edit the level", "back; edit on", -1)
-    widgets.command_button(console, "Guided test", "back; qa", -1)
     widgets.command_button(console, "Save settings", "save", -1)
     widgets.command_button(console, "Quit", "quit", -1)
     imgui.end()

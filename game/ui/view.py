@@ -94,6 +94,9 @@ class View:
         else:
             shot = self.cameras.shoot(subject, dt)
         self.shot = shot
+        # From high up, a near plane at the lens would let the land show through its roads.
+        distance = math.dist(shot.eye, shot.target) if self.borrowed_camera else 0.0
+        self.base.camLens.set_near(max(_NEAR, distance / 100))
         self.base.camera.set_pos(LPoint3(*shot.eye))
         self.base.camera.look_at(LPoint3(*shot.target), LVector3(*shot.up))
         output = output_of(self.base)

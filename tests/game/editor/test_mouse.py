@@ -108,7 +108,7 @@ def test_points_are_dragged_added_and_deleted(hand, editor, pixel, grips, kind):
 
 def test_the_panel_s_slider_changes_the_piece_and_the_save_button_keeps_it(hand, editor, path):
     hand.open("select ramp[1]")
-    hand.click("##value", across=0.6)  # the first slider
+    hand.click("##value", across=0.75)  # the first slider
     hand.click("Save")
     heading = math.degrees(load_level(path).pieces["ramp[1]"].piece.heading)
     assert 0 < heading == pytest.approx(math.degrees(editor.selection.thing.heading))
@@ -143,3 +143,10 @@ def test_a_reload_shows_what_the_audit_finds(app, editor, path):
     app.frame(0.6, render=False)
     assert "log[1] is up to" in app.session.console.log[-1].text
     assert [each.kind for each in app.workbench.findings.latest] == ["buried"]
+
+
+def test_the_menu_opens_the_editor(app, hand):
+    hand.open("ui.scale 0.5; back")
+    hand.click("Edit the level")
+    hand.frames()
+    assert (app.workbench.editor.is_open, app.session.clock.paused) == (True, True)

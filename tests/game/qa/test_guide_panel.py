@@ -70,3 +70,10 @@ def test_b_logs_a_bug_and_waits_for_its_note(app, hand, note):
     hand.enter()
     assert [bug.note for bug in app.logbook.report.run.bugs] == [note]
     assert (app.session.clock.paused, app.interface.events.is_typing) == (False, False)
+
+
+def test_a_pad_starts_the_guided_test_from_the_menu(app, hand, run):
+    for button in ("pad_b", *["pad_down"] * 13, "pad_a"):
+        hand.press(button)
+        hand.frames()
+    assert app.guide.station.name == "stop"
