@@ -63,7 +63,7 @@ def _measure(app: App, edit: str, rounds: int) -> EditCost:
 
 
 def _measure_leaving(app: App, rounds: int) -> EditCost:
-    done, undone = [], []
+    done, undone = list[float](), list[float]()
     for _ in range(rounds):
         for command, times in ((EDITS["place a ramp"][1], done), ("undo", undone)):
             _milliseconds(app, f"edit on; {command}")

@@ -100,7 +100,7 @@ def _scores(world: physics.World, place: Floats, headings: int, along: Floats) -
     # Rays at bumper height run close enough together to find a post between the lanes.
     bumper = np.einsum("rl,hlsx->hsrx", _BETWEEN_LANES, np.add(ground, (0, 0, _BUMPER)))
     has_ends = found[..., 1:] & found[..., :-1]
-    is_whole = has_ends.all(axis=1)
+    is_whole = np.asarray(has_ends.all(axis=1))
     starts, ends = (each[is_whole].reshape(-1, 3) for each in (bumper[:, :-1], bumper[:, 1:]))
     is_hit = np.zeros_like(is_whole)
     is_hit[is_whole] = world.cast_rays(starts, ends).hit.reshape(-1, len(_BETWEEN_LANES)).any(1)
