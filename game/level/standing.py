@@ -126,7 +126,7 @@ class Builder:
             return soundings[-1][1]
 
         piece = written
-        if written.on_land:
+        if written.on_land and self._is_land_known:  # if not, it is built only to be checked
             x, y, _ = written.position
             height = float(ground(plan := np.array([(x, y)]))[0])
             if layer_of(written) is Layer.PAVING:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.formats.files import path_beside
+from game.formats.foreign import refuse_foreign
 from physics.settings import Problems, SettingError, is_file, read_bytes
 
 MAX_ELEMENTS = 12_000_000  # in one accessor
@@ -35,6 +36,7 @@ Json = dict[str, Any]
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
+        refuse_foreign(path)
         content = read_bytes(path)
         text, self._chunk = self._chunks(content) if content[:4] == b"glTF" else (content, None)
         self._buffers: dict[int, bytes] = {}

@@ -92,7 +92,7 @@ def test_every_shipped_model_is_recognised_and_clean():
         (PAD + '[[model]]\nfile = "maps\\track.glb"', "level", ["with / in place"]),
         (
             PAD + "[[model]]\nfile = 'a.glb'\nscael = 2\n[[crg]]\nfile = 'b.crg'\nposition = 1\n"
-            "[[bumps]]\nposition = [0, 0]\nspacing = 0.1\n[[bumps]]\nposition = [0, 0, 0]\n"
+            "[[bumps]]\nposition = [0]\nspacing = 0.1\n[[bumps]]\nposition = [0, 0, 0]\n"
             "spacing = 0.1\nlength = -1\n[[vehicle]]\nposition = [0, 0, 0]\nmodel = 'trukc'",
             "level",
             [
@@ -120,6 +120,11 @@ def test_every_shipped_model_is_recognised_and_clean():
             "[[terrain]]\nposition = [0, 0, 0]\nsize = -1\n[[track]]\npoints = [[0, 0], [9, 0]]",
             "level",
             ["terrain[1].size"],
+        ),
+        (
+            "[[terrain]]\nposition = [0, 0]\nsize = -1\n[[bumps]]\nposition=[0, 0]\nspacing = 0.1",
+            "level",
+            ["terrain[1].size", "bumps[1].spacing"],
         ),
         ("zzz = 1", None, ["--as"]),
     ],

@@ -133,7 +133,7 @@ def test_a_level_s_collision_shapes_are_left_out_and_its_solid_meshes_are_not(tm
     assert heights(level, [(0, 0)]) == pytest.approx([0])
 
 
-@pytest.mark.parametrize("command", [["check"], ["qa"]])
+@pytest.mark.parametrize("command", [["check"], ["qa"], ["import", "vehicle"]])
 def test_a_known_kind_of_file_that_is_not_read_is_named(skidpad, tmp_path, command):
     (tmp_path / "Town.XODR").write_text("<?xml version='1.0'?><OpenDRIVE/>")
     code, output = skidpad(*command, "Town.XODR")
