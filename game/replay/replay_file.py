@@ -69,6 +69,7 @@ class Replay:
     """A world that is never stepped, and the frames to put in it. All is checked here, at once."""
 
     def __init__(self, archive: Archive, source: object) -> None:
+        self.archive = archive
         self._folder = tempfile.TemporaryDirectory(prefix="skidpad-replay-")
         try:
             self._unpack(archive.index, archive)
@@ -89,10 +90,10 @@ class Replay:
         self._folder.cleanup()
 
     def _unpack(self, index: Table, archive: Archive) -> None:
-        self.level, library = unpack_scenery(index["scenery"], archive)
+        self.level = unpack_scenery(index["scenery"], archive)
         self.world = physics.World()
         self.level.add_to(self.world)
-        self.world.ground.library = library
+        self.world.ground.library = self.level.materials
         self._cast: list[Maker] = [
             unpack_body(table, Path(self._folder.name, str(number)))
             for number, table in enumerate(index["cast"])
