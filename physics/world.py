@@ -266,7 +266,10 @@ class World(WarnsOfMisnomers):
         return self._triggers[-1]
 
     def hitch(self, tractor: Vehicle, trailer: Vehicle) -> Hitch:
-        """Couples a trailer. One that is not at the hitch is first put in line behind."""
+        """Couples a trailer. One that is not at the hitch is first put in line behind.
+
+        If it has no room there, the whole rig takes the nearest free place, with a warning.
+        """
         self._clock.refuse_in_hook("hitch a trailer")
         return couple(self._rigs, self._check_own(tractor), self._check_own(trailer))
 

@@ -13,11 +13,17 @@ from game.level.parts import Convoy, Parked, Part, Piece, Triple
 from physics.settings import REQUIRED, Problems, SettingError, prefixed, setting
 
 HEADROOM = 1.0  # m; a vehicle is stood on the ground below this
+_OFFSTAGE = -20_000.0  # m, a height with nothing near it
 LEAST_GAP = 2.0  # m between vehicles at the start
 
 # The route and the speed of each vehicle that is traffic.
 _duties: weakref.WeakKeyDictionary[physics.Vehicle, tuple[Route, float]]
 _duties = weakref.WeakKeyDictionary()
+
+
+def add_offstage(world: physics.World, spec: physics.VehicleSpec) -> physics.Vehicle:
+    """Adds a vehicle that is about to be moved, where it is in nothing's way."""
+    return world.add_vehicle(spec, (50.0 * len(world.bodies), 0, _OFFSTAGE))
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from game.level import Level, Machinery
 from game.level.laps import LapTimer
 from game.level.paths import Path
 from game.level.stations import Expected, Leg, Station, specs_of
+from game.level.traffic import add_offstage
 from game.qa.actions import act
 from game.qa.demonstrations import DEMONSTRATIONS
 from game.qa.measures import Probe
@@ -97,7 +98,7 @@ class Stage:
         world.tick_rate, world.wheel_rate = station.tick_rate, station.wheel_rate
         car = world.add_vehicle(spec, station.position, station.heading, speed)
         for trailer in trailers:
-            world.hitch(car, world.add_vehicle(trailer, station.position, station.heading))
+            world.hitch(car, add_offstage(world, trailer))
             car.teleport(station.position, station.heading, speed)
         if station.trigger:
             turn = about_z(station.heading)

@@ -2,18 +2,19 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import physics
 from game.console.values import plain
 from game.formats.body_style import find_style, load_style
 from game.formats.toml import in_sections, write_toml
+from game.level.traffic import add_offstage
 from physics import vehicle_keys
 from physics.settings import Table, normal_name
 
 Maker = Callable[[physics.World], physics.Body]
 
-_OFFSTAGE = -20_000.0  # m, the height at which vehicles wait for the first frame, in a row
 # These can name other files. Frames carry the friction that each tyre had.
 _LEFT_OUT = ("tyre.preset", "tyre.file", "tyre.surface_presets", "look.body")
 _FROM_TYRE_FILE = (
@@ -51,8 +52,7 @@ def unpack_body(table: Table, stem: Path) -> Maker:
     settings = _self_contained(table["settings"]) | {"look.body": style.name}
     write_toml(vehicle, {"name": table["name"], **in_sections(settings)})
     load_style(style)
-    spec = physics.load_vehicle(vehicle)
-    return lambda world: world.add_vehicle(spec, (50.0 * len(world.bodies), 0, _OFFSTAGE))
+    return partial(add_offstage, spec=physics.load_vehicle(vehicle))
 
 
 def _tyre_file_values(spec: physics.VehicleSpec) -> Table:

@@ -130,12 +130,7 @@ def _despawn(sandbox: Sandbox) -> None:
 
 def _hitch(sandbox: Sandbox, name: str = "") -> None:
     if name:
-        trailer = sandbox.spawn(physics.load_vehicle(name), *sandbox.footing())
-        try:
-            sandbox.hitch(trailer)
-        except ValueError:
-            sandbox.world.remove(trailer)
-            raise
+        sandbox.add_trailer(physics.load_vehicle(name))
         return
     rig = [sandbox.car, *sandbox.trailers]
     loose = [each for each in sandbox.world.vehicles if each not in rig and each.spec.coupling.kind]

@@ -44,7 +44,7 @@ class LevelWatcher:
         if sandbox.world.cast_rays([above], [(*above[:2], above[2] - 200)], sandbox.car).hit[0]:
             sandbox.teleport(above, heading, speed)
         for spec in trailers:
-            sandbox.hitch(sandbox.spawn(spec, *sandbox.footing()))
+            sandbox.add_trailer(spec)
         self._console.print(f"Reloaded {level.path.name}")
         notify(self.after_reload)
 

@@ -7,6 +7,7 @@ import numpy as np
 import physics
 from game.level import Level, Place
 from game.level.parts import Triple
+from game.level.traffic import add_offstage
 from game.session.listeners import Listeners, notify
 from physics.settings import SettingError
 
@@ -108,6 +109,16 @@ class Sandbox:
     def hitch(self, trailer: physics.Vehicle) -> None:
         self.world.hitch([self.car, *self.trailers][-1], trailer)
         notify(self.after_placing)
+
+    def add_trailer(self, spec: physics.VehicleSpec) -> None:
+        self.check(spec)
+        trailer = add_offstage(self.world, spec)
+        trailer.controls.brake = 1.0
+        try:
+            self.hitch(trailer)
+        except ValueError:
+            self.world.remove(trailer)
+            raise
 
     def teleport(self, position: Triple, heading: float, speed: float = 0.0) -> None:
         self.car.teleport(position, heading, speed)

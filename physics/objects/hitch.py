@@ -1,6 +1,7 @@
 """The joint between a tractor and its trailer, as a view of the trailer's row."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -103,4 +104,7 @@ def couple(rigs: Rigs[Hitch], tractor: Vehicle, trailer: Vehicle) -> Hitch:
     rigs.couple(hitch)
     if hitch.gap > COUPLING_REACH:
         rigs.bring_trailers(tractor, tractor.heading, tractor.speed)
+        head: Any = max(rigs.rig_of(tractor), key=lambda each: len(rigs.towed_by(each)))
+        if not head._trailers_have_room():
+            head._put_down(head.position, head.heading, head.speed)
     return hitch

@@ -143,11 +143,13 @@ class Vehicle(Body):
         )
 
     def _place_rig(self, position: Floats, heading: float, speed: float) -> Placed:
-        placed, rigs = place(self.group, position, heading, speed), self.group._rigs
-        rigs.bring_trailers(self, heading, speed)
-        trailers: list[Any] = rigs.towed_by(self)
-        has_room = placed.has_room and all(fit_of(each.group)[0] for each in trailers)
-        return Placed(placed.is_over_ground, has_room)
+        placed = place(self.group, position, heading, speed)
+        self.group._rigs.bring_trailers(self, heading, speed)
+        return Placed(placed.is_over_ground, placed.has_room and self._trailers_have_room())
+
+    def _trailers_have_room(self) -> bool:
+        trailers: list[Any] = self.group._rigs.towed_by(self)
+        return all(fit_of(each.group)[0] for each in trailers)
 
     def shift(self, gears: int) -> None:
         """Changes up, or down if negative, while the selector is in "D"."""

@@ -65,6 +65,16 @@ def test_rig_whose_trailer_has_no_room_moves_as_a_whole():
     assert abs(hitch.angle) < 0.01
 
 
+def test_hitching_with_a_wall_behind_moves_the_rig():
+    world = flat_world()
+    world.add_box((1, 40, 3), (-4, 0, 1.5))
+    car, trailer = add_car(world), add_car(world, name="trailer", position=(0, 50, 0))
+    with pytest.warns(physics.PlacementWarning, match="no room"):
+        world.hitch(car, trailer)
+    assert trailer.position[0] > -3
+    assert fastest(world, car, trailer) < 0.1
+
+
 def test_winding_changes_nothing():
     corners = [(x, y, 0.2 * y) for x, y in ((-500, -500), (500, -500), (500, 500), (-500, 500))]
     ends = []

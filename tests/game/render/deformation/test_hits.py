@@ -8,6 +8,7 @@ from game.render.deformation.report import explain
 from tests.game.render.deformation.crossing import Block, Crossing, Log
 
 MM = 0.001
+WIDE_MARGIN = {"deformation.rubber_margin": 0.05}  # the solid rim alone stays about 16 mm off a log
 RADIUS, WRAP = 2, 3
 PACES = [(5, 30), (15, 144), (29, 60), (29, 240), (50, 75), (90, 144), (150, 240)]  # km/h, Hz
 
@@ -77,16 +78,23 @@ def test_a_slow_dent_lags_into_the_ground_but_never_delays_the_push(studio):
 
 
 def test_the_push_ends_with_the_obstacle_however_slowly_the_dent_fades(studio):
-    crossing = Crossing(studio, Log(0.1), 90, settings={"deformation.depth_fade_speed": 0.01})
-    frames = list(crossing.watch(240))
+    settings = WIDE_MARGIN | {"deformation.depth_fade_speed": 0.01}
+    frames = list(Crossing(studio, Log(0.1), 90, settings=settings).watch(240))
     assert max(seen.push for seen in frames) > 20 * MM
-    assert all(seen.push == 0 for seen in frames if seen.unpushed > 22 * MM)
+    assert all(seen.push == 0 for seen in frames if seen.unpushed > 52 * MM)
 
 
-@pytest.mark.parametrize("margin", [0, 0.02, 0.05])
+@pytest.mark.parametrize("margin", [0.02, 0.035, 0.05])
 def test_the_rim_comes_exactly_as_near_as_the_rubber_margin(studio, margin):
     crossing = Crossing(studio, Log(0.08), 90, settings={"deformation.rubber_margin": margin})
     assert min(seen.rim for seen in crossing.watch(240)) == pytest.approx(margin, abs=2 * MM)
+
+
+def test_the_solid_rim_needs_no_push_to_keep_a_margin_of_zero(studio):
+    crossing = Crossing(studio, Log(0.08), 90, settings={"deformation.rubber_margin": 0})
+    frames = list(crossing.watch(240))
+    assert 0 <= min(seen.rim for seen in frames) < 20 * MM
+    assert max(seen.push for seen in frames) < MM
 
 
 def test_a_larger_rim_radius_override_keeps_the_real_rim_that_much_further_off(studio):
@@ -97,13 +105,13 @@ def test_a_larger_rim_radius_override_keeps_the_real_rim_that_much_further_off(s
 
 @pytest.mark.parametrize("most", [0, 0.015])
 def test_the_push_stops_at_its_limit_and_the_console_says_so_after_the_hit(studio, most):
-    crossing = Crossing(studio, Log(0.1), 90, settings={"deformation.max_push": most})
+    crossing = Crossing(studio, Log(0.1), 90, settings=WIDE_MARGIN | {"deformation.max_push": most})
     frames = list(crossing.watch(240))
     assert max(seen.rim - seen.unpushed for seen in frames) == pytest.approx(most, abs=MM)
     studio.run(1)
     before, _, after = why(studio).partition("the rim's margin fell short by ")
     assert float(before.split()[-3]) == pytest.approx(1, abs=0.15)  # s ago
-    missing = 0.02 - min(seen.rim for seen in frames)
+    missing = 0.05 - min(seen.rim for seen in frames)
     assert float(after.split()[0]) * MM == pytest.approx(missing, abs=2 * MM)
     assert "raise deformation.max_push" in after
 
