@@ -10,14 +10,14 @@ from game.formats.mesh import about_z
 from game.level.stations import Station
 from physics.settings import SettingError, suggestion
 
-_NUDGE = 0.2  # m/s
+_NUDGE, _SHOVE = 0.2, 4.0  # m/s
 _DROP = 5.0  # m
 _TIP = math.radians(70)
 _BROKEN_FOR = 400  # units of 5 ms
 
 
-def _nudge(car: physics.Vehicle, station: Station) -> None:
-    car.apply_impulse(car.mass * _NUDGE * car.rotation[:, 1])
+def _push_left(car: physics.Vehicle, speed: float) -> None:
+    car.apply_impulse(car.mass * speed * car.rotation[:, 1])
 
 
 def _drop(car: physics.Vehicle, station: Station) -> None:
@@ -52,7 +52,8 @@ ACTIONS: dict[str, Callable[[physics.Vehicle, Station], None]] = {
     "reset": lambda car, _: car.group.reset(),
     "teleport": lambda car, station: car.teleport(station.position, station.heading),
     "break_hold": lambda car, _: car.group.break_hold(_BROKEN_FOR),
-    "nudge": _nudge,
+    "nudge": lambda car, _: _push_left(car, _NUDGE),
+    "shove": lambda car, _: _push_left(car, _SHOVE),
     "drop": _drop,
     "tip": _tip,
     "puncture": lambda car, _: car.wheels[0].puncture(),
