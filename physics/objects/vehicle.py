@@ -148,8 +148,13 @@ class Vehicle(Body):
         return Placed(placed.is_over_ground, placed.has_room and self._trailers_have_room())
 
     def _trailers_have_room(self) -> bool:
-        trailers: list[Any] = self.group._rigs.towed_by(self)
-        return all(fit_of(each.group)[0] for each in trailers)
+        rigs = self.group._rigs
+        trailers: list[Any] = rigs.towed_by(self)
+        if not trailers:
+            return True
+        centres = np.array([each.position for each in (self, *trailers)])
+        between = self._backend.rays.cast(centres[:-1], centres[1:], rigs.unseen_rows(self))
+        return not between.hit.any() and all(fit_of(each.group)[0] for each in trailers)
 
     def shift(self, gears: int) -> None:
         """Changes up, or down if negative, while the selector is in "D"."""

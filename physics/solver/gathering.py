@@ -33,6 +33,7 @@ from physics.numerics import (
     each_where,
     kernel,
     length,
+    lerp,
     to_local,
     to_world,
     unit,
@@ -44,11 +45,11 @@ from physics.solver.rigid.rows import any_tangent
 from physics.solver.state import State, neighbour_range, skid_range, triangle_range, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.settings import ContactKind
-from physics.tyre.shape import SIDEWALL_RADIUS
 
 _UNFORESEEN = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
 _MOST_TRAVEL_SPEED = 6.0  # m/s of suspension travel that it allows for
 _SIDE_ON = 0.5  # cosine between a face and the axle, from which a sidewall may meet it
+_NEAR_RIM = 0.6  # of the sidewall's height: the deflection from which the rim may be met
 _STEEP = 0.7  # cosine between a tyre's normal and up, below which it may be pinched
 _CACHE_TIME, _CACHE_DISTANCE = 0.5, 2.0  # s and m that the cache of triangles looks ahead, at most
 
@@ -132,7 +133,8 @@ def is_obstructed(wheel: WheelRow, body: BodyState, first: int, last: int, state
     pose, contact = wheel.suspension.state, wheel.tyre.state.contact
     is_near = anywhere(contact.touching & (dot(contact.normal.direction, body.axes.up) < _STEEP))
     arm, axle = to_world(body.axes, pose.hub), to_world(body.axes, pose.axle)
-    shift, reach = point_velocity(body, arm) * state.tick[0].length, wheel.tyre.params.radius
+    shift, tyre = point_velocity(body, arm) * state.tick[0].length, wheel.tyre.params
+    reach = lerp(tyre.radius, tyre.rim_radius, _NEAR_RIM)
     for near in state.near[first:last]:
         normal, corner, path = near.world.normal, near.world.a, shift
         if near.owner:
@@ -144,7 +146,8 @@ def is_obstructed(wheel: WheelRow, body: BodyState, first: int, last: int, state
             )
         height = dot(normal, body.position + arm - corner)
         least = abs(height) + min(dot(normal, path) * math.copysign(1.0, height), 0.0)
-        is_near |= anywhere((least < SIDEWALL_RADIUS * reach) | (abs(dot(normal, axle)) > _SIDE_ON))
+        may_meet = (least < reach) | (abs(dot(normal, axle)) > _SIDE_ON)
+        is_near |= as_bits(may_meet) & near.lanes != 0
     return is_near
 
 

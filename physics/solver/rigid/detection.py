@@ -4,8 +4,8 @@ import math
 
 from physics.chassis.rigid_body import BodyKind, pose_at
 from physics.collision.manifold import ManifoldPoint, add_points, is_nearly_full, thin_out
-from physics.collision.separation import Separation, first_meeting
-from physics.collision.solid import SolidKind, face_towards, path_of
+from physics.collision.separation import Separation, first_meeting, separation_along
+from physics.collision.solid import Solid, SolidKind, face_normal, face_towards, path_of
 from physics.collision.tree import next_near
 from physics.collision.triangles import (
     OrientedBox,
@@ -14,7 +14,7 @@ from physics.collision.triangles import (
     nearest_to_origin,
     world_extent,
 )
-from physics.numerics import Vec3, dot, kernel, length, splat, to_local
+from physics.numerics import ZERO, Vec3, dot, kernel, length, splat, to_local
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import REMEMBERED, Constraint, ConstraintKind, End, Part, PartKind
 from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
@@ -63,6 +63,14 @@ def is_buried(probe: Vec3, radius: float, row: int, state: State) -> bool:
 
 
 @kernel
+def stays_clear(one: Solid, two: Solid, found: Separation, step: float) -> bool:
+    closing = max(-dot(one.velocity - two.velocity, found.normal), 0.0)
+    closing += length(one.angular_velocity - two.angular_velocity) * length(one.half)
+    closing += length(two.angular_velocity) * length(one.centre - two.position)
+    return found.gap > contact_margin(step) + closing * step
+
+
+@kernel
 def least_lateral(wheel: Part, other: Part, state: State) -> float:
     """A sidewall that bears keeps bearing further round its shoulder, or it would chatter there."""
     remembered = state.memory[wheel.body * REMEMBERED :][: state.bodies[wheel.body].remembered]
@@ -85,6 +93,11 @@ def meet(one: Part, two: Part, state: State, step: float) -> Separation:
         if part.kind == PartKind.WHEEL:
             sidewall = max(SIDEWALL_RADIUS * part.tyre_radius, part.rim_radius)
             set_radius(part, part.tyre_radius if is_whole else sidewall)
+    if two.kind == PartKind.GROUND:  # most are clear of the whole plane, which is quick to find
+        normal = face_normal(two.solid, state.hulls, 0, one.solid.centre)
+        over_plane = separation_along(one.solid, two.solid, state.hulls, ZERO, normal)
+        if stays_clear(one.solid, two.solid, over_plane, step):
+            return over_plane
     found = first_meeting(one.solid, two.solid, state.hulls, step)
     wheel, other = (one, two) if one.kind == PartKind.WHEEL else (two, one)
     if wheel.kind != PartKind.WHEEL or is_whole:
@@ -105,12 +118,7 @@ def collide(one: Part, two: Part, state: State, count: int, step: float) -> int:
     """
     first, second, manifold = one.solid, two.solid, state.manifold
     found, margin = meet(one, two, state, step), contact_margin(step)
-    turn = length(first.angular_velocity - second.angular_velocity) * step
-    closing = -dot(first.velocity - second.velocity, found.normal) * step
-    swing = turn * length(first.half) + length(second.angular_velocity) * step * (
-        length(first.centre - second.position)
-    )
-    if found.gap > margin + swing + max(closing, 0.0):
+    if stays_clear(first, second, found, step):
         return count
     for part, normal in ((one, found.normal), (two, -found.normal)):
         if part.kind == PartKind.FOOT:
