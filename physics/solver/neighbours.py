@@ -54,6 +54,16 @@ def can_meet(one: int, two: int, state: State) -> bool:
 
 
 @kernel
+def add_pair(one: int, two: int, state: State, count: int) -> int:
+    if not can_meet(one, two, state):
+        return count
+    if count < len(state.pairs):
+        pair = state.pairs[count]
+        pair.one, pair.two, pair.is_tested = one, two, False
+    return count + 1
+
+
+@kernel
 def find_pairs(state: State) -> int:
     """Lists those whose bounds overlap. The count can exceed the room for them."""
     tick, bodies, count = state.tick[0], state.bodies, 0
@@ -61,21 +71,24 @@ def find_pairs(state: State) -> int:
     for entry in entries:
         update_bounds(entry, bodies[entry.body], tick.length)
     sort_by_low_x(entries)
-    following = len(entries)
+    following, has_ghosts = len(entries), False
     for index in range(len(entries) - 1, -1, -1):
         one, body = entries[index], bodies[entries[index].body]
         low, high, one.next_solid = one.bounds.low, one.bounds.high, following
         following = following if body.is_ghost else index
-        skips_ghosts = body.kind >= BodyKind.DYNAMIC  # or a crowd of them would cost its square
-        later = one.next_solid if skips_ghosts else index + 1
-        while later < len(entries) and entries[later].bounds.low.x <= high.x:
-            two = entries[later]
-            if overlaps(two.bounds, low, high) and can_meet(one.body, two.body, state):
-                if count < len(state.pairs):
-                    pair = state.pairs[count]
-                    pair.one, pair.two, pair.is_tested = one.body, two.body, False
-                count += 1
-            later = two.next_solid if skips_ghosts else later + 1
+        has_ghosts |= body.is_ghost
+        if has_ghosts and body.kind >= BodyKind.DYNAMIC:  # a crowd of them would cost its square
+            later = one.next_solid
+            while later < len(entries) and entries[later].bounds.low.x <= high.x:
+                if overlaps(entries[later].bounds, low, high):
+                    count = add_pair(one.body, entries[later].body, state, count)
+                later = entries[later].next_solid
+            continue
+        for two in entries[index + 1 :]:
+            if two.bounds.low.x > high.x:
+                break
+            if overlaps(two.bounds, low, high):
+                count = add_pair(one.body, two.body, state, count)
     return count
 
 

@@ -45,6 +45,7 @@ from physics.tyre.shape import (
 )
 
 _OPPOSED = -0.3  # cosine between two normals, below which they pinch the tyre
+_UNDER = 0.6  # cosine to the vehicle's up, above which no two normals in the wheel's plane pinch
 _HALVINGS = 8  # of the range of slices, before a last secant step
 
 
@@ -93,8 +94,13 @@ def candidate_row(first: int, count: int, index: int) -> int:
 
 
 @kernel
-def measure(candidate: Candidate, triangle: Triangle, tyre: Tread, shift: Vec3) -> None:
-    """Fills in the candidate for the middle slice, whose hub arrives by `shift`."""
+def measure(
+    candidate: Candidate, triangle: Triangle, tyre: Tread, shift: Vec3
+) -> tuple[float, float, Vec3]:
+    """Fills in the candidate for the middle slice, whose hub arrives by `shift`.
+
+    Returns its `depth`, `outer_depth` and `normal`.
+    """
     after = dot(triangle.normal, tyre.hub - triangle.a)
     before = after - dot(triangle.normal, shift)
     facing = shrunk(triangle.normal, tyre)
@@ -114,7 +120,8 @@ def measure(candidate: Candidate, triangle: Triangle, tyre: Tread, shift: Vec3) 
     candidate.depth, candidate.margin, candidate.normal = tyre.radius - height, margin, normal
     candidate.slice = 0.0 * height
     is_outer = leans_past_ridge(normal, tyre) & (height > 0.0)
-    candidate.outer_depth = where(is_outer, outer_depth, -math.inf)
+    candidate.outer_depth = outer_depth = where(is_outer, outer_depth, -math.inf)
+    return tyre.radius - height, outer_depth, normal
 
 
 @kernel
@@ -152,7 +159,7 @@ def find_slice(candidate: Candidate, triangle: Triangle, tyre: Tread, is_wanted:
     candidate.normal = where(is_wanted, unit(offset), candidate.normal)
 
 
-@shared_kernel
+@kernel
 def find_slices(nearby: Nearby, tyre: Tread, depth: float) -> None:
     """For each candidate that could govern, when the middle slice's greatest depth is known."""
     for index in range(greatest(nearby.count)):
@@ -189,7 +196,7 @@ def pinches(candidate: Candidate, normal: Vec3, tyre: Tread) -> bool:
     return dot(unit(stretched(candidate.normal, tyre)), normal) < _OPPOSED
 
 
-@shared_kernel
+@kernel
 def bearing_row(nearby: Nearby, governing: int, tyre: Tread) -> int:
     """The deepest candidate on that one's body.
 
@@ -209,6 +216,17 @@ def bearing_row(nearby: Nearby, governing: int, tyre: Tread) -> int:
                 is_better &= dot(other.normal - first.normal, preferred) > 0.0
             best, most = where(is_better, row, best), where(is_better, other.depth, most)
     return best
+
+
+@shared_kernel
+def choose_bearing(nearby: Nearby, tyre: Tread, depth: float) -> tuple[int, float]:
+    """For a tyre with more than fixed ground under its middle slice, which is `depth` deep.
+
+    Returns the row of the candidate that is its ground, and the greatest depth among the rest.
+    """
+    find_slices(nearby, tyre, depth)
+    row, second_depth = governing_row(nearby, tyre)
+    return bearing_row(nearby, row, tyre), second_depth
 
 
 @kernel
@@ -275,23 +293,25 @@ def point_of(
 @kernel
 def find_contact(tyre: Tread, nearby: Nearby, shift: Vec3, step: float) -> ContactPoint:
     """`shift` is the hub's move in this substep, which says on which side of a face it is."""
-    depth, outer_depth = -math.inf, -math.inf
+    row, depth, second_depth, outer_depth = nearby.first, -math.inf, -math.inf, -math.inf
+    is_aside = nearby.count < 0
     for index in range(greatest(nearby.count)):
-        candidate = nearby.candidates[candidate_row(nearby.first, nearby.count, index)]
+        this = candidate_row(nearby.first, nearby.count, index)
+        candidate = nearby.candidates[this]
         near, over_ground = nearby.triangles[candidate.triangle], shift
         if anywhere(near.owner > 0):
             owner = nearby.bodies[near.owner]
             over_ground -= point_velocity(owner, tyre.hub - owner.position) * step
             outer_depth = where(near.carrier > 0, math.inf, outer_depth)
-        measure(candidate, near.world, tyre, over_ground)
-        depth, outer_depth = max(depth, candidate.depth), max(outer_depth, candidate.outer_depth)
-    if anywhere((outer_depth > depth + 1e-9) & (nearby.count > 0)):
-        find_slices(nearby, tyre, depth)
+        found_depth, could_be, normal = measure(candidate, near.world, tyre, over_ground)
+        found_depth = where(index < nearby.count, found_depth, -math.inf)
+        row, outer_depth = where(found_depth > depth, this, row), max(outer_depth, could_be)
+        is_aside |= (found_depth > 0.0) & (dot(normal, tyre.up) < _UNDER)
+        depth, second_depth = max(depth, found_depth), max(second_depth, min(depth, found_depth))
+    if anywhere((is_aside | (outer_depth > depth + 1e-9)) & (nearby.count > 0)):
+        row, second_depth = choose_bearing(nearby, tyre, depth)
 
-    row, second_depth = governing_row(nearby, tyre)
-    if anywhere(second_depth > 0.0):
-        row = bearing_row(nearby, row, tyre)
-    deepest = nearby.candidates[row]
+    deepest = nearby.candidates[where(nearby.count > 0, row, 0)]
     depth = where(nearby.count > 0, deepest.depth, -math.inf)
     normal, offset, first_depth = deepest.normal, deepest.slice, max(depth, 1e-9)
     is_pressed = depth > 1e-9

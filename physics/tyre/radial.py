@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from physics.numerics import Vec3, clamp, dot, kernel, lerp, maximum, where
+from physics.numerics import Vec3, anywhere, clamp, dot, kernel, lerp, maximum, only, where
 from physics.tyre.records import Contact, Tyre, TyreParams
 
 _LINEAR_SHARE = 0.6  # of the sidewall's height, past which the tyre stiffens
@@ -43,9 +43,14 @@ def follow_edge(contact: Contact, normal: Vec3, last_share: float, step: float) 
     Over an edge the normal turns so fast that the speed along it is a poor sample, so the damper
     takes the change of depth. And the last load carries over when envelopment changes the rate.
     """
-    missed = (contact.depth - contact.deflection) / step + contact.predicted_separation_speed
-    contact.missed_speed = where(dot(normal, contact.normal.direction) < _TURNED, missed, 0.0)
-    contact.deflection *= min(last_share, 1.0) / clamp(contact.stiffness_share, 0.01, 1.0)
+    has_turned, contact.missed_speed = dot(normal, contact.normal.direction) < _TURNED, 0.0
+    if anywhere(has_turned):
+        missed = (contact.depth - contact.deflection) / step + contact.predicted_separation_speed
+        only(contact, has_turned).missed_speed = missed
+    envelops = min(last_share, contact.stiffness_share) < 1.0 - 1e-9
+    if anywhere(envelops):
+        change = min(last_share, 1.0) / clamp(contact.stiffness_share, 0.01, 1.0)
+        only(contact, envelops).deflection = contact.deflection * change
 
 
 @kernel
