@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from physics.settings import SettingError, Table, check_version, read_toml
+from physics.settings import SettingError, Table, check_version, read_toml, remove_unfinished_writes
 
 
 def config_folder() -> Path:
@@ -22,6 +22,7 @@ def read_or_set_aside(
 
     A file of a newer version is not damaged: it stays, and `SettingError` is raised.
     """
+    remove_unfinished_writes(path)
     if not path.exists():
         return {}
     table: Table = {}
@@ -66,6 +67,7 @@ def _check_shape(table: Table, shape: Mapping[str, type], path: Path) -> None:
 
 
 def _set_aside(path: Path) -> Path:
+    path = path.resolve()  # a link stays, for the next save to write through
     names = (path.with_name(f"{path.stem}.damaged-{n}{path.suffix}") for n in itertools.count(1))
     try:
         return path.rename(next(name for name in names if not name.exists()))

@@ -1,5 +1,6 @@
 """A toolkit for compiled code: kernels, tables of records, lanes, vectors and functions."""
 
+from physics.numerics.cache import cache_folders
 from physics.numerics.elementary import (
     atan,
     atan2,
@@ -72,6 +73,7 @@ __all__ = [
     "as_bits",
     "atan",
     "atan2",
+    "cache_folders",
     "clamp",
     "copysign",
     "cos",

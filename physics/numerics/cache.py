@@ -29,6 +29,12 @@ _BLAS = "scipy.linalg.cython_blas"
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
+def cache_folders() -> list[Path]:
+    """Where kernels are kept, in order of choice."""
+    chosen = [Path(numba.config.CACHE_DIR) / "skidpad"] if numba.config.CACHE_DIR else []
+    return [*chosen, platformdirs.user_cache_path("skidpad") / "kernels"]
+
+
 class KernelCache(NullCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function, self._source = function, Path(inspect.getfile(function))
@@ -40,12 +46,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
     @functools.cached_property
     def cache_path(self) -> Path | None:
         """The first place that can be written; with none, the kernel compiles at every start."""
-        homes = [platformdirs.user_cache_path("skidpad") / "kernels"]
-        if numba.config.CACHE_DIR:
-            homes.insert(0, Path(numba.config.CACHE_DIR) / "skidpad")
         name = f"{self._source.stem}-{self._function.__name__}-"
         version = fingerprint(self._function)
-        for home in (*homes, self._source.parent / "__pycache__"):
+        for home in (*cache_folders(), self._source.parent / "__pycache__"):
             folder = home / (name + version)
             with contextlib.suppress(OSError):
                 folder.mkdir(parents=True, exist_ok=True)
@@ -71,10 +74,13 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if file is None or compiled.library.has_dynamic_globals:
             return
         pickled = serialize.dumps(compiled._reduce())
-        partial = file.with_suffix(f".{os.getpid()}.partial")
+        # Written in place, so that a kill leaves no stray file: a torn one fails its checksum.
         with contextlib.suppress(OSError):  # a full disk costs only the next start's time
-            partial.write_bytes(hashlib.sha256(pickled).digest() + pickled)
-            partial.replace(file)
+            try:
+                file.write_bytes(hashlib.sha256(pickled).digest() + pickled)
+            except BaseException:
+                file.unlink(missing_ok=True)
+                raise
 
     def _file(self, signature: Any, codegen: Any) -> Path | None:
         name = digest(*map(type_name, signature), repr(codegen.magic_tuple()))

@@ -17,6 +17,7 @@ from physics.settings.files import (
     is_file,
     read_bytes,
     read_toml,
+    remove_unfinished_writes,
     require_file,
     write_atomically,
 )
@@ -44,6 +45,7 @@ __all__ = [
     "prefixed",
     "read_bytes",
     "read_toml",
+    "remove_unfinished_writes",
     "require_file",
     "setting",
     "suggestion",

@@ -1,8 +1,11 @@
 """Reads and writes the files that users edit."""
 
 import codecs
+import contextlib
+import glob
 import os
 import re
+import stat
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -122,13 +125,33 @@ def check_version(table: Table, path: Path, newest: int, problems: Problems | No
 
 
 def write_atomically(path: Path, content: str | bytes, make_folder: bool = False) -> None:
-    """Replaces the file in one step, so that an interruption leaves the old one whole."""
+    """Replaces the file in one step, so that an interruption leaves the old one whole.
+
+    A symbolic link stays, and its target is replaced. The file keeps its permissions.
+    """
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
-        _replace(path, content)
+        remove_unfinished_writes(path)
+        _replace(_target_of(path), content)
     except OSError as error:
         raise SettingError(f"{path}: cannot be written: {error.strerror}.") from None
+
+
+def remove_unfinished_writes(path: Path) -> None:
+    """Deletes what processes that were killed while they wrote this file have left beside it."""
+    target = _target_of(path)
+    with contextlib.suppress(OSError):  # they do no harm where they cannot be deleted
+        for partial in target.parent.glob(f".{glob.escape(target.name)}.*.partial"):
+            import psutil  # here, to keep it out of start-up
+
+            writer = re.fullmatch(r"\.(\d{1,9})", partial.suffixes[-2])
+            if writer and not psutil.pid_exists(int(writer[1])):
+                partial.unlink()
+
+
+def _target_of(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises RuntimeError for a loop of links
 
 
 def _replace(path: Path, content: str | bytes) -> None:
@@ -138,6 +161,8 @@ def _replace(path: Path, content: str | bytes) -> None:
             file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(file.fileno())
+        with contextlib.suppress(OSError):  # a new file, or a disk that has no permissions
+            partial.chmod(path.stat().st_mode | stat.S_IWUSR)  # Windows deletes no read-only file
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
