@@ -11,7 +11,7 @@ void main() {
     vec3 direction = normalize(ray);
     vec3 colour = sky_colour(direction);
     float apart = 1.0 - dot(direction, sun_direction);
-    colour += SUNLIGHT * (8.0 * smoothstep(3e-4, 1e-4, apart) + 0.001 / (apart + 0.001));
+    colour += SUNLIGHT * (8.0 * (1.0 - smoothstep(1e-4, 3e-4, apart)) + 0.001 / (apart + 0.001));
 
     vec2 overhead = direction.xy / (max(direction.z, 0.0) + 0.16) * 0.11;
     float density = texture(noise, overhead).a;

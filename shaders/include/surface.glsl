@@ -66,7 +66,8 @@ vec4 surface_colour() {
     sun *= clamp(1.0 + relief.y * 6.0 * fall, 0.3, 1.6);
     vec3 light = in_slabs(albedo, place) * diffuse_light(n, sun, sky);
 
-    float gloss = grain.w * (1.0 - relief.z * smoothstep(0.55, 0.47, patchy + 0.1 * (fine.g - 0.5)));
+    float dull = 1.0 - smoothstep(0.47, 0.55, patchy + 0.1 * (fine.g - 0.5));
+    float gloss = grain.w * (1.0 - relief.z * dull);
     float roughness = 0.75 - 0.65 * gloss;
     float mirror = gloss * (0.05 + 0.6 * gloss * grazing(n, to_eye));
     vec3 mirrored = surroundings(reflect(-to_eye, n), roughness) * vec3(0.95, 1.0, 0.8);  // not lilac

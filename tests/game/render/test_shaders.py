@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 
@@ -22,6 +23,18 @@ def test_every_shader_is_valid_glsl_330(quality, tmp_path):
         files[-1].write_text(text)
     result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+def test_no_smoothstep_has_reversed_edges():
+    """GLSL leaves the result undefined, though Mesa gives the mirrored curve."""
+    number = r"\s*(-?[\d.]+(?:e-?\d+)?)\s*"
+    edges = [
+        (path.name, float(low), float(high))
+        for path in FOLDER.rglob("*.*")
+        for low, high in re.findall(rf"smoothstep\({number},{number},", path.read_text("utf-8"))
+    ]
+    assert len(edges) > 10
+    assert [each for each in edges if each[1] >= each[2]] == []
 
 
 def test_the_manuals_own_tyre_shader_is_valid(tmp_path):
