@@ -5,7 +5,6 @@ import gc
 import importlib
 import io
 import os
-import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from functools import partial
 from importlib import metadata
 from pathlib import Path
 
+from game.app.arguments import picture_size
 from game.app.interrupts import surely_interrupted
 
 # The subcommands that need no window, as name: (module, help). A module is imported only when it
@@ -23,12 +23,12 @@ SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
     "check": ("game.app.commands.check", "List what is wrong with a file"),
     "import": ("game.imports.command", "Make a vehicle from glTF, or a tyre from a .tir file"),
+    "doctor": ("game.app.commands.doctor", "Describe this machine, for a bug report"),
     "bench": ("game.bench.command", "Measure what a car costs, beside other engines"),
     "qa": ("game.app.commands.qa", "Drive a level's stations, and audit its geometry"),
 }
 
 INTERRUPTED = 130  # the shell's code for Ctrl-C
-_SIZES = range(64, 8193)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -122,7 +122,7 @@ def _driving_parser() -> argparse.ArgumentParser:
     add("--offscreen", action="store_true", help="use no screen, and end when the commands do")
     add("--frames", type=_frames, metavar="N", help="end after N frames, each of 1/60 s")
     add("--screenshot", type=Path, metavar="FILE", help="save the last frame as an image")
-    add("--size", type=_size, default=(1280, 720), metavar="WxH", help="in pixels (1280x720)")
+    add("--size", type=picture_size, metavar="WxH", help="in pixels (1280x720, times the scaling)")
     add("--version", action="version", version=f"skidpad {_version()}")
     return parser
 
@@ -138,13 +138,3 @@ def _frames(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not allowed. Give a whole number from 1.")
     return int(text)
-
-
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d+)[xX](\d+)", text)
-    if not match or int(match[1]) not in _SIZES or int(match[2]) not in _SIZES:
-        raise argparse.ArgumentTypeError(
-            f"'{text}' is not allowed. Give WIDTHxHEIGHT, each from {_SIZES[0]} to {_SIZES[-1]}, "
-            "such as 1280x720."
-        )
-    return int(match[1]), int(match[2])

@@ -90,6 +90,9 @@ class App:
             with stopwatch.stage("render"):
                 self.view.render()
         stopwatch.end_frame()
+        # A desktop may slow a window that is not in front.
+        if self._is_live and has_focus and (notice := self.view.keep_pace()):
+            self.session.console.print(notice)
 
     def redraw(self) -> None:
         """Renders the latest tick, without letting time pass."""

@@ -15,7 +15,7 @@ from game.app.first_start import load_kernels
 from game.console import Console
 from game.formats import user_files
 from game.level import load_level
-from game.render.window import open_window
+from game.render.window import USUAL_SIZE, open_window
 from game.session import Clock, Sandbox, Session
 from game.ui.view import check_look
 
@@ -32,7 +32,7 @@ class Options:
     offscreen: bool = False
     frames: int | None = None
     screenshot: Path | None = None
-    size: tuple[int, int] = (1280, 720)
+    size: tuple[int, int] | None = None
 
 
 def launch(options: Options, prepare: Callable[[Console, Sandbox], None] | None = None) -> int:
@@ -42,7 +42,7 @@ def launch(options: Options, prepare: Callable[[Console, Sandbox], None] | None 
         check_look(spec)
     if options.screenshot:
         check_screenshot_path(options.screenshot)
-    base = open_window(options.offscreen, options.size)
+    base = open_window(options.offscreen, options.size or USUAL_SIZE, options.size is not None)
     load_kernels(base)
 
     is_capture = options.offscreen or options.frames is not None or options.screenshot is not None

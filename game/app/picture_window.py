@@ -14,7 +14,7 @@ def show_picture(png: bytes) -> None:
     texture.set_auto_texture_scale(0)
     texture.load(image)
     texture.minfilter = SamplerState.FT_linear
-    base = open_window(False, (image.get_x_size(), image.get_y_size()))
+    base = open_window(False, (image.get_x_size(), image.get_y_size()), is_exact=False)
     card = CardMaker("picture")
     card.set_frame_fullscreen_quad()
     base.render2d.attach_new_node(card.generate()).set_texture(texture)

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 import physics
-from game.bench import game_parts, peers
+from game.app.arguments import picture_size
+from game.bench import clocks, game_parts, peers
 from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
 from game.lab.compiling import compile_with_progress
 from physics import MAX_BODIES
@@ -33,6 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PART",
         help=f"measure only these parts of the game: {', '.join(game_parts.PARTS)}",
     )
+    parser.add_argument(
+        "--size",
+        type=picture_size,
+        default=game_parts.USUAL_SIZE,
+        metavar="WxH",
+        help="of the picture in the parts picture and effects (640x360)",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, not tables")
 
 
@@ -43,12 +51,13 @@ def run(arguments: argparse.Namespace) -> int:
     results: dict[str, Any] = {
         "version": 1,
         "machine": f"{platform.platform()}, Python {platform.python_version()}",
+        "clock": "cpu" if clocks.COUNTS_CPU else "elapsed",
         "cars": [_measure_count(count) for count in counts],
     }
     if is_whole:
         results["cases"] = _measure_cases()
     parts = game_parts.USUAL_PARTS if is_whole else arguments.game or ()
-    results["game"] = game_parts.measure_game(parts, _progress)
+    results["game"] = game_parts.measure_game(parts, _progress, arguments.size)
     print(json.dumps(results, indent=2) if arguments.json else _tables(results))
     stalled = [row["cars"] for row in results["cars"] if not row["slowest_speed"] > 1]
     if stalled:
@@ -149,9 +158,9 @@ def _asleep(scene: Scene) -> physics.World:
 
 
 def _load_time(triangles: int) -> float:
-    scene, start = make_scene(1, triangles), time.process_time()
+    scene, start = make_scene(1, triangles), clocks.process_time()
     driving_world(scene).step()
-    return time.process_time() - start
+    return clocks.process_time() - start
 
 
 def _memory_per_car(count: int) -> float:
@@ -169,6 +178,8 @@ def _memory_per_car(count: int) -> float:
 def _tables(results: dict[str, Any]) -> str:
     lines = _car_tables(results) if results["cars"] else []
     lines += game_parts.game_tables(results["game"])
+    if results["clock"] == "elapsed":
+        lines += ["", "This system's CPU clock is coarse, so short times are elapsed times."]
     return "\n".join([*lines, "", results["machine"]]).lstrip()
 
 

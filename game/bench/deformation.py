@@ -1,11 +1,11 @@
 """What tyre deformation costs the CPU in a frame: reading, rays, fitting and the buffer."""
 
-import time
 from dataclasses import dataclass
 
 import numpy as np
 
 import physics
+from game.bench import clocks
 from game.formats.mesh import turned
 from game.render.deformation.budget import BudgetSettings, Scope
 from game.render.deformation.tyres import Tyres
@@ -56,9 +56,9 @@ def _measure(
     pose, tyres = poses.at(1.0), Tyres(poses.readout)
     view = Viewpoint(np.array([-7.0, 0, 2]), np.eye(3), (0.8, 0.45))
     tyres.update(pose.hubs, pose.wheel_axes, 1 / 60, viewer, view, settings)
-    start = time.thread_time()
+    start = clocks.thread_time()
     for _ in range(frames):
         tyres.update(pose.hubs, pose.wheel_axes, 1 / 60, viewer, view, settings)
-    seconds = (time.thread_time() - start) / frames
+    seconds = (clocks.thread_time() - start) / frames
     counts = tyres.counts()
     return DeformationCost(scene, counts.granted, counts.rays, 1000 * seconds)

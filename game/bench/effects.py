@@ -6,6 +6,7 @@ import tracemalloc
 from dataclasses import dataclass
 
 import numpy as np
+import psutil
 from direct.showbase.ShowBase import ShowBase
 
 import physics
@@ -26,9 +27,9 @@ class Figures:
 
     minutes: float
     effects_ms: float  # CPU in `Effects.tick` and `Effects.draw`: the median of a frame
-    render_ms: float  # CPU on all cores for the whole picture, likewise
+    render_ms: float  # CPU on all cores for the whole picture: the mean, as the clock may be coarse
     memory_kb: float  # held by Python and NumPy, beyond what they held at the start
-    peak_mb: float  # the most memory that the whole process has held; NaN on Windows
+    peak_mb: float  # the most memory that the whole process has held
     segments: int
     particles: int  # alive
 
@@ -75,7 +76,7 @@ def measure_burnouts(
         memory += tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
         cost = np.median([frame() for _ in range(frames)])
-        picture = np.median([render() for _ in range(rendered)])
+        picture = np.mean([render() for _ in range(rendered)])
         rubber = world.ground.named("asphalt").marks
         segments = len(effects.marks.segments(rubber)) if rubber else 0
         alive = len(effects.particles.alive(world.time))
@@ -97,7 +98,7 @@ def measure_burnouts(
 
 def _peak_mb() -> float:
     if sys.platform == "win32":
-        return float("nan")
+        return psutil.Process().memory_info().peak_wset / 1e6
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (

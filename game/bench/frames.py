@@ -3,7 +3,6 @@
 import gc
 import os
 import tempfile
-import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +14,7 @@ from panda3d.core import AudioManager, load_prc_file_data
 import physics
 from game.app.app import App
 from game.app.launch import FIXED_FRAME
+from game.bench import clocks
 from game.level import load_level
 from game.session import Session
 
@@ -53,7 +53,7 @@ def measure_frames(base: ShowBase, drive: str, rounds: int = 5, frames: int = 30
     """A tick a frame, at high quality, with the dial shown and rewind and replay recording."""
     level, vehicle, commands = DRIVES[drive]
     session = Session(load_level(level), physics.load_vehicle(vehicle))
-    session.stopwatch.clock = time.thread_time
+    session.stopwatch.clock = clocks.thread_time
     with (
         tempfile.TemporaryDirectory() as no_settings,
         closing(App(base, session, Path(no_settings), is_live=False)) as app,
@@ -85,9 +85,9 @@ def _round(app: App, commands: str, frames: int) -> tuple[list[float], dict[str,
         app.frame(FIXED_FRAME, render=False)
     seconds, stages = [], dict[str, float]()
     for _ in range(frames):
-        start = time.thread_time()
+        start = clocks.thread_time()
         app.frame(FIXED_FRAME, render=False)
-        seconds.append(time.thread_time() - start)
+        seconds.append(clocks.thread_time() - start)
         for name, spent in app.session.stopwatch.last_frame.items():
             stages[name] = stages.get(name, 0.0) + spent
     return seconds, stages

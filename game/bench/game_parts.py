@@ -14,11 +14,12 @@ PARTS = {
     "frames": "The game's own CPU time a frame, drawing excluded",
     "start": "From the command to the first frame at 1280x720",
     "first_start": "The same, with nothing compiled yet",
-    "picture": "Drawing at 640x360, by quality",
+    "picture": "Drawing, by quality",
     "effects": "Marks, particles and sound in ten minutes of burnouts",
     "deformation": "Tyre deformation, in a frame",
 }
 USUAL_PARTS = ("frames", "start")  # the others take a minute or so each
+USUAL_SIZE = (640, 360)
 _WARM_STARTS = 3
 _ONE_FRAME = """
 import time
@@ -30,13 +31,15 @@ raise SystemExit(status)
 
 
 def measure_game(
-    parts: Iterable[str] = USUAL_PARTS, progress: Callable[[str], None] = lambda part: None
+    parts: Iterable[str] = USUAL_PARTS,
+    progress: Callable[[str], None] = lambda part: None,
+    size: tuple[int, int] = USUAL_SIZE,
 ) -> dict[str, Row]:
     """For each part {"rows": [...]}, or {"skipped": why} where nothing can be drawn."""
     results = {}
     for part in parts:
         progress(f"the game: {part.replace('_', ' ')}")
-        results[part] = _measure(part)
+        results[part] = _measure(part, size)
     return results
 
 
@@ -48,6 +51,8 @@ def game_tables(results: Mapping[str, Row]) -> list[str]:
         if "skipped" in result:
             lines.append(f"  skipped. {result['skipped']}")
             continue
+        if "drawn" in result:
+            lines.append(f"  {result['drawn']}")
         columns = [dict(_cells(row)) for row in result["rows"]]
         widths = [2 + max(map(len, column.values())) for column in columns]
         for name in columns[0]:
@@ -65,10 +70,9 @@ def _cells(row: Row, indent: str = "") -> Iterable[tuple[str, str]]:
             yield indent + name.replace("_", " "), text
 
 
-def _measure(part: str) -> Row:
-    is_a_start = part in ("start", "first_start")
-    result: Row = json.loads(_python("-m", "game.bench.process", *[part] * (not is_a_start)))
-    if "skipped" in result or not is_a_start:
+def _measure(part: str, size: tuple[int, int]) -> Row:
+    result: Row = json.loads(_python("-m", "game.bench.process", part, *map(str, size)))
+    if "skipped" in result or part not in ("start", "first_start"):
         return result
     if part == "start":  # one more, as the first may compile
         starts = [_time_a_start({}) for _ in range(1 + _WARM_STARTS)]

@@ -5,7 +5,8 @@ import gc
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+
+import psutil
 
 # Beyond the most of a run's first half, in which caches fill.
 MOST_GROWTH = {"objects": 0.02, "resident_mb": 0.05}
@@ -14,7 +15,7 @@ MOST_GROWTH = {"objects": 0.02, "resident_mb": 0.05}
 @dataclass(frozen=True)
 class Reading:
     objects: int  # Python's small blocks, of which every array and every wrapper has one
-    resident_mb: float  # of the whole process; 0 where that cannot be read
+    resident_mb: float  # of the whole process
 
 
 def read_memory() -> Reading:
@@ -34,10 +35,6 @@ def growth(readings: Sequence[Reading]) -> list[str]:
 
 
 def _resident_mb() -> float:
-    status = Path("/proc/self/status")
-    if not status.exists():
-        return 0.0
-    give_back_free_pages = getattr(ctypes.CDLL(None), "malloc_trim", None)
-    if give_back_free_pages:
-        give_back_free_pages(0)
-    return int(status.read_text().partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)  # glibc keeps free pages
+    return psutil.Process().memory_info().rss / 1e6

@@ -2,13 +2,13 @@
 
 import math
 import statistics
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 import physics
+from game.bench import clocks
 from physics.numerics import Floats, Ints
 
 TICK = 1 / 60
@@ -58,7 +58,7 @@ def driving_world(
 def costs_per_car(
     ticks: Mapping[str, Callable[[], object]],
     cars: int,
-    clock: Callable[[], float] = time.process_time,
+    clock: Callable[[], float] = clocks.process_time,
 ) -> dict[str, float]:
     """Microseconds per car per tick: the median of many short rounds, after half a second.
 

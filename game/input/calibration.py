@@ -1,4 +1,6 @@
-"""Finds the axes of a wheel and its pedals, and their ends, by asking the driver to move each."""
+"""Finds the axes of a wheel and its pedals, and their ends, by asking the driver to move each,
+and then the direction of the wheel's force.
+"""
 
 from collections import deque
 from collections.abc import Mapping
@@ -6,7 +8,8 @@ from typing import Any
 
 from game.console import syntax, values
 from game.input.devices import Device
-from game.input.wheel import PEDALS, wheel_buttons
+from game.input.motor_check import MotorCheck
+from game.input.wheel import PEDALS, WheelSettings, axis_reading, wheel_buttons
 from physics.settings import SettingError
 
 Axis = tuple[str, int]  # device, axis
@@ -20,6 +23,7 @@ STEPS = {
     "handbrake": "Pull the handbrake lever fully, and hold it.",
     "shift up": "Hold the paddle that shifts up.",
     "shift down": "Hold the paddle that shifts down.",
+    "force": "Centre the wheel and take your hands off it. Next turns it gently each way.",
 }
 _REST_SAMPLES = 30  # frames over which a resting axis shows its noise
 _MIN_TRAVEL = 0.25  # of the 2 from end to end
@@ -32,13 +36,47 @@ class Calibration:
     def __init__(self, devices: Mapping[str, Device]) -> None:
         self.commands: list[str] = []
         self._devices = devices
-        self._steps = deque(STEPS)
+        self._steps = deque(step for step in STEPS if step != "force")  # which needs a motor
+        self._steps_done = 0
+        self._motor_check: MotorCheck | None = None
+        self._leftward = 0.0  # the change of the wheel's reading from centre to left
         self._recent: deque[dict[Axis, float]] = deque(maxlen=_REST_SAMPLES)
         self._rest: dict[Axis, float] = {}
         self._noise: dict[Axis, float] = {}
         self._steering: Axis | None = None
         self._taken: set[tuple[Axis, bool]] = set()  # with its direction: two pedals can share one
         self._buttons_taken: set[str] = set()
+
+    @classmethod
+    def of_force(cls, devices: Mapping[str, Device], wheel: WheelSettings) -> "Calibration":
+        """Only the last step, for a wheel whose axis is known."""
+        if wheel.device not in devices:
+            raise SettingError("no calibrated wheel is plugged in. Begin with 'calibrate'.")
+        if not devices[wheel.device].has_motor:
+            raise SettingError(f"{wheel.device} has no force feedback that SDL can drive.")
+        calibration = cls(devices)
+        calibration._steps = deque(["force"])
+        calibration._steering = wheel.device, wheel.axis
+        calibration._leftward = wheel.left - wheel.centre
+        return calibration
+
+    @property
+    def wheel(self) -> Device | None:
+        return self._devices.get(self._steering[0]) if self._steering else None
+
+    @property
+    def is_pulsing(self) -> bool:
+        return self._motor_check is not None
+
+    @property
+    def force(self) -> float:
+        """For the motor of `wheel`."""
+        return self._motor_check.force if self._motor_check else 0.0
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """This step's number, and the last one's."""
+        return self._steps_done + 1, self._steps_done + len(self._steps)
 
     @property
     def step(self) -> str | None:
@@ -48,9 +86,28 @@ class Calibration:
         """Call it every frame."""
         self._recent.append(self._readings())
 
+    def pulse(self, has_focus: bool, dt: float) -> None:
+        """Call it every frame. After a `SettingError` the step can be tried again."""
+        check, self._motor_check = self._motor_check, None
+        if check is None or self._steering is None:
+            return
+        reading = axis_reading(self._devices, *self._steering)
+        if reading is None or not has_focus:
+            raise SettingError("the wheel was unplugged, or the window lost focus.")
+        check.update(reading, dt)
+        if check.sign:
+            invert, name = check.sign * self._leftward < 0, self._steering[0]
+            self._set("feedback", invert=invert, checked_wheel=name, checked_sign=check.sign)
+            self._end_step()
+        else:
+            self._motor_check = check
+
     def accept(self) -> None:
         """Takes what is being held as the answer to this step."""
         step = self._steps[0]
+        if step == "force":  # `pulse` ends it
+            self._motor_check = self._motor_check or MotorCheck()
+            return
         if step == "rest":
             self._accept_rest()
         elif step in ("left", "right"):
@@ -59,18 +116,23 @@ class Calibration:
             self._accept_pedal(step)
         else:
             self._accept_paddle(step)
-        self._steps.popleft()
+        self._end_step()
 
     def skip(self) -> None:
         step = self._steps[0]
         if step in ("rest", "right"):
             raise SettingError(f"this step is needed. {STEPS[step]}")
-        self._steps.popleft()
+        self._end_step()
         if step == "left":
             self._set("wheel", device="")
             self._steps = deque(PEDALS)
         elif step in PEDALS:
             self._set(f"pedal.{step}", device="")
+
+    def _end_step(self) -> None:
+        self._steps.popleft()
+        self._steps_done += 1
+        self._motor_check = None
 
     def _readings(self) -> dict[Axis, float]:
         return {
@@ -108,6 +170,10 @@ class Calibration:
         axis, reading = self._moved([self._steering] if self._steering else list(self._rest))
         if self._steering is None:
             self._set("wheel", device=axis[0], axis=axis[1], centre=self._rest[axis])
+            self._set("feedback", checked_wheel="", checked_sign=0)
+            self._leftward = reading - self._rest[axis]
+            if self._devices[axis[0]].has_motor:
+                self._steps.append("force")
         self._steering = axis
         self._set("wheel", **{side: reading})
 
@@ -125,8 +191,7 @@ class Calibration:
         )
 
     def _accept_paddle(self, command: str) -> None:
-        wheel = self._devices.get(self._steering[0]) if self._steering else None
-        held = wheel_buttons(wheel) - self._buttons_taken if wheel else set()
+        held = wheel_buttons(self.wheel) - self._buttons_taken if self.wheel else set()
         if len(held) != 1:
             raise SettingError(f"hold one button of the wheel. {STEPS[command]}")
         self._buttons_taken |= held

@@ -4,7 +4,7 @@ from game.console import Console
 from game.input.bindings import Bindings
 from game.input.calibration import STEPS, Calibration
 from game.input.devices import Device, Devices
-from game.input.force_feedback import ForceFeedback
+from game.input.force_feedback import GENTLE, ForceFeedback
 from game.input.gamepad import PadSettings, pad_buttons, read_pad
 from game.input.rumble import Rumble
 from game.input.wheel import WheelRig, wheel_buttons
@@ -12,7 +12,12 @@ from game.session import Clock, Sandbox
 from game.session.driver_input import Demand, DriverInput
 from physics.settings import SettingError
 
-_CALIBRATE = ("start", "next", "skip", "cancel")
+_CALIBRATE = ("start", "next", "skip", "cancel", "force")
+_CALIBRATED = "wheel pedal bindings feedback.invert feedback.checked_wheel feedback.checked_sign"
+UNCHECKED = (
+    f"The force is held to {GENTLE:.0%} until its direction has been checked. "
+    "Choose Check the force in Controls, or type 'calibrate force'."
+)
 
 
 class Controllers:
@@ -25,9 +30,9 @@ class Controllers:
         bindings: Bindings,
     ) -> None:
         registry = console.registry
-        self.devices = Devices(console.print)
+        self.devices = Devices(console.print, console.warn)
         self.rig = WheelRig(registry)
-        self.feedback = ForceFeedback(registry)
+        self.feedback = ForceFeedback(registry, self.rig.settings)
         self.calibration: Calibration | None = None
         self._pad_settings = registry.declare("pad", PadSettings)
         self._rumble = Rumble()
@@ -36,6 +41,8 @@ class Controllers:
         self._buttons: set[str] = set()
         self._pad: Device | None = None  # the one that was used last
         self._known: set[str] = set()
+        self._pushed: list[Device] = []  # each gets a zero once it is no longer the wheel
+        self._was_unchecked = False
         clock.after_step.append(self._feel)
         sandbox.after_placing.append(self._rumble.reset)
         registry.command("controllers", "", "List the controllers and their axes", self._list)
@@ -50,6 +57,10 @@ class Controllers:
     @property
     def wheel(self) -> Device | None:
         return self.devices.by_name.get(self.rig.settings.value.device)
+
+    @property
+    def is_force_unchecked(self) -> bool:
+        return bool(self.wheel and self.wheel.has_motor and not self.feedback.is_checked)
 
     def read(self, has_focus: bool) -> None:
         """Call it every frame, before the ticks."""
@@ -81,8 +92,16 @@ class Controllers:
             self.feedback.update(self._sandbox.car, self.rig.steer(self.devices.by_name), dt)
         else:
             self.feedback.release()
-        if wheel and wheel.motor:
-            wheel.motor.push(self.feedback.motor_force)
+        forces = {device: 0.0 for device in self._pushed if device in self.devices.by_name.values()}
+        if wheel:
+            forces[wheel] = self.feedback.motor_force
+        if calibration := self.calibration:
+            self._pulse(calibration, has_focus, dt)
+            if calibration.wheel:
+                forces[calibration.wheel] = calibration.force
+        for device, force in forces.items():
+            device.push(force)
+        self._pushed = [device for device, force in forces.items() if force]
 
     def close(self) -> None:
         self.devices.close()
@@ -110,11 +129,13 @@ class Controllers:
             if name not in self._known and not device.is_pad and not self.rig.uses(device):
                 self._console.print(f"To drive with {name}, choose Controls in the menu.")
         self._known = set(self.devices.by_name)
+        if self.is_force_unchecked and not self._was_unchecked:
+            self._console.warn(UNCHECKED)
+        self._was_unchecked = self.is_force_unchecked
 
     def _list(self) -> str:
         rows = [
-            f"{name} ({'gamepad' if device.is_pad else 'wheel or pedals'}): "
-            + " ".join(f"{reading:+.2f}" for reading in device.axes())
+            f"{name} ({device.kind}): " + " ".join(f"{reading:+.2f}" for reading in device.axes())
             for name, device in self.devices.by_name.items()
         ]
         return "\n".join(rows) or "No controller is plugged in."
@@ -128,14 +149,28 @@ class Controllers:
             return None
         if action == "start":
             self.calibration = Calibration(self.devices.by_name)
+        elif action == "force":
+            self.calibration = Calibration.of_force(self.devices.by_name, self.rig.settings.value)
         elif self.calibration is None:
             raise SettingError("no calibration is under way. Begin with 'calibrate'.")
         elif action == "next":
             self.calibration.accept()
         else:
             self.calibration.skip()
-        if self.calibration.step:
-            return STEPS[self.calibration.step]
-        commands, self.calibration = self.calibration.commands, None
-        self._console.submit("\n".join([*commands, "save wheel pedal bindings"]))
+        if self.calibration.is_pulsing:
+            return None
+        step = self.calibration.step
+        return STEPS[step] if step else self._finish(self.calibration)
+
+    def _pulse(self, calibration: Calibration, has_focus: bool, dt: float) -> None:
+        try:
+            calibration.pulse(has_focus, dt)
+        except SettingError as error:
+            self._console.warn(f"calibrate: {error} Next tries again.")
+        if calibration.step is None:
+            self._console.print(self._finish(calibration))
+
+    def _finish(self, calibration: Calibration) -> str:
+        self.calibration = None
+        self._console.submit("\n".join([*calibration.commands, f"save {_CALIBRATED}"]))
         return "Calibrated."

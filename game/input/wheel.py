@@ -43,7 +43,7 @@ class Pedal:
 
     def read(self, devices: Mapping[str, Device]) -> float:
         pedal = self.settings.value
-        reading = _reading(devices, pedal.device, pedal.axis)
+        reading = axis_reading(devices, pedal.device, pedal.axis)
         if reading is None or pedal.full == pedal.rest:
             return 0.0
         travel = max((reading - pedal.rest) / (pedal.full - pedal.rest), 0.0)
@@ -68,7 +68,7 @@ class WheelRig:
     def steer(self, devices: Mapping[str, Device]) -> float:
         """As a share of the car's lock, positive left. Past the lock it exceeds 1."""
         wheel = self.settings.value
-        reading = _reading(devices, wheel.device, wheel.axis)
+        reading = axis_reading(devices, wheel.device, wheel.axis)
         if reading is None:
             return 0.0
         offset = reading - wheel.centre
@@ -88,6 +88,6 @@ def wheel_buttons(wheel: Device) -> set[str]:
     return pressed | {name for bit, name in enumerate(WHEEL_HAT) if hat >> bit & 1}
 
 
-def _reading(devices: Mapping[str, Device], name: str, axis: int) -> float | None:
+def axis_reading(devices: Mapping[str, Device], name: str, axis: int) -> float | None:
     axes = devices[name].axes() if name in devices else []
     return axes[axis] if axis < len(axes) else None

@@ -1,15 +1,19 @@
-"""Quality presets."""
+"""Quality presets, and the choice among them."""
 
 import enum
+import statistics
 from dataclasses import dataclass, replace
 
 from direct.showbase.ShowBase import ShowBase
 
 from game.render.window import is_software_renderer
 
+_SLOW_FRAME = 1 / 40  # s
+_JUDGED_TIME, _JUDGED_FRAMES = 3.0, 10  # s and frames, at least; their median ignores a stall
+
 
 class Quality(enum.Enum):
-    AUTO = -1  # low on a software renderer, else high
+    AUTO = -1
     LOW = 0
     MEDIUM = 1
     HIGH = 2
@@ -37,7 +41,30 @@ _PRESETS = {
 
 
 def preset_for(quality: Quality, base: ShowBase) -> Preset:
-    if not is_software_renderer(base):
-        return _PRESETS[Quality.HIGH if quality is Quality.AUTO else quality]
+    preset = _PRESETS[AutoQuality(base).quality if quality is Quality.AUTO else quality]
     # Mesa's anisotropic filter takes minutes over one frame with a horizon in it.
-    return replace(_PRESETS[Quality.LOW if quality is Quality.AUTO else quality], anisotropy=1)
+    return replace(preset, anisotropy=1) if is_software_renderer(base) else preset
+
+
+class AutoQuality:
+    """Starts at low on a software renderer and at high otherwise, and only ever steps down."""
+
+    def __init__(self, base: ShowBase) -> None:
+        self.quality = Quality.LOW if is_software_renderer(base) else Quality.HIGH
+        self._frames: list[tuple[float, float]] = []
+        self._elapsed = 0.0
+
+    def judge(self, frame: float, drawing: float) -> float | None:
+        """Takes a frame's seconds, and those spent on drawing. Returns the frame rate if that has
+        made it step down. A lower quality would not cure frames that the physics makes slow.
+        """
+        self._frames.append((frame, drawing))
+        self._elapsed += frame
+        if self._elapsed < _JUDGED_TIME or len(self._frames) < _JUDGED_FRAMES:
+            return None
+        frame, drawing = map(statistics.median, zip(*self._frames, strict=True))
+        self._frames, self._elapsed = [], 0.0
+        if frame <= _SLOW_FRAME or drawing < frame / 2 or self.quality is Quality.LOW:
+            return None
+        self.quality = Quality(self.quality.value - 1)
+        return 1 / float(frame)

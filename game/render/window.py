@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from panda3d.core import (
     ClockObject,
     GraphicsOutput,
+    GraphicsPipe,
     GraphicsPipeSelection,
+    GraphicsWindow,
     PNMImage,
     StringStream,
     load_prc_file_data,
@@ -20,6 +22,8 @@ from panda3d.core import (
 
 from physics.settings import SettingError, write_atomically
 
+USUAL_SIZE = (1280, 720)
+_MOST_OF_THE_SCREEN = 0.9  # leaves room for a title bar and a task bar
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
 _CONFIG = """
@@ -32,6 +36,7 @@ default-near 0.1
 default-far 10000
 textures-power-2 none
 model-cache-dir
+paste-emit-keystrokes 0
 print-pipe-types 0
 notify-level-audio fatal
 notify-level-openalAudio fatal
@@ -56,13 +61,16 @@ class DisplayError(RuntimeError):
     """Nothing can be drawn on this machine. The message gives the cure."""
 
 
-def open_window(offscreen: bool, size: tuple[int, int]) -> ShowBase:
-    """The process's one `ShowBase`. Its camera is left for the caller to place."""
+def open_window(offscreen: bool, size: tuple[int, int], is_exact: bool = True) -> ShowBase:
+    """The process's one `ShowBase`. Its camera is left for the caller to place.
+
+    Unless `size` is exact, a window grows with the desktop's scaling, if there is room.
+    """
     is_linux = sys.platform.startswith("linux")
     if is_linux and not offscreen and not os.environ.get("DISPLAY"):
         raise DisplayError(_NO_SCREEN)
     module = "p3headlessgl" if is_linux and offscreen else "pandagl"
-    load_prc_file_data("skidpad", f"{_CONFIG}win-size {size[0]} {size[1]}\n")
+    load_prc_file_data("skidpad", _CONFIG)
     # Panda3D's own account of a failure would bury the one message that helps.
     load_prc_file_data("skidpad", "notify-level-display fatal\nnotify-level-glgsg fatal")
 
@@ -71,10 +79,13 @@ def open_window(offscreen: bool, size: tuple[int, int]) -> ShowBase:
         raise DisplayError(_NO_OPENGL)
     if not pipe.is_valid():
         raise DisplayError(_NO_OPENGL if offscreen else _NO_SCREEN)
+    if not (offscreen or is_exact):
+        size = _on_screen(size, pipe)
+    load_prc_file_data("skidpad", f"win-size {size[0]} {size[1]}")
 
     # Panda3D chooses its audio library once, as ShowBase starts. A capture needs none.
     load_prc_file_data("skidpad", f"audio-library-name {'null' if offscreen else 'p3openal_audio'}")
-    with _unheard() if is_linux else contextlib.nullcontext():
+    with looking_for_sound():
         base = ShowBase(windowType="none")
     base.windowType = "offscreen" if offscreen else "onscreen"
     base.pipe = pipe
@@ -88,8 +99,21 @@ def open_window(offscreen: bool, size: tuple[int, int]) -> ShowBase:
     return base
 
 
+def looking_for_sound() -> contextlib.AbstractContextManager[None]:
+    return _unheard() if sys.platform.startswith("linux") else contextlib.nullcontext()
+
+
+def display_scale(base: ShowBase) -> float:
+    """The desktop's scaling: 2 at 200%. A picture drawn offscreen has none."""
+    return base.win.get_pipe().get_display_zoom() if isinstance(base.win, GraphicsWindow) else 1.0
+
+
+def renderer_name(base: ShowBase) -> str:
+    return output_of(base).get_gsg().get_driver_renderer()
+
+
 def is_software_renderer(base: ShowBase) -> bool:
-    renderer = output_of(base).get_gsg().get_driver_renderer().lower()
+    renderer = renderer_name(base).lower()
     return any(name in renderer for name in ("llvmpipe", "softpipe", "software", "basic render"))
 
 
@@ -125,6 +149,14 @@ def save_screenshot(base: ShowBase, path: str | Path) -> None:
     encoded = StringStream()
     image.write(encoded, f"frame{path.suffix.lower()}")
     write_atomically(path, encoded.get_data())
+
+
+def _on_screen(size: tuple[int, int], pipe: GraphicsPipe) -> tuple[int, int]:
+    screen = pipe.get_display_width(), pipe.get_display_height()
+    fits = (_MOST_OF_THE_SCREEN * room / side for room, side in zip(screen, size, strict=True))
+    zoom = pipe.get_display_zoom()
+    scale = max(min(zoom, *fits), min(zoom, 1.0))
+    return round(scale * size[0]), round(scale * size[1])
 
 
 @contextlib.contextmanager

@@ -23,8 +23,8 @@ from panda3d.core import (
 )
 
 from game.render.programs import program
-from game.render.window import output_of
-from game.ui import theme
+from game.render.window import display_scale, output_of
+from game.ui import clipboard, theme
 
 _ABOVE_THE_SCENE = 100
 
@@ -39,7 +39,9 @@ class Backend:
         io.set_ini_filename(None)
         io.backend_flags |= imgui.BackendFlags_.renderer_has_textures
         io.config_input_text_enter_keep_active = True
+        clipboard.install()
         self.fonts = theme.install()
+        self._scale = 1.0
         self._format = _vertex_format()
         self._textures: dict[int, Texture] = {}
 
@@ -65,7 +67,10 @@ class Backend:
         io = imgui.get_io()
         io.display_size = imgui.ImVec2(*size)
         io.delta_time = max(dt, 1e-4)
-        imgui.get_style().font_scale_main = zoom * theme.scale_for(*size)
+        scale = zoom * theme.scale_for(*size, display_scale(self._base))
+        if scale != self._scale:
+            self._scale = scale
+            theme.resize(scale)
         self._root.set_shader_input("display_size", size)
         imgui.new_frame()
 

@@ -4,11 +4,13 @@ from imgui_bundle import imgui
 
 from game.console import Console, syntax
 from game.input.bindings import Bindings
-from game.input.calibration import STEPS
-from game.input.controllers import Controllers
+from game.input.calibration import STEPS, Calibration
+from game.input.controllers import UNCHECKED, Controllers
 from game.ui import theme, widgets
 from game.ui.key_help import ACTIONS, key_label
 from game.ui.widgets import em
+
+_PULSING = "Keep your hands off the wheel while it turns."
 
 
 def draw_controls(console: Console, bindings: Bindings, controllers: Controllers) -> None:
@@ -30,27 +32,35 @@ def draw_controls(console: Console, bindings: Bindings, controllers: Controllers
             imgui.end_tab_item()
         if imgui.begin_tab_item("Wheel and pedals")[0]:
             widgets.command_button(console, "Calibrate...", "calibrate")
+            if controllers.wheel and controllers.wheel.has_motor:
+                imgui.same_line()
+                widgets.command_button(console, "Check the force...", "calibrate force")
             _draw_wheel_meters(controllers)
             rows("feedback", "wheel", "pedal")
             imgui.end_tab_item()
         imgui.end_tab_bar()
 
 
-def draw_calibration(console: Console, controllers: Controllers, step: str) -> None:
+def draw_calibration(console: Console, controllers: Controllers, calibration: Calibration) -> None:
+    step = calibration.step
+    if step is None:
+        return
     display, flags = imgui.get_io().display_size, imgui.WindowFlags_
     imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
     imgui.set_next_window_size((em(32), 0))
     imgui.begin("Calibrate the wheel and pedals", None, flags.no_resize | flags.no_collapse)
-    widgets.note(f"Step {list(STEPS).index(step) + 1} of {len(STEPS)}")
+    widgets.note("Step {} of {}".format(*calibration.progress))
     imgui.push_font(None, 1.25 * theme.FONT_SIZE)
-    widgets.note(STEPS[step], theme.AMBER)
+    widgets.note(_PULSING if calibration.is_pulsing else STEPS[step], theme.AMBER)
     imgui.pop_font()
     widgets.command_button(console, "Next (Enter)", "calibrate next")
     if imgui.is_key_pressed(imgui.Key.enter, False) and not imgui.get_io().want_text_input:
         console.submit("calibrate next")
     if step not in ("rest", "right"):
         imgui.same_line()
-        widgets.command_button(console, "I have none", "calibrate skip")
+        widgets.command_button(
+            console, "Skip" if step == "force" else "I have none", "calibrate skip"
+        )
     imgui.same_line()
     widgets.command_button(console, "Cancel", "calibrate cancel")
     for name, device in controllers.devices.by_name.items():
@@ -92,8 +102,10 @@ def _draw_wheel_meters(controllers: Controllers) -> None:
     _meter("clipping", feedback.clipping, f"{feedback.clipping:.0%} of the time")
     if wheel is None:
         widgets.note("No calibrated wheel is plugged in.")
-    elif wheel.motor is None:
+    elif not wheel.has_motor:
         widgets.note(f"{wheel.name} has no force feedback that SDL can drive.")
+    elif controllers.is_force_unchecked:
+        widgets.note(UNCHECKED, theme.AMBER)
 
 
 def _meter(label: str, share: float, text: str) -> None:

@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from game.console.history import CommandHistory
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
+from game.input.scrolling import ScrollLimit
 from game.replay.timeline import Timeline
 from game.session import Session
 from game.tuning.vehicle import VehicleTuning
@@ -86,6 +87,7 @@ class Interface:
         self._curve_editor = CurveEditor(console, lambda: sandbox.car)
         self._plots = Plots(console, sandbox, clock)
         self.readouts = Readouts(sandbox, clock)
+        self._zoom_limit = ScrollLimit(burst=3, rate=3)
         self._was_paused = False
         self._greeting_left = 0.0
 
@@ -97,11 +99,11 @@ class Interface:
         self._end_greeting(dt)
         self._notices.update(dt, self._shown.value.console)
         self.events.steer_menu(self._shown.value.menu and not self._shown.value.console)
-        self.events.feed()
+        self.events.feed(dt)
         self.backend.begin(dt, self._settings.value.scale)
         self._draw_over_scene(Canvas(self.backend.fonts))
         self._draw_panels()
-        self._drag_camera()
+        self._drag_camera(dt)
         self.backend.end()
 
     def close(self) -> None:
@@ -137,9 +139,8 @@ class Interface:
             self._curve_editor.draw()
         if shown.plots:
             self._plots.draw()
-        calibration = self._controllers.calibration
-        if calibration and calibration.step:
-            draw_calibration(console, self._controllers, calibration.step)
+        if calibration := self._controllers.calibration:
+            draw_calibration(console, self._controllers, calibration)
         elif shown.controls:
             draw_controls(console, self._bindings, self._controllers)
         if shown.menu:
@@ -148,8 +149,9 @@ class Interface:
         if shown.console:
             self._console_window.draw()
 
-    def _drag_camera(self) -> None:
+    def _drag_camera(self, dt: float) -> None:
         io, cameras = imgui.get_io(), self._view.cameras
+        notches = self._zoom_limit.allow(io.mouse_wheel, dt)
         if io.want_capture_mouse:
             return
         submit, settings = self._console.submit, self._console.registry.variable
@@ -160,9 +162,9 @@ class Interface:
             raised = pitch.get() + io.mouse_delta.y * _ORBIT_DEG_PER_PIXEL
             raised = clamp(raised, pitch.setting.low, pitch.setting.high)
             submit(f"camera orbit; camera.orbit_yaw_deg {yaw}; camera.orbit_pitch_deg {raised}")
-        if io.mouse_wheel:
+        if notches:
             distance = settings("camera.distance")
-            zoomed = distance.get() * 0.9**io.mouse_wheel
+            zoomed = distance.get() * 0.9**notches
             submit(f"camera.distance {clamp(zoomed, distance.setting.low, distance.setting.high)}")
 
     def _end_greeting(self, dt: float) -> None:

@@ -8,6 +8,11 @@ from imgui_bundle import imgui
 
 FONT_SIZE = 16.0  # pixels, in a 1280 x 720 window
 _MOST_WIDTHS = 1000
+_SIZES = (
+    "window_padding", "frame_padding", "cell_padding", "item_spacing", "item_inner_spacing",
+    "indent_spacing", "scrollbar_size", "grab_min_size", "window_rounding", "frame_rounding",
+    "grab_rounding", "popup_rounding",
+)  # fmt: skip
 
 
 def rgb(code: int, alpha: float = 1.0) -> int:
@@ -54,19 +59,29 @@ class Fonts:
         return self._widths[key]
 
 
-def scale_for(width: int, height: int) -> float:
+def scale_for(width: int, height: int, display_scale: float) -> float:
     """Text grows with the window, and stays readable in a small one."""
-    return max(min(width / 1280, height / 720), 0.75)
+    return max(min(width / 1280, height / 720), 0.75 * display_scale)
+
+
+def resize(scale: float) -> None:
+    """Sets the size of the text. The gaps and handles grow with it, but never shrink."""
+    style, usual = imgui.get_style(), imgui.Style()
+    style.font_scale_main = scale
+    usual.window_rounding = 6
+    usual.frame_rounding = usual.grab_rounding = usual.popup_rounding = 3
+    usual.window_padding = imgui.ImVec2(12, 10)
+    usual.scale_all_sizes(max(scale, 1.0))
+    for name in _SIZES:
+        setattr(style, name, getattr(usual, name))
 
 
 def install() -> Fonts:
     """Styles the current ImGui context."""
     style = imgui.get_style()
     style.font_size_base = FONT_SIZE
-    style.window_rounding = 6
-    style.frame_rounding = style.grab_rounding = style.popup_rounding = 3
     style.window_border_size = 0
-    style.window_padding = imgui.ImVec2(12, 10)
+    resize(1.0)
     part = imgui.Col_
     resting, hovered, active = rgb(0x2A323E), rgb(0x3A4556), rgb(0x4A586E)
     for colour, parts in {

@@ -13,7 +13,7 @@ from game.render.body_view import load_look
 from game.render.cameras import Cameras, Subject
 from game.render.deformation import commands
 from game.render.deformation.tyres import Tyres
-from game.render.quality import Quality
+from game.render.quality import AutoQuality, Quality
 from game.render.scene import Scene
 from game.render.window import output_of
 from game.session import Clock, Sandbox, Stopwatch
@@ -24,7 +24,7 @@ _NEAR, _FAR = 0.15, 20_000.0  # m
 
 @dataclass(frozen=True)
 class GraphicsSettings:
-    quality: Quality = setting(Quality.AUTO, "Detail; auto is low on a software renderer")
+    quality: Quality = setting(Quality.AUTO, "Detail; auto steps down while frames are slow")
 
 
 def check_look(spec: physics.VehicleSpec) -> None:
@@ -43,7 +43,8 @@ class View:
     ) -> None:
         self.base = base
         self.cameras = Cameras(registry)
-        self._graphics = registry.declare("graphics", GraphicsSettings, on_change=self._rebuild)
+        self._graphics = registry.declare("graphics", GraphicsSettings, on_change=self._choose)
+        self._auto = AutoQuality(base)
         self._tyre_budget = commands.declare(registry, lambda: sandbox.car, self._drawn_tyres)
         self.scene = Scene(base, sandbox.world, sandbox.level)
         self._effect_options = EffectOptions(registry)
@@ -71,6 +72,21 @@ class View:
 
     def render(self) -> None:
         self.base.graphicsEngine.render_frame()
+
+    def keep_pace(self) -> str | None:
+        """Call it after each live frame. Returns what to tell the user, if the quality fell."""
+        if self._graphics.value.quality is not Quality.AUTO:
+            return None
+        stages = self._stopwatch.last_frame
+        drawing = stages.get("render", 0.0) + stages.get("scene", 0.0)
+        rate = self._auto.judge(sum(stages.values()), drawing)
+        if rate is None:
+            return None
+        self._rebuild(self._graphics.value)
+        return (
+            f"At {rate:.0f} frames a second, the graphics have stepped down to "
+            f"{self._auto.quality.name.lower()}. To choose, set graphics.quality."
+        )
 
     def close(self) -> None:
         self.effects.destroy()
@@ -102,8 +118,13 @@ class View:
         self.scene.snap()
         self.cameras.cut()
 
+    def _choose(self, graphics: GraphicsSettings) -> None:
+        self._auto = AutoQuality(self.base)
+        self._rebuild(graphics)
+
     def _rebuild(self, graphics: GraphicsSettings) -> None:
-        world, quality = self._sandbox.world, graphics.quality
+        world = self._sandbox.world
+        quality = self._auto.quality if graphics.quality is Quality.AUTO else graphics.quality
         self.close()
         self.scene = Scene(self.base, world, self._sandbox.level, quality)
         self.effects = Effects(self.base, self.scene, world, self._effect_options)

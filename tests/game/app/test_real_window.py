@@ -1,5 +1,6 @@
 """Real key presses, in a real window, on an X server of the test's own."""
 
+import contextlib
 import os
 import queue
 import shutil
@@ -13,21 +14,23 @@ from pathlib import Path
 import pytest
 
 MAIN = Path(__file__).parents[3] / "main.py"
+TOOLS = ("Xvfb", "xdotool", "setxkbmap", "xclip", "xrdb")
+UNDER_ESCAPE, ALT_GR, KEY_8 = "49", "108", "17"  # X's codes for places on the keyboard
 PATIENCE = 300  # s; a first start compiles
 # Pixels, in a window of 400 by 400.
 DRIVE_BUTTON, VEHICLE_LIST, SECOND_VEHICLE = (200, 30), (150, 80), (150, 120)
 
 
 class Game:
-    def __init__(self, display, level):
-        self.environment = os.environ | {"DISPLAY": display}
+    def __init__(self, display, level, options):
+        self.environment = os.environ | {"DISPLAY": display, "LC_ALL": "C.UTF-8"}
         script = "bind f5 status; bind f6 vehicle; bind f7 show.menu; wait 0.2; echo ready"
         self.process = subprocess.Popen(
-            [sys.executable, MAIN, "--size", "320x200", "--level", level, "--exec", script],
+            [sys.executable, MAIN, *options, "--level", level, "--exec", script],
             env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
+            encoding="utf-8",
         )
         self.output = []
         self._lines = queue.Queue()
@@ -83,7 +86,7 @@ class Game:
 
 @pytest.fixture
 def display():
-    if missing := [tool for tool in ("Xvfb", "xdotool") if not shutil.which(tool)]:
+    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up(f"needs {' and '.join(missing)}")
     command = [
@@ -92,7 +95,7 @@ def display():
         "1",
         "-screen",
         "0",
-        "640x480x24",
+        "2400x1200x24",
         "-nolisten",
         "tcp",
         "-noreset",
@@ -104,7 +107,17 @@ def display():
 
 @pytest.fixture
 def game(base, display, yard):
-    game = Game(display, yard.path)
+    with playing(display, yard) as game:
+        yield game
+
+
+def set_up(display, *command, text=None):
+    subprocess.run(command, input=text, env=os.environ | {"DISPLAY": display}, check=True)
+
+
+@contextlib.contextmanager
+def playing(display, level, options=("--size", "320x200")):
+    game = Game(display, level.path, options)
     with game.process:
         try:
             game.line_starting("ready")
@@ -190,3 +203,48 @@ def test_typing_in_the_console_runs_commands_and_never_drives(game, config_folde
     game.enter("quit")
     assert game.process.wait(PATIENCE) == 0
     assert "CAPITALS" in (config_folder / "history.toml").read_text()
+
+
+@pytest.mark.parametrize(("layout", "with_alt_gr"), [("de", "["), ("fr", "\\")])
+def test_the_console_key_types_nothing_on_other_layouts(base, display, yard, layout, with_alt_gr):
+    """It is a dead ^ in German, which would join the next letter or swallow the next key."""
+    set_up(display, "setxkbmap", layout)
+    with playing(display, yard) as game:
+        game.xdotool("key", UNDER_ESCAPE)
+        game.xdotool("type", "echo Typed ")
+        game.xdotool("keydown", ALT_GR, "key", KEY_8, "keyup", ALT_GR, "key", "Return")
+        assert game.line_starting("Typed") == f"Typed {with_alt_gr}"
+
+        game.press(UNDER_ESCAPE)
+        game.xdotool("key", UNDER_ESCAPE, "Up", "Return")
+        assert game.line_starting("Typed") == f"Typed {with_alt_gr}"
+
+
+def test_text_is_typed_with_ctrl_and_alt_as_windows_sends_alt_gr_and_a_tilde_with_shift(game):
+    game.press("grave")
+    game.xdotool("type", "echo Typed ~")
+    game.xdotool("keydown", "ctrl+alt", "key", "comma", "keyup", "ctrl+alt")
+    game.enter("end")
+    assert game.line_starting("Typed") == "Typed ~,end"
+
+
+def test_copy_and_paste_work_with_other_programs(game, display):
+    clipboard = ["xclip", "-selection", "clipboard"]
+    game.press("grave")
+    game.xdotool("type", "echo Copied out")
+    game.press("ctrl+v", "ctrl+a", "ctrl+x", "Return")  # at first, there is nothing to paste
+    game.enter("echo Cut")
+    game.line_starting("Cut")
+    assert subprocess.check_output([*clipboard, "-o"], env=game.environment) == b"echo Copied out"
+
+    set_up(display, *clipboard, text="echo Pasted Nürburgring".encode())
+    game.press("ctrl+v")
+    game.xdotool("key", "Return")
+    assert game.line_starting("Pasted") == "Pasted Nürburgring"
+
+
+@pytest.mark.parametrize(("dpi", "size"), [(120, "1600x900"), (192, "1920x1080")])
+def test_the_window_grows_with_the_scaling_as_far_as_there_is_room(base, display, yard, dpi, size):
+    set_up(display, "xrdb", "-nocpp", text=f"Xft.dpi: {dpi}\n".encode())
+    with playing(display, yard, options=()) as game:
+        assert size in game.xdotool("getwindowgeometry", game.window)

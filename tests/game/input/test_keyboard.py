@@ -1,9 +1,11 @@
 import math
+import sys
 
 import numpy as np
 import pytest
 
 from game.input.bindings import DEFAULTS, Bindings
+from game.ui.events import binding_name
 
 
 @pytest.fixture
@@ -138,3 +140,9 @@ def test_a_script_gets_exactly_what_it_asks_for_and_its_brake_never_reverses(ses
     assert session.car.controls.steer == 0.4
     play(session, 4)
     assert abs(session.car.speed) < 0.05
+
+
+@pytest.mark.parametrize(("system", "name"), [("darwin", "backquote"), ("win32", "<")])
+def test_the_key_under_escape_on_a_european_mac_is_the_console_key(monkeypatch, system, name):
+    monkeypatch.setattr(sys, "platform", system)
+    assert binding_name("<") == name

@@ -1,3 +1,4 @@
+import math
 import random
 import tomllib
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ from game.app import launch
 from game.input.devices import EFFECT_MS, sdl2
 
 
-def calibrate(desk, wheel, pedals, rest=-1.0, full=1.0, noise=0.0, left=-1.0):
+def calibrate(desk, wheel, pedals, rest=-1.0, full=1.0, noise=0.0, left=-1.0, motor=None):
     """Does what the calibration screen asks. The pedals are a device of their own."""
     rng = random.Random(1)
 
@@ -35,37 +36,83 @@ def calibrate(desk, wheel, pedals, rest=-1.0, full=1.0, noise=0.0, left=-1.0):
         desk.play()
         desk.run("calibrate next")
         wheel.button(paddle, False)
+    if motor:
+        check_force(desk, motor, wheel)
     desk.play(0.05)
     assert desk.session.console.failures == 0
     assert desk.controllers.calibration is None
 
 
+class Motor:
+    """Virtual devices have no motor, so this takes the calls that SDL would get. While `rim` is
+    set, the force turns that wheel: a rotor with inertia and dry friction, 900 degrees round.
+    """
+
+    def __init__(self, monkeypatch):
+        self.levels, self.lengths, self.runs = [], set(), 0
+        self.rim = None
+        self.sign = -1  # of the reading's change for a positive level
+        self.torque, self.friction, self.inertia = 8.0, 0.3, 0.04  # N m, N m, kg m²
+        self.angle = self.speed = self.fastest = 0.0
+        self._monkeypatch = monkeypatch
+        monkeypatch.setattr(sdl2, "SDL_JoystickIsHaptic", lambda _: 1)
+        for name, fake in {
+            "OpenFromJoystick": lambda joystick: "haptic",
+            "Query": lambda haptic: sdl2.SDL_HAPTIC_CONSTANT | sdl2.SDL_HAPTIC_AUTOCENTER,
+            "NewEffect": lambda *_: 0,
+            "UpdateEffect": self._update,
+            "RunEffect": self._run,
+            "SetAutocenter": lambda *_: 0,
+            "Close": lambda *_: None,
+        }.items():
+            monkeypatch.setattr(sdl2, f"SDL_Haptic{name}", fake)
+
+    def refuse(self, name):
+        def refuse(*_):
+            sdl2.SDL_SetError(b"Device is busy")
+            return None if name.startswith("Open") else -1
+
+        self._monkeypatch.setattr(sdl2, f"SDL_Haptic{name}", refuse)
+
+    def _update(self, haptic, effect_id, pointer):
+        self.levels.append(pointer._obj.constant.level / 32767)
+        self.lengths.add(pointer._obj.constant.length)
+        return 0
+
+    def _run(self, *_):
+        self.runs += 1
+        if self.rim:
+            speed = self.speed + self.sign * self.levels[-1] * self.torque / self.inertia / 60
+            braked = max(abs(speed) - self.friction / self.inertia / 60, 0)
+            self.speed, self.fastest = math.copysign(braked, speed), max(self.fastest, braked)
+            self.angle += self.speed / 60
+            self.rim.move(0, self.angle / math.radians(450))
+        return 0
+
+
 @pytest.fixture
 def motor(monkeypatch):
-    """Virtual devices have no motor, so this records the calls that SDL would get."""
-    record = SimpleNamespace(levels=[], lengths=set())
+    return Motor(monkeypatch)
 
-    def update(haptic, effect_id, pointer):
-        record.levels.append(pointer._obj.constant.level / 32767)
-        record.lengths.add(pointer._obj.constant.length)
 
-    for name, fake in {
-        "OpenFromJoystick": lambda joystick: "haptic",
-        "Query": lambda haptic: sdl2.SDL_HAPTIC_CONSTANT,
-        "NewEffect": lambda *_: 0,
-        "UpdateEffect": update,
-        "RunEffect": lambda *_: 0,
-        "SetAutocenter": lambda *_: 0,
-        "Close": lambda *_: None,
-    }.items():
-        monkeypatch.setattr(sdl2, f"SDL_Haptic{name}", fake)
-    return record
+def check_force(desk, motor, wheel):
+    motor.rim = wheel
+    desk.run("calibrate next")
+    while desk.controllers.calibration and desk.controllers.calibration.is_pulsing:
+        desk.play()
+    motor.rim = None
+    wheel.move(0, 0)
+    desk.play(0.05)
+
+
+def warnings(desk):
+    return [line.text for line in desk.session.console.log if line.is_error]
 
 
 @pytest.fixture
 def rig(motor, desk):
     wheel, pedals = desk.plug("Test wheel", [0]), desk.plug("Test pedals", [-1, -1])
-    calibrate(desk, wheel, pedals)
+    calibrate(desk, wheel, pedals, motor=motor)
     return SimpleNamespace(wheel=wheel, pedals=pedals)
 
 
@@ -176,6 +223,134 @@ def test_the_force_goes_to_zero(desk, motor, event):
 def test_every_force_lapses_by_itself_if_the_program_dies(motor):
     assert motor.lengths == {EFFECT_MS}
     assert EFFECT_MS <= 250
+
+
+def force_at_the_limit(desk, motor, wheel):
+    desk.run("goto start 50; feedback.gain 5")
+    wheel.move(0, 0.1)
+    desk.play(1)
+    return motor.levels[-1]
+
+
+@pytest.mark.parametrize("left", [-1.0, 1.0])
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_calibration_makes_any_motor_pull_any_axis_back_to_centre(motor, desk, sign, left):
+    motor.sign = sign
+    wheel, pedals = desk.plug("Test wheel", [0]), desk.plug("Test pedals", [-1, -1])
+    calibrate(desk, wheel, pedals, left=left, motor=motor)
+    assert force_at_the_limit(desk, motor, wheel) * sign == pytest.approx(-0.8, abs=1e-3)
+    assert not warnings(desk)
+    saved = tomllib.loads(desk.saved.path.read_text())["variables"]["feedback"]
+    assert (saved["checked_wheel"], saved["checked_sign"]) == ("Test wheel", sign)
+
+
+@pytest.mark.parametrize(
+    ("torque", "friction", "inertia"),
+    [(25, 0.1, 0.05), (2.2, 0.3, 0.02)],
+    ids=["direct drive", "gears"],
+)
+def test_the_pulse_is_gentle_on_a_strong_wheel_and_moves_a_weak_one(
+    motor, desk, torque, friction, inertia
+):
+    motor.torque, motor.friction, motor.inertia = torque, friction, inertia
+    wheel, pedals = desk.plug("Test wheel", [0]), desk.plug("Test pedals", [-1, -1])
+    calibrate(desk, wheel, pedals, motor=motor)
+    assert desk.controllers.feedback.is_checked
+    assert max(map(abs, motor.levels)) * torque < 1  # N m: a finger holds it
+    assert motor.fastest < math.radians(90)
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        "feedback.checked_wheel ''; feedback.checked_sign 0",  # as in an older settings file
+        "feedback.checked_wheel 'Another wheel'",
+        "toggle feedback.invert",
+        "wheel.left 1; wheel.right -1",
+    ],
+)
+def test_a_force_whose_direction_is_in_doubt_stays_under_a_fifth(desk, motor, rig, doubt):
+    desk.run(f"{doubt}; feedback.cap 1")
+    motor.levels.clear()
+    assert abs(force_at_the_limit(desk, motor, rig.wheel)) > 0.1
+    assert max(map(abs, motor.levels)) < 0.2
+    (warning,) = warnings(desk)
+    assert "calibrate force" in warning
+
+    desk.run("calibrate force")
+    check_force(desk, motor, rig.wheel)
+    assert force_at_the_limit(desk, motor, rig.wheel) * motor.sign == pytest.approx(-1)
+
+
+def test_a_wheel_that_is_held_gets_no_more_than_a_fifth_and_stays_unchecked(desk, motor, rig):
+    motor.friction = 100
+    desk.run("feedback.checked_sign 0; calibrate force")
+    check_force(desk, motor, rig.wheel)
+    assert "did not turn" in warnings(desk)[-1]
+    assert 0.15 < max(map(abs, motor.levels)) < 0.2
+    assert motor.levels[-1] == 0
+    desk.run("calibrate skip")
+    assert 0.1 < abs(force_at_the_limit(desk, motor, rig.wheel)) < 0.2
+
+
+def test_a_hand_that_turns_the_wheel_is_not_taken_for_the_motor(desk, motor, rig):
+    desk.run("feedback.checked_sign 0; calibrate force; calibrate next")
+    for place in (0.05, 0.1):
+        desk.play(0.8)
+        rig.wheel.move(0, place)
+    desk.play(0.1)
+    assert "the same way" in warnings(desk)[-1]
+    assert not desk.controllers.feedback.is_checked
+
+
+@pytest.mark.parametrize("event", ["cancel", "focus"])
+def test_a_pulse_ends_at_once(desk, motor, rig, event):
+    desk.run("wheel.device ''; calibrate; calibrate next")
+    for reading in (-1, 1):
+        rig.wheel.move(0, reading)
+        desk.play()
+        desk.run("calibrate next")
+    desk.run("calibrate skip; " * 5 + "calibrate next")
+    desk.play(1)
+    assert motor.levels[-1] != 0
+    desk.has_focus = event != "focus"
+    desk.run("calibrate cancel" * (event == "cancel"))
+    desk.play()
+    assert motor.levels[-1] == 0
+
+
+@pytest.mark.parametrize(
+    "call", ["OpenFromJoystick", "NewEffect", "SetAutocenter", "UpdateEffect", "RunEffect"]
+)
+def test_a_refusal_is_told_once_with_its_reason(motor, desk, call):
+    motor.refuse(call)
+    desk.run("wheel.device 'Test wheel'")
+    desk.plug("Test wheel", [0])
+    desk.play(0.2)
+    (refusal,) = [text for text in warnings(desk) if text.startswith("Test wheel refused")]
+    assert "Device is busy" in refusal
+
+
+@pytest.mark.usefixtures("cornering")
+def test_a_force_that_cannot_be_changed_is_left_to_lapse(desk, motor):
+    motor.refuse("UpdateEffect")
+    runs = motor.runs
+    desk.play(0.2)
+    assert motor.runs == runs
+
+
+def test_a_device_that_cannot_be_opened_is_told_once(desk, monkeypatch):
+    desk.plug("Test wheel", [0])
+    desk.controllers.close()
+    monkeypatch.setattr(sdl2, "SDL_JoystickOpen", lambda index: None)
+    desk.controllers.devices.start()
+    desk.play(0.1)
+    (warning,) = warnings(desk)
+    assert warning.startswith("Test wheel cannot be opened")
+
+
+def test_xbox_pads_are_not_read_by_raw_input(desk):
+    assert sdl2.SDL_GetHint(b"SDL_JOYSTICK_RAWINPUT") == b"0"
 
 
 def test_a_crash_of_the_game_zeroes_the_force_on_its_way_out(
