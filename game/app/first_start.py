@@ -25,7 +25,7 @@ from game.ui.splash import draw_splash
 def load_kernels(base: ShowBase) -> None:
     if physics.is_compiled():
         physics.compile_kernels()
-        _compile_the_games_own()
+        compile_the_games_own()
     else:
         gc.enable()  # the compiler makes much garbage
         _compile_behind_a_splash(base)
@@ -43,7 +43,7 @@ def _compile_behind_a_splash(base: ShowBase) -> None:
             physics.compile_kernels()
             if beside:
                 beside.communicate()  # whatever it failed to cache is compiled next
-            _compile_the_games_own()
+            compile_the_games_own()
 
         def show(seconds: float) -> None:
             if isinstance(base.win, GraphicsWindow):
@@ -53,7 +53,7 @@ def _compile_behind_a_splash(base: ShowBase) -> None:
         compile_with_progress(compile_kernels, show)
 
 
-def _compile_the_games_own() -> None:
+def compile_the_games_own() -> None:
     scene.compile_kernels()
     effects.compile_kernels()
     driver.compile_kernels()
@@ -61,4 +61,4 @@ def _compile_the_games_own() -> None:
 
 
 if __name__ == "__main__":
-    _compile_the_games_own()
+    compile_the_games_own()

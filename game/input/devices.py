@@ -228,6 +228,17 @@ class Devices:
         return device.name
 
 
+def default_sound_device() -> str:
+    """Its name, or none where the system gives none, as plain ALSA does."""
+    name = ctypes.c_char_p()
+    if sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO) == 0:
+        sdl2.SDL_GetDefaultAudioInfo(
+            ctypes.byref(name), ctypes.byref(sdl2.SDL_AudioSpec(0, 0, 0, 0)), 0
+        )
+        sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
+    return _text(name.value)
+
+
 def _checked(code: int) -> int:
     if code < 0:
         raise DeviceError

@@ -3,16 +3,15 @@
 import argparse
 import os
 import platform
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from importlib import metadata
 
-from panda3d.core import AudioManager, Notify, StringStream, load_prc_file_data
+from panda3d.core import AudioManager, load_prc_file_data
 
 import physics
 from game.formats.user_files import config_folder
-from game.input.devices import Devices, sdl2
+from game.input.devices import Devices, default_sound_device, sdl2
 from game.render.quality import AutoQuality
 from game.render.window import (
     DisplayError,
@@ -56,20 +55,12 @@ def _folders() -> Iterator[Row]:
 
 
 def _sound() -> Iterator[Row]:
-    """Panda3D names the device only in its log."""
-    log, notify = StringStream(), Notify.ptr()
-    load_prc_file_data("doctor", "audio-library-name p3openal_audio\nnotify-level-audio debug")
-    usual = notify.get_ostream_ptr()
-    notify.set_ostream_ptr(log, False)
-    try:
-        with looking_for_sound():
-            manager = AudioManager.create_AudioManager()
-    finally:
-        load_prc_file_data("doctor", "notify-level-audio fatal")
-        notify.set_ostream_ptr(usual, False)
-    device = re.search(r":   (.*) \[default]", log.get_data().decode(errors="replace"))
-    name = device[1] if device else "the default device"
-    yield "sound", name if manager.is_valid() else "no device"
+    """Panda3D plays to the system's default device, but does not name it. SDL does."""
+    load_prc_file_data("doctor", "audio-library-name p3openal_audio\nnotify-level-audio fatal")
+    with looking_for_sound():
+        plays = AudioManager.create_AudioManager().is_valid()
+        name = default_sound_device() if plays else None
+    yield "sound", (name or "a device with no name") if plays else "no device"
 
 
 def _controllers() -> Iterator[Row]:

@@ -13,6 +13,9 @@ from game import cli
 from game.input.devices import sdl2
 sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_JOYSTICK)
 sdl2.SDL_JoystickAttachVirtual(sdl2.SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0)
+def name_the_speakers(name, *_):
+    name._obj.value = b"Speakers"
+sdl2.SDL_GetDefaultAudioInfo = name_the_speakers
 raise SystemExit(cli.main(["doctor"]))
 """
 
@@ -26,13 +29,13 @@ def doctor(**variables):
 def test_it_names_the_versions_renderer_controllers_sound_device_and_folders(
     base, tmp_path, config_folder
 ):
-    rows = doctor(ALSOFT_DRIVERS="null", NUMBA_CACHE_DIR=str(tmp_path))
+    rows = doctor(ALSOFT_DRIVERS="null", SDL_AUDIODRIVER="dummy", NUMBA_CACHE_DIR=str(tmp_path))
     report = dict(rows)
     assert report["python"] == platform.python_version()
     assert report["numba"] == metadata.version("numba")
     assert report["renderer"].startswith(renderer_name(base))
     assert ("controller", "Virtual Controller (gamepad, 6 axes)") in rows
-    assert report["sound"] == "No Output"  # OpenAL's name for its null device
+    assert report["sound"] == "Speakers"
     assert report["settings"] == str(config_folder)
     assert report["cache"] == f"{tmp_path / 'skidpad'} (the next start compiles)"
 
