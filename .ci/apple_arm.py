@@ -5,13 +5,14 @@ target. That finds an intrinsic or a vector operation that only x86 has.
 """
 
 import gc
+import importlib
 import re
 import sys
+from pathlib import Path
 
 import llvmlite.binding as llvm
 from numba.core.dispatcher import Dispatcher
 
-import physics
 from game.app.first_start import compile_the_games_own
 from physics.numerics.cache import KernelCache
 
@@ -29,22 +30,31 @@ def machine_code(code: str, machine: llvm.TargetMachine) -> bytes:
     return bytes(machine.emit_object(module))
 
 
-def main() -> None:
-    physics.compile_kernels()
+def compile_all_kernels() -> list[Dispatcher]:
+    """A kernel gets its types from a call, so every module's `compile_kernels()` is run."""
+    for file in sorted([*Path("physics").rglob("*.py"), *Path("game").rglob("*.py")]):
+        source = file.read_text(encoding="utf-8")
+        has_compiler = "\ndef compile_kernels(" in source
+        if has_compiler or "entry_kernel" in source:
+            name = ".".join(file.with_suffix("").parts).removesuffix(".__init__")
+            module = importlib.import_module(name)
+            if has_compiler:
+                module.compile_kernels()
     compile_the_games_own()
+    dispatchers = (each for each in gc.get_objects() if isinstance(each, Dispatcher))
+    return [each for each in dispatchers if isinstance(each._cache, KernelCache)]
+
+
+def main() -> None:
+    kernels = compile_all_kernels()
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple(TRIPLE).create_target_machine(cpu="apple-m1", opt=3)
-    kernels = [
-        each
-        for each in gc.get_objects()
-        if isinstance(each, Dispatcher) and isinstance(each._cache, KernelCache)
-    ]
     for kernel in kernels:
         size = sum(len(machine_code(code, machine)) for code in kernel.inspect_llvm().values())
         print(f"{kernel.__module__}.{kernel.__name__}: {size:,} bytes")
         if not size:
-            sys.exit("That kernel was not compiled. Add it to its package's compile_kernels().")
+            sys.exit("Nothing compiled that kernel. Call it from a compile_kernels() in its module.")
     if not kernels:
         sys.exit("No kernel was found.")
 
