@@ -9,7 +9,7 @@ from tests.support import magic_formula
 
 
 def test_tyre_command_draws_both_curves_into_a_png(tmp_path):
-    preset, picture = tmp_path / "my $\\tyre$.toml", tmp_path / "plot.png"
+    preset, picture = tmp_path / "my $tyre^$.toml", tmp_path / "plot.png"
     preset.write_text("longitudinal = [9, 1.6, 0.9, 0.9]\nlateral = [8, 1.5, 0.7, 0.5]")
     assert cli.main(["tyre", str(preset), "--output", str(picture)]) == 0
     left = (imread(picture)[:, :600, :3] * 255).round()
