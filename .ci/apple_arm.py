@@ -54,7 +54,9 @@ def main() -> None:
         size = sum(len(machine_code(code, machine)) for code in kernel.inspect_llvm().values())
         print(f"{kernel.__module__}.{kernel.__name__}: {size:,} bytes")
         if not size:
-            sys.exit("Nothing compiled that kernel. Call it from a compile_kernels() in its module.")
+            sys.exit(
+                "Nothing compiled that kernel. Call it from a compile_kernels() in its module."
+            )
     if not kernels:
         sys.exit("No kernel was found.")
 
