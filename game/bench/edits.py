@@ -3,7 +3,6 @@
 import gc
 import statistics
 import tempfile
-import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from direct.showbase.ShowBase import ShowBase
 import physics
 from game.app.app import App
 from game.app.launch import FIXED_FRAME
+from game.bench import clocks
 from game.level import load_level
 from game.session import Session
 
@@ -72,9 +72,9 @@ def _measure_leaving(app: App, rounds: int) -> EditCost:
 
 
 def _milliseconds(app: App, command: str) -> float:
-    start = time.thread_time()
+    start = clocks.thread_time()
     app.session.console.execute(command)
     app.frame(FIXED_FRAME, render=False)
     if app.session.console.failures:
         raise RuntimeError(f"'{command}' failed")
-    return 1000 * (time.thread_time() - start)
+    return 1000 * (clocks.thread_time() - start)
