@@ -16,6 +16,7 @@ from game.editor.picking import Ray
 from game.editor.selection import Selection
 from game.editor.starters import KINDS
 from game.formats.mesh import Floats, about_z
+from game.input.scrolling import ScrollLimit
 from game.level.standing import Layer, layer_of_kind
 from game.ui import theme
 from game.ui.overlays.sheet import Sheet
@@ -35,6 +36,7 @@ class Mouse:
         self.settings: list[str] = []  # KEY=VALUE, for that piece
         self.camera = camera
         self._console, self._editor = console, editor
+        self._zoom_limit = ScrollLimit(burst=4, rate=6)
         self._outline: Outline | None = None
         self._hovered: Handle | None = None
         self._ray: Ray | None = None  # none: the cursor is not over the scene
@@ -113,9 +115,9 @@ class Mouse:
             self._click()
         if imgui.is_mouse_dragging(_RIGHT, 0) and not imgui.is_mouse_clicked(_RIGHT):
             self.camera.orbit(-io.mouse_delta.x * _ORBIT, io.mouse_delta.y * _ORBIT)
-        if io.mouse_wheel:
+        if notches := self._zoom_limit.allow(io.mouse_wheel, io.delta_time):
             point = ray.on_ground()
-            self.camera.zoom(_ZOOM**io.mouse_wheel, self.camera.target if point is None else point)
+            self.camera.zoom(_ZOOM**notches, self.camera.target if point is None else point)
 
     def _press(self, ray: Ray) -> None:
         handle, chosen = self._hovered, self._editor.selection

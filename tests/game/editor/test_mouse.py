@@ -150,3 +150,11 @@ def test_the_menu_opens_the_editor(app, hand):
     hand.click("Edit the level")
     hand.frames()
     assert (app.workbench.editor.is_open, app.session.clock.paused) == (True, True)
+
+
+def test_one_swipe_of_a_trackpad_zooms_only_a_little(app, hand, editor, pixel):
+    hand.drag(pixel(30, 8), pixel(31, 8))
+    height = app.view.shot.eye[2]
+    imgui.get_io().add_mouse_wheel_event(0, 60)
+    hand.frames()
+    assert 0.4 * height < app.view.shot.eye[2] < 0.8 * height
