@@ -1,5 +1,6 @@
 """Merges keys, gamepad, wheel and script into the car's controls, once a tick."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -90,11 +91,11 @@ class DriverInput:
         selector, reverse = car.controls.selector, self._reverse.value
         self._pedals_swapped &= selector == "R"
         if self._pedals_swapped:
-            if ahead > _PRESSED >= back and car.speed > -_AT_REST:
+            if ahead > _PRESSED >= back and (car.speed > _AT_REST or _is_at_rest(car)):
                 car.controls.selector, self._pedals_swapped = "D", False
                 self._time_at_rest = 0.0
         elif reverse.on_brake and selector == "D" and back > _PRESSED >= ahead:
-            self._time_at_rest = self._time_at_rest + dt if abs(car.speed) < _AT_REST else 0.0
+            self._time_at_rest = self._time_at_rest + dt if _is_at_rest(car) else 0.0
             if self._time_at_rest > reverse.delay:
                 car.controls.selector, self._pedals_swapped = "R", True
         else:
@@ -113,3 +114,9 @@ class DriverInput:
         if not self._assist_is_steering:
             return 0.0
         return steering.assisted(clamp(self._key_steer + self.pad.steer, -1.0, 1.0), car, settings)
+
+
+def _is_at_rest(car: physics.Vehicle) -> bool:
+    """A car that slides sideways or spins has no forward speed, but is not."""
+    speeds = [wheel.ground_speed for wheel in car.wheels if wheel.grounded]
+    return max(speeds, default=math.hypot(*car.velocity)) < _AT_REST

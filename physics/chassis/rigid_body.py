@@ -132,6 +132,16 @@ def response(body: BodyState, impulse: Vec3, moment: Vec3) -> tuple[Vec3, Vec3]:
 
 
 @kernel
+def gyroscopic_impulse(body: BodyState, momentum: Vec3, step: float) -> Vec3:
+    """N m s on a body that turns a rotor of that angular momentum with it.
+
+    It is taken at mid-step: at the start, it would feed the body's nutation.
+    """
+    first = cross(momentum, body.angular_velocity) * step
+    return first + cross(momentum, transformed(body.inverse_inertia, first)) * (0.5 * step)
+
+
+@kernel
 def apply_impulse(body: BodyState, impulse: Vec3, moment: Vec3) -> None:
     """N s at the centre of mass, and N m s about it."""
     linear, angular = response(body, impulse, moment)

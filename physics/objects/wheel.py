@@ -299,6 +299,11 @@ class Wheel(WarnsOfMisnomers):
         return float(self._output.slip_speed)
 
     @property
+    def ground_speed(self) -> float:
+        """m/s of the wheel over its ground, in any direction."""
+        return math.hypot(self._output.longitudinal_speed, self._output.lateral_speed)
+
+    @property
     def saturation(self) -> float:
         """Combined slip, as a share of that at peak grip: above 1 the tyre slides."""
         return float(self._output.saturation)

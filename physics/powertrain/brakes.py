@@ -11,6 +11,7 @@ from physics.tyre.steady import reference_speed
 
 _NO_LIMIT = 1e30  # N m
 _MOST_USEFUL_SLIP = 0.3  # slip ratio, for curves that peak late, or never
+_SPLIT = 0.7  # of a wheel's friction: with less on the opposite one, the grip is split
 _LEAST_SPARE = 0.35  # share of the peak slip that is allowed however hard the tyre corners
 
 
@@ -59,6 +60,10 @@ def sample_abs(brake: Brake, tyre: Tyre, step: float) -> None:
     excess_spin = ahead * tyre.state.spin.speed - (abs(speed) - slip_speed) / tyre.rolling_radius
     limit = held_torque(tyre, -slip_speed) + params.inertia * excess_spin / interval
     brake.state.abs_limit = max(limit + ahead * drive_torque(tyre), 0.0)
+    load = tyre.state.contact.normal.force
+    brake.state.abs_friction = where(
+        load > 0.0, tyre.state.slip.longitudinal.limit / max(load, 1e-9), math.inf
+    )
 
 
 @kernel
@@ -76,15 +81,39 @@ def control_abs(brake: Brake, tyre: Tyre, pedal: float, abs_on: bool, step: floa
 
 
 @kernel
+def paired_limit(brake: Brake, partner: BrakeState, is_paired: bool, step: float) -> float:
+    """The ABS limit, once it heeds the opposite wheel's.
+
+    On split grip the yaw moment builds slowly enough for a driver to steer against it. A wheel that
+    does not steer keeps all its extra grip for holding the vehicle straight.
+    """
+    params, state = brake.params, brake.state
+    is_split = is_paired & (partner.abs_friction < _SPLIT * state.abs_friction)
+    state.split_time = where(is_split, state.split_time + step, 0.0)
+    built = min(state.split_time / max(params.split_time, 1e-9), 1.0)
+    share = where(is_split, where(params.is_steered, params.split_share * built, 0.0), 1.0)
+    share = where(is_paired & params.select_low, 0.0, share)
+    return state.abs_limit - (1.0 - share) * max(state.abs_limit - partner.abs_limit, 0.0)
+
+
+@kernel
 def apply_brake(
-    brake: Brake, partner: BrakeState, has_partner: bool, spin: Spin, pedal: float, handbrake: float
+    brake: Brake,
+    partner: BrakeState,
+    has_partner: bool,
+    spin: Spin,
+    pedal: float,
+    handbrake: float,
+    step: float,
 ) -> None:
-    """Sets the torque that the brake can hold. Select-low ABS heeds the opposite wheel too."""
+    """Sets the torque that the brake can hold."""
     state, torque = brake.state, demanded_torque(brake, pedal)
     limit = state.abs_limit
     if anywhere(state.abs_timer > 0.0):
-        is_paired = brake.params.select_low & (state.abs_timer > 0.0) & has_partner
-        limit = where(is_paired, min(limit, partner.abs_limit), limit)
+        is_paired = (state.abs_timer > 0.0) & (partner.abs_timer > 0.0) & has_partner
+        limit = paired_limit(brake, partner, is_paired, step)
+    else:
+        state.split_time = 0.0
     state.abs_active = limit < torque
     torque = max(min(torque, limit) + min(state.stability_torque, 0.0), 0.0)
     spin.brake_torque = torque + handbrake * brake.params.handbrake_torque

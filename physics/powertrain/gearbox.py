@@ -47,13 +47,16 @@ def estimate_road_load(
 ) -> float:
     """Updates the driven wheels' mean spins and the road's resistance. Returns their radius."""
     state = powertrain.state
-    wheel_spin, road_spin, radius = 0.0, 0.0, 0.0
+    wheel_spin, road_spin, radius, grounded = 0.0, 0.0, 0.0, 0.0
     for index, tyre in enumerate(tyres):
         share, spin = drives[index].params.torque_share, tyre.state.spin.speed
         rolling_spin = tyre.state.slip.longitudinal.speed / tyre.rolling_radius
         wheel_spin += share * spin
-        road_spin += share * (rolling_spin if tyre.state.contact.touching else spin)
         radius += share * tyre.rolling_radius
+        if tyre.state.contact.touching:
+            road_spin, grounded = road_spin + share * rolling_spin, grounded + share
+    state.is_airborne = grounded == 0.0
+    road_spin = wheel_spin if state.is_airborne else road_spin / grounded
     load = state.clutch_torque * state.ratio
     acceleration = (road_spin - state.road_spin) / step  # rad/s2
     if abs(acceleration) * radius < _IMPACT:
@@ -90,8 +93,10 @@ def automatic_gear(
     drives: Packs[Drive],
     tyres: Packs[Tyre],
 ) -> int:
-    """The automatic holds its gear off the throttle, in a hard corner, a burnout or a slide."""
+    """It holds its gear off the throttle, in a hard corner, a burnout, a slide or a jump."""
     params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine
+    if state.is_airborne:
+        return state.gear
     gear, limit = state.gear, upshift_speed(engine, state.peak_throttle)
     side_force, is_sliding = 0.0, False
     for index, tyre in enumerate(tyres):

@@ -54,6 +54,7 @@ class PowertrainState:
 
     wheel_spin: float  # rad/s, the driven wheels' mean
     road_spin: float  # rad/s that they would have if they did not slip
+    is_airborne: bool  # no driven wheel touches the ground
     gear: int  # -1 is reverse, 0 neutral
     ratio: float  # engine turns per wheel turn; negative in reverse
     since_shift: float  # s
@@ -104,6 +105,8 @@ class BrakeState:
     stability_torque: float  # N m that stability control adds to the pedal's, or takes from it
     abs_limit: float  # N m
     abs_timer: float  # s until ABS next sets its limit
+    abs_friction: float  # the peak's at that sample; infinite in the air
+    split_time: float  # s for which the opposite wheel has had much less friction
     abs_active: bool
 
 

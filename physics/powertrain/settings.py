@@ -88,6 +88,10 @@ class BrakeSettings:
     handbrake: float = setting(0.0, "Handbrake torque, in the same unit; 0 is none", "", 0, 10)
     abs: bool = setting(True, "Whether ABS, when it is on, acts on this wheel")
     select_low: bool = setting(False, "ABS holds this wheel to the opposite one's limit, if lower")
+    split_share: float = setting(
+        0.6, "On split grip, ABS lets a steered wheel use this much of its extra grip", "", 0, 1
+    )
+    split_time: float = setting(1.5, "Time in which that builds up", "s", 0, 10)
 
 
 @dataclass(frozen=True)

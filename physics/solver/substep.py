@@ -7,6 +7,7 @@ from physics.chassis.hitch import apply_joint_impulse
 from physics.chassis.rigid_body import (
     BodyState,
     apply_impulse,
+    gyroscopic_impulse,
     integrate,
 )
 from physics.numerics import (
@@ -192,6 +193,10 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
         )
         report_slip(tyre, beside(state.tyre_files, tyre.file_row), step)
         moment += total(wheel, contact_moment(tyre.state)) * step
+        momentum = total(
+            wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.speed)
+        )
+        moment += gyroscopic_impulse(body, to_world(body.axes, momentum), step)
         apply_impulse(body, impulse, moment - to_world(body.axes, spin_up))
     if may_be_anchored:
         break_anchors(wheels.tyre)

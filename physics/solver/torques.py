@@ -30,7 +30,9 @@ def set_brakes(
         control_abs(wheel.brake, wheel.tyre, pedal, group.powertrain.params.assists.abs, step)
     for wheel in abreast(wheels):
         partner, spin = wheels[wheel.suspension.params.partner], wheel.tyre.state.spin
-        apply_brake(wheel.brake, partner.brake.state, partner.tyre.enabled, spin, pedal, handbrake)
+        apply_brake(
+            wheel.brake, partner.brake.state, partner.tyre.enabled, spin, pedal, handbrake, step
+        )
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 from game.lab import course
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
-from game.lab.results import DEG, KMH, Figure, G, Result, judged, plot_of
+from game.lab.results import DEG, KMH, Figure, G, Result, Verdict, judged, plot_of
 from game.lab.signals import crossing, moving_mean
 from game.lab.trial import IncompleteError, Rig, Ticks, Trial
 from game.level.parts import Surface
@@ -18,6 +18,7 @@ _TOP_SPEED_WINDOW = 5.0  # s in which a vehicle at its top speed gains less than
 _TOP_SPEED_GAIN = 0.02  # m/s
 _LONGEST_RUN = 300.0  # s
 _STOPPED, _ROCKING = 0.05, 0.5  # m/s
+_SPUN = 45.0  # degrees of yaw
 _HILL_SETTLING = 5.0  # s
 _MOST_CREEP = 0.001  # m
 _RUNAWAY = 10.0  # m
@@ -87,6 +88,7 @@ class Braking(Manoeuvre):
             raise IncompleteError(f"it had not stopped after {_LONGEST_RUN:g} s")
         travelled = np.cumsum(np.hypot(*np.diff([log["x"], log["y"]], prepend=0.0)))
         yaw = np.unwrap(log["heading"]) * DEG
+        has_spun = np.abs(yaw).max() > _SPUN
         return Result(
             [
                 Figure("distance", travelled[-1], "m"),
@@ -99,6 +101,8 @@ class Braking(Manoeuvre):
                 plot_of("Speed", "distance, m", "km/h", travelled, speed * KMH),
                 plot_of("Yaw", "distance, m", "deg", travelled, yaw.round(3)),
             ],
+            Verdict.FAILED if has_spun else Verdict.MEASURED,
+            "it spun" if has_spun else "",
         )
 
 

@@ -86,3 +86,13 @@ def test_select_low_brakes_an_axle_evenly_on_split_grip(select_low):
     run(world, 0.3)
     gripping, slipping = brake_torques(car)[2:]
     assert gripping == slipping if select_low else gripping > 4 * slipping
+
+
+def test_braked_tracks_steer_while_they_roll_but_do_not_pivot():
+    world = flat_world()
+    carrier = add_car(world, name="carrier", speed=12)
+    carrier.controls.brake, carrier.controls.steer = 0.3, 1
+    assert run(world, 1, lambda: carrier.angular_velocity[2]).max() > 0.1
+    carrier.controls.brake = 1
+    run(world, 5)
+    assert abs(carrier.angular_velocity[2]) < 0.001

@@ -188,3 +188,13 @@ def test_reverse_speed_is_bounded_by_the_redline(name, settings):
 def test_selecting_reverse_at_speed_does_not_jolt_an_electric_car():
     world, car = start({"assists.tcs": False}, "hatch", speed=20, selector="R")
     assert np.abs(run(world, 1, lambda: car.wheels[0].slip_ratio)).max() < 0.05
+
+
+@pytest.mark.parametrize("name", ["sedan", "coupe", "offroader"])
+def test_automatic_lands_in_the_gear_that_it_jumped_in(name):
+    world = flat_world()
+    car = add_car(world, name=name)
+    car.controls.throttle = 1
+    run(world, 4)
+    gear, car.velocity = car.gear, car.velocity + np.array([0, 0, 6])
+    assert set(run(world, 1.1, lambda: car.gear)) == {gear}
