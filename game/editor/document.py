@@ -4,6 +4,8 @@ tomlkit edits the text of one table. Given the whole file it would gather each k
 one place, and take longer than an edit may.
 """
 
+import contextlib
+import itertools
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -176,22 +178,27 @@ def _without(document: Document, block: Block) -> tuple[Block, ...]:
 
 
 def _tables(text: str) -> list[str]:
-    """The text before the first table, and then that of each table with its subtables."""
-    starts, latest = [0], dict[str, int]()  # by name, the start of its last table
-    checked = 0
+    """The text before the first table, and then that of each table.
+
+    A list's item has its subtables, such as [[station.drive]], even if others came between them.
+    """
+    starts = [0]
     for header in _HEADER.finditer(text):
-        try:
-            tomllib.loads(text[checked : header.start()])
-        except tomllib.TOMLDecodeError:
-            continue  # it only looks like a header, inside a long string or a list
-        checked = header.start()
-        [(name, content)] = tomllib.loads(header[0]).items()
-        if content not in ({}, [{}]) and name in latest:
-            starts = [0, *(each for each in starts[1:] if each <= latest[name])]
+        with contextlib.suppress(tomllib.TOMLDecodeError):  # it is inside a long string or a list
+            tomllib.loads(text[starts[-1] : header.start()])
+            starts.append(header.start())
+    first, *headed = (text[a:b] for a, b in itertools.pairwise([*starts, len(text)]))
+    tables, last_items = [first], dict[str, int]()  # by its list's name, an index of `tables`
+    for table in headed:
+        [(name, content)] = tomllib.loads(table.partition("\n")[0]).items()
+        if content == [{}]:
+            last_items[name] = len(tables)
+        if content == [{}] or name not in last_items:
+            tables.append(table)
         else:
-            starts.append(checked)
-            latest[name] = checked
-    return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+            is_followed = last_items[name] < len(tables) - 1
+            tables[last_items[name]] += table + "\n" * (is_followed and not table.endswith("\n"))
+    return tables
 
 
 def _block(text: str) -> Block:

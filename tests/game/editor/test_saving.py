@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from game.editor.document import Document
+from game.editor.starters import KINDS
 from game.level import load_level
 from physics import assets
 from tests.game.editor.conftest import LEVEL
@@ -121,3 +122,24 @@ def test_a_bare_model_is_saved_as_a_level_that_finds_it_from_another_folder(run,
     assert "a model cannot be saved over" in refusal("level track.glb; place ramp 5 5; save_level")
     run("save_level deep/down/track; undo; redo")
     assert list(load_level("deep/down/track.toml").pieces) == ["model[1]", "ramp[1]"]
+
+
+@pytest.mark.parametrize("name", assets.shipped_names("levels"))
+def test_an_edit_of_any_table_of_a_shipped_level_leaves_every_other_line(name):
+    """The workshop has its [material.NAME] tables here and there among its pieces."""
+    text = assets.find("levels", name).read_text(encoding="utf-8")
+    document = Document.of(text)
+    for key, entry in document.entries.items():
+        if entry.kind in KINDS:
+            marked = document.changed(key, {"mark": 1}).text
+            assert marked.replace("mark = 1\n", "") == text, key
+
+
+def test_a_leg_written_far_below_its_station_goes_with_it(run, path):
+    leg = "[[station.drive]]\nseconds = 1"
+    path.write_text(f"{LEVEL}[sun]\nbearing_deg = 3\n\n# A log\n[[log]]\nposition = [0, 9]\n{leg}")
+    run("level mine.toml; select log[1]; delete; save_level")
+    assert len(load_level(path).stations["jump"].drive) == 1
+    run("select jump; delete; save_level")
+    assert not load_level(path).stations
+    assert "# A log" in path.read_text()
