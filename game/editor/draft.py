@@ -1,5 +1,6 @@
 """A level that is being edited: its text, the history of that, and saving."""
 
+import codecs
 import itertools
 import math
 from dataclasses import dataclass, replace
@@ -19,6 +20,12 @@ from game.session import Sandbox
 from physics.settings import Problems, SettingError, decoded, is_file, read_bytes, write_atomically
 
 MAX_UNDOS = 500
+_ENCODINGS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    b"": "utf-8",
+}
 
 
 @dataclass(frozen=True)
@@ -86,14 +93,16 @@ class Draft:
                 f"{path or old}: {what} cannot be saved over. Give a file of your own: "
                 "save_level FILE."
             )
-        if path.resolve() != old.resolve() or overwrite:
+        is_own = path.resolve() == old.resolve()
+        present = read_bytes(path) if is_own and is_file(path) else None
+        if not is_own or overwrite:
             user_files.refuse_replacing(path, overwrite)
-        elif is_file(path) and decoded(read_bytes(path), "replace") != self.level.text:
+        elif present is not None and decoded(present, "replace") != self.level.text:
             raise SettingError(
                 f"{path}: was changed outside the game. Give another name, or add 'overwrite'."
             )
         document = self.state.document.moved(old, path)
-        write_atomically(path, document.text, make_folder=True)
+        write_atomically(path, _encoded_like(present or b"", document.text), make_folder=True)
         for states in (self.undos, self.redos):
             states[:] = [State(each.document.moved(old, path), each.selected) for each in states]
         self.state, self._saved = replace(self.state, document=document), document
@@ -165,6 +174,12 @@ class Draft:
 def _address(key: str, entry: Entry) -> tuple[Entry, str]:
     """A station holds its own key, which changes when one before it goes."""
     return entry, key if entry.kind == "station" else ""
+
+
+def _encoded_like(content: bytes, text: str) -> bytes:
+    """With the byte-order mark, and so the encoding, that `content` has."""
+    mark = next(each for each in _ENCODINGS if content.startswith(each))
+    return mark + text.encode(_ENCODINGS[mark])
 
 
 def _text_for_model(level: Level) -> str:

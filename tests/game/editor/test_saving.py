@@ -143,3 +143,11 @@ def test_a_leg_written_far_below_its_station_goes_with_it(run, path):
     run("select jump; delete; save_level")
     assert not load_level(path).stations
     assert "# A log" in path.read_text()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_saving_keeps_a_byte_order_mark_and_its_encoding(run, path, encoding):
+    text = f"\ufeff# Café\n{LEVEL}"
+    path.write_bytes(text.encode(encoding))
+    run("level mine.toml; select spawn; move 1 2; save_level; move 3 4; save_level")
+    assert path.read_bytes() == text.replace("[0, 0] ", "[3, 4] ").encode(encoding)
