@@ -38,8 +38,9 @@ def read_or_set_aside(
 
 
 def named(name: str, suffix: str) -> Path:
-    """The file that a user means, who may leave the suffix out."""
-    return Path(name if name.lower().endswith(suffix) else name + suffix)
+    """The file that a user means, who may leave the suffix out, and write ~ for the home folder."""
+    path = Path(name if name.lower().endswith(suffix) else name + suffix)
+    return path.expanduser() if path.parts[0] == "~" else path
 
 
 def refuse_replacing(path: Path, word: str) -> None:

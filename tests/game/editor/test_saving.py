@@ -151,3 +151,10 @@ def test_saving_keeps_a_byte_order_mark_and_its_encoding(run, path, encoding):
     path.write_bytes(text.encode(encoding))
     run("level mine.toml; select spawn; move 1 2; save_level; move 3 4; save_level")
     assert path.read_bytes() == text.replace("[0, 0] ", "[3, 4] ").encode(encoding)
+
+
+def test_a_tilde_is_the_home_folder_and_not_a_new_one(run, path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(path.with_name("home")))
+    run("save_level ~/yard")
+    assert (path.with_name("home") / "yard.toml").read_text() == LEVEL
