@@ -130,8 +130,9 @@ def _editor(variable: Variable, value: Any) -> str | None:
     else:
         flags = imgui.InputTextFlags_.enter_returns_true
         is_text = setting.kind is str
-        entered, text = imgui.input_text("##value", value if is_text else values.show(value), flags)
-        if entered:
+        shown = value if is_text else values.show(value)
+        entered, text = imgui.input_text("##value", shown, flags)
+        if entered or (imgui.is_item_deactivated_after_edit() and text != shown):
             return syntax.quote(text) if is_text else text.replace(";", " ")
         return None
     return values.show(value) if changed else None

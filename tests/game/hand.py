@@ -15,12 +15,15 @@ class Hand:
         self.app = app
         self.boxes = {}
         for kind in _WIDGETS:
-            monkeypatch.setattr(imgui, kind, self._watching(getattr(imgui, kind)))
+            monkeypatch.setattr(imgui, kind, self.watching(getattr(imgui, kind)))
 
-    def _watching(self, make):
+    def watching(self, make, name=""):
+        """Widgets go by their labels, or the first that `make` makes goes by `name`."""
+
         def watched(label, *arguments, **options):
             result = make(label, *arguments, **options)
-            self.boxes.setdefault(label, (imgui.get_item_rect_min(), imgui.get_item_rect_max()))
+            box = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+            self.boxes.setdefault(name or label, box)
             return result
 
         return watched

@@ -150,3 +150,12 @@ def test_the_menu_opens_the_editor(app, hand):
     hand.click("Edit the level")
     hand.frames()
     assert (app.workbench.editor.is_open, app.session.clock.paused) == (True, True)
+
+
+def test_text_typed_in_the_panel_is_kept_when_the_mouse_leaves_it(hand, editor, monkeypatch):
+    monkeypatch.setattr(imgui, "input_text", hand.watching(imgui.input_text, "text"))
+    hand.open("place sign 30 0")
+    hand.click("text")
+    hand.type(" & more")
+    hand.click("Save")
+    assert load_level(editor.draft.level.path).pieces["sign[1]"].piece.text == "SIGN & more"
