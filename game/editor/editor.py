@@ -16,14 +16,24 @@ from game.editor.selection import Selection, tidy, whole
 from game.editor.starters import KINDS, STARTERS
 from game.editor.variables import variables_of
 from game.formats.files import path_from
+from game.level.file_piece import FilePiece
 from game.level.parts import REACH
 from game.level.standing import unburied
 from game.session import Clock, Sandbox
 from game.session.listeners import Listeners, notify
-from physics.settings import SettingError, Table, declared, normal_name, setting, suggestion
+from physics.settings import (
+    SettingError,
+    Table,
+    declared,
+    is_file,
+    normal_name,
+    setting,
+    suggestion,
+)
 
 AHEAD = 12.0  # m from the car's nose at which a piece is placed
 _COPY_GAP = 1.0  # m
+_FILE_KEYS = "file", "model", "vehicle", "trailer"
 
 
 @dataclass(frozen=True)
@@ -197,6 +207,8 @@ class Editor:
         table: Table = {"position": _position(*numbers)} if numbers else self._ahead_of_the_car()
         table |= STARTERS.get(kind, {})
         table |= dict(self._assignment(kind, word) for word in words if "=" in word)
+        if issubclass(KINDS[kind], FilePiece) and "file" not in table:
+            raise SettingError(f"type its file under the palette, or give: place {kind} file=FILE.")
         if table.get("heading_deg") == 0 and kind != "spawn":
             del table["heading_deg"]
         return f"Placed {self.add(kind, table)}"
@@ -214,7 +226,7 @@ class Editor:
         if key not in settings:
             cure = suggestion(key, settings) or f" The settings are: {', '.join(settings)}."
             raise SettingError(f"{name}: no such setting.{cure}")
-        if key == "file" and Path(text).exists():  # typed from the working folder
+        if key in _FILE_KEYS and "." in text and is_file(Path(text)):  # from the working folder
             return key, path_from(self._sandbox.level.path, Path(text))
         is_whole = settings[key].kind is str or text.startswith(("[", "{"))
         words = [text] if is_whole else text.split(",")
@@ -288,6 +300,8 @@ class Editor:
             raise SettingError(f"{chosen.key} has no points. Select a road, a barrier or the like.")
         points = values.plain(chosen.table.get(key, chosen.settings[key].default))
         index = values.count(number, "N", 1, len(points) + 1 - dropped) - 1
+        if not points and not chosen.built:  # a route of one point is no route
+            points, index = [tidy(chosen.thing.position[:2])], 1
         self._change({key: points[:index] + added + points[index + dropped :]})
 
     def _save(self, name: str = "", overwrite: str = "") -> str:

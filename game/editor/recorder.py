@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import physics
 from game.console import Console, values
+from game.editor.draft import Draft
 from game.editor.editor import Editor
 from game.editor.selection import tidy, whole
 from game.formats.files import path_from
@@ -26,6 +28,7 @@ SHARE = 0.1  # of a measured value, allowed on each side of it
 MARGINS = {"distance": 0.3, "end_speed_kmh": 1.0, "turn_deg": 2.0, "max_tilt_deg": 0.5}
 _CHECKED_FROM = 0.5  # s; a shorter leg is only part of a movement of the controls
 _SHORTEST = 0.1  # s
+_SETTLED = 30  # ticks for which controls must be held to start a leg, however little they moved
 _STEPS = np.array([0.1, 0.1, 0.1, 0.02])  # by which a control must move to start a new leg
 _CONTROLS = "throttle", "brake", "handbrake", "steer"
 
@@ -37,7 +40,8 @@ class Sample(NamedTuple):
 
 @dataclass
 class Take:
-    table: Table  # the station, less its drive
+    draft: Draft
+    table: Table  # the station, less its drive; its vehicles are paths
     tick: float  # s
     end: list[float]  # where the car is
     samples: list[Sample] = field(default_factory=list)
@@ -52,7 +56,6 @@ class StationRecorder:
     def __init__(self, console: Console, sandbox: Sandbox, clock: Clock, editor: Editor) -> None:
         self.take: Take | None = None
         self._console, self._sandbox, self._editor = console, sandbox, editor
-        self._path = sandbox.level.path
         clock.after_step.append(self._sample)
         for listeners in (sandbox.after_cut, sandbox.after_time_jump):
             listeners.append(self._interrupt)
@@ -62,8 +65,8 @@ class StationRecorder:
         command("end_station", "[discard]", meaning, self._end, lambda: ["discard"])
 
     def _start(self, name: str) -> str:
-        sandbox, level = self._sandbox, self._editor.draft.level
-        car, world = sandbox.car, sandbox.world
+        sandbox, draft = self._sandbox, self._editor.draft
+        level, car, world = draft.level, sandbox.car, sandbox.world
         if name.split() != [name] or normal_name(name) in ("start", "next", *level.stations):
             raise SettingError(f"'{name}' is taken, or is not one word. Give another name.")
         if car.speed < -0.5:
@@ -75,15 +78,15 @@ class StationRecorder:
             "name": name,
             "position": tidy(below.point[0] if below.hit[0] else above),
             "heading_deg": tidy([math.degrees(heading)])[0],
-            "vehicle": _name_of(car.spec, level),
-            "trailer": "".join(_name_of(each.spec, level) for each in sandbox.trailers[:1]),
+            "vehicle": car.spec.path,
+            "trailer": next((each.spec.path for each in sandbox.trailers), None),
             "set": {key: values.plain(value) for key, value in changes.items()},
             "speed_kmh": whole(round(max(3.6 * car.speed, 0.0), 1)),
             "tick_rate": whole(world.tick_rate) * (world.tick_rate != Station.tick_rate),
             "wheel_rate": whole(world.wheel_rate) * (world.wheel_rate != Station.wheel_rate),
         }
         given = {key: value for key, value in table.items() if value}
-        self.take, self._path = Take(given, world.tick_length, car.position.tolist()), level.path
+        self.take = Take(draft, given, world.tick_length, car.position.tolist())
         return f"Recording {name}. Drive it, and then give end_station."
 
     def _sample(self) -> None:
@@ -109,12 +112,15 @@ class StationRecorder:
         if word:
             self.take = None
             return None
-        if not take.samples or level.path.resolve() != self._path.resolve():
-            raise SettingError("nothing was driven on this level. Drive, or: end_station discard.")
+        if (driven_on := take.draft.level.path).resolve() != level.path.resolve():
+            raise SettingError(f"it was driven on {driven_on}. Load that, or: end_station discard.")
+        if not take.samples:
+            raise SettingError("nothing was driven. Drive, or: end_station discard.")
+        table = {k: _name_of(v, level) if isinstance(v, Path) else v for k, v in take.table.items()}
         legs = legs_of(take.samples, take.tick)
-        end = _suggest_limits(self._sandbox, take.table, legs)
+        end = _suggest_limits(self._sandbox, table, legs)
         moment = {"picture_at": round(take.seconds / 2, 1)}
-        key = self._editor.add("station", take.table | moment | {"drive": legs})
+        key = self._editor.add("station", table | moment | {"drive": legs})
         self.take = None
         return (
             f"Added {key}, with {len(legs)} legs. Its scripted drive ends "
@@ -129,7 +135,8 @@ def legs_of(samples: list[Sample], tick: float) -> list[Table]:
         first = starts[-1]
         moved = abs(controls[index] - controls[first]) / _STEPS
         is_due = moved.max() > (1 if (index - first) * tick >= _SHORTEST - 1e-9 else 5)
-        has_settled = moved.any() and (controls[index : index + 30] == controls[index]).all()
+        held = (controls[index : index + _SETTLED] == controls[index]).all(axis=1).sum()
+        has_settled = moved.any() and held == _SETTLED
         if is_due or has_settled or sample.selector != samples[first].selector:
             starts.append(index)
     legs = []
@@ -167,5 +174,5 @@ def _suggest_limits(sandbox: Sandbox, table: Table, legs: list[Table]) -> list[f
     return list(drive.car.position.tolist())
 
 
-def _name_of(spec: physics.VehicleSpec, level: Level) -> str:
-    return spec.path.stem if is_shipped("models", spec.path) else path_from(level.path, spec.path)
+def _name_of(vehicle: Path, level: Level) -> str:
+    return vehicle.stem if is_shipped("models", vehicle) else path_from(level.path, vehicle)

@@ -7,6 +7,7 @@ import pytest
 
 import physics
 from game.editor.editor import AHEAD
+from game.editor.recorder import Sample, legs_of
 from game.editor.starters import KINDS
 from game.level import load_level
 from game.level.file_piece import FilePiece
@@ -113,7 +114,7 @@ def test_the_editor_pauses_and_a_car_that_was_built_over_comes_out_on_top(sessio
         ("place ramp nan 0", "X"),
         ("place ramp hieght=2", "Did you mean 'height'"),
         ("place ramp height=-1", "height"),
-        ("place model", "model[1].file: missing"),
+        ("place model", "place model file=FILE"),
         ("place model file=gone.glb", "gone.glb"),
         ("place station name=jump", "'jump' is taken"),
         ("place vehicle model=hutch", "Did you mean 'hatch'"),
@@ -183,3 +184,32 @@ def test_a_jump_ends_a_recording_and_keeps_what_it_has(session, run, refusal):
     drive(session, ("throttle 1", 1), ("goto jump", 2))
     run("end_station")
     assert sum(leg.seconds for leg in session.sandbox.level.stations["short"].drive) == 1
+
+
+def test_a_recording_outlasts_saving_the_level_in_another_folder(session, run, path):
+    path.with_name("light.toml").write_text('extends = "sedan"\nbody.mass = 1100')
+    run("vehicle light.toml; record_station dash")
+    drive(session, ("throttle 1", 1))
+    run("save_level far/off; end_station; save_level")
+    station = load_level("far/off.toml").stations["dash"]
+    assert physics.load_vehicle(station.vehicle).get("body.mass") == 1100
+
+
+def test_a_slight_drift_of_the_controls_makes_no_leg_of_the_last_tick():
+    samples = [Sample((1, 0, 0, 1e-5 * tick), "D") for tick in range(120)]
+    assert [leg["seconds"] for leg in legs_of(samples, 1 / 60)] == [2]
+
+
+def test_a_station_s_route_is_begun_from_where_it_stands(session, run):
+    run("select jump; add_point 1 50 0; add_point 3 80 20")
+    assert np.array(session.sandbox.level.stations["jump"].route).tolist() == [
+        [20, 0],
+        [50, 0],
+        [80, 20],
+    ]
+
+
+def test_files_are_placed_as_they_are_typed_from_the_working_folder(session, run, path):
+    path.with_name("light.toml").write_text('extends = "sedan"\nbody.mass = 1100')
+    run("level empty; place vehicle model=light.toml")
+    assert session.sandbox.level.parked[0].spec.get("body.mass") == 1100
