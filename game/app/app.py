@@ -100,11 +100,11 @@ class App:
                 self.view.render()
         stopwatch.end_frame()
 
-    def redraw(self) -> None:
+    def redraw(self, hides_console: bool = False) -> None:
         """Renders the latest tick, without letting time pass."""
         self.view.update(1.0, 0.0)
         for _ in range(3):  # a new panel takes some frames to find its size
-            self.interface.draw(0.0)
+            self.interface.draw(0.0, hides_console)
         for _ in range(2):  # and a new buffer one frame to open
             self.view.render()
         self._base.graphicsEngine.flip_frame()
@@ -117,6 +117,7 @@ class App:
     def close(self) -> None:
         self.controllers.close()  # first: whatever else goes wrong, the wheel must let go
         self.workbench.editor.close()
+        self.guide.save_notes()
         self._recording.close()
         if self._is_live:
             self._history.save()
@@ -127,7 +128,7 @@ class App:
             self._base.taskMgr.add(task)
 
     def _capture(self) -> Picture:
-        self.redraw()
+        self.redraw(hides_console=True)
         return read_pixels(self._base)
 
     def _make_room_for_the_editor(self) -> None:

@@ -10,19 +10,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-import physics
 from game.console import syntax
 from game.lab.compiling import compile_with_progress
 from game.lab.tables import printable
 from game.level import Level, load_level
 from game.level.stations import Station
-from game.level.traffic import can_steer
 from game.qa import measures
 from game.qa.audit import Finding, audit
 from game.qa.drive import Outcome, Stage, driven, find_station
 from game.qa.junit import junit_xml
 from game.qa.launching import game_command
-from game.qa.validation import check_stations
+from game.qa.validation import check_stations, with_vehicle
 from physics.settings import Problems, SettingError, prefixed, write_atomically
 
 VERSION = 1
@@ -101,14 +99,9 @@ def run(arguments: argparse.Namespace, photograph: Photographer) -> int:
 def _with_vehicle(level: Level, vehicle: str) -> tuple[Level, dict[str, str]]:
     """The level with it at every station, and why it cannot take some of them."""
     with prefixed("--vehicle: "):
-        if not can_steer(spec := physics.load_vehicle(vehicle)):
-            raise SettingError(f"{spec.name} does not steer. Name one that does.")
-    stations = {n: dataclasses.replace(each, vehicle=vehicle) for n, each in level.stations.items()}
-    excuses = {}
-    for name, station in stations.items():
-        check_stations(level.path, [station], problems := Problems())
-        if problems.lines:
-            excuses[name] = problems.lines[0].removeprefix(f"{level.path}: ")
+        tried = {n: with_vehicle(level.path, each, vehicle) for n, each in level.stations.items()}
+    stations = {name: station for name, (station, _) in tried.items()}
+    excuses = {name: excuse for name, (_, excuse) in tried.items() if excuse}
     return dataclasses.replace(level, stations=stations), excuses
 
 

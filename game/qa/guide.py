@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from game.qa.moment import Moment, reach_of
 from game.qa.records import Detail
 from game.qa.report import Report
 from game.session import Clock, Sandbox
-from physics.settings import Problems, SettingError, setting
+from physics.settings import Problems, SettingError, prefixed, setting
 
 if TYPE_CHECKING:
     from game.qa.drive import Drive, Stage
@@ -38,7 +38,6 @@ class Guide:
         self.drive: Drive | None = None  # the latest one watched at this station
         self.report: Report | None = None  # none: a drive is watched outside a tour
         self.moment: Moment | None = None  # only in a tour
-        self.notes: dict[str, str] = {}  # by station, until its verdict
         self.shows_panel = True
         self.settings = console.registry.declare("qa", GuideSettings, saved=False)
         self._console, self._sandbox, self._logbook = console, sandbox, logbook
@@ -98,6 +97,14 @@ class Guide:
         station, stage = self._set_up(station)
         reach = reach_of(self._unseen(), station) if self.report else 0.0
         self._show(station, stage.place(station, speed), None, reach)
+
+    def save_notes(self) -> None:
+        """Those that have no verdict yet."""
+        try:
+            if self.report:
+                self.report.save_notes()
+        except SettingError as error:
+            self._console.fail(f"a note is not saved: {error}")
 
     def _here(self) -> Station:
         if not self.station:
@@ -165,8 +172,8 @@ class Guide:
             self.visit(stations.get(name) or stations[self._here().name], speed)
 
     def _note(self, *words: str) -> None:
-        station, _, moment = self._touring()
-        self.notes[station.name] = " ".join(words)
+        station, report, moment = self._touring()
+        report.note(station.name, " ".join(words))
         moment.kept()
 
     def _retake(self) -> None:
@@ -181,9 +188,8 @@ class Guide:
         checks = tuple((c.leg, c.name, c.measured, c.limits, c.passed) for c in outcome.checks)
         faults = tuple(outcome.faults[:3])
         detail = Detail(**asdict(conditions), station=station.name, checks=checks, faults=faults)
-        note = " ".join(words) if words else self.notes.get(station.name, "")
+        note = " ".join(words) if words else report.run.notes.get(station.name, "")
         report.record(station, verdict, note, picture, detail)
-        self.notes.pop(station.name, None)
 
         others, order = self._round_from(station.name, 1), list(report.level.stations).index
         waiting = [each for each in others if each.name not in report.results]
@@ -204,12 +210,18 @@ class Guide:
     def _set_up(self, station: Station) -> tuple[Station, "Stage"]:
         """Whatever is wrong with the station is refused here, while the player still has a car."""
         from game.qa.drive import Stage
-        from game.qa.validation import check_stations
+        from game.qa.validation import check_stations, with_vehicle
 
         sandbox = self._sandbox
         if sandbox.director and not self.is_watching:
             raise SettingError("a replay or a test is on show. 'end_replay' leaves a replay.")
-        station = replace(station, vehicle=self.settings.value.vehicle or station.vehicle)
+        if vehicle := self.settings.value.vehicle:
+            with prefixed("qa.vehicle: "):
+                chosen, excuse = with_vehicle(sandbox.level.path, station, vehicle)
+            if excuse:
+                self._console.warn(f"{station.name} has its own vehicle. {excuse}")
+            else:
+                station = chosen
         with Problems() as problems:
             check_stations(sandbox.level.path, [station], problems)
         for spec in specs_of(station):
@@ -257,6 +269,7 @@ class Guide:
             variable.set(shown)
 
     def _leave(self) -> None:
+        self.save_notes()
         if self.is_watching:
             self._sandbox.director = None
         if self._overlay:

@@ -25,7 +25,7 @@ _STYLE = (
 
 def page_of(level: Level, run: Run, earlier: Mapping[str, Run], root: str = "") -> str:
     """`earlier` are by their folders, oldest first. `root` leads to the level's folder."""
-    results = dict.fromkeys(level.stations, _UNTESTED) | run.results
+    results = dict.fromkeys([*level.stations, *run.notes], _UNTESTED) | run.results
     ranks = {verdict: rank for rank, verdict in enumerate(_TOTALS)}
     names = sorted(results, key=lambda name: ranks.get(results[name].verdict, 0))
     title = escape(f"Guided test of {level.name}")
@@ -87,7 +87,8 @@ def _shared_settings(run: Run) -> list[str]:
 def _station(level: Level, name: str, result: Result, run: Run) -> str:
     station, detail = level.stations.get(name), run.details.get(name)
     task = f"{station.instruction} {station.look_for}" if station else "No longer in the level."
-    verdict, note = escape(result.verdict), escape(result.note)
+    notes = filter(None, (result.note, run.notes.get(name)))
+    verdict, note = escape(result.verdict), "<br>".join(map(escape, notes))
     return (
         f'<tr><td><b>{escape(name)}</b><br>{escape(task)}<td class="{verdict}">{verdict}<td>{note}'
         f"<td>{_detail(detail, _shared_settings(run)) if detail else ''}"

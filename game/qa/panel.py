@@ -25,7 +25,7 @@ class GuidePanel:
         is_typing = self._logbook.is_asking and self._ask_about_the_bug()
         if guide.station and guide.shows_panel:
             is_typing |= self._draw_station(guide.station)
-        if is_typing != self._was_typing:
+        if is_typing != self._was_typing and guide.shows_panel:  # unpausing would close the editor
             if self._has_paused or (is_typing and not self._clock.paused):
                 self._console.submit("pause on" if is_typing else "pause off")
                 self._has_paused = is_typing
@@ -85,7 +85,7 @@ class GuidePanel:
         imgui.separator()
         if result := report.results.get(station.name):
             widgets.note(f"{result.verdict.capitalize()}. {result.note}", _colour(result.verdict))
-        old = guide.notes.get(station.name, "")
+        old = report.run.notes.get(station.name, "")
         note, is_typing = _note_field(old)
         if note != old or imgui.is_item_activated():
             self._console.submit(syntax.join(["qa.note", note]))

@@ -52,15 +52,22 @@ class Bug(Conditions):
 
 
 @dataclass(frozen=True)
+class _Note:
+    station: str = setting(REQUIRED, "Its name")
+    text: str = setting("", "What waits for its verdict")
+
+
+@dataclass(frozen=True)
 class Run:
     conditions: Conditions = field(default_factory=Conditions)  # as it began
     results: dict[str, Result] = field(default_factory=dict)
     details: dict[str, Detail] = field(default_factory=dict)
     bugs: tuple[Bug, ...] = ()
+    notes: dict[str, str] = field(default_factory=dict)  # by station, until its verdict
 
     @property
     def is_empty(self) -> bool:
-        return not (self.results or self.bugs)
+        return not (self.results or self.bugs or self.notes)
 
 
 def read_run(path: Path, warn: Callable[[str], None]) -> Run:
@@ -79,7 +86,14 @@ def read_run(path: Path, warn: Callable[[str], None]) -> Run:
         conditions = build(Conditions, table.get("run", {}), path, "run.", problems)
         details = build_each(Detail, table, "detail", path, problems).values()
         bugs = build_each(Bug, table, "bug", path, problems).values()
-    return Run(conditions, results, {each.station: each for each in details}, tuple(bugs))
+        notes = build_each(_Note, table, "note", path, problems).values()
+    return Run(
+        conditions,
+        results,
+        {each.station: each for each in details},
+        tuple(bugs),
+        {each.station: each.text for each in notes},
+    )
 
 
 def write_run(path: Path, run: Run) -> None:
@@ -89,5 +103,6 @@ def write_run(path: Path, run: Run) -> None:
         "run": asdict(run.conditions),
         "detail": [asdict(each) for each in run.details.values()],
         "bug": [asdict(each) for each in run.bugs],
+        "note": [asdict(_Note(station=k, text=v)) for k, v in run.notes.items()],
     }
     write_toml(path, {key: value for key, value in table.items() if value})

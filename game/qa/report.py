@@ -40,6 +40,7 @@ class Report:
         self.level, self._folder = level, folder / level.name
         self.page = self._folder / _PAGE
         self.run = read_run(self._folder / _FILE, warn)
+        self._saved = self.run
         self._earlier: dict[str, Run] = {}  # by their folders, the oldest first
         for name in self._kept_runs()[-_RUNS_COMPARED:]:
             try:
@@ -77,7 +78,17 @@ class Report:
         result = Result(verdict, note, picture_name(self.level, station))
         save_picture(self._folder / result.picture, picture)
         results, details = run.results | {name: result}, run.details | {name: detail}
-        self._save(replace(run, results=results, details=details), detail)
+        notes = {key: text for key, text in run.notes.items() if key != name}
+        self._save(replace(run, results=results, details=details, notes=notes), detail)
+
+    def note(self, name: str, text: str) -> None:
+        """It changes with each key that is typed, so it is written only by `save_notes`."""
+        notes = self.run.notes | {name: text}
+        self.run = replace(self.run, notes={key: each for key, each in notes.items() if each})
+
+    def save_notes(self) -> None:
+        if self.run.notes != self._saved.notes:
+            self._save(self.run, Conditions())
 
     def new_bug_file(self, suffix: str) -> Path:
         """Bugs are numbered through all runs, and their files never move."""
@@ -116,7 +127,7 @@ class Report:
                 run, conditions=Conditions(**{k: vars(now)[k] for k in vars(Conditions())})
             )
         write_run(self._folder / _FILE, run)
-        self.run = run
+        self.run = self._saved = run
         self.write_page()
 
     def _kept_runs(self) -> list[str]:

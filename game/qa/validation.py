@@ -1,6 +1,7 @@
 """Checks what a station names: its vehicles, changes, view, demonstration, actions and measures."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 import physics
@@ -36,6 +37,15 @@ def check_stations(path: Path, stations: Iterable[Station], problems: Problems) 
             with problems.gathering(f"{path}: {leg.key}.action: "):
                 _check_name(leg.action, ACTIONS, "action")
             _check_expectations(path, leg, problems)
+
+
+def with_vehicle(path: Path, station: Station, vehicle: str) -> tuple[Station, str]:
+    """The station with another vehicle, and why that cannot take it, if it cannot."""
+    if not can_steer(spec := physics.load_vehicle(vehicle)):
+        raise SettingError(f"{spec.name} does not steer. Name one that does.")
+    station = replace(station, vehicle=vehicle)
+    check_stations(path, [station], problems := Problems())
+    return station, problems.lines[0].removeprefix(f"{path}: ") if problems.lines else ""
 
 
 def _check_name(name: str, known: Collection[str], noun: str) -> None:

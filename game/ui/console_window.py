@@ -10,6 +10,7 @@ from game.console.interpreter import Line
 from game.ui import theme
 
 _HEIGHT = 0.45  # of the window
+_UNSEEN = 1e-4  # an alpha; at 0 ImGui would skip the prompt, which would lose the keys
 _MAX_COMPLETIONS = 60
 
 
@@ -21,18 +22,19 @@ class ConsoleWindow:
         self._typed = ""
         self._last_line_shown: Line | None = None
 
-    def draw(self) -> None:
+    def draw(self, is_hidden: bool = False) -> None:
         display = imgui.get_io().display_size
         imgui.set_next_window_pos((0, 0))
         imgui.set_next_window_size((display.x, display.y * _HEIGHT))
         imgui.push_style_var(imgui.StyleVar_.window_rounding, 0.0)
+        imgui.push_style_var(imgui.StyleVar_.alpha, _UNSEEN if is_hidden else 1.0)
         imgui.begin("Console", None, imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move)
         imgui.push_font(self._fonts.mono, theme.FONT_SIZE)
         self._draw_log()
         self._draw_prompt()
         imgui.pop_font()
         imgui.end()
-        imgui.pop_style_var()
+        imgui.pop_style_var(2)
 
     def _draw_log(self) -> None:
         imgui.begin_child("log", (0, -imgui.get_frame_height_with_spacing()))

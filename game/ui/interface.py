@@ -94,7 +94,7 @@ class Interface:
         self._console.submit("show.keys on")
         self._greeting_left = _GREETING_TIME
 
-    def draw(self, dt: float) -> None:
+    def draw(self, dt: float, hides_console: bool = False) -> None:
         self._end_greeting(dt)
         self._notices.update(dt, self._shown.value.console)
         self.events.steer_menu(self._shown.value.menu and not self._shown.value.console)
@@ -102,6 +102,8 @@ class Interface:
         self.backend.begin(dt, self._settings.value.scale)
         self._draw_over_scene(Canvas(self.backend.fonts))
         self._draw_panels()
+        if self._shown.value.console:
+            self._console_window.draw(hides_console)
         self._drag_camera()
         self.backend.end()
 
@@ -151,8 +153,6 @@ class Interface:
         if shown.menu:
             vehicle, cameras = self._tuning.original.path.stem, self._view.cameras
             draw_menu(console, sandbox, vehicle, cameras.name, list(cameras.makers))
-        if shown.console:
-            self._console_window.draw()
 
     def _drag_camera(self) -> None:
         io, cameras = imgui.get_io(), self._view.cameras

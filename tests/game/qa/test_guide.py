@@ -117,3 +117,15 @@ drive = [
     assert (session.car.position[2], debug.get()) == (pytest.approx(5.54, abs=0.05), 2)
     run("qa.stop")
     assert debug.get() == 0
+
+
+def test_a_station_that_the_chosen_vehicle_cannot_take_has_its_own(app, run, write):
+    towing = 'vehicle = "offroader"\ntrailer = "trailer"\n'
+    app.session.sandbox.change_level(load_level(write(towing)))
+    run("qa.vehicle coupe; qa")
+    assert app.session.car.spec.name == "Coupe"
+    run("qa.skip")
+    assert (app.guide.station.name, app.guide.station.vehicle) == ("look", "offroader")
+    assert "Coupe cannot tow" in app.session.console.log[-1].text
+    app.session.console.execute("qa.vehicle cope; qa")
+    assert "qa.vehicle: cope: no such file" in app.session.console.log[-1].text

@@ -77,3 +77,13 @@ def test_a_pad_starts_the_guided_test_from_the_menu(app, hand, run):
         hand.press(button)
         hand.frames()
     assert app.guide.station.name == "stop"
+
+
+def test_the_editor_stays_open_when_it_takes_over_from_a_note(app, hand, tour):
+    hand.click("##note")
+    hand.press("f5")
+    hand.frames(5)
+    assert app.workbench.editor.is_open
+    hand.press("f5")
+    hand.frames()
+    assert not app.session.clock.paused

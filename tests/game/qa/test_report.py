@@ -131,3 +131,22 @@ def test_a_bug_s_command_opens_the_last_15_seconds_at_that_moment(
     assert (program, flag, session.clock.paused) == ("skidpad", "--exec", True)
     assert session.car.position == pytest.approx(place, abs=0.005)
     assert app.timeline.span == pytest.approx((time - 15, time), abs=0.02)
+
+
+def test_a_bug_that_is_typed_in_the_console_has_a_picture_without_it(app, run, folder):
+    run("pause on; show.hud off; qa.bug; show.console on")
+    run("qa.bug typed")
+    clear, typed = (np.asarray(Image.open(each)) for each in sorted(folder.glob("bugs/*.png")))
+    assert abs(typed.astype(int) - clear).mean() < 1
+
+
+def test_a_note_with_no_verdict_is_kept_in_the_report_of_its_own_level(app, run, folder, write):
+    other = write().with_name("other.toml")
+    other.write_text(write().read_text())
+    run(f"qa; qa.note 'it <pulls>'; qa.next; qa.note dark; level '{other}'; qa; qa.pass")
+    assert app.guide.report.results["stop"].note == ""
+    assert "not tested it <pulls>" in text_of(folder / "report.html")
+    run(f"level '{write()}'; qa look; qa.fail; qa.note 'as I quit'")
+    assert app.guide.report.results["look"].note == "dark"
+    app.guide.save_notes()
+    assert "not tested as I quit" in text_of(folder / "report.html")
