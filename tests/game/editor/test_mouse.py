@@ -158,3 +158,12 @@ def test_one_swipe_of_a_trackpad_zooms_only_a_little(app, hand, editor, pixel):
     imgui.get_io().add_mouse_wheel_event(0, 60)
     hand.frames()
     assert 0.4 * height < app.view.shot.eye[2] < 0.8 * height
+
+
+def test_text_typed_in_the_panel_is_kept_when_the_mouse_leaves_it(hand, editor, monkeypatch):
+    monkeypatch.setattr(imgui, "input_text", hand.watching(imgui.input_text, "text"))
+    hand.open("place sign 30 0")
+    hand.click("text")
+    hand.type(" & more")
+    hand.click("Save")
+    assert load_level(editor.draft.level.path).pieces["sign[1]"].piece.text == "SIGN & more"
