@@ -71,6 +71,7 @@ class BodyState:
     rest_position: Vec3  # m; a loose body has stayed near this pose for that long
     rest_axes: Axes
     remembered: int  # contacts, for warm starting
+    is_folded: bool  # a light prop that a vehicle's body lies in
 
     # The fields below last one tick.
     clock: float  # s into the tick at which the pose holds; 0 unless it is being stepped

@@ -101,6 +101,8 @@ def couple(rigs: Rigs[Hitch], tractor: Vehicle, trailer: Vehicle) -> Hitch:
             f'hitch.kind, "{tractor.get("hitch.kind")}", must be "ball" or "fifth_wheel" '
             f'and the same as the trailer\'s coupling.kind, "{trailer.get("coupling.kind")}"'
         )
+    if tractor.ghost != trailer.ghost:
+        raise ValueError("a ghost can be hitched only to another ghost")
     rigs.couple(hitch)
     if hitch.gap > COUPLING_REACH:
         rigs.bring_trailers(tractor, tractor.heading, tractor.speed)

@@ -5,37 +5,43 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.chassis.rigid_body import STANDARD_GRAVITY
+from physics.chassis.rigid_body import STANDARD_GRAVITY, BodyKind
 from physics.numerics import Floats
 from physics.numerics.packs.table import words_of
+from physics.objects.body import Body
 from physics.objects.group import WheelGroup
-from physics.objects.room import fit_of, tyre_rises
+from physics.objects.room import SEARCH_DEPTH, fit_of, tyre_rises
 from physics.solver.wheel_row import place_hubs
 from physics.suspension.kinematics import ride_jacobian
 
-_SEARCH_DEPTH = 10_000.0  # m
 _UP = np.array([0.0, 0.0, 1.0])
 
 
 class Placed(NamedTuple):
     is_over_ground: bool
     has_room: bool
+    is_supported: bool  # every tyre is on something
 
 
 def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> Placed:
-    """A ray under each hub is quick, and is right unless the rest of a tyre meets something."""
+    """A ray under each hub is quick, and is right unless the rest of a tyre meets something.
+
+    A perch that carries no wheel is no room, nor is a vehicle unless it carries them all.
+    """
     for by_shape in (False, True):
-        is_over_ground = _stand(group, position, heading, speed, by_shape)
-        has_room, is_at_rest = fit_of(group)
-        if is_at_rest:
+        is_over_ground, under = _stand(group, position, heading, speed, by_shape)
+        fit = fit_of(group)
+        if fit.is_final:
             break
-    return Placed(is_over_ground, has_room)
+    is_on_a_vehicle = under is not None and under._state.kind == BodyKind.WHEELED
+    is_perched = fit.supported < 1.0 if is_on_a_vehicle else is_over_ground and not fit.supported
+    return Placed(is_over_ground, fit.has_room and not is_perched, fit.supported == 1.0)
 
 
 def _stand(
     group: WheelGroup, position: Floats, heading: float, speed: float, by_shape: bool
-) -> bool:
-    """Returns whether there is ground below."""
+) -> tuple[bool, Body | None]:
+    """Returns whether there is ground below, and the body that it belongs to."""
     body, backend = group.body, group.body._backend
     rig = group._rigs.unseen_rows(body)
     group.reset()
@@ -50,7 +56,7 @@ def _stand(
     height = -float(rest_contacts[:, 2].mean())  # of the centre of mass, at ride height
 
     below = backend.rays.cast(
-        (position + 0.05 * _UP)[None], (position - _SEARCH_DEPTH * _UP)[None], rig
+        (position + 0.05 * _UP)[None], (position - SEARCH_DEPTH * _UP)[None], rig
     )
     is_over_ground = bool(below.hit[0])
     point = below.point[0] if is_over_ground else position
@@ -89,7 +95,7 @@ def _stand(
         state.contact.material = backend.tables.ground.tag_materials[hits.tag]
         words_of(state.slip.friction)[:] = words_of(rows.tyre.params.friction)
     group._match_powertrain()
-    return is_over_ground
+    return is_over_ground, under
 
 
 def _radial_rates(group: WheelGroup) -> Floats:

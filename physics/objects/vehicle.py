@@ -130,7 +130,7 @@ class Vehicle(Body):
             return
         for other in places_round(self.group, where, heading):
             placed = self._place_rig(other, heading, speed)
-            if placed.has_room and placed.is_over_ground >= wanted.is_over_ground:
+            if placed.has_room and (placed.is_supported or not wanted.is_over_ground):
                 outcome = f"it stands {math.dist(other[:2], where[:2]):.2f} m away"
                 break
         else:
@@ -145,7 +145,7 @@ class Vehicle(Body):
     def _place_rig(self, position: Floats, heading: float, speed: float) -> Placed:
         placed = place(self.group, position, heading, speed)
         self.group._rigs.bring_trailers(self, heading, speed)
-        return Placed(placed.is_over_ground, placed.has_room and self._trailers_have_room())
+        return placed._replace(has_room=placed.has_room and self._trailers_have_room())
 
     def _trailers_have_room(self) -> bool:
         rigs = self.group._rigs
@@ -154,7 +154,7 @@ class Vehicle(Body):
             return True
         centres = np.array([each.position for each in (self, *trailers)])
         between = self._backend.rays.cast(centres[:-1], centres[1:], rigs.unseen_rows(self))
-        return not between.hit.any() and all(fit_of(each.group)[0] for each in trailers)
+        return not between.hit.any() and all(fit_of(each.group).has_room for each in trailers)
 
     def shift(self, gears: int) -> None:
         """Changes up, or down if negative, while the selector is in "D"."""

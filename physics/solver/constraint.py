@@ -98,6 +98,7 @@ class Constraint:
     approach_speed: float  # m/s, before the solve
     friction: float
     most_friction: float  # N s, whatever the load
+    most_impulse: float  # N s along the normal
     first_guess: Vec3  # N s on the first body, from the last substep
     tangent_coupling: float  # 1/kg: speed along one tangent per N s along the other
     normal: Row

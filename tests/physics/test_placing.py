@@ -128,3 +128,44 @@ def test_crash_repeats_to_the_bit_after_a_restore():
         world.restore(snapshot)
     assert np.ptp(paths[0][:, -1, 0]) > 0.5
     assert np.array_equal(*paths)
+
+
+@pytest.mark.parametrize("width", [3.2, 5])
+@pytest.mark.parametrize("contact", ["shape", "ray"])
+def test_free_place_on_an_occupied_bridge_is_on_the_bridge(width, contact):
+    world = flat_world()
+    world.add_box((200, width, 0.3), (0, 0, 20))
+    add_car(world, position=(0, 0, 21))
+    with pytest.warns(physics.PlacementWarning):
+        car = add_car(world, {"tyre.contact": contact}, position=(0, 0, 20.2))
+    assert car.position[2] > 20
+    assert contact == "ray" or fastest(world, car) < 0.01
+
+
+@pytest.mark.parametrize("perch", ["car", "car crosswise", "pole"])
+def test_car_put_down_from_above_does_not_perch(perch):
+    world = flat_world()
+    if perch == "pole":
+        world.add_box((0.2, 0.2, 3), (0, 0, 1.5))
+    else:
+        add_car(world, heading=float(perch != "car"))
+    with pytest.warns(physics.PlacementWarning):
+        car = add_car(world, position=(0, 0, 5))
+    assert car.position[2] < 0.6
+    assert fastest(world, car) < 0.01
+
+
+def test_deck_that_carries_every_wheel_is_room():
+    world = flat_world()
+    deck = add_car(world, {"body.deck": 1.3, "body.roof": (0.02, 0.1)}, "semitrailer")
+    car = add_car(world, position=(-1, 0, 3))
+    run(world, 1)
+    assert [wheel.ground_body for wheel in car.wheels] == [deck] * 4
+
+
+def test_ghost_tows_only_a_ghost():
+    world = flat_world()
+    ghost, trailer = add_car(world, ghost=True), add_car(world, name="trailer")
+    with pytest.raises(ValueError, match="another ghost"):
+        world.hitch(ghost, trailer)
+    assert not world.hitches

@@ -14,12 +14,12 @@ from physics.collision.triangles import (
     nearest_to_origin,
     world_extent,
 )
-from physics.numerics import ZERO, Vec3, dot, kernel, length, splat, to_local
+from physics.numerics import ZERO, Vec3, dot, kernel, length, splat, to_local, unit
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import REMEMBERED, Constraint, ConstraintKind, End, Part, PartKind
 from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
-from physics.solver.rigid.skittles import most_friction
+from physics.solver.rigid.skittles import let_yield
 from physics.solver.rigid.wheels import set_end
 from physics.solver.state import Phase, State, neighbour_range, triangle_range
 from physics.tyre.shape import SIDEWALL_RADIUS
@@ -185,10 +185,12 @@ def set_contact(
     )
     contact.normal.target = -max(contact.gap, 0.0) / step
     contact.friction = friction_between(contact.one, contact.two, state)
-    for row in (one.body, two.body):
-        if bodies[row].is_skittle:
-            contact.most_friction = most_friction(bodies[row], step)
     contact.approach_speed = -speed_of(contact.normal, contact, bodies, wheels)
+    for end, other, sign in ((contact.one, contact.two, 1.0), (contact.two, contact.one, -1.0)):
+        if bodies[end.body].is_skittle:
+            is_hull = other.kind == PartKind.HULL and bodies[other.body].kind == BodyKind.WHEELED
+            downward = dot(point.normal, unit(state.tick[0].gravity)) * sign if is_hull else 0.0
+            let_yield(contact, bodies[end.body], downward, step)
 
 
 @shared_kernel

@@ -3,7 +3,7 @@
 import math
 
 from physics.chassis.rigid_body import BodyKind, BodyState, apply_impulse, point_velocity, response
-from physics.numerics import ZERO, Rows, Vec3, cross, dot, kernel, length, norm, unit
+from physics.numerics import ZERO, Rows, Vec3, clamp, cross, dot, kernel, length, norm, unit
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import (
     Constraint,
@@ -58,7 +58,8 @@ def set_rows(
 ) -> None:
     """For a constraint whose ends are set. Its rows are left rigid, with no target or impulse."""
     other = bodies[constraint.two.body]
-    constraint.is_pair, constraint.most_friction = other.kind >= BodyKind.DYNAMIC, math.inf
+    constraint.is_pair = other.kind >= BodyKind.DYNAMIC
+    constraint.most_friction = constraint.most_impulse = math.inf
     for row, direction in (
         (constraint.normal, normal),
         (constraint.tangent, tangent),
@@ -168,7 +169,8 @@ def solve_constraint(
     needed = shortfall(row, constraint, bodies, wheels) / (row.mobility + row.softness)
     if row.impulse == 0.0 and not needed > 0.0:
         return 0.0
-    change = set_impulse(row, constraint, max(row.impulse + needed, 0.0), bodies, wheels)
+    impulse = clamp(row.impulse + needed, 0.0, constraint.most_impulse)
+    change = set_impulse(row, constraint, impulse, bodies, wheels)
     if constraint.kind != ConstraintKind.TRAVEL_STOP:
         change += solve_friction(constraint, bodies, wheels)
     return change

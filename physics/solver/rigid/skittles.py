@@ -1,16 +1,21 @@
 """Light, bulky props, such as cones, which a moving vehicle knocks away.
 
 A real one folds. A rigid one would jam between the vehicle and the ground, and lift the vehicle. So
-its friction does not grow with the squeeze, and a tyre does not climb it.
+its friction does not grow with the squeeze, a tyre does not climb it, and a body that comes down on
+it sinks into it.
 """
 
 from physics.chassis.rigid_body import STANDARD_GRAVITY, BodyKind, BodyState
 from physics.numerics import dot, kernel, norm
+from physics.solver.constraint import Constraint
 from physics.solver.state import State, neighbour_range, wheels_of
 
 _LIGHT = 0.01  # of the vehicle's mass
 _BULKY = 0.14  # m, in its thinnest direction
 _MOVING = 0.5  # m/s of the vehicle
+_FROM_ABOVE = 0.3  # cosine to gravity
+_STRENGTH = 20.0  # of its weight, which it bears at a contact before it folds
+_FOLDED = 0.02  # m of overlap, from which it stays a skittle until it is free
 _UNDERFOOT = 0.7  # cosine to the vehicle's up, above which a prop bears a tyre
 
 
@@ -27,7 +32,9 @@ def bears_a_tyre(row: int, state: State) -> bool:
 
 @kernel
 def is_skittle(row: int, state: State) -> bool:
-    prop, is_met = state.bodies[row], False
+    """Call once a tick."""
+    prop = state.bodies[row]
+    is_met, prop.is_folded = prop.is_folded, False
     for other_row in state.neighbours[neighbour_range(prop)]:
         other = state.bodies[other_row]
         if other.kind == BodyKind.WHEELED and prop.mass < _LIGHT * other.mass:
@@ -38,6 +45,11 @@ def is_skittle(row: int, state: State) -> bool:
 
 
 @kernel
-def most_friction(skittle: BodyState, step: float) -> float:
-    """N s at each of its contacts."""
-    return skittle.mass * STANDARD_GRAVITY * step
+def let_yield(contact: Constraint, skittle: BodyState, downward: float, step: float) -> None:
+    """`downward` is the cosine to gravity of the push on it, if that is a vehicle's body's."""
+    contact.most_friction = weight = skittle.mass * STANDARD_GRAVITY * step
+    if downward > _FROM_ABOVE:
+        is_folded = contact.gap < -_FOLDED
+        blow = 0.0 if is_folded else skittle.mass * max(contact.approach_speed, 0.0)
+        contact.most_impulse = blow + _STRENGTH * weight
+        skittle.is_folded |= is_folded

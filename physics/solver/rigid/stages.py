@@ -31,8 +31,10 @@ _IMPACT_ROUNDS = 4  # of looking again for contacts, after an impact has changed
 _IMPACT_SWEEPS, _IMPACT_TOLERANCE = 100, 1e-3  # m/s
 _FORCE_SWEEPS, _FORCE_TOLERANCE = 30, 1e-6  # m/s
 _RECOVERY_SWEEPS, _RECOVERY_TOLERANCE = 8, 1e-3  # m/s
+_LAST_SWEEPS = 30  # over the static contacts alone, when all together do not converge
 _SLOP = 0.001  # m of overlap that is left alone
 _RECOVERY_SHARE = 0.2  # of the rest, undone in a substep
+_MOST_SINKING = 0.005  # m of a loose body into a mesh, beyond which it is undone at once
 _MOST_RECOVERY_SPEED = 0.3  # m/s
 
 
@@ -40,22 +42,23 @@ _MOST_RECOVERY_SPEED = 0.3  # m/s
 def sweep(state: State, sweeps: int, tolerance: float, step: float, with_hitches: bool) -> None:
     """Gauss-Seidel iteration, to and fro so that no side is always first.
 
-    The fixed world has the last word: a light body that a heavy one crushes is not forced through.
+    The static world has the last word, so that a body that is crushed is not forced through it.
     """
     tick, bodies, wheels = state.tick[0], state.bodies, state.wheel_speeds
     constraints = state.constraints[: tick.constraint_count]
-    for iteration in range(sweeps):
-        change = 0.0
-        for row in state.members[: tick.wheeled_count if with_hitches else 0]:
+    for iteration in range(sweeps + _LAST_SWEEPS):
+        change, is_last = 0.0, iteration >= sweeps
+        for row in state.members[: tick.wheeled_count if with_hitches and not is_last else 0]:
             coupling = state.groups[row].coupling
             if coupling.tractor:
                 change = max(
                     change, solve_hitch(coupling, bodies[row], bodies[coupling.tractor], step)
                 )
-        for is_pair in (True, False):
+        for is_static in (False, True):
             for index in range(len(constraints)):
                 constraint = constraints[len(constraints) - 1 - index if iteration % 2 else index]
-                if constraint.is_pair == is_pair:
+                is_on_static = bodies[constraint.two.body].kind < BodyKind.KINEMATIC
+                if is_on_static == is_static and (is_static or not is_last):
                     change = max(change, solve_constraint(constraint, bodies, wheels))
         if not change > tolerance:
             return
@@ -197,6 +200,8 @@ def recover_overlaps(state: State, step: float) -> None:
     for contact in contacts:
         depth = -contact.gap - _SLOP
         speed = min(_RECOVERY_SHARE * depth / step, _MOST_RECOVERY_SPEED)
+        if bodies[contact.one.body].kind == BodyKind.DYNAMIC and contact.two.body == 0:
+            speed = max(speed, (depth - _MOST_SINKING) / step)  # a fast spin digs a prop in
         row, contact.friction = contact.normal, 0.0
         row.target = speed if depth > 0.0 else depth / step
         if contact.kind != ConstraintKind.CONTACT:

@@ -1,5 +1,7 @@
 """The wheels' freedoms in the rigid solve: their copies, and the stops at the ends of travel."""
 
+import math
+
 from physics.numerics import ZERO, kernel, to_world
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import Constraint, ConstraintKind, End, PartKind
@@ -49,11 +51,13 @@ def set_stop(stop: Constraint, way: float, room: float, state: State, step: floa
     """`way` is 1 for the stop that pushes the wheel up, and `room` the metres left before it."""
     row = stop.normal
     stop.kind, stop.is_pair, stop.gap, stop.friction = ConstraintKind.TRAVEL_STOP, False, room, 0.0
+    stop.two.body = 0
     set_side(
         row.one, state.bodies[stop.one.body], state.wheel_speeds[stop.one.speeds], ZERO, ZERO, way
     )
     set_side(row.two, state.bodies[0], state.wheel_speeds[0], ZERO, ZERO, 0.0)
     row.mobility, row.target = coupling(row, row), -max(room, 0.0) / step
+    stop.most_impulse = math.inf
     row.drift = row.softness = row.impulse = stop.tangent.impulse = stop.bitangent.impulse = 0.0
 
 

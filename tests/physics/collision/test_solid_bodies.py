@@ -10,7 +10,7 @@ from game.formats.mesh import merged, turned
 from physics.collision.hulls import hulls_of
 from physics.collision.shapes import Shape, box_shape
 from tests.physics.collision.test_solid_wheels import coasting
-from tests.physics.crashes import energies_of
+from tests.physics.crashes import add_free, energies_of
 from tests.support import G, add_profile, flat_world, rotation_about, run, spec, speed_of
 
 
@@ -138,3 +138,23 @@ def test_long_train_pulled_straight_stays_straight(count):
     worst = run(world, 8, lambda: [(abs(each.angle), each.gap) for each in hitches]).max((0, 1))
     assert (worst < (0.01, 0.005)).all()
     assert rig[-1].speed == pytest.approx(rig[0].speed, rel=0.01)
+
+
+@pytest.mark.parametrize("is_car", [False, True], ids=["crate", "car"])
+def test_press_does_not_push_a_body_through_a_mesh(is_car):
+    world = flat_world()
+    press = world.add_box((8, 8, 1), (0, 0, 2.5), kinematic=True)
+    body = coasting(world) if is_car else world.add_box((1, 1, 1), (0, 0, 0.5), 40)
+    start = body.position[2]
+    for speed in (-1, 1, 0):
+        press.velocity = (0, 0, speed)
+        run(world, 1.7)
+    assert body.position[2] == pytest.approx(start, abs=0.01)
+
+
+@pytest.mark.parametrize("wheel_rate", [60, 240])
+def test_log_that_rolls_fast_stays_above_the_ground(wheel_rate):
+    world = flat_world(wheel_rate=wheel_rate)
+    log = add_free(world, "log", (0, 0), np.random.default_rng(0))
+    log.velocity, log.angular_velocity = 25 * log.rotation[:, 0], 250 * log.rotation[:, 1]
+    assert run(world, 3, lambda: log.position[2]).min() > 0.05
