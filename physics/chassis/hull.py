@@ -46,7 +46,8 @@ def vehicle_shape(
     shape = checked_shape(np.array(vertices) - centre, triangles)[0]
     if not body.deck:
         return shape
-    chassis, cab = np.r_[:6, count - 1], np.r_[4:count]
+    first_of_cab = 4 if front >= step[0] else 5  # the front axle, unless that is under the deck
+    chassis, cab = np.r_[:6, count - 1], np.r_[first_of_cab:count]
     return Shape(
         shape.vertices, shape.triangles, tuple(np.r_[p, p + count] for p in (chassis, cab))
     )

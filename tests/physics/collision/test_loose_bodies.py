@@ -60,9 +60,10 @@ def test_a_platform_that_was_out_of_reach_catches_a_crate_where_it_now_is():
 
 @pytest.mark.parametrize("heading", np.linspace(0, 3, 7))
 @pytest.mark.parametrize("name", ["coupe", "truck"])
-def test_a_car_put_down_astride_a_wall_stays_above_the_ground(name, heading):
+def test_a_car_set_astride_a_wall_stays_above_the_ground(name, heading):
     world = flat_world()
     wall = [(-0.5, y, z) for y, z in ((-20, 0), (20, 0), (20, 8), (-20, 8))]
     world.add_mesh(wall, QUAD)
-    car = add_car(world, name=name, heading=heading)
+    car = add_car(world, name=name, position=(30, 0, 0), heading=heading)
+    car.position = (0, 0, car.position[2])
     assert run(world, 1.5, lambda: car.position[2]).min() > 0.15
