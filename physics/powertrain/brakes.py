@@ -84,16 +84,16 @@ def control_abs(brake: Brake, tyre: Tyre, pedal: float, abs_on: bool, step: floa
 def paired_limit(brake: Brake, partner: BrakeState, is_paired: bool, step: float) -> float:
     """The ABS limit, once it heeds the opposite wheel's.
 
-    On split grip the yaw moment builds slowly enough for a driver to steer against it. A wheel that
-    does not steer keeps all its extra grip for holding the vehicle straight.
+    On split grip the yaw moment builds slowly enough for a driver to steer against it.
     """
     params, state = brake.params, brake.state
     is_split = is_paired & (partner.abs_friction < _SPLIT * state.abs_friction)
     state.split_time = where(is_split, state.split_time + step, 0.0)
     built = min(state.split_time / max(params.split_time, 1e-9), 1.0)
-    share = where(is_split, where(params.is_steered, params.split_share * built, 0.0), 1.0)
+    share = where(is_split & params.is_steered, params.split_share * built, 1.0)
     share = where(is_paired & params.select_low, 0.0, share)
-    return state.abs_limit - (1.0 - share) * max(state.abs_limit - partner.abs_limit, 0.0)
+    lowest = min(state.abs_limit, partner.abs_limit)
+    return where(share < 1.0, lowest + share * (state.abs_limit - lowest), state.abs_limit)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from physics.chassis.aero import AIR_DENSITY
 from physics.chassis.rigid_body import STANDARD_GRAVITY
-from physics.numerics import Packs, kernel, lerp
+from physics.numerics import Packs, clamp, kernel, lerp
 from physics.powertrain.engine import full_torque, pedal_torque
 from physics.powertrain.records import Drive, DriverInputs, Powertrain, PowertrainParams
 from physics.powertrain.settings import EngineKind, EngineSettings, GearboxKind
@@ -15,6 +15,7 @@ _DOWNSHIFT_MARGIN = 0.8  # a lower gear is taken only this far under its own ups
 _MOST_INTO_FIRST = 0.55  # of the redline: first is too fierce to be taken at speed
 _LEAST_REVS = 1.3  # in idle speeds: the least that a gear is taken at
 _MOST_SLIP = 0.15  # of the wheels' spin, that counts toward an upshift
+_LANDING_TIME = 0.5  # s, at most, in which the tyres take up their speed again after a jump
 _PEDAL_MEMORY = 5.0  # s in which full throttle is forgotten
 _LOAD_SMOOTHING = 0.3  # s, the time constant of the road load
 _IMPACT = 30.0  # m/s2: a jump in speed, which says nothing of the road
@@ -55,8 +56,8 @@ def estimate_road_load(
         radius += share * tyre.rolling_radius
         if tyre.state.contact.touching:
             road_spin, grounded = road_spin + share * rolling_spin, grounded + share
-    state.is_airborne = grounded == 0.0
-    road_spin = wheel_spin if state.is_airborne else road_spin / grounded
+    road_spin = road_spin / grounded if grounded else wheel_spin
+    state.hold_time = clamp(state.hold_time + (-step if grounded else step), 0.0, _LANDING_TIME)
     load = state.clutch_torque * state.ratio
     acceleration = (road_spin - state.road_spin) / step  # rad/s2
     if abs(acceleration) * radius < _IMPACT:
@@ -95,7 +96,7 @@ def automatic_gear(
 ) -> int:
     """It holds its gear off the throttle, in a hard corner, a burnout, a slide or a jump."""
     params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine
-    if state.is_airborne:
+    if state.hold_time > 0.0:
         return state.gear
     gear, limit = state.gear, upshift_speed(engine, state.peak_throttle)
     side_force, is_sliding = 0.0, False

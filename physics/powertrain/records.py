@@ -54,7 +54,7 @@ class PowertrainState:
 
     wheel_spin: float  # rad/s, the driven wheels' mean
     road_spin: float  # rad/s that they would have if they did not slip
-    is_airborne: bool  # no driven wheel touches the ground
+    hold_time: float  # s for which the automatic keeps its gear, in and after a jump
     gear: int  # -1 is reverse, 0 neutral
     ratio: float  # engine turns per wheel turn; negative in reverse
     since_shift: float  # s

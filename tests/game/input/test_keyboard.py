@@ -146,3 +146,11 @@ def test_a_script_gets_exactly_what_it_asks_for_and_its_brake_never_reverses(ses
 def test_the_key_under_escape_on_a_european_mac_is_the_console_key(monkeypatch, system, name):
     monkeypatch.setattr(sys, "platform", system)
     assert binding_name("<") == name
+
+
+def test_the_brake_does_not_reverse_in_a_sideways_slide(session, keys):
+    session.console.execute("goto ice 0")
+    session.car.velocity = 3 * session.car.rotation[:, 1]
+    keys.press("s")
+    play(session, 0.6)
+    assert (session.car.controls.selector, session.car.controls.brake) == ("D", 1)

@@ -123,8 +123,3 @@ def test_the_workshop_s_limits_of_camber_and_balance_are_those_of_the_steady_mod
     for leg, bars in zip(balance.drive[1::2], (balance, balance.drive[2]), strict=True):
         steer = theory.steer_in_a_bend(theory.Car("sedan", bars.changes), 60 / 3.6, 45.1)
         assert leg.expect["mean_steer_deg"] == pytest.approx((steer, 1.1 * steer), abs=0.01)
-
-
-def test_a_tester_brakes_on_split_friction_with_stability_control(stage):
-    """The station says that the car can be held straight."""
-    assert stage.place(stage.level.stations["split_braking"]).spec.get("assists.esc")

@@ -61,7 +61,9 @@ def test_stability_control_catches_power_oversteer(on):
 @pytest.mark.parametrize("on", [False, True])
 def test_stability_control_keeps_a_stop_on_split_grip_straight(on):
     world = split_world("asphalt", "ice")
-    car = add_car(world, {"assists.esc": on}, speed=27.8)
+    car = add_car(
+        world, {"assists.esc": on, "brakes.split_share": 1, "brakes.split_time": 0}, speed=27.8
+    )
     car.controls.brake = 1
     most = np.abs(run(world, 2.5, lambda: body_slip(car))).max()
     assert most < 6 if on else most > 30

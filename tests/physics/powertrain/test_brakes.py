@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.drives import NO_LOSSES, acceleration, rolling_mass, split_world, start, steer
-from tests.support import G, add_car, run, run_until, speed_of
+from tests.support import G, add_car, flat_world, run, run_until, speed_of
 
 
 def brake_torques(car):

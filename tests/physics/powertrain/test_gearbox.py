@@ -197,4 +197,5 @@ def test_automatic_lands_in_the_gear_that_it_jumped_in(name):
     car.controls.throttle = 1
     run(world, 4)
     gear, car.velocity = car.gear, car.velocity + np.array([0, 0, 6])
-    assert set(run(world, 1.1, lambda: car.gear)) == {gear}
+    assert set(run(world, 1.4, lambda: car.gear)) == {gear}
+    assert any(wheel.grounded for wheel in car.wheels)

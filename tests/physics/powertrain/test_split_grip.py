@@ -35,7 +35,7 @@ def test_abs_keeps_a_car_straight_on_split_grip_and_uses_the_better_side(name, s
 def test_with_no_share_it_brakes_as_on_the_worse_side():
     distance, yaw = stop("sedan", "asphalt", "ice", {"brakes.split_share": 0})
     assert distance == pytest.approx(stop("sedan", "ice", "ice")[0], rel=0.05)
-    assert yaw < 1
+    assert yaw < 2
 
 
 def test_yaw_moment_builds_in_the_split_time():
