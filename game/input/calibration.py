@@ -8,6 +8,7 @@ from typing import Any
 
 from game.console import syntax, values
 from game.input.devices import Device
+from game.input.force_feedback import wheel_identity
 from game.input.motor_check import MotorCheck
 from game.input.wheel import PEDALS, WheelSettings, axis_reading, wheel_buttons
 from physics.settings import SettingError
@@ -96,8 +97,10 @@ class Calibration:
             raise SettingError("the wheel was unplugged, or the window lost focus.")
         check.update(reading, dt)
         if check.sign:
-            invert, name = check.sign * self._leftward < 0, self._steering[0]
-            self._set("feedback", invert=invert, checked_wheel=name, checked_sign=check.sign)
+            name, axis = self._steering
+            wheel = wheel_identity(self._devices[name], axis)
+            invert = check.sign * self._leftward < 0
+            self._set("feedback", invert=invert, checked_wheel=wheel, checked_sign=check.sign)
             self._end_step()
         else:
             self._motor_check = check

@@ -32,7 +32,7 @@ class Controllers:
         registry = console.registry
         self.devices = Devices(console.print, console.warn)
         self.rig = WheelRig(registry)
-        self.feedback = ForceFeedback(registry, self.rig.settings)
+        self.feedback = ForceFeedback(registry, self.rig.settings, self.devices.by_name)
         self.calibration: Calibration | None = None
         self._pad_settings = registry.declare("pad", PadSettings)
         self._rumble = Rumble()

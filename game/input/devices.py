@@ -44,6 +44,8 @@ class Device:
         self._warn = warn
         self._refused: set[str] = set()
         self._joystick = _opened(sdl2.SDL_JoystickOpen(index))
+        vendor = sdl2.SDL_JoystickGetVendor(self._joystick)
+        self.usb_id = f"{vendor:04x}:{sdl2.SDL_JoystickGetProduct(self._joystick):04x}"
         kind = sdl2.SDL_JoystickGetDeviceType(index)
         self._pad = None
         if sdl2.SDL_IsGameController(index) and kind != sdl2.SDL_JOYSTICK_TYPE_WHEEL:

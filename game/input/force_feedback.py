@@ -1,10 +1,13 @@
 """The force on a steering wheel, from the aligning moment of the steered tyres."""
 
 import math
+import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import physics
 from game.console import Live, Registry
+from game.input.devices import Device
 from game.input.wheel import WheelSettings
 from physics import STANDARD_GRAVITY
 from physics.numerics import clamp
@@ -30,9 +33,16 @@ class FeedbackSettings:
     )
 
 
+def wheel_identity(device: Device, axis: int) -> str:
+    """What a check holds for. Models can share a name, and each system has its own driver."""
+    return f"{device.name} ({device.usb_id}), axis {axis}, on {sys.platform}"
+
+
 class ForceFeedback:
-    def __init__(self, registry: Registry, wheel: Live[WheelSettings]) -> None:
-        self._wheel = wheel
+    def __init__(
+        self, registry: Registry, wheel: Live[WheelSettings], devices: Mapping[str, Device]
+    ) -> None:
+        self._wheel, self._devices = wheel, devices
         self.settings = registry.declare("feedback", FeedbackSettings)
         self.force = 0.0  # share of the motor's strength, positive left
         self.clipping = 0.0  # share of recent time in which the cap hid detail
@@ -43,9 +53,11 @@ class ForceFeedback:
     def is_checked(self) -> bool:
         """Whether what calibration found shows that the force now acts the right way round."""
         settings, wheel = self.settings.value, self._wheel.value
+        device = self._devices.get(wheel.device)
+        if device is None or settings.checked_wheel != wheel_identity(device, wheel.axis):
+            return False
         leftward = settings.checked_sign * (wheel.left - wheel.centre)
-        is_right_way = leftward < 0 if settings.invert else leftward > 0
-        return is_right_way and settings.checked_wheel == wheel.device
+        return leftward < 0 if settings.invert else leftward > 0
 
     def release(self) -> None:
         self.force = self._faded_in = 0.0

@@ -13,12 +13,13 @@ FRAME = 1 / 60
 
 
 class VirtualDevice:
-    def __init__(self, name, kind, resting):
+    def __init__(self, name, kind, resting, product):
         self.rumbles = []
         self._description = description = sdl2.SDL_VirtualJoystickDesc()
         description.version = 1
         description.type = kind
         description.name = name.encode()
+        description.vendor_id, description.product_id = 0x1209, product
         description.naxes, description.nbuttons, description.nhats = len(resting), 15, 1
         description.Rumble = dict(description._fields_)["Rumble"](self._rumble)
         self._resting = resting
@@ -74,8 +75,8 @@ class Desk:
             self.session.clock.advance(FRAME)
             self.controllers.write(self.has_focus, FRAME)
 
-    def plug(self, name, resting, kind=sdl2.SDL_JOYSTICK_TYPE_WHEEL):
-        self.plugged.append(VirtualDevice(name, kind, resting))
+    def plug(self, name, resting, kind=sdl2.SDL_JOYSTICK_TYPE_WHEEL, product=1):
+        self.plugged.append(VirtualDevice(name, kind, resting, product))
         self.play()
         return self.plugged[-1]
 

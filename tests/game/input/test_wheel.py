@@ -1,5 +1,6 @@
 import math
 import random
+import sys
 import tomllib
 from types import SimpleNamespace
 
@@ -241,7 +242,8 @@ def test_calibration_makes_any_motor_pull_any_axis_back_to_centre(motor, desk, s
     assert force_at_the_limit(desk, motor, wheel) * sign == pytest.approx(-0.8, abs=1e-3)
     assert not warnings(desk)
     saved = tomllib.loads(desk.saved.path.read_text())["variables"]["feedback"]
-    assert (saved["checked_wheel"], saved["checked_sign"]) == ("Test wheel", sign)
+    assert saved["checked_wheel"] == f"Test wheel (1209:0001), axis 0, on {sys.platform}"
+    assert saved["checked_sign"] == sign
 
 
 @pytest.mark.parametrize(
@@ -280,6 +282,23 @@ def test_a_force_whose_direction_is_in_doubt_stays_under_a_fifth(desk, motor, ri
     desk.run("calibrate force")
     check_force(desk, motor, rig.wheel)
     assert force_at_the_limit(desk, motor, rig.wheel) * motor.sign == pytest.approx(-1)
+
+
+@pytest.mark.parametrize(
+    ("product", "axis", "is_checked"),
+    [(1, 0, True), (2, 0, False), (1, 1, False)],
+    ids=["the same wheel", "another model of the same name", "another axis"],
+)
+def test_a_check_holds_only_for_the_model_and_axis_that_it_was_made_on(
+    desk, motor, rig, product, axis, is_checked
+):
+    rig.wheel.unplug()
+    desk.play()
+    wheel = desk.plug("Test wheel", [0, 0], product=product)
+    desk.run(f"wheel.axis {axis}")
+    wheel.move(1, 0.1)
+    assert abs(force_at_the_limit(desk, motor, wheel)) > 0.1
+    assert (max(map(abs, motor.levels)) > 0.2) == is_checked
 
 
 def test_a_wheel_that_is_held_gets_no_more_than_a_fifth_and_stays_unchecked(desk, motor, rig):
