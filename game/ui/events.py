@@ -110,6 +110,8 @@ class WindowEvents(DirectObject):
             self._notches += _SCROLL[name]
         elif name in _MODIFIERS:
             (self._modifiers.add if is_down else self._modifiers.discard)(name)
+            if not is_down:
+                self._typed.append(_release_keys)
             self._typed.append(partial(io.add_key_event, _MODIFIERS[name], is_down))
         elif key := _EDITING_KEYS.get(name) or _SHORTCUTS.get(name):
             is_shortcut = self.is_typing and self._is_commanding
@@ -172,6 +174,14 @@ class WindowEvents(DirectObject):
             self._level_keys.clear()
             self._muted = None
             imgui.get_io().clear_input_keys()
+
+
+def _release_keys() -> None:
+    """ImGui gives a key's press and its release a frame each. A modifier that is let go after this
+    therefore still counts for a key that was pressed in the same frame.
+    """
+    for key in (*_EDITING_KEYS.values(), *_SHORTCUTS.values()):
+        imgui.get_io().add_key_event(key, False)
 
 
 def _tap(button: str, key: imgui.Key) -> None:

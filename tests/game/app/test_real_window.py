@@ -243,6 +243,18 @@ def test_copy_and_paste_work_with_other_programs(game, display):
     assert game.line_starting("Pasted") == "Pasted Nürburgring"
 
 
+def test_a_paste_counts_though_ctrl_is_let_go_in_the_frame_in_which_v_is_pressed(game, display):
+    set_up(display, "xclip", "-selection", "clipboard", text=b"quickly")
+    game.press("grave")
+    game.xdotool("type", "echo Pasted ")
+    game.xdotool("keydown", "ctrl")
+    game.let_pass(1)
+    game.process.send_signal(signal.SIGSTOP)
+    game.xdotool("keydown", "v", "keyup", "ctrl", "keyup", "v", "key", "Return")
+    game.process.send_signal(signal.SIGCONT)
+    assert game.line_starting("Pasted") == "Pasted quickly"
+
+
 @pytest.mark.parametrize(("dpi", "size"), [(120, "1600x900"), (192, "1920x1080")])
 def test_the_window_grows_with_the_scaling_as_far_as_there_is_room(base, display, yard, dpi, size):
     set_up(display, "xrdb", "-nocpp", text=f"Xft.dpi: {dpi}\n".encode())
