@@ -83,6 +83,7 @@ class Controllers:
 
     def write(self, has_focus: bool, dt: float) -> None:
         """Call it every frame, after the ticks."""
+        self._warn_of_the_limit()
         is_driving = has_focus and not self._clock.paused and not self.calibration
         if self._pad:
             strength = self._pad_settings.value.rumble * is_driving
@@ -129,9 +130,12 @@ class Controllers:
             if name not in self._known and not device.is_pad and not self.rig.uses(device):
                 self._console.print(f"To drive with {name}, choose Controls in the menu.")
         self._known = set(self.devices.by_name)
-        if self.is_force_unchecked and not self._was_unchecked:
+
+    def _warn_of_the_limit(self) -> None:
+        is_unchecked = self.is_force_unchecked and not self.calibration
+        if is_unchecked and not self._was_unchecked:
             self._console.warn(UNCHECKED)
-        self._was_unchecked = self.is_force_unchecked
+        self._was_unchecked = is_unchecked
 
     def _list(self) -> str:
         rows = [
@@ -151,6 +155,8 @@ class Controllers:
             self.calibration = Calibration(self.devices.by_name)
         elif action == "force":
             self.calibration = Calibration.of_force(self.devices.by_name, self.rig.settings.value)
+            # Whoever asks doubts the last result, so it must not outlast a check that fails.
+            self._console.submit("feedback.checked_sign 0; save feedback.checked_sign")
         elif self.calibration is None:
             raise SettingError("no calibration is under way. Begin with 'calibrate'.")
         elif action == "next":

@@ -312,6 +312,20 @@ def test_a_wheel_that_is_held_gets_no_more_than_a_fifth_and_stays_unchecked(desk
     assert 0.1 < abs(force_at_the_limit(desk, motor, rig.wheel)) < 0.2
 
 
+@pytest.mark.parametrize("ending", ["skip", "cancel"])
+def test_a_second_check_that_fails_does_not_leave_the_first_in_force(desk, motor, rig, ending):
+    """A driver checks again because the wheel has begun to pull the wrong way."""
+    motor.sign, motor.friction = -motor.sign, 100
+    desk.run("calibrate force")
+    check_force(desk, motor, rig.wheel)
+    desk.run(f"calibrate {ending}")
+    assert 0.1 < abs(force_at_the_limit(desk, motor, rig.wheel)) < 0.2
+    failure, limit = warnings(desk)
+    assert "did not turn" in failure
+    assert "calibrate force" in limit
+    assert "checked_sign" not in desk.saved.path.read_text()
+
+
 def test_a_hand_that_turns_the_wheel_is_not_taken_for_the_motor(desk, motor, rig):
     desk.run("feedback.checked_sign 0; calibrate force; calibrate next")
     for place in (0.05, 0.1):
