@@ -71,7 +71,7 @@ def _controllers() -> Iterator[Row]:
             yield "sdl", ".".join(map(str, sdl2.dll.version_tuple))
         devices.poll()
         for name, device in devices.by_name.items():
-            motor = ", force feedback" if device.has_motor else ""
+            motor = ", force feedback" if not device.is_pad and device.has_motor else ""
             yield "controller", f"{name} ({device.kind}, {len(device.axes())} axes{motor})"
         if not devices.by_name:
             yield "controller", "none"

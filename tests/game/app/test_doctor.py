@@ -16,6 +16,7 @@ sdl2.SDL_JoystickAttachVirtual(sdl2.SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0)
 def name_the_speakers(name, *_):
     name._obj.value = b"Speakers"
 sdl2.SDL_GetDefaultAudioInfo = name_the_speakers
+sdl2.SDL_JoystickIsHaptic = lambda _: 1  # as a pad that can only rumble is, on Linux
 raise SystemExit(cli.main(["doctor"]))
 """
 
@@ -35,6 +36,7 @@ def test_it_names_the_versions_renderer_controllers_sound_device_and_folders(
     assert report["numba"] == metadata.version("numba")
     assert report["renderer"].startswith(renderer_name(base))
     assert ("controller", "Virtual Controller (gamepad, 6 axes)") in rows
+    assert not [text for _, text in rows if text.startswith("Virtual Controller refused")]
     assert report["sound"] == "Speakers"
     assert report["settings"] == str(config_folder)
     assert report["cache"] == f"{tmp_path / 'skidpad'} (the next start compiles)"
