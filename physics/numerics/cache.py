@@ -74,13 +74,14 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if file is None or compiled.library.has_dynamic_globals:
             return
         pickled = serialize.dumps(compiled._reduce())
-        # Written in place, so that a kill leaves no stray file: a torn one fails its checksum.
+        partial = file.with_suffix(f".{os.getpid()}.partial")
         with contextlib.suppress(OSError):  # a full disk costs only the next start's time
             try:
-                file.write_bytes(hashlib.sha256(pickled).digest() + pickled)
-            except BaseException:
-                file.unlink(missing_ok=True)
-                raise
+                partial.write_bytes(hashlib.sha256(pickled).digest() + pickled)
+                partial.replace(file)
+            finally:  # also a killed process's; a running one's would only repeat this file
+                for unfinished in file.parent.glob(f"{file.stem}.*.partial"):
+                    unfinished.unlink(missing_ok=True)
 
     def _file(self, signature: Any, codegen: Any) -> Path | None:
         name = digest(*map(type_name, signature), repr(codegen.magic_tuple()))

@@ -18,6 +18,11 @@ def double(value):
 if __name__ == "__main__":
     print(is_compiled(), double(21), sum(double.stats.cache_hits.values()))
 """
+DIE_SAVING = """
+import os, pathlib, runpy, sys
+pathlib.Path.write_bytes = lambda path, _: (path.touch(), os._exit(9))
+runpy.run_path(sys.argv[1], run_name="__main__")
+"""
 
 
 def run_program(tmp_path, **environment):
@@ -73,6 +78,17 @@ def test_damaged_file_is_compiled_again_and_replaced(tmp_path):
         file.write_bytes(damaged)
         assert run_program(tmp_path, **home) == ["42", "0"]
     assert run_program(tmp_path, **home) == ["42", "1"]
+
+
+def test_a_kill_while_saving_leaves_no_kernel_that_passes_for_compiled_and_no_litter(tmp_path):
+    home = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_DISABLE_JIT": "0"}
+    program = tmp_path / "program.py"
+    program.write_text(PROGRAM)
+    killed = subprocess.run([sys.executable, "-c", DIE_SAVING, program], env=os.environ | home)
+    assert killed.returncode == 9
+    assert not list(tmp_path.rglob("*.nbc"))
+    assert run_program(tmp_path, **home) == ["42", "0"]
+    assert [file.suffix for file in tmp_path.glob("cache/skidpad/*/*")] == [".nbc"]
 
 
 def test_kernel_follows_each_kind_of_change_in_a_module_that_it_calls_through(tmp_path):
