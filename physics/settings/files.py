@@ -132,6 +132,8 @@ def write_atomically(path: Path, content: str | bytes, make_folder: bool = False
     try:
         if make_folder:
             path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not (path.is_file() or path.is_dir()):  # such as the null device
+            raise SettingError(f"{path}: cannot be written: give the name of an ordinary file.")
         remove_unfinished_writes(path)
         _replace(_target_of(path), content)
     except OSError as error:

@@ -37,6 +37,16 @@ def test_a_link_stays_and_its_target_gets_the_text(tmp_path, target_exists):
 
 
 @on_posix
+def test_a_link_to_a_device_or_a_pipe_never_replaces_it(tmp_path):
+    link, pipe = tmp_path / "history.toml", tmp_path / "pipe"
+    os.mkfifo(pipe)
+    link.symlink_to(pipe)
+    with pytest.raises(SettingError, match=r"history\.toml: cannot be written: .* ordinary file"):
+        write_atomically(link, "new")
+    assert pipe.is_fifo()
+
+
+@on_posix
 def test_a_private_file_stays_private(tmp_path):
     path = tmp_path / "settings.toml"
     path.touch(0o600)
