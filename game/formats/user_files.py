@@ -33,7 +33,9 @@ def read_or_set_aside(
     except SettingError as error:
         if isinstance(table.get("version"), int) and table["version"] > version:
             raise
-        warn(f"{error} The file is set aside as {_set_aside(path).name}, and defaults are used.")
+        aside = _set_aside(path)
+        name = aside.name if aside.parent == path.parent else aside
+        warn(f"{error} The file is set aside as {name}, and defaults are used.")
         return {}
     return table
 
@@ -67,7 +69,8 @@ def _check_shape(table: Table, shape: Mapping[str, type], path: Path) -> None:
 
 
 def _set_aside(path: Path) -> Path:
-    path = path.resolve()  # a link stays, for the next save to write through
+    if path.is_symlink() and path.is_file():  # a folder or a device is not ours to move
+        path = path.resolve()  # the link stays, for the next save to write through
     names = (path.with_name(f"{path.stem}.damaged-{n}{path.suffix}") for n in itertools.count(1))
     try:
         return path.rename(next(name for name in names if not name.exists()))

@@ -1,3 +1,4 @@
+import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,6 +66,22 @@ def test_a_damaged_file_is_set_aside_with_a_message(tmp_path, damage):
         aside = tmp_path / f"settings.damaged-{number}.toml"
         assert f"set aside as {aside.name}" in start(tmp_path).printed()
         assert aside.read_bytes() == damage
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows restricts links")
+def test_behind_a_link_a_damaged_file_is_set_aside_but_a_folder_is_left_alone(tmp_path):
+    link, dotfiles = tmp_path / "settings.toml", tmp_path.resolve() / "dotfiles"
+    dotfiles.mkdir()
+    link.symlink_to(dotfiles)
+    assert "set aside as settings.damaged-1.toml" in start(tmp_path).printed()
+    assert dotfiles.is_dir()
+
+    (dotfiles / "mine.toml").write_text("[variables\n")
+    link.symlink_to(dotfiles / "mine.toml")
+    game = start(tmp_path)
+    assert f"set aside as {dotfiles / 'mine.damaged-1.toml'}" in game.printed()
+    game.run("camera.lag 1; save")
+    assert "lag" in (dotfiles / "mine.toml").read_text()
 
 
 def test_one_bad_value_is_named_and_kept_and_the_rest_applies(tmp_path):
