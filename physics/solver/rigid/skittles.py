@@ -2,7 +2,7 @@
 
 A real one folds. A rigid one would jam between the vehicle and the ground, and lift the vehicle. So
 its friction does not grow with the squeeze, a tyre does not climb it, and a body that comes down on
-it sinks into it.
+a hollow one sinks into it.
 """
 
 from physics.chassis.rigid_body import STANDARD_GRAVITY, BodyKind, BodyState
@@ -14,6 +14,7 @@ _LIGHT = 0.01  # of the vehicle's mass
 _BULKY = 0.14  # m, in its thinnest direction
 _MOVING = 0.5  # m/s of the vehicle
 _FROM_ABOVE = 0.3  # cosine to gravity
+_HOLLOW = 150.0  # kg/m3 of the box round it
 _STRENGTH = 20.0  # of its weight, which it bears at a contact before it folds
 _FOLDED = 0.02  # m of overlap, from which it stays a skittle until it is free
 _UNDERFOOT = 0.7  # cosine to the vehicle's up, above which a prop bears a tyre
@@ -48,7 +49,8 @@ def is_skittle(row: int, state: State) -> bool:
 def let_yield(contact: Constraint, skittle: BodyState, downward: float, step: float) -> None:
     """`downward` is the cosine to gravity of the push on it, if that is a vehicle's body's."""
     contact.most_friction = weight = skittle.mass * STANDARD_GRAVITY * step
-    if downward > _FROM_ABOVE:
+    half = skittle.box_half
+    if downward > _FROM_ABOVE and skittle.mass < _HOLLOW * 8.0 * half.x * half.y * half.z:
         is_folded = contact.gap < -_FOLDED
         blow = 0.0 if is_folded else skittle.mass * max(contact.approach_speed, 0.0)
         contact.most_impulse = blow + _STRENGTH * weight

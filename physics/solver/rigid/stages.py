@@ -4,6 +4,8 @@ Impacts are resolved first, by themselves, so that the tyres look for the ground
 the wheels can really take, and so that no impact's impulse is carried into the next substep.
 """
 
+import math
+
 from physics.chassis.hitch import solve_hitch
 from physics.chassis.rigid_body import BodyKind, update_mobility
 from physics.chassis.skid import is_on_stand
@@ -204,7 +206,7 @@ def recover_overlaps(state: State, step: float) -> None:
             speed = max(speed, (depth - _MOST_SINKING) / step)  # a fast spin digs a prop in
         row, contact.friction = contact.normal, 0.0
         row.target = speed if depth > 0.0 else depth / step
-        if contact.kind != ConstraintKind.CONTACT:
+        if contact.kind != ConstraintKind.CONTACT or contact.most_impulse < math.inf:
             row.target = -1e9
         row.drift = row.impulse = contact.tangent.impulse = contact.bitangent.impulse = 0.0
     sweep(state, _RECOVERY_SWEEPS, _RECOVERY_TOLERANCE, step, False)

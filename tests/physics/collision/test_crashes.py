@@ -11,8 +11,17 @@ def test_random_collisions_lose_energy_bury_no_hub_and_come_to_rest(first):
 
 @pytest.mark.parametrize(
     "seed",
-    [519, 547, 583, 1975, 2163, 3710, 30345],
-    ids=["roof's edge", "pinch", "tilt on a log", "needle triangle", "rocking", "stand up", "cone"],
+    [519, 547, 583, 756, 1975, 2163, 3710, 30345],
+    ids=[
+        "roof's edge",
+        "pinch",
+        "tilt",
+        "on a log",
+        "needle triangle",
+        "rocking",
+        "stand up",
+        "cone",
+    ],
 )
 def test_rare_collisions(seed):
     assert not crash(seed).faults
