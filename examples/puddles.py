@@ -29,6 +29,7 @@ def stop(has_puddles: bool) -> tuple[float, float]:
     """Metres to a halt from 20 m/s along the first puddle's edge, and degrees turned left."""
     world = build_world(has_puddles)
     car = world.add_vehicle(physics.load_vehicle("sedan"), position=(35, 0, 0), speed=20.0)
+    car.update({"brakes.split_share": 1, "brakes.split_time": 0})  # or ABS would hide the pull
     start = car.position
     car.controls.brake = 1.0
     while car.speed > 0.05:

@@ -81,16 +81,14 @@ def control_abs(brake: Brake, tyre: Tyre, pedal: float, abs_on: bool, step: floa
 
 
 @kernel
-def paired_limit(brake: Brake, partner: BrakeState, is_paired: bool, step: float) -> float:
+def paired_limit(brake: Brake, partner: BrakeState, is_paired: bool) -> float:
     """The ABS limit, once it heeds the opposite wheel's.
 
     On split grip the yaw moment builds slowly enough for a driver to steer against it.
     """
     params, state = brake.params, brake.state
-    is_split = is_paired & (partner.abs_friction < _SPLIT * state.abs_friction)
-    state.split_time = where(is_split, state.split_time + step, 0.0)
     built = min(state.split_time / max(params.split_time, 1e-9), 1.0)
-    share = where(is_split & params.is_steered, params.split_share * built, 1.0)
+    share = where((state.split_time > 0.0) & params.is_steered, params.split_share * built, 1.0)
     share = where(is_paired & params.select_low, 0.0, share)
     lowest = min(state.abs_limit, partner.abs_limit)
     return where(share < 1.0, lowest + share * (state.abs_limit - lowest), state.abs_limit)
@@ -109,11 +107,11 @@ def apply_brake(
     """Sets the torque that the brake can hold."""
     state, torque = brake.state, demanded_torque(brake, pedal)
     limit = state.abs_limit
-    if anywhere(state.abs_timer > 0.0):
-        is_paired = (state.abs_timer > 0.0) & (partner.abs_timer > 0.0) & has_partner
-        limit = paired_limit(brake, partner, is_paired, step)
-    else:
-        state.split_time = 0.0
+    is_paired = (state.abs_timer > 0.0) & (partner.abs_timer > 0.0) & has_partner
+    is_split = is_paired & (partner.abs_friction < _SPLIT * state.abs_friction)
+    state.split_time = where(is_split, state.split_time + step, 0.0)
+    if anywhere(is_paired):
+        limit = paired_limit(brake, partner, is_paired)
     state.abs_active = limit < torque
     torque = max(min(torque, limit) + min(state.stability_torque, 0.0), 0.0)
     spin.brake_torque = torque + handbrake * brake.params.handbrake_torque

@@ -184,6 +184,7 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
     for wheel in abreast(wheels):
         tune_carcass(wheel.tyre, gravity, step)
     solve_spins(group.powertrain, wheels, step)
+    momentum = ZERO  # N m s of the wheels' spin, in the body frame
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
         on_tyre = commit_friction(tyre, materials[contact.material], step) * step
@@ -193,11 +194,11 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
         )
         report_slip(tyre, beside(state.tyre_files, tyre.file_row), step)
         moment += total(wheel, contact_moment(tyre.state)) * step
-        momentum = total(
+        apply_impulse(body, impulse, moment - to_world(body.axes, spin_up))
+        momentum += total(
             wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.speed)
         )
-        moment += gyroscopic_impulse(body, to_world(body.axes, momentum), step)
-        apply_impulse(body, impulse, moment - to_world(body.axes, spin_up))
+    apply_impulse(body, ZERO, gyroscopic_impulse(body, to_world(body.axes, momentum), step))
     if may_be_anchored:
         break_anchors(wheels.tyre)
         relax_anchors(wheels.tyre, body.axes.up, gravity, step)

@@ -30,7 +30,7 @@ def split_world(left, right):
 @pytest.mark.parametrize(("left", "right", "pull"), [("ice", "asphalt", -1), ("asphalt", "ice", 1)])
 def test_braking_with_one_side_on_ice_pulls_towards_the_other(left, right, pull):
     world = split_world(left, right)
-    car = add_car(world, speed=15)
+    car = add_car(world, {"brakes.split_share": 1, "brakes.split_time": 0}, speed=15)
     world.step()
     assert names(car) == [left, right, left, right]
     car.controls.brake = 1

@@ -110,7 +110,9 @@ def test_roll_follows_from_springs_bars_and_the_roll_centre(bar, centre):
     springs = (spring_rate(car) + 2 * bar) * track**2
     tyres = weight / 4 / (0.05 * car.wheels[0].radius) * 1500 / 230 * track**2
     per_g = weight * ((height - centre) / springs + height / tyres)
-    expected = math.degrees(per_g / (1 - per_g))  # the leaning weight rolls it further
+    spinning = G * sum(wheel.inertia / wheel.rolling_radius for wheel in car.wheels)  # N m per g
+    gyroscopic = spinning * (1 / springs + 1 / tyres)
+    expected = math.degrees((per_g + gyroscopic) / (1 - per_g))  # the leaning weight rolls it more
     assert roll(car) / lateral_g(car) == pytest.approx(expected, rel=0.06)
 
 
