@@ -137,5 +137,5 @@ def _overlaps_in_plan(
     turn = np.abs(axes @ own_axes.T)
     by_theirs = np.abs(np.einsum("oij,poj->poi", axes, apart)) < halves + turn @ own
     by_own = np.abs(apart @ own_axes.T) < own + np.einsum("oi,oij->oj", halves, turn)
-    overlaps: NDArray[np.bool_] = (by_theirs & by_own).all(axis=2).any(axis=1)  # type: ignore[assignment]
+    overlaps: NDArray[np.bool_] = (by_theirs & by_own).all(axis=2).any(axis=1)
     return overlaps
