@@ -192,8 +192,12 @@ def governing_row(nearby: Nearby, tyre: Tread) -> tuple[int, float]:
 
 @kernel
 def pinches(candidate: Candidate, normal: Vec3, tyre: Tread) -> bool:
-    """Whether it presses against a contact with that normal in the world, as a rut's sides do."""
-    return dot(unit(stretched(candidate.normal, tyre)), normal) < _OPPOSED
+    """Whether it presses against a contact with that normal in the world, as a rut's sides do.
+
+    A square corner does too, in stretched space, when the wheel leans across it.
+    """
+    is_opposed = dot(unit(stretched(candidate.normal, tyre)), normal) < _OPPOSED
+    return is_opposed | (dot(candidate.normal, unit(shrunk(normal, tyre))) < _OPPOSED)
 
 
 @kernel
@@ -244,7 +248,7 @@ def further_shift(nearby: Nearby, deepest: Candidate, tyre: Tread) -> tuple[Vec3
         if anywhere(intrudes):
             # A face that pinches the tyre gets a spring of its own in the rigid solver.
             intrudes &= is_not(pinches(other, unit(stretched(deepest.normal, tyre)), tyre))
-            load = intrusion / max(1.0 - cosine * cosine, where(cosine < 0.0, 0.1, 1e-9))
+            load = intrusion / max(1.0 - cosine * cosine, 1e-9)
             shift = (other.normal - deepest.normal * cosine) * load
             share = load / max(load + max(deepest.depth - cosine * load, 0.0), 1e-30)
             is_worst = intrudes & (dot(shift, shift) > dot(further, further))

@@ -11,7 +11,7 @@ def test_random_collisions_lose_energy_bury_no_hub_and_come_to_rest(first):
 
 @pytest.mark.parametrize(
     "seed",
-    [519, 547, 583, 756, 1975, 2163, 3710, 30345],
+    [519, 547, 583, 756, 1975, 2163, 3710, 5741, 30345],
     ids=[
         "roof's edge",
         "pinch",
@@ -20,6 +20,7 @@ def test_random_collisions_lose_energy_bury_no_hub_and_come_to_rest(first):
         "needle triangle",
         "rocking",
         "stand up",
+        "corner",
         "cone",
     ],
 )
