@@ -47,6 +47,7 @@ def compile_all_kernels() -> list[Dispatcher]:
 
 def main() -> None:
     kernels = compile_all_kernels()
+    llvm.set_option("", "-non-global-value-max-name-size=100000")  # inlining makes long labels
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     machine = llvm.Target.from_triple(TRIPLE).create_target_machine(cpu="apple-m1", opt=3)
