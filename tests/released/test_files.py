@@ -1,6 +1,7 @@
 """The files of every release still open, and mean what they meant to that release."""
 
 import json
+import shlex
 import shutil
 
 import pytest
@@ -50,9 +51,17 @@ def test_a_released_file_means_what_it_did(release, run, kind):
     assert_kept(released, flat(run(READERS[kind])))
 
 
+def in_words(values):
+    """A command is quoted for the system's own shell."""
+    return {
+        name: tuple(shlex.split(value)) if name.endswith(".command") else value
+        for name, value in values.items()
+    }
+
+
 @pytest.mark.parametrize("name", REPORTS)
 def test_a_report_has_every_released_key_with_the_same_meaning(release, run, name):
     released = json.loads((release / "files" / name).read_text("utf-8"))
     present = run(lambda _: report(name))
     expected = flat(released) | CORRECTED.get((release.name, name), {})
-    assert_kept(expected, flat(present), 0.05 if name in SIMULATED else 1e-6)
+    assert_kept(in_words(expected), in_words(flat(present)), 0.05 if name in SIMULATED else 1e-6)
