@@ -94,6 +94,18 @@ def candidate_row(first: int, count: int, index: int) -> int:
 
 
 @kernel
+def crown_relief(tyre: Tread, from_plane: Vec3, from_edge: Vec3, further: float) -> float:
+    """The least by which every slice enters a triangle less than the middle one enters its plane.
+
+    The triangle's edge is `further` from the hub than its plane. Along the axle, the depth lies
+    under its own tangent and under the plane's depth, which falls; so under where those two cross.
+    """
+    plane_lean, edge_lean = abs(dot(from_plane, tyre.axle)), abs(dot(from_edge, tyre.axle))
+    crossing = min(further / max(edge_lean - plane_lean, 1e-9), last_slice(tyre))
+    return crossing * (crown_slope(tyre, 0.0) - plane_lean)
+
+
+@kernel
 def measure(
     candidate: Candidate, triangle: Triangle, tyre: Tread, shift: Vec3
 ) -> tuple[float, float, Vec3]:
@@ -115,8 +127,10 @@ def measure(
     if not everywhere(margin >= 0.0):
         offset = offset_from(edges, hub)
         distance = max(length(offset), 1e-12)
+        from_edge = offset * (1.0 / distance)
+        outer_depth -= crown_relief(tyre, normal, from_edge, distance - abs(height))
         height = where(margin >= 0.0, height, distance)
-        normal = where(margin >= 0.0, normal, offset * (1.0 / distance))
+        normal = where(margin >= 0.0, normal, from_edge)
     candidate.depth, candidate.margin, candidate.normal = tyre.radius - height, margin, normal
     candidate.slice = 0.0 * height
     is_outer = leans_past_ridge(normal, tyre) & (height > 0.0)
