@@ -8,7 +8,7 @@ from concurrent.futures import Future
 
 import physics
 
-MESSAGE = "Compiling the physics. This takes about a minute, and happens only once."
+MESSAGE = "Compiling the physics. This takes a minute or two, and happens only once."
 _GLANCE = 0.2  # s between showings
 _LOADING = 3.0  # s; a shorter wait is not told, as the kernels in use may all be cached
 
