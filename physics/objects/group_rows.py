@@ -13,7 +13,8 @@ from physics.solver.group_row import GroupRow
 from physics.solver.tables import Tables
 from physics.solver.wheel_row import WheelRow
 from physics.spec.fit import GroupFit
-from physics.spec.params import powertrain_params, wheel_params
+from physics.spec.params import wheel_params
+from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import GroupSettings
 from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.kinematics import hub_position

@@ -12,7 +12,6 @@ from physics.chassis.rigid_body import (
 )
 from physics.numerics import (
     ZERO,
-    Packs,
     abreast,
     anywhere,
     is_not,
@@ -22,16 +21,14 @@ from physics.numerics import (
     total,
 )
 from physics.numerics.packs.table import beside
-from physics.powertrain.driveline import solve_driveline
-from physics.powertrain.records import Powertrain
 from physics.solver.contacts import find_contacts
 from physics.solver.gathering import place_moving
 from physics.solver.group_row import GroupRow
 from physics.solver.look_ahead import look_ahead
 from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
+from physics.solver.spins import solve_spins
 from physics.solver.state import State, wheels_of
 from physics.solver.torques import set_torques
-from physics.solver.wheel_row import WheelRow
 from physics.suspension.corner import force_over_substep, integrate_travel, solve_corner
 from physics.suspension.impulses import (
     contact_force,
@@ -47,9 +44,7 @@ from physics.tyre.friction import (
     tune_carcass,
 )
 from physics.tyre.heat import age_tyre
-from physics.tyre.spin import solve_spin
 
-_MAX_DRIVELINE_ROUNDS = 12
 _STEP_PER_SWEEP = 0.009  # s; one sweep of a longer substep lags, which takes away damping
 
 
@@ -152,25 +147,6 @@ def measure_grips(body: BodyState, group: GroupRow, state: State, step: float) -
             state.ground.materials[contact.material].grip,
         )
         measure_grip(wheel.tyre, velocity, file, grip, step)
-
-
-@kernel
-def solve_spins(powertrain: Powertrain, wheels: Packs[WheelRow], step: float) -> None:
-    """The wheels and the driveline in turn, until they agree."""
-    tolerance = 1e9  # N m s
-    for one in wheels:
-        params = one.tyre.params
-        tolerance = min(tolerance, params.spin.convergence_threshold * params.inertia)
-    spins = wheels.tyre.state.spin
-    for spin in abreast(spins):
-        spin.next_speed = spin.speed + spin.change
-    for attempt in range(_MAX_DRIVELINE_ROUNDS + 1):
-        for wheel in abreast(wheels):
-            solve_spin(wheel.tyre, (wheel.drive.params.torque_share > 0.0) | (attempt == 0), step)
-        is_last = attempt == _MAX_DRIVELINE_ROUNDS or not powertrain.params.present
-        if is_last or solve_driveline(powertrain, wheels.drive, spins, tolerance / step, step):
-            break
-    powertrain.state.engine_speed = powertrain.state.next_engine_speed
 
 
 @kernel

@@ -29,7 +29,8 @@ from physics.settings import (
 )
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
-from physics.spec.params import WheelParams, powertrain_params, wheel_params
+from physics.spec.params import WheelParams, wheel_params
+from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
