@@ -7,11 +7,14 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from game.lab.results import Plot
+import numpy as np
+
+from game.lab.results import Contours, Curve, Plot
 from game.lab.tables import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
     from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which differ to colour-blind readers too.
@@ -58,7 +61,12 @@ def _figure(plots: Sequence[Plot], columns: int) -> Iterator["Figure"]:
 
 def _draw(axes: "Axes", plot: Plot) -> None:
     named = []
+    if plot.contours:
+        _fill(axes, plot.contours, plot.shade_label)
     for curve in plot.curves:
+        if curve.shade is not None:
+            _shade(axes, curve, plot.shade_label)
+            continue
         colour = PALETTE[curve.colour % len(PALETTE)]
         (line,) = axes.plot(curve.x, curve.y, curve.style, color=colour, lw=1.4, ms=3.5)
         named += [(line, printable(curve.label)[:40])] * bool(curve.label)
@@ -69,12 +77,33 @@ def _draw(axes: "Axes", plot: Plot) -> None:
         axes.locator_params(axis="x", nbins=6)
     if plot.is_map:
         axes.set_aspect("equal", "datalim")
-    axes.set_title(plot.title, loc="left", weight="bold")
+    axes.set_title(printable(plot.title), loc="left", weight="bold", parse_math=False)
     axes.set_xlabel(plot.x_label, parse_math=False)
-    axes.set_ylabel(plot.y_label)
+    axes.set_ylabel(plot.y_label, parse_math=False)
     axes.grid(color="#e4e4e4")
+    axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     if named:
         legend = axes.legend(*zip(*named, strict=True), fontsize=8, edgecolor="none")
         for text in legend.get_texts():
             text.set_parse_math(False)
+
+
+def _fill(axes: "Axes", contours: Contours, label: str) -> None:
+    values = np.ma.masked_invalid(contours.values)
+    _colour_bar(axes, axes.contourf(contours.x, contours.y, values, levels=10), label)
+
+
+def _shade(axes: "Axes", curve: Curve, label: str) -> None:
+    from matplotlib.collections import LineCollection
+
+    points = np.column_stack([curve.x, curve.y])
+    segments = list(np.stack([points[:-1], points[1:]], axis=1))
+    lines = LineCollection(segments, array=curve.shade, lw=2.5, capstyle="round", zorder=3)
+    axes.add_collection(lines)
+    axes.autoscale_view()
+    _colour_bar(axes, lines, label)
+
+
+def _colour_bar(axes: "Axes", shaded: "ScalarMappable", label: str) -> None:
+    axes.figure.colorbar(shaded, ax=axes).set_label(label, parse_math=False)

@@ -1,23 +1,49 @@
 """The ground that manoeuvres are driven on, as levels that the game can also draw."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from game.formats.mesh import Floats, Mesh, column, merged, polygon, sheet
-from game.level import Level, Place
+from game.level import Level, Place, load_level
 from game.level.level import Sun
 from game.level.parts import WHITE, Role, Surface, paint, painted_line
+from physics.settings import SettingError
 
 LENGTH = 30_000.0  # m along +X
 _MARGIN = 3000.0  # m behind the start, and to each side
+_SURROUNDINGS = 50.0  # m round a circuit, within which a level's surfaces are kept
 _LINE_WIDTH = 0.15  # m
 _CONE_COLOUR = (1.0, 0.35, 0.05)
 
 
 def course(surfaces: Iterable[Surface]) -> Level:
     return Level(Path("lab"), Place(), {}, Sun(), tuple(surfaces), (), ())
+
+
+def circuit_level(name_or_path: str | Path = "proving_ground") -> Level:
+    """A level's first circuit and its fixed surroundings. It pickles, and needs no file."""
+    level = load_level(name_or_path)
+    if not level.laps:
+        raise SettingError(
+            f"{level.path}: has no circuit. Add a [[circuit]], or give a centre line's CSV file."
+        )
+    points = level.laps[0].in_world(level.laps[0].points)
+    low, high = points.min(axis=0) - _SURROUNDINGS, points.max(axis=0) + _SURROUNDINGS
+
+    def is_near(plan: Floats) -> bool:
+        return bool((plan.max(axis=0) > low).all() and (plan.min(axis=0) < high).all())
+
+    return replace(
+        course(each for each in level.surfaces if is_near(each.mesh.vertices[:, :2])),
+        path=Path(level.path.name),
+        sun=level.sun,
+        lettering=tuple(each for each in level.lettering if is_near(np.array([each.position[:2]]))),
+        materials=replace(level.materials, materials=dict(level.materials.materials)),
+        laps=level.laps[:1],
+    )
 
 
 def plain(materials: tuple[str, str], grade: float = 0.0) -> list[Surface]:

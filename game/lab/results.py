@@ -37,6 +37,16 @@ class Curve:
     y: Floats
     style: str = "-"  # "-", "--", "o" or "o-"
     colour: int = 0  # index in the palette
+    shade: Floats | None = None  # a value at each point, which colours it in place of the palette
+
+
+@dataclass(frozen=True)
+class Contours:
+    """Values over a grid, drawn as filled contours."""
+
+    x: Floats
+    y: Floats
+    values: Floats  # a row for each y; NaN where there is none
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,8 @@ class Plot:
     curves: list[Curve]
     logarithmic: bool = False
     is_map: bool = False  # both axes have one scale
+    contours: Contours | None = None
+    shade_label: str = ""  # of the colour bar, for contours or a shaded curve
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,8 @@ class Result:
     plots: list[Plot] = field(default_factory=list)
     verdict: Verdict = Verdict.MEASURED
     note: str = ""
+    traces: dict[str, Floats] = field(default_factory=dict)  # for `Manoeuvre.comparison`
+    table: dict[str, Floats] | None = None  # columns that `--csv` writes in place of telemetry
 
     def __getitem__(self, name: str) -> float | None:
         return {figure.name: figure.value for figure in self.figures}[name]

@@ -50,6 +50,7 @@ class Rig:
     trailer: physics.VehicleSpec | None
     materials: tuple[str, str]
     rates: Rates
+    level: Level | None = None  # from `course.circuit_level`, for a manoeuvre that takes one
 
 
 class Trial:
