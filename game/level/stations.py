@@ -53,6 +53,8 @@ class Station(Place):
     """A place to jump to, which can carry a test."""
 
     name: str = setting(REQUIRED, "One word to call it by")
+    title: str = setting("", "What the map and the display call it; none: its name")
+    group: str = setting("", "The heading that it is listed under")
     sign: str = setting("", "The text of a signpost")
     sign_at: tuple[float, float] = setting((16.0, 6.0), "Ahead and to the left", "m", -500, 500)
     instruction: str = setting("", "What a tester does here")
@@ -73,6 +75,10 @@ class Station(Place):
     changes: Mapping[str, object] = field(default_factory=dict)  # to the vehicle, by dotted key
     drive: tuple[Leg, ...] = ()
     key: str = ""  # as messages call it: station[3]
+
+    @property
+    def label(self) -> str:
+        return self.title or self.name.replace("_", " ").capitalize()
 
 
 def check_names(stations: Iterable[Station], path: Path, problems: Problems) -> None:
