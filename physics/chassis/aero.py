@@ -1,17 +1,43 @@
-"""Drag and downforce in still air."""
+"""Drag and lift, from the body's motion through the air."""
+
+from dataclasses import dataclass
 
 from physics.chassis.rigid_body import BodyState, apply_impulse
 from physics.chassis.settings import AeroSettings
-from physics.numerics import dot, kernel, length
+from physics.numerics import Vec3, clamp, dot, kernel, length
 
 AIR_DENSITY = 1.2  # kg/m3
+_MOST_ACCELERATION = 100.0  # m/s2 that lift can give
+
+
+@dataclass(frozen=True)
+class AeroParams:
+    """Each is a force or a moment over the dynamic pressure."""
+
+    drag_area: float  # m2
+    downforce_area: float  # m2
+    pitch_volume: float  # m3, nose down about the centre of mass
+
+
+def aero_params(settings: AeroSettings, rear: float, front: float) -> AeroParams:
+    """`rear` and `front` are the axles' distances ahead of the centre of mass, in m."""
+    lifts = settings.front_lift, settings.rear_lift
+    front_area, rear_area = (-lift * settings.frontal_area for lift in lifts)
+    downforce, position = settings.downforce_area, settings.downforce_position
+    return AeroParams(
+        settings.drag_area,
+        downforce + front_area + rear_area,
+        downforce * position + front_area * front + rear_area * rear,
+    )
 
 
 @kernel
-def apply_aero(body: BodyState, aero: AeroSettings, step: float) -> None:
-    drag = 0.5 * AIR_DENSITY * aero.drag_area * length(body.velocity) * step
-    impulse = body.velocity * (-drag / (1.0 + drag / body.mass))  # implicit: never reverses
-    downward = 0.5 * AIR_DENSITY * aero.downforce_area * dot(body.velocity, body.axes.forward) ** 2
-    downward = max(min(downward, 100.0 * body.mass), -100.0 * body.mass) * step
-    moment = body.axes.left * (downward * aero.downforce_position)
-    apply_impulse(body, impulse - body.axes.up * downward, moment)
+def apply_aero(body: BodyState, aero: AeroParams, wind: Vec3, step: float) -> None:
+    through_air = body.velocity - wind
+    drag = 0.5 * AIR_DENSITY * aero.drag_area * length(through_air) * step
+    impulse = through_air * (-drag / (1.0 + drag / body.mass))  # implicit: never reverses
+    pressure = 0.5 * AIR_DENSITY * dot(through_air, body.axes.forward) ** 2
+    area = max(abs(aero.downforce_area), 0.1 * abs(aero.pitch_volume), 1e-30)
+    pressure = clamp(pressure, 0.0, _MOST_ACCELERATION * body.mass / area) * step
+    moment = body.axes.left * (pressure * aero.pitch_volume)
+    apply_impulse(body, impulse - body.axes.up * (pressure * aero.downforce_area), moment)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from physics.settings import REQUIRED, setting
 
+_DOWNFORCE = ("downforce_area", "downforce_position")
+
 
 class HitchKind(enum.IntEnum):
     NONE = 0
@@ -19,6 +21,12 @@ class BodySettings:
     mass: float = setting(1500.0, "The whole vehicle, wheels included", "kg", 20, 200_000)
     centre_of_mass: tuple[float, float, float] = setting(
         (0.0, 0.0, 0.55), "At ride height", "m", -20, 20
+    )
+    front_weight_share: float = setting(
+        0.0, "Share of the weight on the front axle", "", 0.02, 0.98, instead_of=("centre_of_mass",)
+    )
+    centre_of_mass_height: float = setting(
+        0.0, "Above the ground", "m", 0.01, 20, instead_of=("centre_of_mass",)
     )
     inertia: tuple[float, float, float] = setting(
         (0.0, 0.0, 0.0), "Roll, pitch and yaw; 0 estimates it from the size", "kg m2", 0, 1e8
@@ -59,6 +67,16 @@ class AeroSettings:
     drag_area: float = setting(0.0, "Drag coefficient times frontal area", "m2", 0, 30)
     downforce_area: float = setting(0.0, "The same for downforce; negative lifts", "m2", -10, 30)
     downforce_position: float = setting(0.0, "Ahead of the centre of mass", "m", -10, 10)
+    frontal_area: float = setting(2.0, "What the three coefficients refer to", "m2", 0.05, 30)
+    drag_coefficient: float = setting(0.0, "Cd", "", 0, 15, instead_of=("drag_area",))
+    front_lift: float = setting(
+        0.0, "Lift coefficient at the front axle; negative presses down", "", -15, 15, _DOWNFORCE
+    )
+    rear_lift: float = setting(0.0, "The same at the rear axle", "", -15, 15, _DOWNFORCE)
+
+    def __post_init__(self) -> None:
+        if self.drag_coefficient:
+            object.__setattr__(self, "drag_area", self.drag_coefficient * self.frontal_area)
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def _stand(
     )
     compliance = _spring_compliance(group)
     rates = np.linalg.inv(compliance + np.diag(1 / tyre_rates)).astype(np.float64)
-    rest_contacts[:, 2] += springs.static_load / tyre_rates
+    rest_contacts[:, 2] += springs.static_load / tyre_rates + springs.rest_travel
     height = -float(rest_contacts[:, 2].mean())  # of the centre of mass, at ride height
 
     below = backend.rays.cast(
@@ -120,7 +120,8 @@ def _spring_compliance(group: WheelGroup) -> Floats:
     springs = group._wheel_rows().suspension.params
     bars = np.diag(springs.anti_roll)
     twist = np.eye(len(springs)) - np.eye(len(springs))[springs.partner]
-    return np.linalg.inv(np.diag(springs.spring_rate) + bars @ twist).astype(np.float64)
+    wheel_rates = springs.spring_rate * springs.motion_ratio**2
+    return np.linalg.inv(np.diag(wheel_rates) + bars @ twist).astype(np.float64)
 
 
 def _balance(
@@ -161,9 +162,9 @@ def _load_corners(
 ) -> None:
     rows, body = group._wheel_rows(), group.body
     springs, state, contact = rows.suspension.params, rows.suspension.state, rows.tyre.state.contact
-    travel = compliance @ (loads - springs.static_load)
+    travel = compliance @ (loads - springs.static_load) + springs.rest_travel
     state.travel = np.clip(travel, -springs.droop_travel, springs.bump_travel)
-    state.force = state.mean_force = loads - springs.static_load + springs.preload
+    state.force = state.mean_force = loads - springs.mass * STANDARD_GRAVITY
     contact.deflection = loads / _radial_rates(group)
     contact.local_point = ((contacts - body.position) @ body.rotation).T
     contact.normal.direction, contact.normal.force = up, loads

@@ -1,15 +1,8 @@
 """Settings, each declared once: validation, record fields and help all come from there."""
 
 from physics.settings import assets, checks
-from physics.settings.declare import (
-    REQUIRED,
-    Setting,
-    SettingError,
-    declared,
-    nearest,
-    setting,
-    suggestion,
-)
+from physics.settings.declare import REQUIRED, Setting, declared, setting
+from physics.settings.errors import SettingError, nearest, suggestion
 from physics.settings.files import (
     MAX_TEXT_BYTES,
     check_version,
@@ -23,6 +16,7 @@ from physics.settings.files import (
 )
 from physics.settings.problems import Problems, partly, prefixed
 from physics.settings.tables import Table, build, flattened, normal_name
+from physics.settings.units import convert, has_unit, unit_converter
 
 __all__ = [
     "MAX_TEXT_BYTES",
@@ -35,9 +29,11 @@ __all__ = [
     "build",
     "check_version",
     "checks",
+    "convert",
     "declared",
     "decoded",
     "flattened",
+    "has_unit",
     "is_file",
     "nearest",
     "normal_name",
@@ -49,5 +45,6 @@ __all__ = [
     "require_file",
     "setting",
     "suggestion",
+    "unit_converter",
     "write_atomically",
 ]

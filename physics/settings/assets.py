@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from physics.settings.declare import SettingError, suggestion
+from physics.settings.errors import SettingError, suggestion
 from physics.settings.files import is_file
 from physics.settings.tables import normal_name
 

@@ -4,20 +4,23 @@
     class Steering:
         lock: float = setting(35.0, "Road-wheel angle at full steer", "deg", 0, 80)
 
-The file key is `lock_deg` and is in degrees; the attribute `lock` is in radians.
+The file key is `lock_deg` and is in degrees; the attribute `lock` is in radians. Any number can
+also be text with a unit, such as "0.6 rad".
 """
 
 import dataclasses
-import difflib
 import enum
 import functools
 import math
 import numbers
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+
+from physics.settings import units
+from physics.settings.errors import SettingError
 
 REQUIRED: Any = dataclasses.MISSING
 _TABLE = tuple[tuple[str, str], ...]
@@ -29,22 +32,8 @@ _FILE_UNITS = {
     "km/h": ("_kmh", 1 / 3.6),
     "kPa": ("_kpa", 1000.0),
     "kW": ("_kw", 1000.0),
+    "N m/deg": ("_nm_per_deg", 180 / math.pi),
 }
-
-
-class SettingError(ValueError):
-    """Bad input. The message names the file, the key and the cure."""
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """The known word that was probably meant; empty if none is near."""
-    return next(iter(difflib.get_close_matches(word.lower(), list(known), n=1)), "")
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A sentence, with a leading space, naming the nearest known word; empty if none is near."""
-    meant = nearest(word, known)
-    return f" Did you mean '{meant}'?" if meant else ""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,6 +47,8 @@ class Setting:
     high: float = math.inf
     name: str = ""
     kind: Any = float  # float, int, bool, str, an Enum, or tuples of those
+    instead_of: tuple[str, ...] = ()  # keys of its section that set the same thing
+    columns: tuple[str, ...] = ()  # of a table, the unit of each
 
     @property
     def key(self) -> str:
@@ -70,24 +61,48 @@ class Setting:
 
     def parse(self, value: object) -> Any:
         """The SI value of one given in the file's unit. Raises `SettingError` with the cure."""
-        try:
-            return _to_si(self._checked(self.kind, value), self.unit)
-        except (TypeError, OverflowError):
-            shown = repr(value)
-            shown = shown if len(shown) <= 60 else shown[:57] + "..."
-            raise SettingError(f"{shown} is not allowed. Give {self.allowed}.") from None
+        checked = self._allowed(value)
+        return _to_si(checked, self.columns or self.unit)
 
-    def _checked(self, kind: Any, value: Any) -> Any:
+    def plain(self, value: Any) -> Any:
+        """An allowed value as it was given, but for text with a unit, which becomes its number."""
+        return _with_numbers(value, self._allowed(value))
+
+    def _allowed(self, value: object) -> Any:
+        try:
+            return self._checked(self.kind, value, self.unit)
+        except (TypeError, OverflowError):
+            raise SettingError(f"{_shown(value)} is not allowed. Give {self.allowed}.") from None
+
+    def _converted(self, text: str, unit: str) -> float:
+        try:
+            number = units.convert(text, unit)
+        except SettingError as error:
+            plain = f"a number in {unit}" if unit else "a plain number"
+            raise SettingError(
+                f"{_shown(text)} is not allowed: {error}. "
+                f'Give {plain}, or text such as "{units.example(unit)}".'
+            ) from None
+        if not self.low <= number <= self.high:
+            amount = f"{number:g} {unit}".rstrip()
+            raise SettingError(f"{_shown(text)} is {amount}. Give {self.allowed}.")
+        return number
+
+    def _checked(self, kind: Any, value: Any, unit: str) -> Any:
+        if kind in (float, int) and isinstance(value, str) and units.has_unit(value):
+            value = self._converted(value, unit)
         if typing.get_origin(kind) is tuple:
             if isinstance(value, Mapping) and kind == _TABLE:
                 value = list(value.items())
             if not isinstance(value, list | tuple | np.ndarray):
                 raise TypeError
             kinds = typing.get_args(kind)
+            is_row = self.columns and kinds[-1] is not Ellipsis
             if kinds[-1] is Ellipsis:
                 kinds = kinds[:1] * len(value)
             if len(kinds) == len(value):
-                return tuple(map(self._checked, kinds, value))
+                each_unit = self.columns if is_row else [unit] * len(kinds)
+                return tuple(map(self._checked, kinds, value, each_unit))
         elif issubclass(kind, enum.Enum):
             if isinstance(value, kind):
                 return value
@@ -111,6 +126,10 @@ class Setting:
             return 'a table of text, as in { sand = "tracks" }'
         if typing.get_origin(kind) is tuple:
             kinds = typing.get_args(kind)
+            if self.columns and kinds[-1] is not Ellipsis:
+                row = ", ".join(unit or "number" for unit in self.columns)
+                limits = f" from {self.low:g} to {self.high:g}" * math.isfinite(self.high)
+                return f"a row of [{row}]{limits}"
             count = "" if kinds[-1] is Ellipsis else f" of {len(kinds)}"
             return f"a list{count}, each {self._describe(kinds[0])}"
         if issubclass(kind, enum.Enum):
@@ -126,10 +145,23 @@ class Setting:
 
 
 def setting(
-    default: Any, help: str, unit: str = "", low: float = -math.inf, high: float = math.inf
+    default: Any,
+    help: str,
+    unit: str | tuple[str, ...] = "",
+    low: float = -math.inf,
+    high: float = math.inf,
+    instead_of: tuple[str, ...] = (),
 ) -> Any:
-    """A dataclass field. A default of `REQUIRED` makes the file give the value."""
-    metadata = {"setting": Setting(default, help, unit, low, high)}
+    """A dataclass field. A default of `REQUIRED` makes the file give the value.
+
+    A table has a unit for each column. `instead_of` has the keys of the section that set the same
+    thing another way. Such a setting's default is 0 or empty, and means that it is not given.
+    """
+    columns = () if isinstance(unit, str) else unit
+    label = unit if isinstance(unit, str) else ", ".join(unit)
+    metadata = {
+        "setting": Setting(default, help, label, low, high, instead_of=instead_of, columns=columns)
+    }
     if default is REQUIRED:
         return dataclasses.field(metadata=metadata, kw_only=True)
     return dataclasses.field(default=_to_si(default, unit), metadata=metadata)
@@ -147,9 +179,23 @@ def declared(section: type) -> dict[str, Setting]:
     return {each.key: each for each in settings}
 
 
-def _to_si(value: Any, unit: str) -> Any:
+def _to_si(value: Any, unit: str | tuple[str, ...]) -> Any:
+    if isinstance(unit, tuple):
+        is_row = value and not isinstance(value[0], tuple)
+        return tuple(map(_to_si, value, unit if is_row else [unit] * len(value)))
     if unit not in _FILE_UNITS:
         return value
     if isinstance(value, tuple):
         return tuple(_to_si(item, unit) for item in value)
     return value * _FILE_UNITS[unit][1]
+
+
+def _with_numbers(given: Any, checked: Any) -> Any:
+    if isinstance(given, list | tuple):
+        return tuple(map(_with_numbers, given, checked))
+    return checked if isinstance(given, str) and type(checked) in (float, int) else given
+
+
+def _shown(value: object) -> str:
+    shown = repr(value)
+    return shown if len(shown) <= 60 else shown[:57] + "..."

@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from physics.settings.declare import SettingError
+from physics.settings.errors import SettingError
 from physics.settings.problems import Problems
 from physics.settings.tables import Table, normal_name
 
@@ -38,7 +38,7 @@ _SYNTAX_SLIPS = {
     r"=\s*-?\d+,\d": " Write a decimal point, not a comma, and no thousands separator.",
     r"[=\[,]\s*-?\.\d|\d\.(\s|,|]|$)": " Write a digit on each side of a decimal point.",
     r"=\s*(True|False|TRUE|FALSE)\b": " Write true or false in lower case.",
-    r"=\s*[-\d.]+ *(?![eE][-+\d])[a-zA-Z%\u00b0]": " Write the number with no unit.",
+    r"=\s*[-\d.]+ *(?![eE][-+\d])[a-zA-Z%\u00b0]": ' Put a number with a unit in quotes: "34 psi".',
     r"=\s*(?!true|false|nan|inf)[a-zA-Z]": " Put text in quotes.",
 }
 

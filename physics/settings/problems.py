@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import TracebackType
 from typing import Any, NoReturn, Self, TypeVar
 
-from physics.settings.declare import SettingError
+from physics.settings.errors import SettingError
 
 Section = TypeVar("Section")
 

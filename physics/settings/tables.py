@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from physics.settings.declare import REQUIRED, SettingError, declared, nearest, suggestion
+from physics.settings.declare import REQUIRED, declared
+from physics.settings.errors import SettingError, nearest, suggestion
 from physics.settings.problems import Problems, partly
 
 Table = dict[str, Any]

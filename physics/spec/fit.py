@@ -9,6 +9,7 @@ import numpy as np
 from physics.chassis.rigid_body import STANDARD_GRAVITY
 from physics.numerics import Floats, Vec3
 from physics.settings import SettingError
+from physics.spec.springs import size_springing
 from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.kinematics import ride_jacobian
 from physics.tyre.condition import radial_share
@@ -39,11 +40,16 @@ class CornerFit:
     static_load: float  # N on the ground at rest, without cargo
     nominal_load: float  # N
     tyre_rate: float  # N/m
+    nominal_tyre_rate: float  # N/m at nominal pressure
     tyre_damping: float  # N s/m
-    preload: float  # N in the spring at ride height
+    sprung_mass: float  # kg
+    preload: float  # N of the spring at zero travel, at the wheel
     spring_rate: float  # N/m at the wheel
     bump_damping: float  # N s/m
     rebound_damping: float  # N s/m
+    anti_roll: float  # N/m
+    bump_stop_force: float  # N at full crush
+    rest_travel: float  # m at which the spring carries the empty vehicle
     roll_jacking: float  # force up the links per unit of inward side force
     dive_jacking: float  # force up the links per unit of braking force
     squat_jacking: float  # force up the links per unit of driving force
@@ -93,30 +99,37 @@ def fit_group(
 
     is_ahead = places[:, 0] > (front + rear) / 2 + _SAME_PLACE
     same_end = is_ahead[:, None] == is_ahead
+    references = [wheel.reference_load or float(loads.mean()) for wheel in wheels]
+    brake_torques = list(map(_brake_torque, wheels, references, brake_shares))
     end_brakes, end_drives = same_end @ brake_shares / len(wheels), same_end @ drive_shares
+    if any(wheel.settings.brakes.torque for wheel in wheels):
+        forces = np.divide(brake_torques, [wheel.settings.tyre.radius for wheel in wheels])
+        end_brakes = same_end @ forces / forces.sum()
 
     corners = []
     for index, wheel in enumerate(wheels):
         tyre, suspension = wheel.settings.tyre, wheel.settings.suspension
         load, mass = float(loads[index]), float(masses[index])
         nominal = tyre.nominal_load or float(loads.mean())
-        tyre_rate = nominal / (tyre.resting_deflection * tyre.radius)
-        tyre_rate *= radial_share(tyre.pressure / tyre.nominal_pressure, wheel.air_share)
-        reference = wheel.reference_load or float(loads.mean())
+        nominal_rate = tyre.vertical_stiffness or nominal / (tyre.resting_deflection * tyre.radius)
+        inflation = tyre.pressure / tyre.nominal_pressure
+        tyre_rate = nominal_rate * radial_share(inflation, wheel.air_share)
+        reference, brakes = references[index], wheel.settings.brakes
         rim = tyre.rim_radius or 0.65 * tyre.radius
         deflection = min(load / tyre_rate, 0.8 * (tyre.radius - rim))
         height = tyre.radius - deflection if wheel.z is None else wheel.z
-        preload = load - mass * STANDARD_GRAVITY
-        sprung = max(preload / STANDARD_GRAVITY, 0.1 * empty.mass / len(wheels))
-        omega = 2 * math.pi * suspension.frequency  # rad/s
+        sprung_weight = load - mass * STANDARD_GRAVITY
+        sprung = max(sprung_weight / STANDARD_GRAVITY, 0.1 * empty.mass / len(wheels))
         half_track = abs(wheel.y - wheels[partners[index]].y) / 2
         side = math.copysign(1.0, wheel.y) if abs(wheel.y) > _SAME_PLACE else 0.0
         above_ground = laden.centre[2] - height + tyre.radius - deflection
+        springing = size_springing(
+            suspension, sprung_weight, sprung, load, 2 * half_track, wheel.clearance or above_ground
+        )
         pitch_lever = above_ground / max(wheelbase, 1.0) * (1.0 if is_ahead[index] else -1.0)
         # Load transfer comes from the total force, but an axle's links carry only its share.
         dive_lever = pitch_lever / max(float(end_brakes[index]), _LEAST_END_SHARE)
         squat_lever = pitch_lever / max(float(end_drives[index]), _LEAST_END_SHARE)
-        torque_unit = tyre.radius * reference
         corners.append(
             CornerFit(
                 mount=Vec3(float(arms[index, 0]), float(arms[index, 1]), height - laden.centre[2]),
@@ -128,26 +141,33 @@ def fit_group(
                 static_load=load,
                 nominal_load=nominal,
                 tyre_rate=tyre_rate,
+                nominal_tyre_rate=nominal_rate,
                 tyre_damping=(wheel.tyre_file and wheel.tyre_file["VERTICAL_DAMPING"])
                 or 2 * tyre.radial_damping * math.sqrt(tyre_rate * mass),
-                preload=preload,
-                spring_rate=sprung * omega**2,
-                bump_damping=2 * suspension.bump_damping * sprung * omega,
-                rebound_damping=2 * suspension.rebound_damping * sprung * omega,
+                sprung_mass=sprung,
+                **springing._asdict(),
                 roll_jacking=suspension.roll_centre_height / max(half_track, 0.5)
                 if half_track
                 else 0.0,
                 dive_jacking=suspension.anti_dive * dive_lever,
                 squat_jacking=-suspension.anti_squat * squat_lever * bool(drive_shares[index]),
                 steer_base=wheel.x - pivot,
-                brake_torque=wheel.settings.brakes.strength * torque_unit * brake_shares[index],
-                handbrake_torque=wheel.settings.brakes.handbrake * torque_unit,
+                brake_torque=brake_torques[index],
+                handbrake_torque=brakes.handbrake_torque
+                or brakes.handbrake * (tyre.radius * reference),
                 drive_share=drive_shares[index],
                 reference_load=reference,
             )
         )
     unsprung = (jacobians.T * masses) @ jacobians
     return GroupFit(tuple(corners), tuple(map(tuple, unsprung.tolist())), wheelbase)
+
+
+def support_ends(places: Sequence[float]) -> tuple[float, float]:
+    """The mean places along the vehicle of its rear supports, and of those ahead of the middle."""
+    middle = (min(places) + max(places)) / 2 + _SAME_PLACE
+    rear, front = [x for x in places if x <= middle], [x for x in places if x > middle]
+    return float(np.mean(rear)), float(np.mean(front or rear))
 
 
 def static_loads(arms: Floats, weight: float) -> Floats:
@@ -198,6 +218,11 @@ def _steered_pivot(wheels: Sequence[WheelSpec]) -> float:
     front, rear = max(wheels, key=lambda w: w.x), min(wheels, key=lambda w: w.x)
     ahead, behind = front.settings.steering.share, rear.settings.steering.share
     return front.x - (front.x - rear.x) * ahead / (ahead - behind) if ahead != behind else 1e9
+
+
+def _brake_torque(wheel: WheelSpec, reference_load: float, share: float) -> float:
+    brakes, radius = wheel.settings.brakes, wheel.settings.tyre.radius
+    return brakes.torque or brakes.strength * (radius * reference_load) * share
 
 
 def _brake_shares(wheels: Sequence[WheelSpec]) -> list[float]:

@@ -7,17 +7,21 @@
     axle.front.left.tyre.radius     the same, for one wheel
 
 The narrowest key that applies to a wheel wins. A later change to a wider key, by `set` or in a
-file that extends another, replaces the narrower ones.
+file that extends another, replaces the narrower ones. A key replaces its rivals, which set the
+same thing another way, just as it does itself.
 """
 
 import dataclasses
+import itertools
 import typing
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from physics.chassis.settings import AxleSettings
-from physics.settings import Setting, SettingError, declared, nearest, partly
+from physics.settings import Setting, SettingError, declared, has_unit, nearest, partly
+from physics.spec.rivals import is_blank, parts_of, rivals_among
 from physics.spec.sections import ChassisSettings, CornerSettings, GroupSettings
+from physics.spec.suggestions import advice, key_meant
 
 __all__ = [
     "CORNER_KEYS",
@@ -25,6 +29,7 @@ __all__ = [
     "assemble",
     "default_of",
     "overlaid",
+    "rivals_of",
     "setting_of",
     "settings_in",
     "split",
@@ -47,6 +52,7 @@ def _keys_of(sections: type) -> dict[str, Setting]:
 CORNER_KEYS = _keys_of(CornerSettings)
 GROUP_KEYS = _keys_of(GroupSettings)
 VEHICLE_KEYS = _keys_of(ChassisSettings) | GROUP_KEYS
+_RIVALS = rivals_among(VEHICLE_KEYS | CORNER_KEYS)
 _SECTIONS: dict[type, dict[str, Any]] = {
     sections: typing.get_type_hints(sections)
     for sections in (CornerSettings, GroupSettings, ChassisSettings)
@@ -71,6 +77,8 @@ def settings_in(scope: str) -> Mapping[str, Setting]:
 def find_setting(key: str, known: Mapping[str, Setting], scope: str = "") -> Setting:
     if key in known:
         return known[key]
+    if cure := advice(key):
+        raise SettingError(f"no such setting. {cure}")
     if meant := _key_meant(key, known, scope):
         raise SettingError(f"no such setting. Did you mean '{meant}'?")
     section = key.partition(".")[0]
@@ -87,12 +95,7 @@ def _key_meant(key: str, known: Mapping[str, Setting], scope: str = "") -> str:
     first, _, rest = key.partition(".")
     if scope.count(".") == 2 and rest in known and (side := nearest(first, SIDES)):
         return f"{scope}{side}.{rest}"
-    section, _, name = key.rpartition(".")
-    names = [each.partition(".")[2] for each in known if each.startswith(f"{section}.")]
-    if meant := nearest(name, names):
-        return f"{scope}{section}.{meant}"
-    namesakes = [each for each in known if each.rpartition(".")[2] == name]
-    meant = nearest(key, namesakes) or next(iter(namesakes), "") or nearest(key, known)
+    meant = key_meant(key, known)
     return meant and scope + meant
 
 
@@ -110,6 +113,32 @@ def setting_of(key: str) -> Setting:
     return find_setting(rest, settings_in(scope), scope)
 
 
+def full_key(key: str, value: object) -> str:
+    """A key such as `tyre.pressure_kpa` can leave its unit out if the value has one."""
+    scope, rest = split(key)
+    if isinstance(value, str) and has_unit(value) and rest not in (known := settings_in(scope)):
+        for other, each in known.items():
+            if other.removesuffix(each.key) + each.name == rest:
+                return scope + other
+    return key
+
+
+def rivals_of(key: str) -> frozenset[str]:
+    """The keys, with no scope, that set the same thing as this one in another way."""
+    return _RIVALS.get(split(key)[1], frozenset())
+
+
+def clashes(values: Mapping[str, Any]) -> Iterator[str]:
+    """An error's line for each two keys of one table that set the same thing."""
+    given = [key for key, value in values.items() if rivals_of(key) and not is_blank(value)]
+    for first, second in itertools.combinations(given, 2):
+        if split(first)[0] == split(second)[0] and split(second)[1] in rivals_of(first):
+            cure = "Keep one."
+            if "body.centre_of_mass" in (first, second):
+                cure = "Give the point, or body.front_weight_share and body.centre_of_mass_height."
+            yield f"{second}: sets the same thing as {first}. {cure}"
+
+
 def frozen(value: Any) -> Any:
     """A checked value in a form that nobody can change behind its spec's back."""
     if isinstance(value, Mapping):
@@ -120,7 +149,8 @@ def frozen(value: Any) -> Any:
 
 def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Later values over earlier ones, as a file's go over those of the file that it extends."""
-    return _uncovered(values, [split(key) for key in changes]) | dict(changes)
+    kept = _uncovered(values, [split(key) for key in changes])
+    return _without_rivals(kept, changes) | dict(changes)
 
 
 def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -135,7 +165,24 @@ def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
     kept = _uncovered(values, changed + implied)
     wider = [split(key) for key in kept]
     cleared = {"".join(each): () for each in implied if _is_covered("".join(each), wider)}
-    return kept | cleared | dict(changes)
+    return _without_rivals(kept, changes) | cleared | dict(changes)
+
+
+def _without_rivals(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """What is left of earlier values, once the changes have replaced their rivals."""
+    winners = [split(key) for key, value in changes.items() if not is_blank(value)]
+    beaten = [(scope, rival) for scope, rest in winners for rival in rivals_of(rest)]
+    # The point stays for the coordinates that its rivals leave open: see `make_spec`.
+    beaten = [each for each in beaten if each != ("", "body.centre_of_mass")]
+    if not beaten:
+        return dict(values)
+    kept = _uncovered(values, beaten)
+    parts = {
+        split(key)[0] + name: part
+        for key in values.keys() - kept.keys()
+        for name, part in parts_of(split(key)[1], values[key]).items()
+    }
+    return kept | _uncovered(parts, beaten + winners)
 
 
 def _uncovered(values: Mapping[str, Any], others: Collection[tuple[str, str]]) -> dict[str, Any]:
@@ -156,10 +203,15 @@ def as_given(values: Mapping[str, Any], scope: str, key: str) -> str:
 
 def values_in(values: Mapping[str, Any], scope: str) -> dict[str, Any]:
     """The values that apply in a scope, by their keys without it."""
-    scoped = sorted(
-        ((split(key), value) for key, value in values.items()), key=lambda x: len(x[0][0])
-    )
-    return {rest: value for (wider, rest), value in scoped if scope.startswith(wider)}
+    tables: dict[str, dict[str, Any]] = {}
+    for key, value in values.items():
+        wider, rest = split(key)
+        if scope.startswith(wider):
+            tables.setdefault(wider, {})[rest] = value
+    applied: dict[str, Any] = {}
+    for wider in sorted(tables, key=len):
+        applied = _without_rivals(applied, tables[wider]) | tables[wider]
+    return applied
 
 
 def assemble(
@@ -169,11 +221,15 @@ def assemble(
     built = {}
     for name, section in _SECTIONS[sections].items():
         settings = {f"{name}.{key}": each for key, each in declared(section).items()}
-        built[name] = partly(
-            section,
-            {each.name: each.parse(values[key]) for key, each in settings.items() if key in values},
-            (each.name for key, each in settings.items() if key in refused),
-        )
+        given = {key: each for key, each in settings.items() if key in values}
+        parsed = {each.name: each.parse(values[key]) for key, each in given.items()}
+        # To the code, an absolute figure of 0 is one that is not given, so its ratio becomes 0.
+        for each in given.values():
+            if each.instead_of and parsed[each.name] == 0:
+                ratio = settings[f"{name}.{each.instead_of[0]}"]
+                parsed[ratio.name] = 0.0
+        lacking = (each.name for key, each in settings.items() if key in refused)
+        built[name] = partly(section, parsed, lacking)
     return sections(**built)
 
 

@@ -24,8 +24,8 @@ def load_tyre(name_or_path: str | Path, settings: Mapping[str, Any] | None = Non
     with Problems() as problems:
         for key, value in (settings or {}).items():
             with problems.gathering(f"{key}: "):
-                keys.find_setting(normal_name(key), keys.CORNER_KEYS).parse(value)
-                values[normal_name(key)] = keys.frozen(value)
+                setting = keys.find_setting(normal_name(key), keys.CORNER_KEYS)
+                values[normal_name(key)] = keys.frozen(setting.plain(value))
     wheel = make_wheel_spec("", (0.0, 0.0, None), values)
     side = -1.0 if wheel.tyre_file and wheel.tyre_file.is_right else 1.0
     return TyreModel(tyre_params(wheel, wheel.settings.tyre.nominal_load or PRESET_LOAD, side))

@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 from physics.powertrain.records import BrakeParams, DriveParams
 from physics.settings import Table
-from physics.spec.fit import CornerFit
+from physics.chassis.aero import AeroParams, aero_params
+from physics.chassis.settings import AeroSettings
+from physics.spec import springs
+from physics.spec.fit import CornerFit, GroupFit, support_ends
 from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.records import SuspensionParams
+from physics.suspension.settings import SuspensionSettings
 from physics.tyre.records import TyreParams
 
 # A file's combined force can reach the corner of the box round the friction ellipse, and its
@@ -42,22 +46,44 @@ def tyre_params(wheel: WheelSpec, nominal_load: float, side: float) -> TyreParam
     )
 
 
+def group_aero(settings: AeroSettings, fit: GroupFit) -> AeroParams:
+    return aero_params(settings, *support_ends([corner.mount.x for corner in fit.corners]))
+
+
+def _elements(settings: SuspensionSettings, fit: CornerFit) -> Table:
+    """The fit has the spring and the damper at the wheel; the parameters have their own figures."""
+    ratio, damper_ratio = settings.motion_ratio, springs.damper_ratio(settings)
+    return {
+        "preload": fit.preload / ratio,
+        "spring_rate": fit.spring_rate / ratio**2,
+        "damper_motion_ratio": damper_ratio,
+        "bump_damper_rate": fit.bump_damping / damper_ratio**2,
+        "rebound_damper_rate": fit.rebound_damping / damper_ratio**2,
+        "anti_roll": fit.anti_roll,
+        "bump_stop_force": fit.bump_stop_force,
+        "spring_table": springs.spring_table(settings, fit.preload / ratio),
+        "damper_table": springs.damper_table(settings),
+        "stop_table": springs.stop_table(settings),
+        "has_spring_table": bool(settings.spring_curve),
+        "has_damper_table": bool(settings.damper_curve),
+        "has_stop_table": bool(settings.bump_stop_curve),
+    }
+
+
 @functools.lru_cache(maxsize=256)
 def wheel_params(wheel: WheelSpec, fit: CornerFit) -> WheelParams:
     settings = wheel.settings
+    brakes: Table = {"handbrake_torque": fit.handbrake_torque}
     return WheelParams(
         SuspensionParams(
-            **vars(settings.suspension),
+            **vars(settings.suspension) | _elements(settings.suspension, fit),
             steering=settings.steering,
             mount=fit.mount,
             side=fit.side,
             partner=fit.partner,
             mass=fit.mass,
             static_load=fit.static_load,
-            preload=fit.preload,
-            spring_rate=fit.spring_rate,
-            bump_damper_rate=fit.bump_damping,
-            rebound_damper_rate=fit.rebound_damping,
+            rest_travel=fit.rest_travel,
             roll_jacking=fit.roll_jacking,
             dive_jacking=fit.dive_jacking,
             squat_jacking=fit.squat_jacking,
@@ -72,9 +98,8 @@ def wheel_params(wheel: WheelSpec, fit: CornerFit) -> WheelParams:
             radial_damper_rate=fit.tyre_damping,
         ),
         BrakeParams(
-            **vars(settings.brakes),
+            **vars(settings.brakes) | brakes,
             pedal_torque=fit.brake_torque,
-            handbrake_torque=fit.handbrake_torque,
             is_steered=settings.steering.share != 0,
         ),
         DriveParams(**vars(settings.drive), torque_share=fit.drive_share, partner=fit.partner),

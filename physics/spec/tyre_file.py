@@ -59,6 +59,8 @@ def unused_keys(file: TyreFile) -> set[str]:
     names = [*_PRESET_ONLY, *file_values(file, ["tyre.pressure_kpa"])]
     p = file.coefficients
     for name, is_given in {
+        "size": file["WIDTH"],
+        "vertical_stiffness": file["VERTICAL_STIFFNESS"],
         "rolling_resistance": p.has_rolling_resistance,
         "radial_damping": file["VERTICAL_DAMPING"],
         "lateral_relaxation": p.lateral_stiffness or p.pty1 * p.pty2,
@@ -73,6 +75,8 @@ def with_file(tyre: TyreSettings, given: Collection[str]) -> tuple[TyreSettings,
     values = {
         known[key].name: known[key].parse(value) for key, value in file_values(file, given).items()
     }
+    if "resting_deflection" in values:
+        values["vertical_stiffness"] = 0.0
     tyre, (low, high) = dataclasses.replace(tyre, **values), file.limits("PRES", math.inf)
     if not low <= tyre.pressure <= high:
         warnings.warn(

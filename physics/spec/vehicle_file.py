@@ -62,6 +62,8 @@ def dotted_values(table: Table, path: Path, where: str, problems: Problems) -> d
     for key, value in flattened(table, _TABLE_KEY):
         if key in values:
             problems.add(f"{where}{key}: given twice, once in quotes. Keep one.")
+        if (key := keys.full_key(short := key, value)) != short and key in dict(flattened(table)):
+            problems.add(f"{where}{short}: sets the same thing as {key}. Keep one.")
         if isinstance(value, dict):
             value = {material: assets.anchored(each, path) for material, each in value.items()}
         values[key] = assets.anchored(value, path) if key.endswith(_PATH_KEYS) else value

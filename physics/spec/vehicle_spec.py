@@ -1,9 +1,10 @@
 """A validated, immutable description of a vehicle."""
 
+import functools
 import itertools
 import re
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -27,8 +28,8 @@ from physics.settings import (
     prefixed,
     suggestion,
 )
-from physics.spec import keys
-from physics.spec.fit import GroupFit, MassProperties, fit_group
+from physics.spec import in_force, keys
+from physics.spec.fit import GroupFit, MassProperties, fit_group, support_ends
 from physics.spec.params import WheelParams, wheel_params
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
@@ -58,6 +59,12 @@ class VehicleSpec(ChassisSettings):
     def __hash__(self) -> int:
         return hash(frozenset(self.values.items()))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"values": dict(self.values)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, values=MappingProxyType(state["values"]))
+
     @property
     def stand(self) -> tuple[float, float] | None:
         """Where a trailer's leg holds it up while it is uncoupled."""
@@ -83,17 +90,23 @@ class VehicleSpec(ChassisSettings):
         }
 
     def get(self, key: str) -> Any:
-        """In the file's unit. A wide key that nothing sets gives what all its wheels agree on."""
+        """In the file's unit. A wide key that nothing sets gives what all its wheels agree on.
+
+        A key whose rival is in force gives the figure that it amounts to.
+        """
         key = self._checked_key(key)
         scope, rest = keys.split(key)
         default = keys.default_of(keys.setting_of(key))
-        own = keys.values_in(self.values, scope).get(rest, default)
-        within = {
-            self._values_of(wheel).get(rest, default)
-            for wheel in self.wheels
+        within = [
+            values.get(rest, default)
+            for wheel, values in zip(self.wheels, self._wheel_values, strict=True)
             if wheel.scope.startswith(scope)
-        }
-        return within.pop() if len(within) == 1 else own
+        ]
+        if len(set(within)) == 1:
+            return within[0]
+        if keys.setting_of(key).default == 0 and keys.rivals_of(key):
+            default = within[0]  # its own default only means that it is not given
+        return keys.values_in(self.values, scope).get(rest, default)
 
     def changed(self, changes: Mapping[str, Any]) -> "VehicleSpec":
         """A spec with some settings changed, all at once."""
@@ -101,15 +114,25 @@ class VehicleSpec(ChassisSettings):
             named = {}
             for key, value in changes.items():
                 with problems.gathering():
-                    named[self._checked_key(key)] = value
+                    named[self._checked_key(keys.full_key(normal_name(key), value))] = value
             checked = checked_values(named, self.path, problems)
-            refused = keys.settings_meant(set(map(normal_name, changes)) - checked.keys())
+            given = {keys.full_key(normal_name(key), value) for key, value in changes.items()}
+            refused = keys.settings_meant(given - checked.keys())
             spec = make_spec(self.name, self.path, keys.updated(self.values, checked), refused)
         spec._warn_of_unused(checked)
         return spec
 
-    def _values_of(self, wheel: WheelSpec) -> dict[str, Any]:
-        return values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
+    @functools.cached_property
+    def _wheel_values(self) -> list[dict[str, Any]]:
+        """For each wheel, what is given for it, over the figures that follow for their rivals."""
+        shared = in_force.body_figures(self.body, self.group.aero, _ends(self, self.wheels))
+        shared |= in_force.brake_figures(self.wheels, self.fit)
+        found = []
+        for wheel, corner in zip(self.wheels, self.fit.corners, strict=True):
+            given = values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
+            figures = shared | in_force.wheel_figures(wheel, corner)
+            found.append(in_force.with_figures(given, figures))
+        return found
 
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):
@@ -140,8 +163,9 @@ def checked_values(values: Mapping[str, Any], source: object, problems: Problems
     checked = {}
     for key, value in values.items():
         with problems.gathering(f"{source}: {key}: "):
-            keys.setting_of(key).parse(value)
-            checked[key] = keys.frozen(value)
+            checked[key] = keys.frozen(keys.setting_of(key).plain(value))
+    for line in keys.clashes(checked):
+        problems.add(line, f"{source}: ")
     return checked
 
 
@@ -163,6 +187,8 @@ def make_spec(
         wheels = _wheels(axles, values, refused)
         if not wheels:
             problems.give_up()
+        wheels = tuple(replace(each, clearance=chassis.body.clearance) for each in wheels)
+        chassis, values = _with_centre_of_mass(chassis, values, wheels, refused)
         empty, laden = _mass_properties(chassis)
         fit = fit_group(wheels, empty, laden, _stand(chassis))
     return VehicleSpec(
@@ -273,6 +299,32 @@ def _wheel_places(name: str, axle: AxleSettings) -> list[tuple[str, float]]:
 
 def _stand(chassis: ChassisSettings) -> tuple[float, float] | None:
     return None if chassis.coupling.kind == HitchKind.NONE else chassis.coupling.position[:2]
+
+
+def _ends(chassis: ChassisSettings, wheels: Sequence[WheelSpec]) -> tuple[float, float]:
+    stand = _stand(chassis)
+    return support_ends([wheel.x for wheel in wheels] + ([stand[0]] if stand else []))
+
+
+def _with_centre_of_mass(
+    chassis: ChassisSettings,
+    values: Mapping[str, Any],
+    wheels: Sequence[WheelSpec],
+    refused: Collection[str],
+) -> tuple[ChassisSettings, Mapping[str, Any]]:
+    """Places it by weight share and height. Those are folded into a point that was given earlier."""
+    body = chassis.body
+    share, height = body.front_weight_share, body.centre_of_mass_height
+    if not (share or height):
+        return chassis, values
+    (rear, front), (x, y, z) = _ends(chassis, wheels), body.centre_of_mass
+    if share and front == rear:
+        raise SettingError("body.front_weight_share: needs two axles. Give body.centre_of_mass.")
+    centre = (rear + share * (front - rear) if share else x, y, height or z)
+    if (point := "body.centre_of_mass") in values:
+        values = keys.overlaid(values, {point: centre})
+    given = {key: value for key, value in values.items() if key not in keys.rivals_of(point)}
+    return keys.assemble(ChassisSettings, given | {point: centre}, refused), values
 
 
 def _mass_properties(chassis: ChassisSettings) -> tuple[MassProperties, MassProperties]:

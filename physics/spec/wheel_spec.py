@@ -1,6 +1,7 @@
 """One wheel's validated settings, with its friction curves loaded."""
 
 import dataclasses
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +9,21 @@ from typing import Any
 from physics.ground.curve import Curve, Friction
 from physics.ground.presets import load_preset, make_friction
 from physics.ground.tables import MAX_SURFACE_PRESETS
-from physics.settings import Problems, SettingError, normal_name, prefixed
+from physics.settings import Problems, SettingError, declared, normal_name, prefixed
 from physics.spec.keys import assemble
 from physics.spec.sections import CornerSettings
 from physics.spec.tyre_file import nominal_friction, with_file
+from physics.suspension.force_curves import damper_points, spring_points, stop_points
+from physics.suspension.settings import SteeringSettings
 from physics.tyre.settings import TyreSettings
+from physics.tyre.size import read_size
 from physics.tyre.tir.reader import TyreFile
+
+_TABLES = {
+    "spring_curve": spring_points,
+    "damper_curve": damper_points,
+    "bump_stop_curve": stop_points,
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,7 @@ class WheelSpec:
     surface_frictions: tuple[tuple[str, Friction], ...]
     tyre_file: TyreFile | None = None  # its values are in `settings.tyre`
     reference_load: float = 0.0  # N that sizes the brakes; 0 is the wheels' mean at rest
+    clearance: float = 0.0  # m, the floor's height at zero travel; 0 for an added wheel
 
     @property
     def air_share(self) -> float:
@@ -44,6 +55,15 @@ def make_wheel_spec(
     settings = assemble(CornerSettings, values, refused)
     tyre, file = settings.tyre, None
     with Problems() as problems:
+        with problems.gathering("tyre.size: "):
+            if tyre.size and not refused:
+                tyre = dataclasses.replace(tyre, **read_size(tyre.size)._asdict())
+        for key, points in _TABLES.items():
+            with problems.gathering(f"suspension.{key}: "):
+                if table := getattr(settings.suspension, key):
+                    points(table)
+        with problems.gathering():
+            steering = _with_lock(settings.steering)
         with problems.gathering("tyre.file: "):
             if tyre.file and not refused:
                 tyre, file = with_file(tyre, values)
@@ -55,8 +75,20 @@ def make_wheel_spec(
     if refused:  # the caller is about to report those
         return WheelSpec(scope, *place, settings, friction, surfaces)
     reference_load = settings.wheel.reference_load or settings.tyre.nominal_load
-    settings = dataclasses.replace(settings, tyre=tyre)
+    settings = dataclasses.replace(settings, tyre=tyre, steering=steering)
     return WheelSpec(scope, *place, settings, friction, surfaces, file, reference_load)
+
+
+def _with_lock(steering: SteeringSettings) -> SteeringSettings:
+    if not steering.turns:
+        return steering
+    lock, most = 180 * steering.turns / steering.ratio, declared(SteeringSettings)["lock_deg"].high
+    if lock > most + 1e-6:
+        raise SettingError(
+            f"steering.turns: with a steering.ratio of {steering.ratio:g}, the wheels would turn "
+            f"{lock:.0f} degrees each way. Give fewer turns or a higher ratio, for {most:g} at most."
+        )
+    return dataclasses.replace(steering, lock=math.radians(lock))
 
 
 def _check_rim(tyre: TyreSettings) -> None:

@@ -3,11 +3,21 @@
 from dataclasses import dataclass
 
 from physics.numerics import Vec3
+from physics.suspension.force_curves import ForceCurve
 from physics.suspension.settings import SteeringSettings, SuspensionSettings
 
 
 @dataclass(frozen=True, kw_only=True)
-class SuspensionParams(SuspensionSettings):
+class ElementTables:
+    """The first words of a wheel's row, which only wheels with tables read."""
+
+    spring_table: ForceCurve  # at the spring, against its deflection from zero travel
+    damper_table: ForceCurve  # at the damper
+    stop_table: ForceCurve  # at the wheel
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuspensionParams(SuspensionSettings, ElementTables):
     """The settings, and what follows from them and from the wheel's place on its body."""
 
     steering: SteeringSettings
@@ -16,10 +26,14 @@ class SuspensionParams(SuspensionSettings):
     partner: int  # index in the group of the opposite wheel, or its own
     mass: float  # kg, unsprung
     static_load: float  # N on the ground at rest, without cargo
-    preload: float  # N in the spring at ride height
-    spring_rate: float  # N/m at the wheel
-    bump_damper_rate: float  # N s/m
-    rebound_damper_rate: float  # N s/m
+    rest_travel: float  # m at which the spring carries that
+    preload: float  # N in the spring at zero travel
+    spring_rate: float  # N/m at the spring; of a table, where the vehicle rests
+    bump_damper_rate: float  # N s/m at the damper
+    rebound_damper_rate: float  # N s/m at the damper
+    has_spring_table: bool
+    has_damper_table: bool
+    has_stop_table: bool
     roll_jacking: float  # force up the links per unit of inward side force
     dive_jacking: float  # force up the links per unit of braking force
     squat_jacking: float  # force up the links per unit of driving force

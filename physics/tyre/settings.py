@@ -21,12 +21,18 @@ class TyreSettings:
     radius: float = setting(0.33, "Outer radius, unloaded", "m", 0.05, 2.5)
     width: float = setting(0.215, "Section width", "m", 0.02, 2)
     rim_radius: float = setting(0.0, "Radius of the rim; 0 is 65% of the tyre's", "m", 0, 2.4)
+    size: str = setting(
+        "", 'As on the sidewall: "205/45R17"', instead_of=("radius", "width", "rim_radius")
+    )
     contact: ContactKind = setting(ContactKind.SHAPE, "Touch with the whole shape, or by one ray")
     nominal_load: float = setting(0.0, "Rated load; 0 is the wheels' mean at rest", "N", 0, 1e6)
     pressure: float = setting(230.0, "Inflation, when cold", "kPa", 20, 1500)
     nominal_pressure: float = setting(230.0, "Rated inflation", "kPa", 20, 1500)
     resting_deflection: float = setting(
         0.05, "Squash at nominal load and pressure, as a share of the radius", "", 0.005, 0.2
+    )
+    vertical_stiffness: float = setting(
+        0.0, "At nominal pressure", "N/m", 100, 1e9, instead_of=("resting_deflection",)
     )
     radial_damping: float = setting(0.03, "Damping ratio of the wheel on its tyre", "", 0, 1)
     envelopment: float = setting(0.4, "Share of radial stiffness lost on a thin bar", "", 0, 0.8)

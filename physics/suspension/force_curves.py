@@ -1,0 +1,145 @@
+"""Tables of force against deflection or speed, in a form that four wheels can read at once.
+
+A table is a straight line, plus a change of slope at each hinge. That takes no search and no
+branch, and it carries on in a straight line past either end.
+"""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from physics.numerics import kernel, maximum, where
+from physics.settings import SettingError
+from physics.tyre.radial import ForceAndSlope
+
+Points = tuple[tuple[float, float], ...]
+MOST_HINGES = 16
+MOST_POINTS = 500
+_THINNING_ERROR = 0.005  # of the largest force
+
+
+class Hinge(NamedTuple):
+    at: float
+    bend: float  # the slope after it, less the slope before
+
+
+Hinges: Any = NamedTuple("Hinges", [(f"hinge{each}", Hinge) for each in range(MOST_HINGES)])  # type: ignore[misc]  # noqa: UP014
+
+
+class ForceCurve(NamedTuple):
+    """Ahead of its first hinge, force = intercept + slope * x."""
+
+    intercept: float
+    slope: float
+    hinges: Hinges  # in rising order; spare ones do not bend
+
+
+_STRAIGHT = Hinge(0.0, 0.0)
+NO_CURVE = ForceCurve(0.0, 0.0, Hinges(*[_STRAIGHT] * MOST_HINGES))
+
+
+@kernel
+def curve_force(curve: ForceCurve, x: float) -> ForceAndSlope:
+    force, slope = curve.intercept + curve.slope * x, curve.slope + 0.0 * x
+    for hinge in curve.hinges:
+        force = force + hinge.bend * maximum(x - hinge.at, 0.0)
+        slope = slope + where(x > hinge.at, hinge.bend, 0.0)
+    return ForceAndSlope(force, slope)
+
+
+@kernel
+def implicit_secant(curve: ForceCurve, free_x: float, mobility: float) -> float:
+    """Force over x, at the x that solves x + mobility * force(x) = free_x.
+
+    The curve passes through zero and never falls, so the left side rises with x, and the solution
+    lies past each hinge at which that side is still below `free_x`.
+    """
+    intercept, slope = curve.intercept + 0.0 * free_x, curve.slope + 0.0 * free_x
+    for hinge in curve.hinges:
+        is_past = hinge.at + mobility * (intercept + slope * hinge.at) < free_x
+        intercept = intercept - where(is_past, hinge.bend * hinge.at, 0.0)
+        slope = slope + where(is_past, hinge.bend, 0.0)
+    x = (free_x - mobility * intercept) / (1.0 + mobility * slope)
+    is_moving = abs(x) > 1e-9
+    return maximum(slope + where(is_moving, intercept, 0.0) / where(is_moving, x, 1.0), 0.0)
+
+
+def force_curve(points: Sequence[tuple[float, float]]) -> ForceCurve:
+    """From points that one of the functions below has checked; `NO_CURVE` for none."""
+    if not points:
+        return NO_CURVE
+    slopes = [(f1 - f0) / (x1 - x0) for (x0, f0), (x1, f1) in itertools.pairwise(points)]
+    hinges = [
+        Hinge(x, after - before)
+        for (x, _), (before, after) in zip(points[1:-1], itertools.pairwise(slopes), strict=True)
+    ]
+    hinges += [_STRAIGHT] * (MOST_HINGES - len(hinges))
+    return ForceCurve(points[0][1] - slopes[0] * points[0][0], slopes[0], Hinges(*hinges))
+
+
+def spring_points(table: Points) -> Points:
+    """A spring's table, in order. A single row is a line from zero."""
+    points = _ordered([(0.0, 0.0), *table] if len(table) == 1 else table)
+    if any(f1 <= f0 for (_, f0), (_, f1) in itertools.pairwise(points)):
+        raise SettingError("each force must be above the one at the deflection before it.")
+    return _thinned(points)
+
+
+def damper_points(table: Points) -> Points:
+    """Both directions of a damper's table, through zero. Rebound that is left out is as bump.
+
+    Sheets print rebound forces with either sign, so each takes the sign of its speed.
+    """
+    if any(speed == 0 and force for speed, force in table):
+        raise SettingError("a damper gives no force at a speed of 0. Take out the gas force.")
+    moving = [(speed, float(np.copysign(force, speed))) for speed, force in table if speed]
+    if len({speed > 0 for speed, _ in moving}) == 1:
+        moving += [(-speed, -force) for speed, force in moving]
+    return _thinned(_never_falling(_ordered([(0.0, 0.0), *moving])))
+
+
+def stop_points(table: Points) -> Points:
+    """A stop's table, which has no force until it is touched."""
+    if any(crush < 0 or (crush == 0 and force) for crush, force in table):
+        raise SettingError("count the crush from first touch, where the force is 0.")
+    crushed = _ordered([(0.0, 0.0), *(row for row in table if row[0])])
+    return _thinned(_never_falling(((-1.0, 0.0), *crushed)))
+
+
+def _ordered(rows: Sequence[tuple[float, float]]) -> Points:
+    points = tuple(sorted(rows))
+    if not 2 <= len(points) <= 2 * MOST_POINTS + 1:
+        raise SettingError(f"give 1 to {MOST_POINTS} rows besides zero.")
+    for (x0, _), (x1, _) in itertools.pairwise(points):
+        if x1 - x0 < 1e-7:
+            raise SettingError(f"two rows start with {x0:g}. Keep one.")
+    return points
+
+
+def _never_falling(points: Points) -> Points:
+    for (x0, f0), (x1, f1) in itertools.pairwise(points):
+        if f1 < f0:
+            raise SettingError(f"the force must not fall, as it does between {x0:g} and {x1:g}.")
+    return points
+
+
+def _thinned(points: Points) -> Points:
+    """As many points as there are hinges for: each next one is the farthest from the line so far."""
+    if len(points) <= MOST_HINGES + 2:
+        return points
+    xs, forces = np.array(points).T
+    is_kept = xs == 0
+    is_kept[[0, -1]] = True
+    while True:
+        errors = np.abs(forces - np.interp(xs, xs[is_kept], forces[is_kept]))
+        if is_kept.sum() == MOST_HINGES + 2 or not errors.any():
+            break
+        is_kept[errors.argmax()] = True
+    if errors.max() > _THINNING_ERROR * np.abs(forces).max():
+        raise SettingError(
+            f"{MOST_HINGES + 2} of its rows must describe it to {_THINNING_ERROR:.1%} of its "
+            "largest force. Smooth it, or give fewer."
+        )
+    return tuple(itertools.compress(points, is_kept))
