@@ -1,24 +1,40 @@
-"""Shows a study's runs in the game, one after another."""
+"""Shows runs of the lab in the game, one after another."""
 
 import contextlib
+import itertools
 import sys
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Generic, NamedTuple
 
 from game.app.launch import Options, launch
 from game.console import Console
 from game.lab.results import Result
 from game.lab.study import Study
-from game.lab.trial import Ticks, Trial
+from game.lab.trial import Outcome, Ticks, Trial
 from game.render.window import DisplayError
 from game.session import Sandbox
 from physics.settings import SettingError
 
 
-class Watch:
-    def __init__(self, study: Study) -> None:
-        self._study = study
-        self.results: list[Result] = []
-        self._ticks: Ticks[Result] | None = None
+class Showing(NamedTuple, Generic[Outcome]):
+    title: str
+    start: Callable[[], tuple[Trial, Ticks[Outcome]]]
+
+
+def showings(study: Study) -> list[Showing[Result]]:
+    labels = itertools.cycle(variant.label for variant in study.variants)
+    return [
+        Showing(f"{job.manoeuvre}: {label}", task.start)
+        for job, task, label in zip(study.jobs, study.tasks, labels, strict=False)
+    ]
+
+
+class Watch(Generic[Outcome]):
+    def __init__(self, runs: Sequence[Showing[Outcome]]) -> None:
+        self._runs = runs
+        self.results: list[Outcome] = []
+        self._ticks: Ticks[Outcome] | None = None
 
     def begin(self, console: Console, sandbox: Sandbox) -> None:
         self._console, self._sandbox = console, sandbox
@@ -29,17 +45,16 @@ class Watch:
             self._ticks.close()
 
     def _next_job(self) -> None:
-        sandbox, study, number = self._sandbox, self._study, len(self.results)
-        job, variant = study.jobs[number], study.variants[number % len(study.variants)]
-        trial, self._ticks = job.start()
+        sandbox, run = self._sandbox, self._runs[len(self.results)]
+        trial, self._ticks = run.start()
         for vehicle in trial.vehicles:
             sandbox.check(vehicle.spec)
         sandbox.show(
             trial.level, trial.world, trial.car, partial(self._advance, trial, self._ticks)
         )
-        self._console.print(f"{job.manoeuvre}: {variant.label}")
+        self._console.print(run.title)
 
-    def _advance(self, trial: Trial, ticks: Ticks[Result]) -> None:
+    def _advance(self, trial: Trial, ticks: Ticks[Outcome]) -> None:
         if (
             not all(log.is_current() for log in trial.logs)
             or trial.world.vehicles != trial.vehicles
@@ -51,7 +66,7 @@ class Watch:
             next(ticks)
         except StopIteration as end:
             self.results.append(end.value)
-            if len(self.results) < len(self._study.jobs):
+            if len(self.results) < len(self._runs):
                 self._next_job()
             else:
                 self._leave()
@@ -65,17 +80,16 @@ class Watch:
         self._console.submit("quit")
 
 
-def watch(study: Study) -> bool:
-    """Gives the study its results. False if the game was left, or its vehicles changed, first."""
-    watcher = Watch(study)
+def watch(runs: Sequence[Showing[Outcome]], vehicle: str) -> list[Outcome]:
+    """The outcome of each run."""
+    watcher = Watch(runs)
     try:
         with contextlib.redirect_stdout(sys.stderr):  # the results alone go to the output
-            launch(Options(vehicle=study.jobs[0].setup.vehicle), watcher.begin)
+            launch(Options(vehicle=vehicle), watcher.begin)
     except DisplayError as error:
         raise SettingError(str(error)) from None
     finally:
         watcher.close()
-    if len(watcher.results) < len(study.jobs):
-        return False
-    study.take(watcher.results)
-    return True
+    if len(watcher.results) < len(runs):
+        raise SettingError("the game was left, or its vehicles changed, before the last run ended.")
+    return watcher.results

@@ -1,9 +1,11 @@
-"""A study's results as one HTML page, with no scripts and nothing to fetch."""
+"""Results as one HTML page, with no scripts and nothing to fetch."""
 
+from collections.abc import Iterable, Sequence
 from html import escape
 
 from game.lab.charts import svg_of
 from game.lab.manoeuvres import MANOEUVRES
+from game.lab.results import Plot
 from game.lab.study import Study
 from game.lab.tables import notes_of, rows_of
 
@@ -28,27 +30,50 @@ svg { max-width: 100%; height: auto }
 
 def as_html(study: Study) -> str:
     vehicles = ", ".join(dict.fromkeys(variant.vehicle for variant in study.variants))
-    title, setup = escape(f"Skidpad tests: {vehicles}"), study.variants[0].setup
-    swept = study.sweep and study.sweep.key
+    setup = study.variants[0].setup
     conditions = [
         f"material {setup.material}",
         *([f"trailer {setup.trailer}"] if setup.trailer else []),
-        *(f"{key} = {value}" for key, value in setup.changes.items() if key != swept),
+        *([f"level {setup.level}"] if setup.level else []),
+        *(f"{key} = {value}" for key, value in setup.changes.items() if key not in study.swept),
     ]
-    parts = [_HEAD, f"<title>{title}</title>", f"<h1>{title}</h1>", _line("; ".join(conditions))]
-    for name in study.results:
-        heading, *rows = rows_of(study, name)
-        parts += [
-            f"<h2>{name}</h2>",
-            _line(MANOEUVRES[name].__doc__ or ""),
-            "<table>",
-            "<tr>" + "".join(f"<th>{escape(cell)}</th>" for cell in ["", *heading[1:]]) + "</tr>",
-            *("<tr>" + "".join(map(_cell, row)) + "</tr>" for row in rows),
-            "</table>",
-            *map(_line, notes_of(study, name)),
-            *(svg_of([plot]) for plot in study.plots(name)),
-        ]
-    return "\n".join([*parts, "</html>\n"])
+    sections = [
+        section(
+            name,
+            MANOEUVRES[name].__doc__ or "",
+            rows_of(study, name),
+            notes_of(study, name),
+            study.plots(name),
+        )
+        for name in study.results
+    ]
+    return page(f"Skidpad tests: {vehicles}", conditions, sections)
+
+
+def page(title: str, conditions: Iterable[str], sections: Iterable[str]) -> str:
+    top = f"<title>{escape(title)}</title>", f"<h1>{escape(title)}</h1>"
+    return "\n".join([_HEAD, *top, _line("; ".join(conditions)), *sections, "</html>\n"])
+
+
+def section(
+    title: str,
+    summary: str,
+    table: Sequence[Sequence[str]],
+    notes: Iterable[str] = (),
+    plots: Iterable[Plot] = (),
+) -> str:
+    heading, *rows = table
+    parts = [
+        f"<h2>{escape(title)}</h2>",
+        _line(summary),
+        "<table>",
+        "<tr>" + "".join(f"<th>{escape(cell)}</th>" for cell in ["", *heading[1:]]) + "</tr>",
+        *("<tr>" + "".join(map(_cell, row)) + "</tr>" for row in rows),
+        "</table>",
+        *map(_line, notes),
+        *(svg_of([plot]) for plot in plots),
+    ]
+    return "\n".join(parts)
 
 
 def _line(text: str) -> str:

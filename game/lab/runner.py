@@ -4,12 +4,14 @@ result = measure("skidpad", Setup("sedan", changes={"tyre.pressure_kpa": 180}))
 result["understeer_gradient"]
 """
 
+import csv
+import io
+import tempfile
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import physics
-from game.lab.course import course
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.preset_notes import PRESET_KEYS, preset_note
@@ -17,9 +19,54 @@ from game.lab.results import Result, Verdict
 from game.lab.setup import TEST, Setup
 from game.lab.trial import IncompleteError, Rig, Ticks, Trial, UnsuitedError
 from physics import Telemetry
-from physics.settings import SettingError, build, normal_name, suggestion
+from physics.settings import SettingError, build, normal_name, suggestion, write_atomically
 
 __all__ = ["Job", "Setup", "measure"]
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job with all that it needs from files read in, so that any machine can run it."""
+
+    manoeuvre: Manoeuvre
+    rig: Rig
+    csv: Path | None
+    substeps: bool
+
+    def __call__(self) -> tuple[Result, bytes]:
+        """The result, and the content for `csv`, which is a path on the caller's machine."""
+        if not self.csv:
+            return self.run(), b""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "run.csv"
+            return replace(self, csv=path).run(), path.read_bytes() if path.exists() else b""
+
+    def start(self) -> tuple[Trial, Ticks[Result]]:
+        """The caller steps the trial's world each time that the generator yields."""
+        trial = Trial(self.rig, self.manoeuvre.level(self.rig))
+        return trial, self._drive(trial)
+
+    def run(self) -> Result:
+        trial, ticks = self.start()
+        return trial.finish(ticks)
+
+    def _drive(self, trial: Trial) -> Ticks[Result]:
+        if self.csv and self.manoeuvre.drives:
+            trial.logs.append(Telemetry(trial.car, substeps=self.substeps, path=self.csv))
+        try:
+            result = yield from self.manoeuvre.drive(trial)
+        except IncompleteError as error:
+            verdict = Verdict.SKIPPED if isinstance(error, UnsuitedError) else Verdict.FAILED
+            return Result(verdict=verdict, note=str(error))
+        finally:
+            for log in trial.logs:
+                log.close()
+        if self.csv and result.table and not self.manoeuvre.drives:
+            text = io.StringIO()
+            rows = zip(*(column.tolist() for column in result.table.values()), strict=True)
+            csv.writer(text, lineterminator="\n").writerows([list(result.table), *rows])
+            write_atomically(self.csv, text.getvalue())
+        return result
 
 
 @dataclass(frozen=True)
@@ -37,7 +84,7 @@ class Job:
             )
         return MANOEUVRES[self.manoeuvre]
 
-    def checked(self) -> tuple[Manoeuvre, Rig]:
+    def checked(self) -> Task:
         """Raises `SettingError` for anything that is wrong with it."""
         setup, kind = self.setup, self.kind()
         manoeuvre = build(kind, setup.section(TEST), self.manoeuvre, TEST)
@@ -45,29 +92,15 @@ class Job:
         trailer = setup.trailer_spec(vehicle) if setup.trailer or kind.tows else None
         for spec in filter(None, (vehicle, trailer)):
             _warn_of_unused_preset(spec, setup)
-        return manoeuvre, Rig(vehicle, trailer, setup.materials(), setup.rates())
+        level = setup.circuit() if kind.takes_level else None
+        rig = Rig(vehicle, trailer, setup.materials(), setup.rates(), level)
+        return Task(manoeuvre, rig, self.csv, self.substeps)
 
     def start(self) -> tuple[Trial, Ticks[Result]]:
-        """The caller steps the trial's world each time that the generator yields."""
-        manoeuvre, rig = self.checked()
-        trial = Trial(rig, course(manoeuvre.ground(rig)))
-        return trial, self._drive(manoeuvre, trial)
+        return self.checked().start()
 
     def run(self) -> Result:
-        trial, ticks = self.start()
-        return trial.finish(ticks)
-
-    def _drive(self, manoeuvre: Manoeuvre, trial: Trial) -> Ticks[Result]:
-        if self.csv:
-            trial.logs.append(Telemetry(trial.car, substeps=self.substeps, path=self.csv))
-        try:
-            return (yield from manoeuvre.drive(trial))
-        except IncompleteError as error:
-            verdict = Verdict.SKIPPED if isinstance(error, UnsuitedError) else Verdict.FAILED
-            return Result(verdict=verdict, note=str(error))
-        finally:
-            for log in trial.logs:
-                log.close()
+        return self.checked().run()
 
 
 def _warn_of_unused_preset(spec: physics.VehicleSpec, setup: Setup) -> None:

@@ -1,10 +1,15 @@
 """What is tested, and on what: the vehicle, its trailer, the ground and the world's rates."""
 
+import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import physics
+from game.formats.user_files import stamp
+from game.lab.course import circuit_level
+from game.level import Level
 from physics import HitchKind, assets, shipped_materials
 from physics.settings import SettingError, build, normal_name, setting, suggestion
 
@@ -20,7 +25,7 @@ class Rates:
 
 @dataclass(frozen=True)
 class Setup:
-    """Plain data, so that it can be sent to another process.
+    """Names and paths, as the user gives them.
 
     `changes` has a vehicle's dotted keys, and keys that start with `test.`, `trailer.` or `world.`.
     `material` is one name, or "left,right" for ground that is split along the course.
@@ -30,6 +35,10 @@ class Setup:
     material: str = "asphalt"
     trailer: str | None = None
     changes: Mapping[str, Any] = field(default_factory=dict)
+    level: str | None = None  # with the circuit, for a manoeuvre that takes one
+
+    def changed(self, changes: Mapping[str, Any]) -> "Setup":
+        return replace(self, changes={**self.changes, **changes})
 
     def section(self, prefix: str) -> dict[str, Any]:
         return {
@@ -59,6 +68,10 @@ class Setup:
         found = None if kind == HitchKind.NONE else next(fitting, None)
         return found and _changed(found, self.section(TRAILER))
 
+    def circuit(self) -> Level:
+        name = self.level or "proving_ground"
+        return _circuit(name, stamp(Path(name)))
+
     def rates(self) -> Rates:
         return build(Rates, self.section(WORLD), "--set", WORLD)
 
@@ -72,6 +85,12 @@ class Setup:
                     f"Give one, or LEFT,RIGHT, of: {', '.join(known)}."
                 )
         return names[0], names[-1]
+
+
+@functools.lru_cache(maxsize=1)
+def _circuit(name: str, file_stamp: object) -> Level:
+    """Loaded once for all the runs of a study, and again if its file changes."""
+    return circuit_level(name)
 
 
 def _changed(spec: physics.VehicleSpec, changes: Mapping[str, Any]) -> physics.VehicleSpec:

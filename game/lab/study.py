@@ -1,25 +1,24 @@
-"""Manoeuvres run for several vehicles, or for several values of one setting."""
+"""Manoeuvres run for several vehicles, or over a grid of values of some settings."""
 
-import multiprocessing
+import itertools
+import math
 import re
-import signal
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from multiprocessing.pool import Pool
 from pathlib import Path
 
 import numpy as np
 
 import physics
-from game.lab.compiling import compile_with_progress
 from game.lab.manoeuvres import MANOEUVRES
-from game.lab.results import Curve, Figure, Plot, Result
+from game.lab.results import Contours, Curve, Figure, Plot, Result
 from game.lab.runner import Job
 from game.lab.setup import TEST, TRAILER, Setup
-from physics.settings import SettingError, suggestion
+from game.lab.workers import Workers
+from physics.settings import SettingError, suggestion, write_atomically
 
-_LEAST_FOR_PROCESSES = 4  # jobs; a process takes about as long to start as two take to run
+MOST_VARIANTS = 1000  # points of a grid
+_MOST_COMPARED = 12  # variants; more have only their figures plotted
 
 
 @dataclass(frozen=True)
@@ -33,27 +32,27 @@ class Variant:
     """A column of the table."""
 
     vehicle: str  # its name, made unique
-    value: float | None  # of the swept setting
+    values: tuple[float, ...]  # of the swept settings
     setup: Setup
 
     @property
     def label(self) -> str:
-        return self.vehicle if self.value is None else f"{self.vehicle} {self.value:.6g}"
+        return " ".join([self.vehicle, *(f"{value:.6g}" for value in self.values)])
 
 
 class Study:
     """Everything is checked when it is made, so that a mistake shows before the wait."""
 
-    def __init__(
-        self, manoeuvres: Sequence[str], setups: Sequence[Setup], sweep: Sweep | None = None
-    ) -> None:
-        self.manoeuvres, self.sweep = list(dict.fromkeys(manoeuvres)), sweep
+    def __init__(self, manoeuvres: Sequence[str], setups: Sequence[Setup], *sweeps: Sweep) -> None:
+        self.manoeuvres, self.sweeps = list(dict.fromkeys(manoeuvres)), sweeps
+        self.swept = [sweep.key for sweep in sweeps]
+        _check_grid(sweeps)
         for name in self.manoeuvres:
             Job(name, Setup()).kind()
         self.variants = [
-            Variant(name, value, _with(setup, {sweep.key: value}) if sweep else setup)
+            Variant(name, values, setup.changed(dict(zip(self.swept, values, strict=True))))
             for name, setup in zip(_unique_names(setups), setups, strict=True)
-            for value in (sweep.values if sweep else (None,))
+            for values in itertools.product(*(sweep.values for sweep in sweeps))
         ]
         self._refuse_unused_keys()
         self.jobs = [
@@ -61,39 +60,38 @@ class Study:
             for name in self.manoeuvres
             for variant in self.variants
         ]
-        for job in self.jobs:
-            job.checked()
+        self.tasks = [job.checked() for job in self.jobs]
         self.results: dict[str, list[Result]] = {}
 
-    def record_to(self, folder: Path, substeps: bool) -> None:
-        """Gives each job a CSV file in the folder."""
+    def record_to(self, folder: Path, substeps: bool, workers: Workers | None = None) -> None:
+        """Gives each job a CSV file in the folder: a new one, unless the workers resume it."""
         count = len(self.variants)
         for index, job in enumerate(self.jobs):
             label = re.sub(r"[^\w.-]+", "-", self.variants[index % count].label.lower())[:80]
             path = folder / f"{job.manoeuvre}-{index % count + 1}-{label}.csv"
-            if path.exists():
+            self.tasks[index] = task = replace(self.tasks[index], csv=path, substeps=substeps)
+            if path.exists() and not (workers and workers.has_saved(task)):
                 raise SettingError(f"{path}: already exists. Give --csv another folder.")
-            self.jobs[index] = replace(job, csv=path, substeps=substeps)
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise SettingError(f"{folder}: cannot be made: {error.strerror}.") from None
 
-    def run(self, processes: int = 1, on_progress: Callable[[int], object] = int) -> None:
+    def run(
+        self, workers: Workers | None = None, on_progress: Callable[[int], object] = int
+    ) -> None:
         """Each job has a world of its own, so its result does not depend on the others."""
+        done = itertools.count(1)
+
+        def keep(index: int, outcome: tuple[Result, bytes]) -> tuple[Result, bytes]:
+            (result, telemetry), path = outcome, self.tasks[index].csv
+            if path and telemetry:
+                write_atomically(path, telemetry)
+            on_progress(next(done))
+            return result, b""
+
         on_progress(0)
-        compile_with_progress()
-        results = []
-        if processes == 1 or len(self.jobs) < _LEAST_FOR_PROCESSES:
-            for job in self.jobs:
-                results.append(job.run())
-                on_progress(len(results))
-        else:
-            with _pool(min(processes, len(self.jobs))) as pool:
-                for result in pool.imap(Job.run, self.jobs):
-                    results.append(result)
-                    on_progress(len(results))
-        self.take(results)
+        self.take([result for result, _ in (workers or Workers()).run(self.tasks, keep)])
 
     def take(self, results: Sequence[Result]) -> None:
         """One for each job, in their order."""
@@ -113,33 +111,62 @@ class Study:
         ]
 
     def plots(self, manoeuvre: str) -> list[Plot]:
-        """The variants' plots laid over each other; in a sweep, each figure against the value."""
-        if self.sweep:
-            return self._sweep_plots(manoeuvre, self.sweep)
+        """The variants' plots laid over each other; in a sweep, each figure against the values."""
+        own = self._sweep_plots(manoeuvre) if self.sweeps else self._overlaid_plots(manoeuvre)
+        pairs = zip(self.variants, self.results[manoeuvre], strict=True)
+        labelled = {variant.label: result for variant, result in pairs}
+        is_legible = len(labelled) <= _MOST_COMPARED
+        return own + (MANOEUVRES[manoeuvre].comparison(labelled) if is_legible else [])
+
+    def _overlaid_plots(self, manoeuvre: str) -> list[Plot]:
         merged: dict[str, Plot] = {}
         for index, result in enumerate(self.results[manoeuvre]):
             name = self.variants[index].label if len(self.variants) > 1 else ""
             for plot in result.plots:
+                if plot.shade_label:  # one colour scale would hide another
+                    title = f"{plot.title}: {name}" if name else plot.title
+                    merged[title] = replace(plot, title=title)
+                    continue
                 merged.setdefault(plot.title, replace(plot, curves=[])).curves.extend(
                     replace(curve, label=f"{name} {curve.label}".strip(), colour=index)
                     for curve in plot.curves
                 )
         return list(merged.values())
 
-    def _sweep_plots(self, manoeuvre: str, sweep: Sweep) -> list[Plot]:
-        x, plots = np.array(sweep.values), []
-        names = [variant.vehicle for variant in self.variants[:: len(x)]]
+    def _sweep_plots(self, manoeuvre: str) -> list[Plot]:
+        """Two settings give contours. Otherwise each gives a curve of the mean over the others."""
+        axes, plots = [np.array(sweep.values) for sweep in self.sweeps], []
+        names = list(dict.fromkeys(variant.vehicle for variant in self.variants))
         for figure, values in self.figure_rows(manoeuvre):
-            rows = np.array(values, float).reshape(len(names), -1)
-            curves = [Curve(names[index], x, y, "o-", index) for index, y in enumerate(rows)]
-            if np.isfinite(rows).any():
-                plots.append(Plot(figure.label.capitalize(), sweep.key, figure.unit, curves))
+            grids = np.array(values, float).reshape(len(names), *map(len, axes))
+            title = figure.label.capitalize()
+            if len(axes) == 2:
+                plots += [
+                    Plot(
+                        f"{title}: {name}" if len(names) > 1 else title,
+                        self.swept[0],
+                        self.swept[1],
+                        [],
+                        contours=Contours(axes[0], axes[1], grid.T),
+                        shade_label=figure.unit,
+                    )
+                    for name, grid in zip(names, grids, strict=True)
+                    if np.isfinite(grid).any()
+                ]
+            elif np.isfinite(grids).any():
+                title += ", mean of the grid" if len(axes) > 1 else ""
+                for axis, (key, x) in enumerate(zip(self.swept, axes, strict=True), start=1):
+                    rows = np.moveaxis(grids, axis, 1).reshape(len(names), len(x), -1).mean(axis=2)
+                    curves = [Curve(names[row], x, y, "o-", row) for row, y in enumerate(rows)]
+                    plots.append(Plot(title, key, figure.unit, curves))
         return plots
 
     def _refuse_unused_keys(self) -> None:
         kinds = [MANOEUVRES[name] for name in self.manoeuvres]
         known = dict.fromkeys(TEST + key for kind in kinds for key in kind.settings())
         for setup in (variant.setup for variant in self.variants):
+            if setup.level is not None and not any(kind.takes_level for kind in kinds):
+                raise SettingError("--level: only a lap is driven on a level. Leave it out.")
             for key in setup.changes:
                 if key.startswith(TEST) and key not in known:
                     raise SettingError(
@@ -150,20 +177,13 @@ class Study:
                     raise SettingError(f"{key}: nothing is towed. Name a trailer with --trailer.")
 
 
-def _pool(processes: int) -> Pool:
-    """Its workers never see Ctrl-C, even as they start: it is for this process to end them."""
-    ignore = signal.SIGINT, signal.SIG_IGN
-    is_main = threading.current_thread() is threading.main_thread()
-    handler = signal.signal(*ignore) if is_main else None
-    try:
-        return multiprocessing.get_context("spawn").Pool(processes, signal.signal, ignore)
-    finally:
-        if handler is not None:
-            signal.signal(signal.SIGINT, handler)
-
-
-def _with(setup: Setup, changes: dict[str, object]) -> Setup:
-    return replace(setup, changes={**setup.changes, **changes})
+def _check_grid(sweeps: Sequence[Sweep]) -> None:
+    keys, points = [each.key for each in sweeps], math.prod(len(each.values) for each in sweeps)
+    for key in keys:
+        if keys.count(key) > 1:
+            raise SettingError(f"--sweep: {key} is given twice. Keep one.")
+    if points > MOST_VARIANTS:
+        raise SettingError(f"--sweep: a grid of {points:,} points. The limit is {MOST_VARIANTS:,}.")
 
 
 def _for_manoeuvre(setup: Setup, name: str) -> Setup:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 
 from game.lab.results import Verdict
 from game.lab.study import Study
@@ -28,11 +29,14 @@ def rows_of(study: Study, manoeuvre: str) -> list[list[str]]:
     rows = [[figure.label, figure.unit, *map(shown, values)] for figure, values in figures]
     if any(result.verdict is not Verdict.MEASURED for result in results):
         rows.append(["verdict", "", *(result.verdict.value for result in results)])
-    if not study.sweep:
+    if not study.sweeps:
         return [[manoeuvre, "", *(variant.vehicle for variant in study.variants)], *rows]
     columns = [
         [manoeuvre, *(variant.vehicle for variant in study.variants)],
-        [study.sweep.key, *(f"{variant.value:.6g}" for variant in study.variants)],
+        *(
+            [key, *(f"{variant.values[index]:.6g}" for variant in study.variants)]
+            for index, key in enumerate(study.swept)
+        ),
         *([", ".join(filter(None, row[:2])), *row[2:]] for row in rows),
     ]
     return [list(row) for row in zip(*columns, strict=True)]
@@ -43,24 +47,31 @@ def notes_of(study: Study, manoeuvre: str) -> list[str]:
     return [f"{variant.label}: {result.note}." for variant, result in pairs if result.note]
 
 
+def aligned(rows: Sequence[Sequence[str]], words: int = 1, least: Sequence[int] = ()) -> str:
+    """A heading over indented rows. The first `words` columns are set left, and the rest right.
+
+    `least` gives the least widths of the first columns.
+    """
+    cells = [list(map(printable, row)) for row in rows]
+    for row in cells[1:]:
+        row[0] = f"  {row[0]}"
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths[: len(least)] = map(max, widths, least)
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if index < words else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in cells
+    )
+
+
 def as_text(study: Study) -> str:
-    blocks = []
+    blocks, least = [], [28, 5, *[8] * len(study.variants)]
     for manoeuvre in study.results:
-        rows = [list(map(printable, row)) for row in rows_of(study, manoeuvre)]
-        for row in rows[1:]:
-            row[0] = f"  {row[0]}"
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        if not study.sweep:
-            widths = [max(widths[0], 28), max(widths[1], 5), *(max(w, 8) for w in widths[2:])]
-        words = 1 if study.sweep else 2
-        lines = [
-            "  ".join(
-                cell.ljust(width) if index < words else cell.rjust(width)
-                for index, (cell, width) in enumerate(zip(row, widths, strict=True))
-            )
-            for row in rows
-        ]
-        blocks.append("\n".join(lines + [f"  {printable(n)}" for n in notes_of(study, manoeuvre)]))
+        rows = rows_of(study, manoeuvre)
+        table = aligned(rows) if study.sweeps else aligned(rows, 2, least)
+        blocks.append("\n  ".join([table, *map(printable, notes_of(study, manoeuvre))]))
     return "\n\n".join(blocks)
 
 
@@ -71,6 +82,7 @@ def as_json(study: Study) -> str:
             "vehicle": variant.vehicle,
             "material": variant.setup.material,
             "trailer": variant.setup.trailer,
+            "level": variant.setup.level,
             "set": dict(variant.setup.changes),
             "verdict": result.verdict.value,
             "note": result.note,
@@ -82,8 +94,8 @@ def as_json(study: Study) -> str:
         for manoeuvre, results in study.results.items()
         for variant, result in zip(study.variants, results, strict=True)
     ]
-    swept = study.sweep and study.sweep.key
-    return json.dumps({"version": JSON_VERSION, "sweep": swept, "runs": runs}, indent=2)
+    sweeps = {"sweep": next(iter(study.swept), None), "sweeps": study.swept}
+    return json.dumps({"version": JSON_VERSION, **sweeps, "runs": runs}, indent=2)
 
 
 def _finite(value: float | None) -> float | None:

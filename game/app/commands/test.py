@@ -12,7 +12,7 @@ def run(arguments: argparse.Namespace) -> int:
     return command.run(arguments, _watch)
 
 
-def _watch(study: Study) -> bool:
-    from game.app.watch import watch  # here, so that only --watch loads the renderer
+def _watch(study: Study) -> None:
+    from game.app.watch import showings, watch  # here, so that only --watch loads the renderer
 
-    return watch(study)
+    study.take(watch(showings(study), study.jobs[0].setup.vehicle))

@@ -1,11 +1,11 @@
-from game.app.watch import Watch
+from game.app.watch import Watch, showings
 from game.lab.runner import Setup
 from game.lab.study import Study
 
 
 def test_the_game_shows_the_same_runs_and_then_quits(app):
     study = Study(["braking", "step-steer"], [Setup("coupe", "asphalt,snow")])
-    watch = Watch(study)
+    watch = Watch(showings(study))
     watch.begin(app.session.console, app.session.sandbox)
     app.frame(0.1)
     app.session.console.execute("rewind")
@@ -21,7 +21,7 @@ def test_the_game_shows_the_same_runs_and_then_quits(app):
 
 
 def test_changing_the_vehicles_abandons_the_runs(app):
-    watch = Watch(Study(["braking"], [Setup(trailer="trailer")]))
+    watch = Watch(showings(Study(["braking"], [Setup(trailer="trailer")])))
     watch.begin(app.session.console, app.session.sandbox)
     app.session.clock.advance(0.1)
     app.session.console.execute("unhitch")

@@ -72,6 +72,21 @@ def test_a_sweep_in_several_processes_gives_what_single_runs_do(lab, tmp_path):
     assert page.text.count("test.speed_kmh") > page.tags.count("svg")
 
 
+def test_two_sweeps_make_a_grid_with_a_contour_plot_of_each_figure(lab, tmp_path):
+    sweeps = "--sweep test.speed_kmh=40:80:2 --sweep tyre.longitudinal_grip=0.5:1:3"
+    runs = json.loads(lab(f"braking {sweeps} --json --jobs 1 --report grid.html")[1])["runs"]
+    points = [tuple(run["set"].values()) for run in runs]
+    assert points == [(speed, grip) for speed in (40, 80) for grip in (0.5, 0.75, 1)]
+    scaled = [
+        run["figures"]["distance"]["value"] * grip / speed**2
+        for run, (speed, grip) in zip(runs, points, strict=True)
+    ]
+    assert scaled == pytest.approx([scaled[0]] * 6, rel=0.15)  # distance is v^2 / (2 mu g)
+    page = Page(tmp_path / "grid.html")
+    assert page.tags.count("svg") == len(runs[0]["figures"])
+    assert page.text.count("tyre.longitudinal_grip") == page.tags.count("svg") + 1
+
+
 def test_a_terminal_gets_a_progress_bar(lab, monkeypatch):
     written = []
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
@@ -123,6 +138,9 @@ def test_csv_has_each_run_at_tick_or_substep_rate_and_is_never_overwritten(lab, 
         ("braking --sweep body.mass=1500:0:3", "body.mass: 0.0 is not allowed"),
         ("braking --report sedan.toml", "End it in .html"),
         ("braking --report nowhere/page.html", "no folder"),
+        ("braking --sweep body.mass=900:999:2 --sweep body.mass=800:899:2", "given twice"),
+        ("braking --sweep body.mass=900:999:40 --sweep cargo.mass=0:9:40", "1,600 points"),
+        ("braking --level workshop", "only a lap"),
         ("braking --substeps", "--csv"),
     ],
 )

@@ -1,0 +1,95 @@
+"""The options that `test`, `tune`, `follow` and `fit` share, and their progress bar."""
+
+import argparse
+import math
+import os
+import sys
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from game.lab.workers import Workers
+from physics.settings import SettingError, normal_name
+
+_BAR = 30  # characters
+
+
+def add_set(parser: argparse.ArgumentParser, others: str) -> None:
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help=f"a vehicle's setting, or {others}, world.tick_rate or world.wheel_rate",
+    )
+
+
+def add_conditions(parser: argparse.ArgumentParser) -> None:
+    """Those of a manoeuvre."""
+    add = parser.add_argument
+    add("--trailer", help="tow this one")
+    add("--material", default="asphalt", help="of the ground, or LEFT,RIGHT (%(default)s)")
+    add("--level", help="for a lap: a level with a circuit, or a centre line's CSV file")
+    add_set(parser, "test.KEY, trailer.KEY")
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--jobs", type=int, metavar="N", help="processes to use (one for each core)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster, as tcp://HOST:8786")
+
+
+def workers(arguments: argparse.Namespace) -> Workers:
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise SettingError("--jobs: give a whole number from 1.")
+    if arguments.scheduler is not None and not arguments.scheduler.strip():
+        raise SettingError("--scheduler: give an address, as tcp://HOST:8786.")
+    return Workers(arguments.jobs or os.cpu_count() or 1, arguments.scheduler, resume=True)
+
+
+def changes(arguments: argparse.Namespace) -> dict[str, Any]:
+    return dict(map(_assignment, arguments.set))
+
+
+def _assignment(text: str) -> tuple[str, Any]:
+    key, equals, word = (part.strip() for part in text.partition("="))
+    if not (key and equals and word):
+        raise SettingError(f"--set: '{text}' is not allowed. Write KEY=VALUE, as body.mass=1600.")
+    return normal_name(key), _value(word)
+
+
+def _value(word: str) -> Any:
+    """As in a file, but text needs no quotes."""
+    try:
+        return tomllib.loads(f"value = {word}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        try:
+            return float(word)
+        except ValueError:
+            return {"on": True, "off": False}.get(word.lower(), word)
+
+
+def keyed_numbers(text: str) -> tuple[str, list[float]]:
+    """KEY=A:B:... as the key and its numbers, with NaN for what is not one."""
+    key, equals, span = text.partition("=")
+    numbers = []
+    for word in span.split(":") if equals else []:
+        try:
+            numbers.append(float(word))
+        except ValueError:
+            numbers.append(math.nan)
+    return normal_name(key.strip()), numbers
+
+
+def check_destination(path: Path | None, what: str, *suffixes: str) -> None:
+    """Before the wait, and not after it."""
+    if path and path.suffix.lower() not in suffixes:
+        raise SettingError(f"{path}: not the name of {what}. End it in {suffixes[0]}.")
+    if path and not path.parent.is_dir():
+        raise SettingError(f"{path}: there is no folder {path.parent}. Create it first.")
+
+
+def show_progress(total: int, done: int) -> None:
+    if total > 1 and sys.stderr.isatty():
+        bar = f"[{'#' * (_BAR * done // total):.<{_BAR}}] {done}/{total}"
+        print(f"\r{bar if done < total else ' ' * len(bar)}\r", end="", file=sys.stderr, flush=True)
