@@ -1,4 +1,4 @@
-"""A body file: shells that give the form, and patches on them for glass, lamps and trim."""
+"""A body file: shells, hollows and tubes give the form; patches give glass, lamps and trim."""
 
 import enum
 import functools
@@ -34,6 +34,9 @@ class Finish(enum.Enum):
 
     PAINT = (0.5, 0.5, 0.5, 1, 0.72, 0.36, 0)
     GLASS = (0.05, 0.075, 0.09, 0, 0, 0.03, 0)
+    CLEAR_GLASS = (0.2, 0.26, 0.3, 0, 0, 0.03, 0)
+    GLOSS_WHITE = (0.82, 0.82, 0.82, 0, 0, 0.15, 0)
+    LEATHER = (0.5, 0.33, 0.2, 0, 0, 0.55, 0)
     GLOSS_BLACK = (0.03, 0.03, 0.035, 0, 0, 0.15, 0)
     PLASTIC = (0.13, 0.13, 0.135, 0, 0, 0.6, 0)
     SHADOW = (0.035, 0.035, 0.035, 0, 0, 1.0, 0)
@@ -120,15 +123,39 @@ class Patch:
 
 
 @dataclass(frozen=True)
+class Hollow:
+    """A cockpit or a load bed, cut down into a shell from above, and mirrored."""
+
+    shell: str = setting(REQUIRED, "Name of the shell")
+    outline: Pairs = setting(REQUIRED, "[x, y] corners of a convex shape", "m", -50, 50)
+    floor: float = setting(REQUIRED, "Height of its floor", "m", -50, 50)
+    finish: Finish = setting(Finish.PLASTIC, "Finish of its walls and floor")
+    rounding: float = setting(0.0, "Length over which each corner is rounded", "m", 0, 5)
+
+
+@dataclass(frozen=True)
+class Tube:
+    """A bent round bar."""
+
+    path: tuple[tuple[float, float, float], ...] = setting(REQUIRED, "[x, y, z]", "m", -50, 50)
+    radius: float = setting(REQUIRED, "Of the bar", "m", 1e-3, 1)
+    finish: Finish = setting(Finish.PAINT, "Finish")
+    mirrored: bool = setting(True, "Draws it on both sides")
+
+
+@dataclass(frozen=True)
 class Style:
     drawing: Drawing
     wheels: Wheels
     shells: tuple[Shell, ...]
     patches: tuple[Patch, ...]
+    hollows: tuple[Hollow, ...] = ()
+    tubes: tuple[Tube, ...] = ()
 
     def only(self, stand: bool) -> "Style":
-        """The shells of the stand, or all the others."""
-        return replace(self, shells=tuple(each for each in self.shells if each.stand == stand))
+        """The shells of the stand, or everything else."""
+        shells = tuple(each for each in self.shells if each.stand == stand)
+        return replace(self, shells=shells, tubes=() if stand else self.tubes)
 
 
 def find_style(name_or_path: str, vehicle_file: Path | None) -> Path:
@@ -153,25 +180,39 @@ def _load_style(path: Path, modified: int) -> Style:
     with Problems() as problems:
         table = read_toml(path, problems)
         check_version(table, path, VERSION, problems)
-        refuse_unknown_tables(table, ["drawing", "wheels", "shell", "patch"], path, problems)
+        known = ["drawing", "wheels", "shell", "patch", "hollow", "tube"]
+        refuse_unknown_tables(table, known, path, problems)
         drawing = build(Drawing, table.get("drawing", {}), path, "drawing.", problems)
         wheels = build(Wheels, table.get("wheels", {}), path, "wheels.", problems)
         shells = build_each(Shell, table, "shell", path, problems)
         patches = build_each(Patch, table, "patch", path, problems)
+        hollows = build_each(Hollow, table, "hollow", path, problems)
+        tubes = build_each(Tube, table, "tube", path, problems)
         with problems.gathering(f"{path}: drawing."):
             _refuse(_drawing_problems(drawing))
         for key, shell in shells.items():
             with problems.gathering(f"{path}: {key}."):
                 _refuse(_shell_problems(shell))
-        for key, patch in patches.items():
+        for key, shape in (patches | hollows).items():
             with problems.gathering(f"{path}: {key}."):
-                _refuse(_patch_problems(patch, [shell.name for shell in shells.values()]))
-        if len(shells) + len(patches) > MAX_PARTS or all(shell.stand for shell in shells.values()):
+                _refuse(_outline_problems(shape, [shell.name for shell in shells.values()]))
+        for key, tube in tubes.items():
+            with problems.gathering(f"{path}: {key}."):
+                _refuse(_tube_problems(tube))
+        count = len(shells) + len(patches) + len(hollows) + len(tubes)
+        if count > MAX_PARTS or all(shell.stand for shell in shells.values()):
             raise SettingError(
                 f"{path}: shell: give one [[shell]] or more besides the stand, "
                 f"and {MAX_PARTS} parts at most."
             )
-    return Style(drawing, wheels, tuple(shells.values()), tuple(patches.values()))
+    return Style(
+        drawing,
+        wheels,
+        tuple(shells.values()),
+        tuple(patches.values()),
+        tuple(hollows.values()),
+        tuple(tubes.values()),
+    )
 
 
 def _refuse(problems: list[str]) -> None:
@@ -209,17 +250,27 @@ def _shell_problems(shell: Shell) -> list[str]:
     return [f"{key}: must be {cure}." for key, cure in cures.items() if sizes[key] <= 0]
 
 
-def _patch_problems(patch: Patch, shells: list[str]) -> list[str]:
-    if patch.shell not in shells:
+def _tube_problems(tube: Tube) -> list[str]:
+    if not 2 <= len(tube.path) <= 64:
+        return ["path: give 2 to 64 points."]
+    if np.linalg.norm(np.diff(tube.path, axis=0), axis=1).min() < 1e-6:
+        return ["path: two points in a row are the same. Remove one."]
+    return []
+
+
+def _outline_problems(shape: Patch | Hollow, shells: list[str]) -> list[str]:
+    if shape.shell not in shells:
         return [f"shell: no such shell. Give one of: {', '.join(shells)}."]
-    fewest = 2 if patch.line_width else 3
-    corners = np.array([complex(*corner) for corner in patch.outline])
+    is_line = isinstance(shape, Patch) and shape.line_width > 0
+    fewest = 2 if is_line else 3
+    corners = np.array([complex(*corner) for corner in shape.outline])
     if not fewest <= len(corners) <= 64:
         return [f"outline: give {fewest} to 64 corners."]
-    edges = np.diff(corners) if patch.line_width else np.roll(corners, -1) - corners
+    edges = np.diff(corners) if is_line else np.roll(corners, -1) - corners
     if abs(edges).min() < 1e-6:
         return ["outline: two corners in a row are the same. Remove one."]
     turns = (np.roll(edges, -1) / edges).imag
-    if not patch.line_width and turns.min() < -1e-9 and turns.max() > 1e-9:
-        return ["outline: is not convex. Split it into two patches."]
+    if not is_line and turns.min() < -1e-9 and turns.max() > 1e-9:
+        cure = "Split it into two patches" if isinstance(shape, Patch) else "Move its corners"
+        return [f"outline: is not convex. {cure}."]
     return []

@@ -1,11 +1,11 @@
-"""Cuts arches out of a shell, and patches out of its surface."""
+"""Cuts arches and hollows out of a shell, and patches out of its surface."""
 
 import itertools
 from collections.abc import Iterator
 
 import numpy as np
 
-from game.formats.body_style import Patch
+from game.formats.body_style import Hollow, Pairs, Patch
 from game.formats.mesh import Floats, Mesh, faceted
 from game.render.body.shell import DRAWN, NORMAL, POSITION, Arch, Soup
 
@@ -46,11 +46,26 @@ def cut_arch(soup: Soup, arch: Arch, radius: float) -> tuple[Soup, Mesh, Mesh]:
     return soup, _bands(rim, lip), _bands(lip, back, centre)
 
 
+def cut_hollow(soup: Soup, hollow: Hollow, floor: float) -> tuple[Soup, Mesh]:
+    """The shell with the hollow open, and that one's walls and floor. `floor` is the fitted one."""
+    corners = _rounded(hollow.outline, hollow.rounding, is_line=False)
+    x, y, z = np.moveaxis(soup[..., DRAWN], -1, 0)
+    beyond = ((corners - (x + 1j * y)[..., None]) * _inward(corners).conj()).real.max(axis=-1)
+    soup, edges = clip(soup, np.maximum(beyond, hollow.floor - z))
+    rim = edges[..., POSITION]
+    foot = rim.copy()
+    foot[..., 2] = floor
+    centre = foot.sum(axis=(0, 1)) / max(2 * len(foot), 1)
+    if corners.imag.min() <= 0:  # it meets its mirror image
+        centre[1] = 0.0
+    return soup, _bands(rim, foot, np.broadcast_to(centre, foot.shape))
+
+
 def cut_patch(soup: Soup, patch: Patch) -> Soup:
     first, second, along, side = patch.view.value
     depth = side * soup[..., DRAWN][..., along]
     in_reach = depth.max(axis=1) > (depth.max() - END_DEPTH if along == 0 else -np.inf)
-    corners = _rounded(patch)
+    corners = _rounded(patch.outline, patch.rounding, patch.line_width > 0)
     axes = [DRAWN.start + first, DRAWN.start + second]
     soup = _near(soup[in_reach], axes, corners, patch.line_width)
     soup, _ = clip(soup, side * soup[..., NORMAL.start + along] - LEAST_FACING)
@@ -75,19 +90,18 @@ def _bands(*rings: Floats) -> Mesh:
     return faceted(corners, np.arange(len(corners)).reshape(-1, 3))
 
 
-def _rounded(patch: Patch) -> Floats:
+def _rounded(outline: Pairs, rounding: float, is_line: bool) -> Floats:
     """The outline as complex numbers, with each corner replaced by a parabola."""
-    corners = np.array([complex(*corner) for corner in patch.outline])
-    if not patch.rounding:
+    corners = np.array([complex(*corner) for corner in outline])
+    if not rounding:
         return corners
     before, after = (np.roll(corners, shift) - corners for shift in (1, -1))
     before, after = (
-        edge * np.minimum(patch.rounding / np.maximum(abs(edge), 1e-9), 0.49)
-        for edge in (before, after)
+        edge * np.minimum(rounding / np.maximum(abs(edge), 1e-9), 0.49) for edge in (before, after)
     )
     t = np.linspace(0, 1, 4)
     arcs = corners[:, None] + before[:, None] * (1 - t) ** 2 + after[:, None] * t**2
-    if patch.line_width:
+    if is_line:
         return np.concatenate([corners[:1], arcs[1:-1].ravel(), corners[-1:]])
     return np.asarray(arcs.ravel())
 
@@ -108,9 +122,14 @@ def _near(soup: Soup, axes: list[int], corners: Floats, margin: float) -> Soup:
 
 
 def _inside(soup: Soup, axes: list[int], corners: Floats) -> Soup:
+    for corner, inward in zip(corners, _inward(corners), strict=True):
+        points = soup[..., axes[0]] + 1j * soup[..., axes[1]]
+        soup, _ = clip(soup, ((points - corner) * inward.conjugate()).real)
+    return soup
+
+
+def _inward(corners: Floats) -> Floats:
+    """The unit normal, into a convex outline, of the edge that leaves each corner."""
     edges = np.roll(corners, -1) - corners
     turning = np.sign((corners.conj() * edges).imag.sum())
-    for corner, edge in zip(corners, edges, strict=True):
-        points = soup[..., axes[0]] + 1j * soup[..., axes[1]]
-        soup, _ = clip(soup, turning * ((points - corner) * edge.conjugate()).imag)
-    return soup
+    return np.asarray(1j * turning * edges / abs(edges))

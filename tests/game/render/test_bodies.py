@@ -135,3 +135,41 @@ def test_a_stored_body_is_read_back_and_a_damaged_one_is_made_again(tmp_path, mo
         store.stored(make, length)
     assert made == [3, 3, 4, 5]
     assert len(list(store.folder().iterdir())) == 2
+
+
+HOLLOW = '[[hollow]]\nshell = "box"\nfloor = 0.4\n'
+TUBE = "[[tube]]\nradius = 0.1\n"
+
+
+def volume(parts):
+    """By the divergence theorem, so it is right only for a closed surface that faces outward."""
+    mesh = merged(part.mesh for part in parts)
+    return (area_vectors(mesh) * mesh.vertices[mesh.triangles[:, 0]]).sum() / 3
+
+
+@pytest.mark.parametrize(("inner", "area"), [(-0.6, 2 * 1.2), (0.2, 2 * 2 * 0.4)])
+def test_a_hollow_takes_its_volume_out_of_a_shell_and_leaves_it_closed(tmp_path, inner, area):
+    outline = f"outline = [[-1.5, {inner}], [0.5, {inner}], [0.5, 0.6], [-1.5, 0.6]]"
+    parts = body_parts(style_of(tmp_path, BRICK + HOLLOW + outline), Fit((4, 2, 2), 0, ()), 0.05)
+    assert 16 - volume(parts) == pytest.approx(area * 2 * 0.6, rel=0.01)
+
+
+@pytest.mark.parametrize(("mirrored", "count"), [("true", 2), ("false", 1)])
+def test_a_tube_is_a_closed_bar_on_one_side_or_both(tmp_path, mirrored, count):
+    text = BRICK + TUBE + f"path = [[0, 0.5, 1], [0, 0.5, 3]]\nmirrored = {mirrored}"
+    parts = body_parts(style_of(tmp_path, text), Fit((4, 2, 1), 0, ()), 0.05)
+    decagon = 5 * 0.1**2 * np.sin(np.pi / 5)
+    assert volume(parts) - 8 == pytest.approx(count * 2 * decagon, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TUBE + "path = [[0, 0, 1]]", r"tube\[1\].path: give 2 to 64"),
+        (TUBE + "path = [[0, 0, 1], [0, 0, 1]]", r"tube\[1\].path: two points"),
+        (HOLLOW + "outline = [[0, 0], [1, 0], [0.2, 0.2], [0, 1]]", r"hollow\[1\].outline: is not"),
+    ],
+)
+def test_a_wrong_tube_or_hollow_is_refused_by_its_key(tmp_path, text, message):
+    with pytest.raises(SettingError, match=message):
+        style_of(tmp_path, BRICK + text)
