@@ -75,7 +75,7 @@ def source_files(spec: physics.VehicleSpec) -> list[Path]:
     return extension_chain(spec.path) + named
 
 
-def save_vehicle(spec: physics.VehicleSpec, path: Path) -> None:
+def save_vehicle(spec: physics.VehicleSpec, path: Path, heading: str = "") -> None:
     chain = extension_chain(spec.path)
     is_own_file = path.resolve() == chain[0]
     parents = chain[1:] if is_own_file else chain
@@ -92,7 +92,7 @@ def save_vehicle(spec: physics.VehicleSpec, path: Path) -> None:
         if key.endswith("surface_presets"):
             value = {material: _relative(preset, path) for material, preset in value}
         values[key] = _relative(value, path)
-    write_toml(path, table | in_sections(values))
+    write_toml(path, table | in_sections(values), heading)
 
 
 def save_preset(friction: Friction, path: Path) -> None:
