@@ -36,6 +36,7 @@ from physics.spec.vehicle_spec import VehicleSpec
 
 AnyBody = TypeVar("AnyBody", bound=Body)
 _LEVEL = np.eye(3)
+MAX_WIND = 200.0  # m/s
 
 
 class World(WarnsOfMisnomers):
@@ -46,6 +47,7 @@ class World(WarnsOfMisnomers):
         gravity: ArrayLike = (0, 0, -9.81),
         sleep: bool = True,
         threads: int = 1,
+        wind: ArrayLike = (0, 0, 0),
     ) -> None:
         self._tables = tables = Tables()
         self._clock, self.ground = Clock(tables), Ground(tables)
@@ -66,6 +68,7 @@ class World(WarnsOfMisnomers):
         tables.tick.may_sleep = bool(sleep)
         self.tick_rate = tick_rate
         self.wheel_rate, self.gravity, self.threads = wheel_rate, gravity, threads
+        self.wind = wind
 
     # Time
 
@@ -127,6 +130,18 @@ class World(WarnsOfMisnomers):
     @gravity.setter
     def gravity(self, gravity: ArrayLike) -> None:
         self._tables.tick.gravity = Vec3(*checks.vector("gravity", gravity))
+        self._tables.wake_all()
+
+    @property
+    def wind(self) -> Floats:
+        """m/s, the air's velocity. It acts on whatever has wheels and [aero] settings."""
+        return np.array(self._tables.tick.wind)
+
+    @wind.setter
+    def wind(self, wind: ArrayLike) -> None:
+        velocity = checks.vector("wind", wind)
+        checks.finite("the wind's speed", float(np.linalg.norm(velocity)), 0, MAX_WIND)
+        self._tables.tick.wind = Vec3(*velocity)
         self._tables.wake_all()
 
     def snapshot(self) -> Snapshot:

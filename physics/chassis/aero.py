@@ -1,4 +1,4 @@
-"""Drag and lift, from the body's motion through the air."""
+"""Drag, lift and side force, from the body's motion through the air."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,8 @@ class AeroParams:
     drag_area: float  # m2
     downforce_area: float  # m2
     pitch_volume: float  # m3, nose down about the centre of mass
+    side_area: float  # m2
+    side_position: float  # m ahead of the centre of mass
 
 
 def aero_params(settings: AeroSettings, rear: float, front: float) -> AeroParams:
@@ -28,6 +30,8 @@ def aero_params(settings: AeroSettings, rear: float, front: float) -> AeroParams
         settings.drag_area,
         downforce + front_area + rear_area,
         downforce * position + front_area * front + rear_area * rear,
+        settings.side_area,
+        settings.side_position,
     )
 
 
@@ -40,4 +44,10 @@ def apply_aero(body: BodyState, aero: AeroParams, wind: Vec3, step: float) -> No
     area = max(abs(aero.downforce_area), 0.1 * abs(aero.pitch_volume), 1e-30)
     pressure = clamp(pressure, 0.0, _MOST_ACCELERATION * body.mass / area) * step
     moment = body.axes.left * (pressure * aero.pitch_volume)
+
+    # Side force grows in step with the angle of the air, as on a wing, up to a drag when side on.
+    side = 0.5 * AIR_DENSITY * aero.side_area * length(through_air) * step
+    leftward = -dot(through_air, body.axes.left) * side / (1.0 + side / body.mass)
+    impulse += body.axes.left * leftward
+    moment += body.axes.up * (leftward * aero.side_position)
     apply_impulse(body, impulse - body.axes.up * (pressure * aero.downforce_area), moment)

@@ -74,6 +74,13 @@ class AeroSettings:
     )
     rear_lift: float = setting(0.0, "The same at the rear axle", "", -15, 15, _DOWNFORCE)
 
+    side_area: float = setting(
+        0.0, "Side-force coefficient times side area, for a crosswind", "m2", 0, 100
+    )
+    side_position: float = setting(
+        0.0, "Where that acts, ahead of the centre of mass", "m", -10, 10
+    )
+
     def __post_init__(self) -> None:
         if self.drag_coefficient:
             object.__setattr__(self, "drag_area", self.drag_coefficient * self.frontal_area)

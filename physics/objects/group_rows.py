@@ -13,7 +13,7 @@ from physics.solver.group_row import GroupRow
 from physics.solver.tables import Tables
 from physics.solver.wheel_row import WheelRow
 from physics.spec.fit import GroupFit
-from physics.spec.params import wheel_params
+from physics.spec.params import group_aero, wheel_params
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import GroupSettings
 from physics.spec.wheel_spec import WheelSpec
@@ -71,7 +71,10 @@ def _cold_condition(params: TyreParams) -> Condition:
 def write_group(
     group: GroupRow, wheels: Packs[WheelRow], settings: GroupSettings, fit: GroupFit
 ) -> None:
-    group.simulation, group.aero = packed(settings.simulation), packed(settings.aero)
+    group.simulation, group.aero = (
+        packed(settings.simulation),
+        packed(group_aero(settings.aero, fit)),
+    )
     group.slide_stability = packed(settings.slide_stability)
     group.has_ray_tyres = ContactKind.RAY in wheels.tyre.params.contact
     params, powertrain = powertrain_params(settings, fit), group.powertrain

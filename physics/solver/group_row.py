@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from physics.chassis.aero import AeroParams
 from physics.chassis.hitch import Coupling
-from physics.chassis.settings import AeroSettings, SlideStabilitySettings
+from physics.chassis.settings import SlideStabilitySettings
 from physics.numerics import Vec3
 from physics.powertrain.records import DriverInputs, Powertrain
 from physics.settings import setting
@@ -18,7 +19,7 @@ class SimulationSettings:
 
 class GroupRow:
     simulation: SimulationSettings
-    aero: AeroSettings
+    aero: AeroParams
     slide_stability: SlideStabilitySettings
     base_inertia: Vec3  # kg m2, without slide stability
     scrape_friction: float

@@ -52,6 +52,7 @@ class Tick:
     length: float  # s
     wheel_rate: float  # Hz
     gravity: Vec3  # m/s2
+    wind: Vec3  # m/s
     may_sleep: bool
     body_count: int  # rows in use, spare ones among them
     sweep_count: int

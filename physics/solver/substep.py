@@ -105,7 +105,7 @@ def move_island(state: State, step: float) -> None:
 @kernel
 def warm_start(body: BodyState, group: GroupRow, state: State, step: float) -> None:
     """Applies the last substep's forces along the new directions; the solves correct them."""
-    apply_aero(body, group.aero, step)
+    apply_aero(body, group.aero, state.tick[0].wind, step)
     for wheel in abreast(wheels_of(group, state)):
         suspension, contact = wheel.suspension, wheel.tyre.state.contact
         if anywhere(is_not(contact.touching)):

@@ -5,19 +5,24 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from physics.chassis.settings import AeroSettings, BodySettings
+from physics.settings import Setting
 from physics.spec import keys
 from physics.spec.fit import CornerFit, GroupFit
 from physics.spec.springs import damper_ratio
 from physics.spec.wheel_spec import WheelSpec
 
 
+def has_no_default(setting: Setting) -> bool:
+    """Whether its default of 0 only means that it is not given."""
+    return setting.default == 0 and bool(setting.instead_of or setting.low > 0)
+
+
 def with_figures(given: Mapping[str, Any], figures: Mapping[str, Any]) -> dict[str, Any]:
     """Adds those that a default would misstate: where a rival is given, or it means "not given"."""
     values = dict(given)
-    for key, figure in figures.items():
-        setting = keys.setting_of(key)
-        has_no_default = setting.default == 0 and bool(setting.instead_of or setting.low > 0)
-        if key not in given and (has_no_default or given.keys() & keys.rivals_of(key)):
+    for key in figures.keys() & keys.settings_in("").keys():
+        setting, figure = keys.setting_of(key), figures[key]
+        if key not in given and (has_no_default(setting) or given.keys() & keys.rivals_of(key)):
             is_number = not isinstance(figure, tuple)
             values[key] = _tidy(figure, setting.low, setting.high) if is_number else figure
     return values
@@ -78,7 +83,9 @@ def brake_figures(wheels: Sequence[WheelSpec], fit: GroupFit) -> dict[str, Any]:
     }
 
 
-def body_figures(body: BodySettings, aero: AeroSettings, ends: tuple[float, float]) -> dict[str, Any]:
+def body_figures(
+    body: BodySettings, aero: AeroSettings, ends: tuple[float, float]
+) -> dict[str, Any]:
     """`ends` are the places along the vehicle of its rear and front supports."""
     (rear, front), (x, _, height) = ends, body.centre_of_mass
     ahead = (x + aero.downforce_position - rear) / (front - rear) if front > rear else 0.5

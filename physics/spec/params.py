@@ -4,10 +4,10 @@ import dataclasses
 import functools
 from typing import NamedTuple
 
-from physics.powertrain.records import BrakeParams, DriveParams
-from physics.settings import Table
 from physics.chassis.aero import AeroParams, aero_params
 from physics.chassis.settings import AeroSettings
+from physics.powertrain.records import BrakeParams, DriveParams
+from physics.settings import Table
 from physics.spec import springs
 from physics.spec.fit import CornerFit, GroupFit, support_ends
 from physics.spec.wheel_spec import WheelSpec

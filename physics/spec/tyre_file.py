@@ -70,8 +70,11 @@ def unused_keys(file: TyreFile) -> set[str]:
     return {f"tyre.{name}" for name in names}
 
 
-def with_file(tyre: TyreSettings, given: Collection[str]) -> tuple[TyreSettings, TyreFile]:
-    file, known = read_tir(Path(tyre.file)), declared(TyreSettings)
+def with_file(
+    tyre: TyreSettings, given: Collection[str], files: Mapping[str, TyreFile]
+) -> tuple[TyreSettings, TyreFile]:
+    """`files` are those that have been read already, by their setting."""
+    file, known = files.get(tyre.file) or read_tir(Path(tyre.file)), declared(TyreSettings)
     values = {
         known[key].name: known[key].parse(value) for key, value in file_values(file, given).items()
     }

@@ -35,6 +35,7 @@ from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
+from physics.tyre.tir.reader import TyreFile
 
 MAX_AXLES = 16
 _CARGO_SPREAD = 0.2  # its radius of gyration, as a share of the body's size
@@ -71,6 +72,14 @@ class VehicleSpec(ChassisSettings):
         return _stand(self)
 
     @property
+    def steering_wheel_lock(self) -> float | None:
+        """rad of the steering wheel from lock to lock; None if the vehicle does not say."""
+        if not any(key.endswith(("steering.ratio", "steering.turns")) for key in self.values):
+            return None
+        steerings = (wheel.settings.steering for wheel in self.wheels)
+        return max(2 * each.ratio * each.lock * abs(each.share) for each in steerings) or None
+
+    @property
     def wheel_params(self) -> tuple[WheelParams, ...]:
         """What the models' functions take, for each of `wheels`."""
         return tuple(map(wheel_params, self.wheels, self.fit.corners))
@@ -104,8 +113,8 @@ class VehicleSpec(ChassisSettings):
         ]
         if len(set(within)) == 1:
             return within[0]
-        if keys.setting_of(key).default == 0 and keys.rivals_of(key):
-            default = within[0]  # its own default only means that it is not given
+        if self._is_derived(key):
+            return within[0]
         return keys.values_in(self.values, scope).get(rest, default)
 
     def changed(self, changes: Mapping[str, Any]) -> "VehicleSpec":
@@ -115,12 +124,34 @@ class VehicleSpec(ChassisSettings):
             for key, value in changes.items():
                 with problems.gathering():
                     named[self._checked_key(keys.full_key(normal_name(key), value))] = value
+            restated = {key for key in named if self._is_restated(key, named)}
+            named = {key: value for key, value in named.items() if key not in restated}
             checked = checked_values(named, self.path, problems)
             given = {keys.full_key(normal_name(key), value) for key, value in changes.items()}
-            refused = keys.settings_meant(given - checked.keys())
-            spec = make_spec(self.name, self.path, keys.updated(self.values, checked), refused)
+            refused = keys.settings_meant(given - checked.keys() - restated)
+            values = keys.updated(self.values, checked)
+            files = {each.settings.tyre.file: each.tyre_file for each in self.wheels}
+            kept = {
+                key: file for key, file in files.items() if file and key not in checked.values()
+            }
+            spec = make_spec(self.name, self.path, values, refused, kept)
         spec._warn_of_unused(checked)
         return spec
+
+    def _is_derived(self, key: str) -> bool:
+        """Whether this key is not given, and another sets its figure."""
+        (scope, rest), rivals = keys.split(key), keys.rivals_of(key)
+        if not rivals or rest in keys.values_in(self.values, scope):
+            return False
+        scopes = (wheel.scope for wheel in self.wheels if wheel.scope.startswith(scope))
+        return in_force.has_no_default(keys.setting_of(key)) or any(
+            rivals & keys.values_in(self.values, each).keys() for each in scopes
+        )
+
+    def _is_restated(self, key: str, changes: Mapping[str, Any]) -> bool:
+        """A program that sets back every key that it has read gives rivals, with no conflict."""
+        has_rival = any(keys.split(key)[0] + rival in changes for rival in keys.rivals_of(key))
+        return has_rival and self._is_derived(key) and keys.frozen(changes[key]) == self.get(key)
 
     @functools.cached_property
     def _wheel_values(self) -> list[dict[str, Any]]:
@@ -170,11 +201,16 @@ def checked_values(values: Mapping[str, Any], source: object, problems: Problems
 
 
 def make_spec(
-    name: str, path: Path, values: Mapping[str, Any], refused: Collection[str] = ()
+    name: str,
+    path: Path,
+    values: Mapping[str, Any],
+    refused: Collection[str] = (),
+    files: Mapping[str, TyreFile] | None = None,
 ) -> VehicleSpec:
     """Reports every problem between settings, but for those that rest on a refused one.
 
-    With any refused, call it inside the `Problems` that has them.
+    With any refused, call it inside the `Problems` that has them. `files` are tyre files that need
+    not be read again, by their setting.
     """
     chassis = keys.assemble(ChassisSettings, values, refused)
     group = keys.assemble(GroupSettings, values, refused)
@@ -184,7 +220,7 @@ def make_spec(
         with problems.gathering():
             check_powertrain(group)
         axles = _axles(values, refused, problems)
-        wheels = _wheels(axles, values, refused)
+        wheels = _wheels(axles, values, refused, files)
         if not wheels:
             problems.give_up()
         wheels = tuple(replace(each, clearance=chassis.body.clearance) for each in wheels)
@@ -263,7 +299,10 @@ def _axles(
 
 
 def _wheels(
-    axles: Mapping[str, AxleSettings], values: Mapping[str, Any], refused: Collection[str]
+    axles: Mapping[str, AxleSettings],
+    values: Mapping[str, Any],
+    refused: Collection[str],
+    files: Mapping[str, TyreFile] | None,
 ) -> tuple[WheelSpec, ...]:
     """Front to back, left before right."""
     scopes = [f"axle.{name}.{side}." for name in axles for side in keys.SIDES]
@@ -271,7 +310,7 @@ def _wheels(
     with Problems() as problems:
         for scope in scopes or [""]:
             with problems.gathering():
-                unplaced[scope] = _unplaced_wheel(scope, values, refused)
+                unplaced[scope] = _unplaced_wheel(scope, values, refused, files)
     wheels = [
         replace(unplaced[scope], x=axle.position, y=y)
         for name, axle in axles.items()
@@ -280,10 +319,17 @@ def _wheels(
     return tuple(sorted(wheels, key=lambda wheel: -wheel.x))
 
 
-def _unplaced_wheel(scope: str, values: Mapping[str, Any], refused: Collection[str]) -> WheelSpec:
+def _unplaced_wheel(
+    scope: str,
+    values: Mapping[str, Any],
+    refused: Collection[str],
+    files: Mapping[str, TyreFile] | None,
+) -> WheelSpec:
     """Its error names settings as the file does, so that a mistake is not told for each wheel."""
     try:
-        return make_wheel_spec(scope, (0.0, 0.0, None), keys.values_in(values, scope), refused)
+        return make_wheel_spec(
+            scope, (0.0, 0.0, None), keys.values_in(values, scope), refused, files
+        )
     except SettingError as error:
         given = re.sub(
             r"(?m)^\w+\.\w+", lambda key: keys.as_given(values, scope, key[0]), str(error)
@@ -312,7 +358,7 @@ def _with_centre_of_mass(
     wheels: Sequence[WheelSpec],
     refused: Collection[str],
 ) -> tuple[ChassisSettings, Mapping[str, Any]]:
-    """Places it by weight share and height. Those are folded into a point that was given earlier."""
+    """Places it by weight share and height. They are folded into a point given earlier."""
     body = chassis.body
     share, height = body.front_weight_share, body.centre_of_mass_height
     if not (share or height):

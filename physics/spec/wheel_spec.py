@@ -50,6 +50,7 @@ def make_wheel_spec(
     place: tuple[float, float, float | None],
     values: Mapping[str, Any],
     refused: Collection[str] = (),
+    files: Mapping[str, TyreFile] | None = None,
 ) -> WheelSpec:
     """Each line of its error starts with a key, with no scope."""
     settings = assemble(CornerSettings, values, refused)
@@ -66,7 +67,7 @@ def make_wheel_spec(
             steering = _with_lock(settings.steering)
         with problems.gathering("tyre.file: "):
             if tyre.file and not refused:
-                tyre, file = with_file(tyre, values)
+                tyre, file = with_file(tyre, values, files or {})
         with problems.gathering():
             _check_rim(tyre)
         with problems.gathering():
@@ -86,7 +87,7 @@ def _with_lock(steering: SteeringSettings) -> SteeringSettings:
     if lock > most + 1e-6:
         raise SettingError(
             f"steering.turns: with a steering.ratio of {steering.ratio:g}, the wheels would turn "
-            f"{lock:.0f} degrees each way. Give fewer turns or a higher ratio, for {most:g} at most."
+            f"{lock:.0f} degrees each way. The limit is {most:g}: give fewer turns."
         )
     return dataclasses.replace(steering, lock=math.radians(lock))
 

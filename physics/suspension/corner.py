@@ -2,7 +2,12 @@
 
 from physics.chassis.rigid_body import BodyState
 from physics.numerics import Vec3, anywhere, clamp, dot, kernel, lerp, where
-from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
+from physics.suspension.elements import (
+    anti_roll_force,
+    bump_stop_force,
+    implicit_damper_rate,
+    spring_force,
+)
 from physics.suspension.impulses import body_speed, contact_velocity, share_impulses
 from physics.suspension.kinematics import contact_slope, hub_position
 from physics.suspension.records import Suspension
@@ -83,7 +88,11 @@ def solve_corner(
         support = (free_force - spring_cross * load) * (1.0 / spring_diagonal)
         compression_speed = -(extension + spring_compliance * support + shared_compliance * load)
         if attempt == 0:
-            slope += damper_force(params, compression_speed).slope
+            through_tyre = where(load > 0.0, shared_compliance * tyre_cross / tyre_diagonal, 0.0)
+            compliance = spring_compliance - through_tyre
+            mobility = compliance / (1.0 + slope * compliance)
+            ratio = params.damper_motion_ratio
+            slope += implicit_damper_rate(params, ratio, compression_speed, mobility)
             continue
         travel = state.travel + compression_speed * step
         stop = clamp(travel, -params.droop_travel, params.bump_travel)

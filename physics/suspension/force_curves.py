@@ -25,7 +25,7 @@ class Hinge(NamedTuple):
     bend: float  # the slope after it, less the slope before
 
 
-Hinges: Any = NamedTuple("Hinges", [(f"hinge{each}", Hinge) for each in range(MOST_HINGES)])  # type: ignore[misc]  # noqa: UP014
+Hinges: Any = NamedTuple("Hinges", [(f"hinge{each}", Hinge) for each in range(MOST_HINGES)])  # type: ignore[misc]
 
 
 class ForceCurve(NamedTuple):
@@ -126,7 +126,7 @@ def _never_falling(points: Points) -> Points:
 
 
 def _thinned(points: Points) -> Points:
-    """As many points as there are hinges for: each next one is the farthest from the line so far."""
+    """As many points as there are hinges for: each next is the farthest from the line so far."""
     if len(points) <= MOST_HINGES + 2:
         return points
     xs, forces = np.array(points).T
