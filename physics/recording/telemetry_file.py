@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-
 from physics.numerics import Floats
+from physics.recording.sheet import Sheet, read_sheet
 from physics.settings import SettingError, check_version
 
 FORMAT_VERSION = 2
 _FIRST_LINE = "# skidpad telemetry, version "
+_VERSION = re.compile(r"skidpad telemetry\W+version (\d{1,9})\b")  # a spreadsheet adds marks
+_HEADING = re.compile(r"([a-z][\w.-]*)\s*(?:\[(.*)\])?", re.IGNORECASE)
 
 
 class TelemetryWriter:
@@ -41,27 +42,35 @@ class TelemetryWriter:
 def read_telemetry(path: str | Path) -> tuple[dict[str, Floats], dict[str, str]]:
     """The channels and their units, as the present version means them.
 
-    A last line that was cut short is left out.
+    The file may have been saved again by a spreadsheet. A last line that was cut short is left out.
     """
     path = Path(path)
-    try:
-        *lines, _ = path.read_text(encoding="utf-8-sig", errors="replace").split("\n")
-    except OSError as error:
-        raise SettingError(f"{path}: cannot be read: {error.strerror}.") from None
-    version = re.fullmatch(rf"{_FIRST_LINE}(\d{{1,9}})", lines[0]) if len(lines) > 1 else None
-    if version is None:
+    sheet = read_sheet(path, lambda heading: bool(_HEADING.fullmatch(heading)))
+    if sheet is None or telemetry_version(sheet) is None:
         raise SettingError(f"{path}: not a telemetry file, which starts '{_FIRST_LINE}N'.")
-    check_version({"version": int(version[1])}, path, FORMAT_VERSION)
-    headings = (heading.partition(" [") for heading in lines[1].split(","))
-    units = {name: unit.removesuffix("]") for name, _, unit in headings}
-    rows = np.empty((len(lines) - 2, len(units)))
-    for index, line in enumerate(lines[2:]):
-        try:
-            rows[index] = np.array(line.split(","), float).reshape(len(units))
-        except ValueError:
-            raise SettingError(
-                f"{path}: line {index + 3}: must be {len(units)} numbers. Mend it or delete it."
-            ) from None
-    if int(version[1]) == 1:  # its inclination had the opposite sign to ISO 8855's
-        rows[:, [name.endswith(".inclination") for name in units]] *= -1
-    return dict(zip(units, rows.T, strict=True)), units
+    is_short = sheet.cells.iloc[:, : len(sheet.headings)].isna().any(axis=1)
+    if is_short.any():
+        raise SettingError(
+            f"{path}: line {is_short.idxmax()}: must be {len(sheet.headings)} numbers. "
+            "Mend it or delete it."
+        )
+    channels, units = {}, {}
+    for column, heading in enumerate(sheet.headings):
+        named = _HEADING.fullmatch(heading)
+        name, unit = named.groups("") if named else (heading, "")
+        channels[name] = sheet.numbers(column) * telemetry_sign(sheet, name)
+        units[name] = unit or sheet.units[column].strip("[]()")
+    return channels, units
+
+
+def telemetry_version(sheet: Sheet) -> int | None:
+    """None for a file that is not Skidpad's telemetry."""
+    stated = _VERSION.search("\n".join(sheet.titles))
+    return (
+        check_version({"version": int(stated[1])}, sheet.path, FORMAT_VERSION) if stated else None
+    )
+
+
+def telemetry_sign(sheet: Sheet, channel: str) -> float:
+    """Version 1's inclination had the opposite sign to ISO 8855's."""
+    return -1.0 if telemetry_version(sheet) == 1 and channel.endswith(".inclination") else 1.0

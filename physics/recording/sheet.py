@@ -1,0 +1,161 @@
+"""Reads columns of numbers from a CSV file, as loggers and spreadsheets save one."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.settings import SettingError, decoded, read_bytes
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+_DELIMITERS = ";\t|,"  # the comma is last, as it also stands inside cells
+_MOST_TITLES = 500  # lines
+_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d")
+_NO_VALUE = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--")
+_SWITCHES = {"true": "1", "false": "0"}
+# A mark between digits that cannot be a thousands separator.
+_SURELY_DECIMAL = r"(?<![\d.,])0{0}\d|\d{{4}}{0}\d|\d{0}(\d\d?(?![\d.,:])|\d{{4}})"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    titles: list[str]  # the lines above the headings
+    headings: list[str]
+    units: list[str]  # the row below the headings, if it has no numbers; else empty text
+    cells: "DataFrame"  # indexed by line number, with columns from 0; a blank cell is NaN
+    decimal_mark: str  # empty if the file does not show which it uses
+
+    @property
+    def lines(self) -> list[int]:
+        return list(self.cells.index)
+
+    def numbers(self, column: int) -> NDArray[np.float64]:
+        """NaN where a cell has no value."""
+        import pandas
+
+        if self.cells[column].dtype.kind in "fiub":
+            return self.cells[column].to_numpy(float, copy=True)
+        text = self.text(column).str.lower().str.replace("\u2212", "-").replace(_SWITCHES)
+        if not self.decimal_mark:
+            cure = "is ambiguous. Save the file with decimal points and no thousands separators"
+            self.refuse(column, text.str.contains(r"\d,\d"), cure)
+        mark = self.decimal_mark or "."
+        groups = "[ '\u00a0\u202f" + ("." if mark == "," else ",") + "]"
+        is_grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({groups}\d{{3}})+([{mark}]\d*)?")
+        text = text.mask(is_grouped, text.str.replace(groups, "", regex=True))
+        if mark == ",":
+            cure = "has a decimal point, where others have a comma. Use one of them throughout"
+            self.refuse(column, text.str.contains(".", regex=False), cure)
+        text = text.str.replace(mark, ".")
+        is_missing = text.isin(_NO_VALUE)
+        is_wrong = pandas.to_numeric(text, errors="coerce").isna() & ~is_missing
+        self.refuse(column, is_wrong, "is not a number. Mend it or delete the line")
+        return np.array(text.mask(is_missing, "nan").tolist(), float)
+
+    def text(self, column: int) -> "Series[str]":
+        return self.cells[column].astype(object).fillna("").astype(str).str.strip()
+
+    def refuse(self, column: int, is_wrong: "Series[bool] | NDArray[np.bool_]", why: str) -> None:
+        """Raises `SettingError` for the first of the cells that are marked, if any is."""
+        if is_wrong.any():
+            row = int(np.argmax(is_wrong))
+            raise SettingError(
+                f"{self.path}: line {self.lines[row]}: {self.headings[column]!r:.60}: "
+                f"{self.text(column).iloc[row]!r:.40} {why}."
+            )
+
+
+def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet | None:
+    """None if no row has a cell that `is_heading` accepts.
+
+    Blank lines, comments, repeats of the headings and a last line that was cut short are left out.
+    """
+    import pandas  # here, as it takes half a second
+
+    lines = re.split(r"\r*\n|\r", decoded(read_bytes(path), "replace"))
+    found = _heading_row(lines[:_MOST_TITLES], is_heading)
+    if found is None:
+        return None
+    top, delimiter = found
+    headings = _cells(lines[top], delimiter)
+    is_cut = re.search(r"([-+,;]|\de)$", lines[-1])
+    if is_cut or len(_cells(lines[-1], delimiter)) < len(headings):
+        lines[-1] = ""
+    rows = {
+        number: line
+        for number, line in enumerate(lines[top + 1 :], start=top + 2)
+        if line.lstrip(f'" {delimiter}\t')[:1] not in ("", "#") and line != lines[top]
+    }
+    units = _cells(next(iter(rows.values()), ""), delimiter)
+    if units and not any(_NUMBER.match(cell) and not cell.startswith("1/") for cell in units):
+        del rows[next(iter(rows))]
+    else:
+        units = []
+
+    body = "\n".join(rows.values())
+    mark = _decimal_mark(" ".join(re.findall('"[^"]*"', body)) if delimiter == "," else body, body)
+    width = max([len(headings), *(line.count(delimiter) + 1 for line in rows.values())])
+    try:
+        cells = pandas.read_csv(
+            io.StringIO(body),
+            sep=delimiter,
+            names=range(width),
+            dtype=str if mark == "," else None,
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=[""],
+            low_memory=False,
+        ).set_axis(list(rows))
+    except ValueError:
+        odd = next((number for number, line in rows.items() if line.count('"') % 2), top + 2)
+        raise SettingError(f"{path}: line {odd}: a quote is not closed. Mend it.") from None
+    is_long = cells.iloc[:, len(headings) :].notna().any(axis=1)
+    if is_long.any():
+        raise SettingError(
+            f"{path}: line {is_long.idxmax()}: has more cells than the {len(headings)} headings. "
+            "With decimal commas, separate the cells by semicolons."
+        )
+    units = (units + [""] * len(headings))[: len(headings)]
+    return Sheet(path, lines[:top], headings, units, cells, mark)
+
+
+def _heading_row(lines: list[str], is_heading: Callable[[str], bool]) -> tuple[int, str] | None:
+    """Its index and delimiter. A title can have a heading's word too, but has fewer names."""
+    candidates = []
+    for index, line in enumerate(lines):
+        for delimiter in [each for each in _DELIMITERS if each in line] or ",":
+            cells = _cells(line, delimiter)
+            if any(map(is_heading, cells)):
+                names = sum(bool(cell) and not _NUMBER.match(cell) for cell in cells)
+                candidates.append((names, index, delimiter))
+                break
+    return max(candidates, key=lambda each: each[0])[1:] if candidates else None
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Without the blank ones at the end."""
+    try:
+        cells = next(csv.reader([line.lstrip("# ")], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return []
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return [cell.strip() for cell in cells]
+
+
+def _decimal_mark(with_commas: str, body: str) -> str:
+    """`with_commas` is the text in which a comma is no delimiter."""
+    if not re.search(r"\d,\d", with_commas):
+        return "."
+    if re.search(_SURELY_DECIMAL.format(","), with_commas):
+        return ","
+    return "." if re.search(_SURELY_DECIMAL.format(r"\."), body) else ""
