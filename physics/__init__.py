@@ -45,9 +45,10 @@ from physics.powertrain.engine import crank_torque, pedal_torque
 from physics.powertrain.settings import EngineKind, GearboxKind
 from physics.recording.frames import FRAME_VERSION, Frame, Frames
 from physics.recording.readout import Readout
+from physics.recording.sheet import Sheet, read_sheet
 from physics.recording.snapshot import Snapshot
 from physics.recording.telemetry import Telemetry
-from physics.recording.telemetry_file import read_telemetry
+from physics.recording.telemetry_file import read_telemetry, telemetry_sign
 from physics.recording.touches import Touch, Touches
 from physics.settings import SettingError, assets
 from physics.solver.clock import SimulationWarning
@@ -128,6 +129,7 @@ __all__ = [
     "Rumble",
     "SettingError",
     "Shape",
+    "Sheet",
     "SimulationWarning",
     "Snapshot",
     "StaticProbe",
@@ -173,6 +175,7 @@ __all__ = [
     "pedal_torque",
     "preset_names",
     "radial_force",
+    "read_sheet",
     "read_telemetry",
     "read_vehicle_content",
     "rumble_rms",
@@ -182,6 +185,7 @@ __all__ = [
     "steered_angle",
     "substep_count",
     "surface_height",
+    "telemetry_sign",
     "triangle_mesh",
     "vehicle_keys",
 ]
