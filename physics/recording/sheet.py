@@ -74,8 +74,8 @@ class Sheet:
             )
 
 
-def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet | None:
-    """None if no row has a cell that `is_heading` accepts.
+def read_sheet(path: Path, is_heading: Callable[[str], bool] | None) -> Sheet | None:
+    """None if no row has a cell that `is_heading` accepts. Without that, columns are numbered.
 
     Blank lines, comments, repeats of the headings and a last line that was cut short are left out.
     """
@@ -86,14 +86,17 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet | None:
     if found is None:
         return None
     top, delimiter = found
-    headings = _cells(lines[top], delimiter)
+    headings, first = _cells(lines[top], delimiter), top + 1
+    if is_heading is None:
+        headings, first = [f"column {index + 1}" for index in range(len(headings))], top
     is_cut = re.search(r"([-+,;]|\de)$", lines[-1])
     if is_cut or len(_cells(lines[-1], delimiter)) < len(headings):
         lines[-1] = ""
     rows = {
         number: line
-        for number, line in enumerate(lines[top + 1 :], start=top + 2)
-        if line.lstrip(f'" {delimiter}\t')[:1] not in ("", "#") and line != lines[top]
+        for number, line in enumerate(lines[first:], start=first + 1)
+        if line.lstrip(f'" {delimiter}\t')[:1] not in ("", "#")
+        and (line != lines[top] or not is_heading)
     }
     units = _cells(next(iter(rows.values()), ""), delimiter)
     if units and not any(_NUMBER.match(cell) and not cell.startswith("1/") for cell in units):
@@ -128,13 +131,17 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet | None:
     return Sheet(path, lines[:top], headings, units, cells, mark)
 
 
-def _heading_row(lines: list[str], is_heading: Callable[[str], bool]) -> tuple[int, str] | None:
+def _heading_row(
+    lines: list[str], is_heading: Callable[[str], bool] | None
+) -> tuple[int, str] | None:
     """Its index and delimiter. A title can have a heading's word too, but has fewer names."""
     candidates = []
     for index, line in enumerate(lines):
         for delimiter in [each for each in _DELIMITERS if each in line] or ",":
             cells = _cells(line, delimiter)
-            if any(map(is_heading, cells)):
+            if is_heading is None and len(cells) > 1 and all(map(_NUMBER.match, cells)):
+                return index, delimiter
+            if is_heading and any(map(is_heading, cells)):
                 names = sum(bool(cell) and not _NUMBER.match(cell) for cell in cells)
                 candidates.append((names, index, delimiter))
                 break
