@@ -36,6 +36,7 @@ class Finish(enum.Enum):
     GLASS = (0.05, 0.075, 0.09, 0, 0, 0.03, 0)
     CLEAR_GLASS = (0.2, 0.26, 0.3, 0, 0, 0.03, 0)
     GLOSS_WHITE = (0.82, 0.82, 0.82, 0, 0, 0.15, 0)
+    GLOSS_YELLOW = (0.9, 0.66, 0.05, 0, 0, 0.3, 0)
     LEATHER = (0.5, 0.33, 0.2, 0, 0, 0.55, 0)
     GLOSS_BLACK = (0.03, 0.03, 0.035, 0, 0, 0.15, 0)
     PLASTIC = (0.13, 0.13, 0.135, 0, 0, 0.6, 0)
@@ -88,6 +89,7 @@ class Wheels:
     arch_gap: float = setting(0.14, "Gap from tyre to arch, in tyre radii", "", 0, 2)
     flare: float = setting(0.02, "How far an arch stands out", "m", 0, 0.3)
     tracks: bool = setting(False, "Draws a moving track round each side's wheels")
+    strut_height: float = setting(1.15, "Of a plain strut above the hub, in tyre radii", "", 0.2, 4)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import warnings
 from functools import lru_cache, partial
 
-from panda3d.core import LMatrix4f, NodePath
+import numpy as np
+from panda3d.core import LMatrix4f, NodePath, RenderState
 
 import physics
 from game.formats.body_style import Style, Wheels, find_style, load_style
@@ -15,6 +16,7 @@ from game.level.parts import Surface
 from game.render.body.assembly import body_node
 from game.render.body.cargo import cargo_node
 from game.render.body.shell import Fit
+from game.render.clear import make_clear
 from game.render.detail import Detail, detailed
 from game.render.geometry import Order, draw_in_order, linear, shared_uniform
 from game.render.lamps import BRAKE_GLOW, BRAKING, REVERSE_GLOW, RUNNING_GLOW, TAIL_GLOW
@@ -22,17 +24,22 @@ from game.render.looks import look_of
 from game.render.model_meshes import model_body_node
 from game.render.programs import program
 from game.render.quality import Preset
-from game.render.shadows import LEVEL_TILE
+from game.render.shadows import CASTERS, LEVEL_TILE
 from game.render.surfaces import surfaces_node
+from game.render.suspension.layout import Corner
+from game.render.suspension.view import SuspensionView
 from game.render.track_view import TrackView
 from game.render.wheel_view import WheelShape, WheelView
 from physics.settings import SettingError
 
 _shared_node = lru_cache(maxsize=32)(surfaces_node)  # a level's cones are all alike
+_CLEAR_BODY = np.array([0.3, 0.42, 0.6]), 0.13  # linear colour, and opacity
+_CLEAR_WHEEL = np.array([0.01, 0.01, 0.012]), 0.25
 
 
 class BodyView:
     is_lively = False  # it has tracks, or is a trailer
+    suspension: SuspensionView | None = None
 
     def __init__(self, parent: NodePath, body: physics.Body, preset: Preset) -> None:
         self._body, self._preset = body, preset
@@ -48,6 +55,10 @@ class BodyView:
         style = self._build()
         shapes = map(WheelShape.of, self._wheels())
         self.wheels = [WheelView(self.node, shape, style, preset) for shape in shapes]
+        self._solid_states: list[tuple[NodePath, RenderState]] = []
+        if isinstance(body, physics.Vehicle):
+            height = (style if isinstance(style, Wheels) else Wheels()).strut_height
+            self.suspension = SuspensionView(self._frame, body, height, preset)
         self.node.reparent_to(parent)
 
     def is_stale(self) -> bool:
@@ -63,6 +74,19 @@ class BodyView:
 
     def update(self) -> None:
         """When its lamps have changed, and in every frame if it `is_lively`."""
+
+    def see_through(self) -> None:
+        """Makes its bodywork and wheels clear, until `make_solid`."""
+        self.make_solid()
+        for node in filter(None, [self.bodywork, *(wheel.node for wheel in self.wheels)]):
+            self._solid_states.append((node, node.get_state()))
+            make_clear(node, *(_CLEAR_BODY if node is self.bodywork else _CLEAR_WHEEL))
+
+    def make_solid(self) -> None:
+        while self._solid_states:
+            node, state = self._solid_states.pop()
+            node.set_state(state)
+            node.show(CASTERS)
 
     def _build(self) -> Wheels | ModelParts:
         shape = self._body.shape
@@ -142,8 +166,9 @@ class VehicleView(BodyView):
         return [self._body.spec, *super()._present_specs()]
 
     def _present_form(self) -> object:
-        spec = self._body.spec
-        return super()._present_form(), Fit.of(self._body), spec.look, spec.laden.centre, spec.cargo
+        spec, fit = self._body.spec, Fit.of(self._body)
+        corners = list(map(Corner.of, self._wheels()))
+        return super()._present_form(), corners, fit, spec.look, spec.laden.centre, spec.cargo
 
 
 def load_look(spec: physics.VehicleSpec) -> Style | ModelParts:

@@ -37,6 +37,7 @@ class BodyViews:
         self._had_moved: Flags = np.zeros(0, bool)
         self._turns: Floats = np.zeros(0)  # rad that each wheel turned in the last frame
         self._kinds: set[tuple[object, ...]] = set()  # whose meshes have been made
+        self._seen_through: list[BodyView] = []
 
     def match(self, readout: Readout) -> bool:
         """Drops the pictures of bodies that have gone or changed. Says whether all is new."""
@@ -70,9 +71,12 @@ class BodyViews:
         readout = self._readout
         assert readout
         assert self._crowd
+        while self._seen_through:
+            self._seen_through.pop().make_solid()
         always_full = [readout.body_indices[body] for body in rig]
         is_full = self._crowd.draw(pose, view, always_full)
-        is_full &= ((pose.positions - view.eye) ** 2).sum(axis=1) < self._ranges**2
+        distances = np.sqrt(((pose.positions - view.eye) ** 2).sum(axis=1))
+        is_full &= distances < self._ranges
         is_full[always_full] = True
         shown = {readout.bodies[index]: index for index in is_full.nonzero()[0].tolist()}
         has_moved = self._has_moved(pose, readout, tyres)
@@ -97,6 +101,15 @@ class BodyViews:
         for body, index in shown.items():
             if is_relit[index] or self.views[body].is_lively:
                 self.views[body].update()
+            suspension = self.views[body].suspension
+            if suspension and distances[index] < suspension.range:
+                suspension.place(pose, index, readout.wheel_indices[body])
+
+    def see_through(self, body: physics.Body) -> None:
+        """Until the next `draw`."""
+        if view := self.views.get(body):
+            view.see_through()
+            self._seen_through.append(view)
 
     def _has_other_lamps(self, readout: Readout) -> Flags:
         """For each body, whether its controls light other lamps than in the last frame."""

@@ -7,10 +7,12 @@ from game.render.geometry import Order, draw_in_order
 from game.render.programs import program
 from game.render.shadows import CASTERS
 
+_PRIORITY = 2  # over the shaders of the nodes below it
+
 
 def make_clear(node: NodePath, colour: Floats, opacity: float) -> None:
     """`colour` is linear, and `opacity` is that of a surface seen face-on. It casts no shadow."""
-    node.set_shader(program("clear", "clear"), 1)
+    node.set_shader(program("clear", "clear"), _PRIORITY)
     node.set_shader_input("clear_colour", (*colour.tolist(), opacity))
     node.set_transparency(TransparencyAttrib.M_alpha)
     node.set_depth_write(False)

@@ -21,12 +21,16 @@ class Detail(enum.Enum):
 def detailed(
     make: Callable[[Detail], PandaNode | NodePath], preset: Preset, length: float = 0.0
 ) -> NodePath:
-    """The meshes are copied, so `make` may keep them. A long thing is seen from farther off."""
-    fine, coarse = preset.detail_ranges
-    node = switch((fine, coarse * max(length / _CAR_LENGTH, 1.0), ENDLESS))
+    """The meshes are copied, so `make` may keep them."""
+    node = switch((preset.detail_ranges[0], coarse_range(preset, length), ENDLESS))
     for mesh in map(make, Detail):
         NodePath(mesh).copy_to(node)
     return node
+
+
+def coarse_range(preset: Preset, length: float) -> float:
+    """m beyond which a thing is plain. A long one is seen from farther off."""
+    return preset.detail_ranges[1] * max(length / _CAR_LENGTH, 1.0)
 
 
 def switch(ranges: Sequence[float], centre: ArrayLike = (0, 0, 0)) -> NodePath:

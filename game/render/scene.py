@@ -19,6 +19,7 @@ from game.render.level_view import LevelView
 from game.render.programs import program
 from game.render.quality import Quality, preset_for
 from game.render.shadows import CASTERS, Shadows
+from game.render.suspension import view as suspension
 from game.render.viewpoint import Viewpoint
 
 SHADED_WHEELS = 6  # the length of `viewer_shape` in light.glsl, less one
@@ -27,6 +28,7 @@ SHADED_WHEELS = 6  # the length of `viewer_shape` in light.glsl, less one
 def compile_kernels() -> None:
     """Compiles now whatever would otherwise compile in the middle of a drive. Needs no window."""
     poses.compile_kernels()
+    suspension.compile_kernels()
     tyres.compile_kernels()
     unwrapping.compile_kernels()
 
@@ -96,6 +98,10 @@ class Scene:
         self._shade_under(viewer, pose)
         centre = pose.positions[readout.body_indices[viewer]]
         self._shadows.follow(centre, math.hypot(*viewer.spec.body.size), view)
+
+    def see_through(self, vehicle: physics.Vehicle) -> None:
+        """Shows its suspension through its body and wheels, until the next `draw`."""
+        self._bodies.see_through(vehicle)
 
     def destroy(self) -> None:
         self._shadows.destroy()

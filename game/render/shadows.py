@@ -32,7 +32,7 @@ NEAR_TILES = BitMask32.bit(1)
 LEVEL_TILE = BitMask32.bit(2)
 CASTERS = NEAR_TILES | LEVEL_TILE
 
-CASTER_TAG = "caster"  # a "tyre" casts its deformed shape, and a "cutout" leaves its holes
+CASTER_TAG = "caster"  # a "tyre" or "suspension" casts its moved shape; a "cutout" has holes
 DEPTH_RANGE = 1200.0  # m along the sunlight
 LEVEL_TILE_STEPS = 8  # the level's tile is redrawn each time it moves by its side over this
 _LOW_COARSENING = 3  # at low quality, a thing casts the mesh that it has this many times as far off
@@ -123,6 +123,7 @@ def _camera(level_only: bool) -> Camera:
     camera.set_tag_state_key(CASTER_TAG)
     camera.set_tag_state("cutout", _forcing(program("cutout_depth", "cutout_depth"), 20))
     camera.set_tag_state("tyre", _forcing(program("tyre_depth", "depth"), 30))
+    camera.set_tag_state("suspension", _forcing(program("suspension_depth", "depth"), 30))
     return camera
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from panda3d.core import GeomNode, NodePath
 
 from game.formats.body_style import Finish, Finished, Style
-from game.formats.mesh import corners_cut, merged
+from game.formats.mesh import Floats, corners_cut, merged
 from game.render.body.cutting import as_mesh, cut_arch, cut_hollow, cut_patch
 from game.render.body.shell import Fit, ShellSurface
 from game.render.body.store import stored
@@ -60,12 +60,16 @@ def body_node(style: Style, fit: Fit, detail: Detail) -> GeomNode:
     return node
 
 
-def finished_node(name: str, parts: list[Finished]) -> GeomNode:
-    """One batch for shaders/vehicle.vert."""
+def finished_node(name: str, parts: list[Finished], **attributes: Floats) -> GeomNode:
+    """One batch for shaders/vehicle.vert. Further attributes are as for `geom_node`."""
     rows = np.array([(*linear(f.value[:3]), layer, *f.value[3:]) for _, f, layer in parts])
     rows = rows.repeat([len(part.mesh.vertices) for part in parts], axis=0)
     return geom_node(
-        name, merged(part.mesh for part in parts), tint=rows[:, :4], finish=rows[:, 4:]
+        name,
+        merged(part.mesh for part in parts),
+        tint=rows[:, :4],
+        finish=rows[:, 4:],
+        **attributes,
     )
 
 

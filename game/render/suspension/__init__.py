@@ -1,0 +1,1 @@
+"""Arms, rods, springs, dampers, axles and driveshafts, which move with the solved geometry."""
