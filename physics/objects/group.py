@@ -15,6 +15,7 @@ from physics.objects.body import Body, Memento
 from physics.objects.controls import Assists, Controls
 from physics.objects.group_rows import skid_rows, write_group, write_wheels
 from physics.objects.misnomers import CONTROL_NAMES, WarnsOfMisnomers
+from physics.objects.powertrain_rows import cool_brakes, write_powertrain
 from physics.objects.rigs import Rigs
 from physics.objects.wheel import Wheel
 from physics.powertrain.gearbox import match_wheels
@@ -25,9 +26,9 @@ from physics.solver.stepping import own_rate, substep_count
 from physics.solver.wheel_row import WheelRow, new_wheels, reset_wheels
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
+from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.sections import GroupSettings
 from physics.spec.tyre_file import values_in_use
-from physics.spec.vehicle_spec import check_powertrain
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
 
 MAX_WHEELS = 64
@@ -158,6 +159,7 @@ class WheelGroup(WarnsOfMisnomers):
             [rows.drive.params.torque_share, rows.tyre.state.spin.speed]
         ).T
         match_wheels(self._state.powertrain, self._state.inputs, float(shares @ spins))
+        cool_brakes(rows)
 
     @property
     def _state(self) -> GroupRow:
@@ -262,6 +264,7 @@ class WheelGroup(WarnsOfMisnomers):
         rows = self._wheel_rows()
         write_wheels(rows, list(specs.values()), fit, body._backend.ground, self._tables)
         write_group(self._state, rows, self._settings(), fit)
+        write_powertrain(self._state.powertrain, rows, list(specs.values()), fit)
         self._tables.set_block("skid_points", row, skid_rows(body.shape, self._stand()))
 
         state, bodies = self._state, self._tables.state.bodies

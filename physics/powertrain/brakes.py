@@ -44,7 +44,8 @@ def held_torque(tyre: Tyre, slip_speed: float) -> float:
 @kernel
 def demanded_torque(brake: Brake, pedal: float) -> float:
     stability = max(brake.state.stability_torque, 0.0)
-    return pedal * brake.params.pedal_torque + stability + brake.extra_torque
+    friction = (pedal * brake.params.pedal_torque + stability) * (1.0 - brake.fade)
+    return friction + brake.extra_torque
 
 
 @kernel
@@ -59,7 +60,7 @@ def sample_abs(brake: Brake, tyre: Tyre, step: float) -> None:
     ahead = math.copysign(1.0, speed)
     excess_spin = ahead * tyre.state.spin.speed - (abs(speed) - slip_speed) / tyre.rolling_radius
     limit = held_torque(tyre, -slip_speed) + params.inertia * excess_spin / interval
-    brake.state.abs_limit = max(limit + ahead * drive_torque(tyre), 0.0)
+    brake.state.abs_limit = max(limit + ahead * drive_torque(tyre) + brake.state.regeneration, 0.0)
     load = tyre.state.contact.normal.force
     brake.state.abs_friction = where(
         load > 0.0, tyre.state.slip.longitudinal.limit / max(load, 1e-9), math.inf
@@ -114,4 +115,21 @@ def apply_brake(
         limit = paired_limit(brake, partner, is_paired)
     state.abs_active = limit < torque
     torque = max(min(torque, limit) + min(state.stability_torque, 0.0), 0.0)
-    spin.brake_torque = torque + handbrake * brake.params.handbrake_torque
+    spin.brake_torque = torque + handbrake_torque(brake, handbrake)
+
+
+@kernel
+def handbrake_torque(brake: Brake, handbrake: float) -> float:
+    return handbrake * brake.params.handbrake_torque * (1.0 - brake.fade)
+
+
+@kernel
+def service_torque(brake: Brake, spin: Spin, handbrake: float) -> float:
+    """N m of the friction that a motor may stand in for: all but the handbrake's."""
+    return max(spin.brake_torque - handbrake_torque(brake, handbrake), 0.0)
+
+
+@kernel
+def hand_to_motor(brake: Brake, spin: Spin, torque: float) -> None:
+    brake.state.regeneration += torque
+    spin.brake_torque = max(spin.brake_torque - torque, 0.0)

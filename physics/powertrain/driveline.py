@@ -7,10 +7,10 @@ the slope of its own last solve. The caller solves the wheels again until the to
 
 from physics.numerics import Packs, abreast, clamp, kernel
 from physics.powertrain.records import RIGID, Drive, Powertrain
-from physics.powertrain.settings import Differential, EngineKind
+from physics.powertrain.settings import ClutchKind, Differential, EngineKind
 from physics.tyre.records import Spin
 
-_MAX_SWEEPS = 20
+MAX_SWEEPS = 20
 
 
 @kernel
@@ -27,18 +27,38 @@ def leads_axle(drive: Drive, index: int) -> bool:
 
 
 @kernel
-def locking_torque(kind: Differential, preload: float, lock: float, torque: float) -> float:
-    """The most N m that a differential moves from one side to the other."""
+def locking_torque(
+    kind: Differential, preload: float, lock: float, coast_lock: float, torque: float
+) -> float:
+    """The most N m that a differential moves from one side to the other.
+
+    Its coast ramps take a torque that acts backward, and so also the drive in reverse.
+    """
     if kind == Differential.LIMITED_SLIP:
-        return preload + 0.5 * lock * abs(torque)
+        ramps = coast_lock if torque < 0.0 and coast_lock >= 0.0 else lock
+        return preload + 0.5 * ramps * abs(torque)
     return RIGID if kind == Differential.LOCKED else 0.0
+
+
+@kernel
+def axle_locking_torque(powertrain: Powertrain, drive: Drive, through: float) -> float:
+    """For an axle that is driven by `through` N m in all."""
+    params = drive.params
+    if params.locker and powertrain.state.is_axle_locked:
+        return RIGID
+    return locking_torque(
+        params.differential, params.preload, params.lock, params.coast_lock, through
+    )
 
 
 @kernel
 def solve_clutch(
     powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin], step: float
 ) -> float:
-    """Returns the change of the torque on the wheels. The rev limiter is part of the solve."""
+    """Returns the change of the torque on the wheels. The rev limiter is part of the solve.
+
+    A converter is a damper beside the clutch, which gives `torque_ratio` times what it takes.
+    """
     state, engine = powertrain.state, powertrain.params.engine
     speed, compliance = 0.0, 0.0  # rad/s, and rad/s per N m, of the gearbox's input shaft
     for index, spin in enumerate(spins):
@@ -50,14 +70,24 @@ def solve_clutch(
 
     # The engine gives what the throttle allows, or less if that would pass the redline.
     limit = state.clutch_limit if compliance > 0.0 else 0.0
-    at_redline = clamp((engine.redline - free_speed) / max(compliance, 1e-30), -limit, limit)
-    to_redline = at_redline + (engine.redline - state.engine_speed) / engine_compliance
-    state.engine_torque = clamp(to_redline, state.least_torque, state.most_torque)
+    governed, damping, gain = state.governed_speed, state.fluid_damping, state.torque_ratio
+    load = clamp((governed - free_speed) / max(compliance, 1e-30), -limit, limit)
+    if damping > 0.0:
+        slip = governed - free_speed - compliance * load
+        load += damping * slip / (1.0 + damping * gain * compliance)
+    needed = load + (governed - state.engine_speed) / engine_compliance
+    state.engine_torque = clamp(needed, state.least_torque, state.most_torque)
     unloaded = state.engine_speed + engine_compliance * state.engine_torque
     torque = clamp((unloaded - free_speed) / (compliance + engine_compliance), -limit, limit)
-    if engine.kind == EngineKind.COMBUSTION:  # it slips before it pulls the engine under idle
+    if engine.kind == EngineKind.COMBUSTION and powertrain.params.gearbox.clutch != ClutchKind.MANUAL:
+        # It slips before it pulls the engine under idle.
         torque = min(torque, max(unloaded - engine.idle, 0.0) / engine_compliance)
-    state.next_engine_speed = unloaded - engine_compliance * torque
+    state.engine_load = torque
+    if damping > 0.0:
+        slip = unloaded - free_speed - (compliance + engine_compliance) * torque
+        pump = damping * slip / (1.0 + damping * (gain * compliance + engine_compliance))
+        state.engine_load, torque = torque + pump, torque + gain * pump
+    state.next_engine_speed = unloaded - engine_compliance * state.engine_load
 
     change = (torque - state.clutch_torque) * state.ratio
     state.clutch_torque = torque
@@ -67,15 +97,13 @@ def solve_clutch(
 
 
 @kernel
-def solve_axle(powertrain: Powertrain, drive: Drive, left: Spin, right: Spin) -> float:
+def solve_axle(
+    powertrain: Powertrain, drive: Drive, through: float, left: Spin, right: Spin
+) -> float:
     """The differential between two wheels. Tracks steer by making it hold a speed difference."""
     params, axle, share = powertrain.params, drive.state, drive.params.torque_share
-    through = 2.0 * share * powertrain.state.ratio * powertrain.state.clutch_torque
-    limit = locking_torque(
-        drive.params.differential, drive.params.preload, drive.params.lock, through
-    )
-    target = 0.0
-    if params.driveline.track_steer_speed > 0.0:  # as strong as first gear
+    limit, target = axle_locking_torque(powertrain, drive, through), 0.0
+    if params.driveline.track_steer_speed > 0.0 and share > 0.0:  # as strong as first gear
         target = axle.target_speed_difference
         limit = share * params.engine.torque * params.ratios[0]
         limit *= 2.0 * params.gearbox.final_drive
@@ -96,9 +124,10 @@ def solve_centre(
     """The differential between two axles, given by their left wheels."""
     driveline = powertrain.params.driveline
     limit = locking_torque(
-        driveline.centre_differential,
+        Differential.LOCKED if powertrain.state.is_centre_locked else driveline.centre_differential,
         driveline.centre_preload,
         driveline.centre_lock,
+        driveline.centre_coast_lock,
         powertrain.state.ratio * powertrain.state.clutch_torque,
     )
     difference, compliance = 0.0, 0.0
@@ -121,7 +150,8 @@ def solve_centre(
 def warm_start_driveline(powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin]) -> None:
     """Works out each wheel's torque afresh from the couplings', as the gear may have changed."""
     state = powertrain.state
-    state.clutch_torque = clamp(state.clutch_torque, -state.clutch_limit, state.clutch_limit)
+    if state.fluid_damping == 0.0:
+        state.clutch_torque = clamp(state.clutch_torque, -state.clutch_limit, state.clutch_limit)
     for each, spin in abreast(drives, spins):
         spin.driveline_torque = each.params.torque_share * (state.ratio * state.clutch_torque)
     from_ahead = 0.0
@@ -138,14 +168,16 @@ def solve_driveline(
     powertrain: Powertrain, drives: Packs[Drive], spins: Packs[Spin], tolerance: float, step: float
 ) -> bool:
     """Gauss-Seidel over the couplings. True if no torque changed by more than `tolerance`."""
-    for sweep in range(_MAX_SWEEPS):
+    state = powertrain.state
+    for sweep in range(MAX_SWEEPS):
         change = solve_clutch(powertrain, drives, spins, step)
         ahead = -1
         for index, drive in enumerate(drives):
             if leads_axle(drive, index):
                 if drive.params.partner > index:
-                    right = spins[drive.params.partner]
-                    change = max(change, solve_axle(powertrain, drive, spins[index], right))
+                    left, right = spins[index], spins[drive.params.partner]
+                    through = 2.0 * drive.params.torque_share * state.ratio * state.clutch_torque
+                    change = max(change, solve_axle(powertrain, drive, through, left, right))
                 if ahead >= 0:
                     change = max(change, solve_centre(powertrain, drives, spins, ahead, index))
                 ahead = index

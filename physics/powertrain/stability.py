@@ -87,4 +87,5 @@ def control_stability(
         is_braked = (mount.y * error < 0.0) & (where(mount.x > 0.0, 1.0, -1.0) == end)
         brake.state.stability_torque = where(is_braked, braking, easing)
     state.esc_active = True
-    state.torque_cap = params.engine.torque * (1.0 - ramp(abs(error), 0.0, _POWER_CUT))
+    state.power_share = 1.0 - ramp(abs(error), 0.0, _POWER_CUT)
+    state.torque_cap = params.engine.torque * state.power_share

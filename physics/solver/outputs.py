@@ -11,6 +11,7 @@ from physics.tyre.records import Release
 
 _POSE, _PARAMS = "suspension.state.", "tyre.params."
 _CONTACT, _SLIP, _SPIN = "tyre.state.contact.", "tyre.state.slip.", "tyre.state.spin."
+_RUNNING = "powertrain.state."
 
 
 @view_of(WheelRow)
@@ -79,6 +80,11 @@ class WheelOutput:
     motor_torque: Annotated[float, "tyre.motor_torque"]  # N m, the caller's
     brake_torque: Annotated[float, _SPIN + "brake_torque"]  # N m that the brake can hold
     abs_active: Annotated[bool, "brake.state.abs_active"]
+    regeneration: Annotated[float, "brake.state.regeneration"]  # N m that a motor brakes instead
+    brake_temperature: Annotated[float, "disc.temperature"]  # degC
+    brake_fade: Annotated[float, "brake.fade"]  # share of its friction that is lost
+    rotor_speed: Annotated[float, "motor.state.next_speed"]  # rad/s of this wheel's or axle's motor
+    rotor_torque: Annotated[float, "motor.state.torque"]  # N m
     iterations: Annotated[int, _SPIN + "iterations"]  # of the last spin solve
 
 
@@ -114,6 +120,23 @@ class VehicleOutput:
     clutch_torque: Annotated[float, "powertrain.state.clutch_torque"]  # N m
     tcs_active: Annotated[bool, "powertrain.state.tcs_active"]
     esc_active: Annotated[bool, "powertrain.state.esc_active"]
+    starter: Annotated[bool, "inputs.starter"]
+    stalled: Annotated[bool, _RUNNING + "is_stalled"]
+    ratio: Annotated[float, _RUNNING + "ratio"]  # turns of the gearbox's input per wheel turn
+    driven_spin: Annotated[float, _RUNNING + "wheel_spin"]  # rad/s, the driven wheels' mean
+    engine_load: Annotated[float, _RUNNING + "engine_load"]  # N m on the clutch or converter
+    lockup: Annotated[float, _RUNNING + "lockup"]  # 0 to 1
+    boost: Annotated[float, _RUNNING + "boost"]  # Pa
+    low_range: Annotated[bool, _RUNNING + "is_low_range"]
+    centre_lock: Annotated[bool, _RUNNING + "is_centre_locked"]
+    axle_lock: Annotated[bool, _RUNNING + "is_axle_locked"]
+    applied_throttle: Annotated[float, _RUNNING + "throttle"]  # with cruise control's
+    assist_brake: Annotated[float, _RUNNING + "assist_brake"]  # hill hold's or cruise control's
+    hill_hold_active: Annotated[bool, _RUNNING + "hill_hold_active"]
+    cruise_active: Annotated[bool, _RUNNING + "cruise_active"]
+    fuel_energy: Annotated[float, _RUNNING + "fuel_energy"]  # J
+    battery_energy: Annotated[float, _RUNNING + "battery_energy"]  # J
+    powertrain_loss: Annotated[float, _RUNNING + "lost_energy"]  # J
     scraping: bool
     coupling_force: Annotated[Vec3, "coupling.force"]  # N on a trailer, in the world frame
     coupling_roll_torque: Annotated[float, "coupling.roll_torque"]  # N m on a trailer

@@ -12,11 +12,15 @@ from physics.chassis.settings import (
 )
 from physics.powertrain.settings import (
     AssistSettings,
+    BrakeHeatSettings,
     BrakeSettings,
+    ConverterSettings,
     DrivelineSettings,
     DriveSettings,
     EngineSettings,
     GearboxSettings,
+    MotorSettings,
+    TurboSettings,
 )
 from physics.solver.group_row import SimulationSettings
 from physics.suspension.settings import SteeringSettings, SuspensionSettings, WheelSettings
@@ -52,6 +56,8 @@ class GroupSettings:
     assists: AssistSettings = field(default_factory=AssistSettings)
     aero: AeroSettings = field(default_factory=AeroSettings)
     slide_stability: SlideStabilitySettings = field(default_factory=SlideStabilitySettings)
+    turbo: TurboSettings = field(default_factory=TurboSettings)
+    converter: ConverterSettings = field(default_factory=ConverterSettings)
 
 
 @dataclass(frozen=True)
@@ -69,3 +75,5 @@ class CornerSettings:
     drive: DriveSettings = field(default_factory=DriveSettings)
     deformation: DeformationProfile = field(default_factory=DeformationProfile)
     heat: HeatSettings = field(default_factory=HeatSettings)
+    motor: MotorSettings = field(default_factory=MotorSettings)
+    brake_heat: BrakeHeatSettings = field(default_factory=BrakeHeatSettings)
