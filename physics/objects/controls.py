@@ -7,6 +7,7 @@ from physics.settings import checks
 from physics.solver.group_row import GroupRow
 
 _SELECTOR = {"D": 1, "N": 0, "R": -1}
+_KMH = 3.6
 
 
 class Driven(Protocol):
@@ -39,6 +40,16 @@ class _Control:
         controls._write(self._name, checks.clamped(self._name, value, self._low, 1.0))
 
 
+def _lever(name: str) -> Any:
+    def read(controls: "Controls") -> bool:
+        return bool(getattr(controls._group._state.inputs, name))
+
+    def write(controls: "Controls", is_on: bool) -> None:
+        controls._write(name, bool(is_on))
+
+    return property(read, write)
+
+
 class Controls:
     """Values are clamped, and NaN raises `ValueError`. Nothing is smoothed."""
 
@@ -47,8 +58,12 @@ class Controls:
     throttle = _Control(0.0)
     brake = _Control(0.0)
     handbrake = _Control(0.0)
-    clutch = _Control(0.0)  # 1 opens it; at 0 it works itself
+    clutch = _Control(0.0)  # the pedal: 1 opens it
     steer = _Control(-1.0)  # positive left, linear in road-wheel angle
+    starter: bool = _lever("starter")  # cranks a stalled engine for as long as it is on
+    low_range: bool = _lever("low_range")  # with a `driveline.low_range`
+    centre_lock: bool = _lever("centre_lock")  # with a `driveline.centre_locker`
+    axle_lock: bool = _lever("axle_lock")  # of the axles with a `drive.locker`
 
     def __init__(self, group: Driven) -> None:
         self._group = group
@@ -83,13 +98,26 @@ def _switch(name: str) -> Any:
 
 
 class Assists:
-    """The settings `assists.abs`, `assists.tcs` and `assists.esc`."""
+    """The switches among the settings `assists.*`, and cruise control."""
 
     __slots__ = ("_group",)
 
     abs: bool = _switch("abs")
     tcs: bool = _switch("tcs")
     esc: bool = _switch("esc")
+    hill_hold: bool = _switch("hill_hold")
 
     def __init__(self, group: Driven) -> None:
         self._group = group
+
+    @property
+    def cruise(self) -> float:
+        """m/s that cruise control holds; 0 is off. Assigning it also resumes after braking."""
+        return float(self._group._state.powertrain.params.assists.cruise)
+
+    @cruise.setter
+    def cruise(self, speed: float) -> None:
+        if checks.finite("cruise", speed, 0, 500 / _KMH) != self.cruise:
+            self._group.set("assists.cruise_kmh", min(speed * _KMH, 500))
+        self._group._state.powertrain.state.cruise_cancelled = False
+        self._group.body.wake()

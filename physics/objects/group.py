@@ -15,7 +15,7 @@ from physics.objects.body import Body, Memento
 from physics.objects.controls import Assists, Controls
 from physics.objects.group_rows import skid_rows, write_group, write_wheels
 from physics.objects.misnomers import CONTROL_NAMES, WarnsOfMisnomers
-from physics.objects.powertrain_rows import cool_brakes, write_powertrain
+from physics.objects.powertrain_rows import write_powertrain
 from physics.objects.rigs import Rigs
 from physics.objects.wheel import Wheel
 from physics.powertrain.gearbox import match_wheels
@@ -159,7 +159,6 @@ class WheelGroup(WarnsOfMisnomers):
             [rows.drive.params.torque_share, rows.tyre.state.spin.speed]
         ).T
         match_wheels(self._state.powertrain, self._state.inputs, float(shares @ spins))
-        cool_brakes(rows)
 
     @property
     def _state(self) -> GroupRow:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from physics.numerics import Packs
 from physics.numerics.packs.table import words_of
-from physics.powertrain.brake_heat import AMBIENT
 from physics.powertrain.records import Powertrain
 from physics.powertrain.settings import ClutchKind, MotorKind, MotorSettings
 from physics.solver.wheel_row import WheelRow
@@ -27,7 +26,7 @@ def write_powertrain(
     if fitted.has_brake_heat or any(spec.settings.brake_heat.enabled for spec in specs):
         _write_discs(powertrain, wheels, specs, fit)
     else:
-        wheels.disc.temperature = AMBIENT
+        wheels.disc.temperature = wheels.tyre.heat.params.air_temperature
 
     state.is_stalled &= params.gearbox.clutch == ClutchKind.MANUAL
     state.lockup *= params.gearbox.clutch == ClutchKind.CONVERTER
@@ -36,10 +35,6 @@ def write_powertrain(
         state.clutch_torque = state.engine_load = 0.0
     if fitted.cruise_speed != params.assists.cruise:
         fitted.cruise_speed, state.cruise_cancelled = params.assists.cruise, False
-
-
-def cool_brakes(wheels: Packs[WheelRow]) -> None:
-    wheels.disc.temperature, wheels.brake.fade = AMBIENT, 0.0
 
 
 def _write_motors(
@@ -68,7 +63,7 @@ def _write_discs(
     for wheel, spec, corner in zip(wheels, specs, fit.corners, strict=True):
         settings, disc = spec.settings.brake_heat, wheel.disc
         if not (settings.enabled and disc.params.enabled):
-            disc.temperature, wheel.brake.fade = AMBIENT, 0.0
+            disc.temperature, wheel.brake.fade = spec.settings.heat.air_temperature, 0.0
         disc.params = settings
         mass = settings.mass or _DISC_MASS * corner.brake_torque
         disc.heat_capacity = _IRON * max(mass, _LEAST_DISC_MASS)

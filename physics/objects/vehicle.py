@@ -15,9 +15,11 @@ from physics.objects.body import Backend, Body, Memento
 from physics.objects.group import WheelGroup
 from physics.objects.misnomers import CONTROL_NAMES
 from physics.objects.placement import Placed, place
+from physics.objects.powertrain import PowertrainView
 from physics.objects.rigs import Rigs
 from physics.objects.room import SEARCH_RADIUS, PlacementWarning, fit_of, places_round
 from physics.objects.wheel import Wheel
+from physics.powertrain.gearbox import set_engine_speed, set_gear
 from physics.settings import checks, normal_name
 from physics.solver.outputs import VehicleOutput
 from physics.spec import keys
@@ -52,6 +54,7 @@ class Vehicle(Body):
         self._spec, self._state.is_ghost = spec, ghost
         self.group = _VehicleGroup(self, rigs)
         self.controls, self.assists = self.group.controls, self.group.assists
+        self.powertrain = PowertrainView(self.group)
         self.group._refit({Wheel(self.group, each, {}): each for each in spec.wheels})
 
     @property
@@ -189,18 +192,51 @@ class Vehicle(Body):
 
     @property
     def gear(self) -> int:
-        """-1 is reverse and 0 neutral."""
+        """-1 is reverse and 0 neutral.
+
+        Assigning it also moves the selector. An automatic then keeps that gear until `shift`,
+        `release_gear` or a teleport.
+        """
         return int(self._output.gear)
+
+    @gear.setter
+    def gear(self, gear: int) -> None:
+        state = self.group._state
+        top = state.powertrain.params.gear_count
+        if gear not in range(-1, top + 1):
+            raise ValueError(f"gear must be a whole number from -1 to {top}, not {gear!r}")
+        set_gear(state.powertrain, state.inputs, int(gear))
+        self.wake()
+
+    def release_gear(self) -> None:
+        """Lets an automatic choose again at once, after `shift` or an assignment to `gear`."""
+        state = self.group._state.powertrain.state
+        state.is_gear_set, state.manual_time = False, 0.0
+        self.wake()
 
     @property
     def engine_rpm(self) -> float:
+        """With no engine, that of the fastest motor.
+
+        Assigning it ends any gear change. A closed clutch soon pulls it back to the wheels' speed.
+        """
         powertrain = self.group._state.powertrain
-        return (
-            abs(float(powertrain.state.engine_speed)) * _RPM if powertrain.params.present else 0.0
-        )
+        is_powered = powertrain.params.present or powertrain.fitted.has_motors
+        return abs(float(powertrain.state.engine_speed)) * _RPM if is_powered else 0.0
+
+    @engine_rpm.setter
+    def engine_rpm(self, rpm: float) -> None:
+        if not self.powertrain.has_engine:
+            raise ValueError(f"the {self._spec.name} has no engine whose speed could be set")
+        speed = checks.finite("engine_rpm", rpm, 0, round(2 * self.redline_rpm)) / _RPM
+        set_engine_speed(self.group._state.powertrain, speed)
+        self.wake()
 
     @property
     def redline_rpm(self) -> float:
+        powertrain = self.group._state.powertrain
+        if powertrain.fitted.has_motors and not powertrain.params.present:
+            return float(powertrain.fitted.motor_redline) * _RPM
         return self._spec.group.engine.redline * _RPM
 
     @property

@@ -50,4 +50,9 @@ WHEEL = (
     Channel("outer_temperature", "degC", attrgetter("tread_temperatures.z")),
     Channel("carcass_temperature", "degC", attrgetter("carcass_temperature")),
     Channel("wear", "", attrgetter("wear")),
+    Channel("brake_temperature", "degC", attrgetter("brake_temperature")),
+    Channel("brake_fade", "", attrgetter("brake_fade")),
+    Channel("regeneration", "N m", attrgetter("regeneration")),
+    Channel("rotor_speed", "rad/s", attrgetter("rotor_speed")),
+    Channel("rotor_torque", "N m", attrgetter("rotor_torque")),
 )

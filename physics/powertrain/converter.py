@@ -43,7 +43,9 @@ def control_lockup(powertrain: Powertrain, step: float) -> None:
     """Once it has begun to lock, only a gear change or low revs open it again."""
     params, state = powertrain.params, powertrain.state
     settings, turbine = params.converter.settings, state.wheel_spin * state.ratio
-    is_in_gear = state.gear >= (1 if params.gearbox.kind == GearboxKind.CVT else settings.lockup_gear)
+    is_in_gear = state.gear >= (
+        1 if params.gearbox.kind == GearboxKind.CVT else settings.lockup_gear
+    )
     may_lock = settings.lockup_gear > 0 and is_in_gear
     may_lock &= state.since_shift >= params.gearbox.shift_time
     if state.lockup > 0.0:

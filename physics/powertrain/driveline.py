@@ -79,7 +79,10 @@ def solve_clutch(
     state.engine_torque = clamp(needed, state.least_torque, state.most_torque)
     unloaded = state.engine_speed + engine_compliance * state.engine_torque
     torque = clamp((unloaded - free_speed) / (compliance + engine_compliance), -limit, limit)
-    if engine.kind == EngineKind.COMBUSTION and powertrain.params.gearbox.clutch != ClutchKind.MANUAL:
+    if (
+        engine.kind == EngineKind.COMBUSTION
+        and powertrain.params.gearbox.clutch != ClutchKind.MANUAL
+    ):
         # It slips before it pulls the engine under idle.
         torque = min(torque, max(unloaded - engine.idle, 0.0) / engine_compliance)
     state.engine_load = torque

@@ -80,7 +80,10 @@ def estimate_road_load(
 def next_gear_holds(powertrain: Powertrain, throttle: float, mass: float, radius: float) -> bool:
     """Whether the next gear would stay above its downshift speed. On a hill it may hunt."""
     params, state = powertrain.params, powertrain.state
-    ratio, inertia = overall_ratio(powertrain, state.gear + 1), rig_inertia(powertrain, mass, radius)
+    ratio, inertia = (
+        overall_ratio(powertrain, state.gear + 1),
+        rig_inertia(powertrain, mass, radius),
+    )
     spin = state.road_spin - max(state.road_load, 0.0) / inertia * params.gearbox.shift_time
     lowest = _DOWNSHIFT_MARGIN * upshift_speed(params.engine, state.peak_throttle) / state.ratio
     if spin < lowest or spin * ratio < _LEAST_REVS * params.engine.idle:
@@ -140,7 +143,9 @@ def automatic_gear(
 def lowest_gear(powertrain: Powertrain, spin: float, most_revs: float) -> int:
     """The lowest forward gear that keeps the engine within `most_revs`, in rad/s."""
     gear = 1
-    while gear < powertrain.params.gear_count and spin * overall_ratio(powertrain, gear) > most_revs:
+    while (
+        gear < powertrain.params.gear_count and spin * overall_ratio(powertrain, gear) > most_revs
+    ):
         gear += 1
     return gear
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from physics.numerics import Floats
+from physics.objects.powertrain import coupling_ratios
 from physics.objects.wheel_channels import Channel
 
 _CRAWL = 0.5  # m/s, below which sideslip means nothing
@@ -101,7 +102,25 @@ POWERTRAIN = tuple(
         "clutch_torque": "N m",
         "tcs_active": "",
         "esc_active": "",
+        "ratio": "",
+        "lockup": "",
+        "boost": "Pa",
+        "starter": "",
+        "stalled": "",
+        "low_range": "",
+        "centre_lock": "",
+        "axle_lock": "",
+        "hill_hold_active": "",
+        "cruise_active": "",
+        "applied_throttle": "",
+        "assist_brake": "",
+        "fuel_energy": "J",
+        "battery_energy": "J",
+        "powertrain_loss": "J",
     }.items()
+) + (
+    Channel("speed_ratio", "", lambda each: coupling_ratios(each.vehicle)[0]),
+    Channel("torque_ratio", "", lambda each: coupling_ratios(each.vehicle)[1]),
 )
 
 # These read the `Samples` of a tractor and its trailer.

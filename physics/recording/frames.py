@@ -25,32 +25,43 @@ from physics.tyre.records import Release
 Frame = NDArray[np.float32]
 
 _RECORDS = {"bodies": BodyOutput, "groups": VehicleOutput, "skid_points": SkidPoint}
-FRAME_VERSION = 2
-_ADDED_IN_VERSION_2 = """
-    rolling_radius radial_rate mx my mz longitudinal_gain lateral_gain
-    pressure tread_temperatures carcass_temperature wear"""
-# Saved replays depend on these fields and their order: a change needs a new format version.
+FRAME_VERSION = 3
+# Each version's fields, by table. Saved replays depend on them and on their order, so a new field
+# needs a new version. The skid points' follow them all.
 _FIELDS = {
-    "bodies": "position axes velocity angular_velocity asleep hull_near",
-    "groups": """
-        throttle brake handbrake steer clutch selector scraping
-        gear engine_speed engine_torque clutch_torque tcs_active esc_active coupling_force""",
-    "wheels": """
-        spin_angle travel travel_speed steer_angle axle spin sin_inclination deflection
-        contact_point touching ground material anchored release suspension_force
-        slip_ratio slip_angle slip_speed saturation aligning_moment
-        driveline_torque brake_torque abs_active iterations
-        normal load forward forward_force left left_force
-        longitudinal_force longitudinal_capacity longitudinal_speed longitudinal_scale
-        lateral_force lateral_capacity lateral_speed lateral_scale """
-    + " ".join(
-        f"friction.{curve}.{name}"
-        for curve in ("longitudinal", "lateral")
-        for name in ("b", "c", "d", "e", "capacity", "peak_slip")
-    )
-    + _ADDED_IN_VERSION_2,
-    "skid_points": "impulse slide_speed impact_speed tag place slide",
+    1: {
+        "bodies": "position axes velocity angular_velocity asleep hull_near",
+        "groups": """
+            throttle brake handbrake steer clutch selector scraping
+            gear engine_speed engine_torque clutch_torque tcs_active esc_active coupling_force""",
+        "wheels": """
+            spin_angle travel travel_speed steer_angle axle spin sin_inclination deflection
+            contact_point touching ground material anchored release suspension_force
+            slip_ratio slip_angle slip_speed saturation aligning_moment
+            driveline_torque brake_torque abs_active iterations
+            normal load forward forward_force left left_force
+            longitudinal_force longitudinal_capacity longitudinal_speed longitudinal_scale
+            lateral_force lateral_capacity lateral_speed lateral_scale """
+        + " ".join(
+            f"friction.{curve}.{name}"
+            for curve in ("longitudinal", "lateral")
+            for name in ("b", "c", "d", "e", "capacity", "peak_slip")
+        ),
+    },
+    2: {
+        "wheels": """
+            rolling_radius radial_rate mx my mz longitudinal_gain lateral_gain
+            pressure tread_temperatures carcass_temperature wear"""
+    },
+    3: {
+        "groups": """
+            starter stalled ratio driven_spin engine_load lockup boost
+            low_range centre_lock axle_lock applied_throttle assist_brake hill_hold_active
+            cruise_active fuel_energy battery_energy powertrain_loss""",
+        "wheels": "regeneration brake_temperature brake_fade rotor_speed rotor_torque",
+    },
 }
+_SKID_FIELDS = "impulse slide_speed impact_speed tag place slide"
 _LARGEST = 1e12
 
 
@@ -109,7 +120,8 @@ class Frames:
         self.width = 1 + len(self.bodies)
         self._columns: dict[str, Ints] = {}
         parts: dict[tuple[str, np.dtype[Any]], list[Ints]] = {}
-        for table, paths in _FIELDS.items():
+        listed = [each for tables in _FIELDS.values() for each in tables.items()]
+        for table, paths in [*listed, ("skid_points", _SKID_FIELDS)]:
             self._hull_start = self.width  # in the end that of the last table, the skid points
             for path in paths.split():
                 kind, places = _places(table, path, rows[table])
@@ -144,6 +156,8 @@ class Frames:
         version: int = FRAME_VERSION,
     ) -> Frame:
         """Another world's frames, with its rows made ours. `ValueError` if they do not fit."""
+        if version < FRAME_VERSION:
+            frames = self._with_later_fields(frames, version)
         if version == 1:
             frames = self._from_version_1(frames)
         if frames.shape[1] < self._hull_start or len(body_rows) != len(self.bodies):
@@ -176,14 +190,20 @@ class Frames:
             own[:, self._columns[path]] = np.take(values, indices)
         return own
 
-    def _from_version_1(self, frames: Frame) -> Frame:
-        """It lacks the wheels' and scrapes' last fields, and its inclination has the other sign."""
-        added = np.concatenate([self._columns[name] for name in _ADDED_IN_VERSION_2.split()])
+    def _with_later_fields(self, frames: Frame, version: int) -> Frame:
+        """What an older version lacks stays as this world has it now."""
+        later = (
+            each for added, tables in _FIELDS.items() if added > version for each in tables.values()
+        )
+        added = np.concatenate([self._columns[name] for name in " ".join(later).split()])
         first = self._hull_start - len(added)
         if frames.shape[1] < first:
             raise ValueError("the frames do not fit the bodies")
         at_rest = np.tile(self.read()[added], (len(frames), 1))
-        frames = np.hstack([frames[:, :first], at_rest, frames[:, first:]])
+        return np.hstack([frames[:, :first], at_rest, frames[:, first:]])
+
+    def _from_version_1(self, frames: Frame) -> Frame:
+        """It lacks the scrapes' last fields, and its inclination has the other sign."""
         frames[:, self._columns["sin_inclination"]] *= -1
         wheels = self._tables.state.wheels.tyre.params
         for way in ("longitudinal", "lateral"):

@@ -114,6 +114,7 @@ class Telemetry(Mapping[str, Floats]):
         self._times = np.zeros(_BATCH + 1)
         self._blocks = [np.zeros((len(self.units), 0))]
         self._rows = {name: index for index, name in enumerate(self.units)}
+        self._read_back: dict[str, Floats] = {}  # the file's channels, until it grows
         self._count = 0
         self._is_open = True
         self._take(self._clock.time)
@@ -159,7 +160,8 @@ class Telemetry(Mapping[str, Floats]):
             raise KeyError(f"{name} is not recorded.{suggestion(name, self.units)}")
         self._flush()
         if self.path:
-            return read_telemetry(self.path)[0][name]
+            self._read_back = self._read_back or read_telemetry(self.path)[0]
+            return np.array(self._read_back[name])
         if len(self._blocks) > 1:
             self._blocks = [np.hstack(self._blocks)]
         return np.array(self._blocks[0][self._rows[name]])
@@ -186,8 +188,9 @@ class Telemetry(Mapping[str, Floats]):
             yield from named(prefix, known.BODY, own)
             if copies.group:
                 yield from named(prefix, known.CONTROLS, own)
-            if copies.group and copies.group._state.powertrain.params.present:
-                yield from named(prefix, known.POWERTRAIN, own)
+                powertrain = copies.group._state.powertrain
+                if powertrain.params.present or powertrain.fitted.has_motors:
+                    yield from named(prefix, known.POWERTRAIN, own)
             if index:
                 pair = partial(_bodies, slice(index - 1, index + 1))
                 yield from named(f"hitch{index}.", known.HITCH, pair)
@@ -219,6 +222,7 @@ class Telemetry(Mapping[str, Floats]):
         self._times[0], self._count = times[-1], 1
         if self._writer:
             self._writer.write(block.T)
+            self._read_back = {}
         else:
             self._blocks.append(block)
 

@@ -2,9 +2,9 @@
 
 from physics.chassis.rigid_body import BodyKind, BodyState, is_moving
 from physics.numerics import kernel, length
-from physics.powertrain.settings import EngineKind
 from physics.solver.group_row import GroupRow
 from physics.solver.state import State, wheels_of
+from physics.solver.torques import is_at_work
 from physics.tyre.heat import is_leaking
 
 _GROUP_DELAY = 0.5  # s of stillness
@@ -19,9 +19,7 @@ def is_still(body: BodyState, group: GroupRow, state: State) -> bool:
         return False
     if group.stays_awake or group.inputs.throttle > 0.0:
         return False
-    params = group.powertrain.params
-    is_running = params.present and params.engine.kind == EngineKind.COMBUSTION
-    if is_running and group.powertrain.state.engine_speed > 1.01 * params.engine.idle:
+    if is_at_work(group.powertrain, group.inputs):
         return False
     for wheel in wheels_of(group, state):
         tyre, contact = wheel.tyre, wheel.tyre.state.contact

@@ -26,7 +26,7 @@ from physics.solver.gathering import place_moving
 from physics.solver.group_row import GroupRow
 from physics.solver.look_ahead import look_ahead
 from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
-from physics.solver.spins import solve_spins
+from physics.solver.spins import react_to_rotors, solve_spins
 from physics.solver.state import State, wheels_of
 from physics.solver.torques import set_torques
 from physics.suspension.corner import force_over_substep, integrate_travel, solve_corner
@@ -156,11 +156,11 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
         state.tick[0].gravity,
         state.ground.materials,
     )
-    may_be_anchored = update_anchors(wheels.tyre, group.inputs.throttle > 0.0, gravity)
+    may_be_anchored = update_anchors(wheels.tyre, group.powertrain.state.is_pulling, gravity)
     for wheel in abreast(wheels):
         tune_carcass(wheel.tyre, gravity, step)
     solve_spins(group.powertrain, wheels, step)
-    momentum = ZERO  # N m s of the wheels' spin, in the body frame
+    momentum = react_to_rotors(body, group.powertrain)  # N m s of all that spins, in the body frame
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
         on_tyre = commit_friction(tyre, materials[contact.material], step) * step

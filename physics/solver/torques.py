@@ -28,7 +28,9 @@ def set_brakes(
     pedal = max(group.inputs.brake, group.powertrain.state.assist_brake)
     handbrake, tractor = group.inputs.handbrake, group.coupling.tractor
     while tractor:
-        pedal = max(pedal, groups[tractor].inputs.brake, groups[tractor].powertrain.state.assist_brake)
+        pedal = max(
+            pedal, groups[tractor].inputs.brake, groups[tractor].powertrain.state.assist_brake
+        )
         handbrake = max(handbrake, groups[tractor].inputs.handbrake)
         tractor = groups[tractor].coupling.tractor
     for wheel in abreast(wheels):
@@ -99,7 +101,7 @@ def set_torques(body: BodyState, group: GroupRow, state: State, step: float) -> 
     if powertrain.params.present:
         control_engine(body, group, wheels, step)
     elif powertrain.fitted.has_motors:
-        powertrain.state.gear = inputs.selector
+        powertrain.state.gear, powertrain.state.ratio = inputs.selector, 0.0
         for spin in abreast(tyres.state.spin):
             spin.driveline_torque = 0.0
     if powertrain.fitted.has_motors:

@@ -3,7 +3,7 @@
 from physics.numerics import Packs, Vec3, new_packs
 from physics.numerics.packs.kinds import pack_layout
 from physics.numerics.packs.table import words_of
-from physics.powertrain.records import Brake, Drive
+from physics.powertrain.records import Brake, Disc, Drive, Motor
 from physics.suspension.kinematics import hub_position
 from physics.suspension.records import Suspension
 from physics.tyre.records import Tyre
@@ -30,6 +30,8 @@ class WheelRow:
     candidate_count: int
     tyre: Tyre
     ray: WheelRay
+    motor: Motor
+    disc: Disc
 
 
 # The words of a pack that every wheel reads in every substep.
@@ -45,7 +47,7 @@ def new_wheels(count: int) -> Packs[WheelRow]:
 
 def reset_wheels(wheels: Packs[WheelRow]) -> None:
     """Clears travel, spin, load, anchors and contact history."""
-    for part in (wheels.suspension, wheels.tyre, wheels.brake, wheels.drive):
+    for part in (wheels.suspension, wheels.tyre, wheels.brake, wheels.drive, wheels.motor):
         words_of(part.state)[:] = 0.0
     wheels.suspension.state.axle = (0, 1, 0)
     wheels.tyre.state.anchor.just_placed, wheels.tyre.resolved_material = True, -1
