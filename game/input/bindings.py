@@ -26,7 +26,8 @@ PAD_BUTTONS = (
 )  # fmt: skip
 WHEEL_BUTTONS = tuple(f"wheel_{number}" for number in range(1, 129))
 WHEEL_HAT = ("wheel_up", "wheel_right", "wheel_down", "wheel_left")  # in the order of SDL's bits
-NAMES = (*KEYS, *PAD_BUTTONS, *WHEEL_HAT, *WHEEL_BUTTONS)
+SHIFTER_BUTTONS = tuple(f"shifter_{number}" for number in range(1, 33))
+NAMES = (*KEYS, *PAD_BUTTONS, *WHEEL_HAT, *WHEEL_BUTTONS, *SHIFTER_BUTTONS)
 
 DEFAULTS = {
     "w": "+throttle",

@@ -1,4 +1,4 @@
-"""Writes the motors and the brakes' discs into a group's rows, and clears what no longer applies."""
+"""Writes the motors and brake discs into a group's rows, and clears what no longer applies."""
 
 from collections.abc import Sequence
 

@@ -93,7 +93,7 @@ BODY = (
 CONTROLS = tuple(
     _of_vehicle(name) for name in ("throttle", "brake", "handbrake", "clutch", "steer", "selector")
 )
-POWERTRAIN = tuple(
+_POWERTRAIN_FIELDS = tuple(
     _of_vehicle(name, unit)
     for name, unit in {
         "gear": "",
@@ -118,7 +118,9 @@ POWERTRAIN = tuple(
         "battery_energy": "J",
         "powertrain_loss": "J",
     }.items()
-) + (
+)
+POWERTRAIN = (
+    *_POWERTRAIN_FIELDS,
     Channel("speed_ratio", "", lambda each: coupling_ratios(each.vehicle)[0]),
     Channel("torque_ratio", "", lambda each: coupling_ratios(each.vehicle)[1]),
 )

@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -68,7 +69,7 @@ def _with_peaks(params: PowertrainParams) -> PowertrainParams:
     """A turbo adds to the peak torque, and so to the clutch's, but not to the engine's braking."""
     engine, turbo = params.engine, params.turbo
     speeds = np.linspace(0, engine.redline, _SAMPLES)
-    torques = crank_torque(params, speeds) * np.ones(_SAMPLES)
+    torques = np.asarray(crank_torque(params, cast(float, speeds)))
     stated = float(params.curve_torques.max()) if engine.torque_table else engine.torque
     peak = max(stated, float(torques.max())) if turbo.boost and not turbo.in_curve else stated
     is_electric = engine.kind == EngineKind.ELECTRIC

@@ -14,7 +14,8 @@ def spinning_in_the_air(spin):
         wheel.spin = spin
     run(world, 0.05)
     car.angular_velocity = (0, 0, 0.2)
-    return world, car, spin * sum(wheel.inertia for wheel in car.wheels)
+    engine = car.get("engine.inertia") * car.engine_rpm * np.pi / 30  # it turns as the wheels do
+    return world, car, engine + spin * sum(wheel.inertia for wheel in car.wheels)
 
 
 @pytest.mark.parametrize("spin", [100, -50])
