@@ -59,7 +59,12 @@ class EngineSettings:
         1,
     )
     torque_table: Pairs = setting(
-        (), "Pairs of rpm and N m, in place of torque and torque_curve", "", 0, 50_000
+        (),
+        "Torque at full throttle against speed",
+        ("rpm", "N m"),
+        0,
+        50_000,
+        instead_of=("torque", "torque_curve"),
     )
     power: float = setting(0.0, "A limit on the power at any speed; 0 is none", "kW", 0, 20_000)
     idle: float = setting(800.0, "Idle speed", "rpm", 100, 5000)
@@ -190,6 +195,10 @@ class BrakeSettings:
     strength: float = setting(1.7, "Mean torque at full pedal, in radius x nominal load", "", 0, 10)
     bias: float = setting(0.68, "Share of it ahead of the middle of the axles", "", 0, 1)
     handbrake: float = setting(0.0, "Handbrake torque, in the same unit; 0 is none", "", 0, 10)
+    torque: float = setting(
+        0.0, "At one wheel, at full pedal", "N m", 0, 1e7, instead_of=("strength", "bias")
+    )
+    handbrake_torque: float = setting(0.0, "At one wheel", "N m", 0, 1e7, instead_of=("handbrake",))
     abs: bool = setting(True, "Whether ABS, when it is on, acts on this wheel")
     select_low: bool = setting(False, "ABS holds this wheel to the opposite one's limit, if lower")
     split_share: float = setting(

@@ -102,7 +102,7 @@ def fit_group(
     references = [wheel.reference_load or float(loads.mean()) for wheel in wheels]
     brake_torques = list(map(_brake_torque, wheels, references, brake_shares))
     end_brakes, end_drives = same_end @ brake_shares / len(wheels), same_end @ drive_shares
-    if any(getattr(wheel.settings.brakes, "torque", 0.0) for wheel in wheels):
+    if any(wheel.settings.brakes.torque for wheel in wheels):
         forces = np.divide(brake_torques, [wheel.settings.tyre.radius for wheel in wheels])
         end_brakes = same_end @ forces / forces.sum()
 
@@ -153,7 +153,7 @@ def fit_group(
                 squat_jacking=-suspension.anti_squat * squat_lever * bool(drive_shares[index]),
                 steer_base=wheel.x - pivot,
                 brake_torque=brake_torques[index],
-                handbrake_torque=getattr(brakes, "handbrake_torque", 0.0)
+                handbrake_torque=brakes.handbrake_torque
                 or brakes.handbrake * (tyre.radius * reference),
                 drive_share=drive_shares[index],
                 reference_load=reference,
@@ -222,7 +222,7 @@ def _steered_pivot(wheels: Sequence[WheelSpec]) -> float:
 
 def _brake_torque(wheel: WheelSpec, reference_load: float, share: float) -> float:
     brakes, radius = wheel.settings.brakes, wheel.settings.tyre.radius
-    return getattr(brakes, "torque", 0.0) or brakes.strength * (radius * reference_load) * share
+    return brakes.torque or brakes.strength * (radius * reference_load) * share
 
 
 def _brake_shares(wheels: Sequence[WheelSpec]) -> list[float]:

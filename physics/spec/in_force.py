@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from physics.chassis.settings import AeroSettings, BodySettings
+from physics.powertrain.settings import EngineSettings
 from physics.settings import Setting
 from physics.spec import keys
 from physics.spec.fit import CornerFit, GroupFit
+from physics.spec.rivals import torque_shares
 from physics.spec.springs import damper_ratio
 from physics.spec.wheel_spec import WheelSpec
 
@@ -20,8 +22,8 @@ def has_no_default(setting: Setting) -> bool:
 def with_figures(given: Mapping[str, Any], figures: Mapping[str, Any]) -> dict[str, Any]:
     """Adds those that a default would misstate: where a rival is given, or it means "not given"."""
     values = dict(given)
-    for key in figures.keys() & keys.settings_in("").keys():
-        setting, figure = keys.setting_of(key), figures[key]
+    for key, figure in figures.items():
+        setting = keys.setting_of(key)
         if key not in given and (has_no_default(setting) or given.keys() & keys.rivals_of(key)):
             is_number = not isinstance(figure, tuple)
             values[key] = _tidy(figure, setting.low, setting.high) if is_number else figure
@@ -67,6 +69,13 @@ def wheel_figures(wheel: WheelSpec, corner: CornerFit) -> dict[str, Any]:
         "brakes.handbrake_torque": corner.handbrake_torque,
         "brakes.handbrake": corner.handbrake_torque / (tyre.radius * corner.reference_load),
     }
+
+
+def engine_figures(engine: EngineSettings) -> dict[str, Any]:
+    if not engine.torque_table:
+        return {}
+    peak, curve = torque_shares(engine.torque_table, engine.redline)
+    return {"engine.torque": peak, "engine.torque_curve": curve}
 
 
 def brake_figures(wheels: Sequence[WheelSpec], fit: GroupFit) -> dict[str, Any]:

@@ -180,7 +180,7 @@ def _without_rivals(values: Mapping[str, Any], changes: Mapping[str, Any]) -> di
     parts = {
         split(key)[0] + name: part
         for key in values.keys() - kept.keys()
-        for name, part in parts_of(split(key)[1], values[key]).items()
+        for name, part in parts_of(split(key)[1], values[key], values).items()
     }
     return kept | _uncovered(parts, beaten + winners)
 

@@ -60,7 +60,7 @@ def _torque_curve(engine: EngineSettings) -> tuple[Floats, Floats]:
     """rad/s, and N m."""
     if engine.torque_table:
         speeds, torques = np.array(engine.torque_table).T
-        return speeds * _RPM, torques
+        return speeds, torques
     speeds, torques = np.array(engine.torque_curve).T
     return speeds * engine.redline, torques * engine.torque
 

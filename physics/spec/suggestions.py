@@ -20,7 +20,8 @@ _OTHER_NAMES = {
         "aero.front_lift": "cl clf lift liftcoefficient liftfront",
         "aero.rear_lift": "clr liftrear",
         "engine.torque": "maxtorque peaktorque",
-        "engine.torque_table": "power maxpower horsepower powercurve",
+        "engine.torque_table": "powercurve",
+        "engine.power_kw": "maxpower horsepower",
         "engine.redline_rpm": "maxrpm revlimit revlimiter",
         "gearbox.ratios": "gears gearratios",
         "gearbox.final_drive": "axleratio diffratio",
@@ -47,6 +48,7 @@ _NO_KEY = {
     "track": "Give it for each axle, as in [axle.front].",
     "caster": "It follows from an axle's linkage; without one, give tyre.mechanical_trail.",
 }
+_UNIT = re.compile("_(deg|rpm|kmh|kpa|kw|nm_per_deg)$")
 _SLIP = 0.75  # likeness of a word to the one that it misspells
 
 
@@ -65,6 +67,7 @@ def key_meant(key: str, known: Collection[str]) -> str:
     namesakes = [each for each in known if each.rpartition(".")[2] == name]
     candidates = (
         others.get(section, ""),
+        next((each for each in beside if _UNIT.sub("", each) == key), ""),
         _likest(name, beside, 0.85),
         nearest(key, namesakes) or next(iter(namesakes), ""),
         _likest(name, beside, 0.0),

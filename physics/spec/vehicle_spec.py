@@ -1,7 +1,6 @@
 """A validated, immutable description of a vehicle."""
 
 import functools
-import itertools
 import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
@@ -17,7 +16,6 @@ from physics.chassis.settings import AxleSettings, BodySettings, HitchKind
 from physics.collision.shapes import Shape
 from physics.ground.presets import PresetWarning
 from physics.powertrain.records import PowertrainParams
-from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind, EngineSettings
 from physics.settings import (
     Problems,
     Setting,
@@ -31,6 +29,7 @@ from physics.settings import (
 from physics.spec import in_force, keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group, support_ends
 from physics.spec.params import WheelParams, wheel_params
+from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.tyre_file import unused_keys, values_in_use
@@ -158,6 +157,7 @@ class VehicleSpec(ChassisSettings):
         """For each wheel, what is given for it, over the figures that follow for their rivals."""
         shared = in_force.body_figures(self.body, self.group.aero, _ends(self, self.wheels))
         shared |= in_force.brake_figures(self.wheels, self.fit)
+        shared |= in_force.engine_figures(self.group.engine)
         found = []
         for wheel, corner in zip(self.wheels, self.fit.corners, strict=True):
             given = values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
@@ -240,31 +240,6 @@ def make_spec(
         fit=fit,
         shape=vehicle_shape(chassis.body, (wheels[-1].x, wheels[0].x), laden.centre),
     )
-
-
-def check_powertrain(group: GroupSettings) -> None:
-    with Problems() as problems:
-        with problems.gathering():
-            _check_torque_curve(group.engine)
-        with problems.gathering():
-            _check_ratios(group.gearbox.ratios)
-        engine = group.engine
-        if engine.kind == EngineKind.COMBUSTION and engine.redline < 2 * engine.idle:
-            raise SettingError("engine.redline_rpm: must be at least twice engine.idle_rpm.")
-
-
-def _check_torque_curve(engine: EngineSettings) -> None:
-    speeds = [speed for speed, _ in engine.torque_curve]
-    is_rising = all(a < b for a, b in itertools.pairwise(speeds))
-    if not (is_rising and 1 <= len(speeds) <= MAX_CURVE_POINTS):
-        raise SettingError(
-            f"engine.torque_curve: give 1 to {MAX_CURVE_POINTS} pairs, in rising order of speed."
-        )
-
-
-def _check_ratios(ratios: tuple[float, ...]) -> None:
-    if not 1 <= len(ratios) <= MAX_GEARS or any(a <= b for a, b in itertools.pairwise(ratios)):
-        raise SettingError(f"gearbox.ratios: give 1 to {MAX_GEARS} ratios, each below the last.")
 
 
 def _check_body(body: BodySettings) -> None:

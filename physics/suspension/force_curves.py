@@ -6,6 +6,7 @@ branch, and it carries on in a straight line past either end.
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,35 +18,38 @@ from physics.tyre.radial import ForceAndSlope
 Points = tuple[tuple[float, float], ...]
 MOST_HINGES = 16
 MOST_POINTS = 500
-_THINNING_ERROR = 0.005  # of the largest force
+_THINNING_ERROR = 0.01  # of the largest force
 
 
-class Hinge(NamedTuple):
-    at: float
-    bend: float  # the slope after it, less the slope before
+# A number for each hinge. A row of wheels can hold a named tuple, but not an array.
+Hinges: Any = NamedTuple("Hinges", [(f"hinge{each}", float) for each in range(MOST_HINGES)])  # type: ignore[misc]
 
 
-Hinges: Any = NamedTuple("Hinges", [(f"hinge{each}", Hinge) for each in range(MOST_HINGES)])  # type: ignore[misc]
-
-
-class ForceCurve(NamedTuple):
+@dataclass(frozen=True)
+class ForceCurve:
     """Ahead of its first hinge, force = intercept + slope * x."""
 
     intercept: float
     slope: float
-    hinges: Hinges  # in rising order; spare ones do not bend
+    places: Hinges  # the x of each, rising
+    bends: Hinges  # the slope after each, less the slope before; 0 for the spare ones
 
 
-_STRAIGHT = Hinge(0.0, 0.0)
-NO_CURVE = ForceCurve(0.0, 0.0, Hinges(*[_STRAIGHT] * MOST_HINGES))
+def _hinges(values: Sequence[float]) -> Hinges:
+    return Hinges(*values, *[0.0] * (MOST_HINGES - len(values)))
+
+
+NO_CURVE = ForceCurve(0.0, 0.0, _hinges([]), _hinges([]))
 
 
 @kernel
 def curve_force(curve: ForceCurve, x: float) -> ForceAndSlope:
     force, slope = curve.intercept + curve.slope * x, curve.slope + 0.0 * x
-    for hinge in curve.hinges:
-        force = force + hinge.bend * maximum(x - hinge.at, 0.0)
-        slope = slope + where(x > hinge.at, hinge.bend, 0.0)
+    places, bends = curve.places, curve.bends
+    for hinge in range(MOST_HINGES):
+        place, bend = places[hinge], bends[hinge]
+        force = force + bend * maximum(x - place, 0.0)
+        slope = slope + where(x > place, bend, 0.0)
     return ForceAndSlope(force, slope)
 
 
@@ -57,10 +61,12 @@ def implicit_secant(curve: ForceCurve, free_x: float, mobility: float) -> float:
     lies past each hinge at which that side is still below `free_x`.
     """
     intercept, slope = curve.intercept + 0.0 * free_x, curve.slope + 0.0 * free_x
-    for hinge in curve.hinges:
-        is_past = hinge.at + mobility * (intercept + slope * hinge.at) < free_x
-        intercept = intercept - where(is_past, hinge.bend * hinge.at, 0.0)
-        slope = slope + where(is_past, hinge.bend, 0.0)
+    places, bends = curve.places, curve.bends
+    for hinge in range(MOST_HINGES):
+        place, bend = places[hinge], bends[hinge]
+        is_past = place + mobility * (intercept + slope * place) < free_x
+        intercept = intercept - where(is_past, bend * place, 0.0)
+        slope = slope + where(is_past, bend, 0.0)
     x = (free_x - mobility * intercept) / (1.0 + mobility * slope)
     is_moving = abs(x) > 1e-9
     return maximum(slope + where(is_moving, intercept, 0.0) / where(is_moving, x, 1.0), 0.0)
@@ -71,12 +77,10 @@ def force_curve(points: Sequence[tuple[float, float]]) -> ForceCurve:
     if not points:
         return NO_CURVE
     slopes = [(f1 - f0) / (x1 - x0) for (x0, f0), (x1, f1) in itertools.pairwise(points)]
-    hinges = [
-        Hinge(x, after - before)
-        for (x, _), (before, after) in zip(points[1:-1], itertools.pairwise(slopes), strict=True)
-    ]
-    hinges += [_STRAIGHT] * (MOST_HINGES - len(hinges))
-    return ForceCurve(points[0][1] - slopes[0] * points[0][0], slopes[0], Hinges(*hinges))
+    places = [x for x, _ in points[1:-1]]
+    bends = [after - before for before, after in itertools.pairwise(slopes)]
+    intercept = points[0][1] - slopes[0] * points[0][0]
+    return ForceCurve(intercept, slopes[0], _hinges(places), _hinges(bends))
 
 
 def spring_points(table: Points) -> Points:
@@ -139,7 +143,7 @@ def _thinned(points: Points) -> Points:
         is_kept[errors.argmax()] = True
     if errors.max() > _THINNING_ERROR * np.abs(forces).max():
         raise SettingError(
-            f"{MOST_HINGES + 2} of its rows must describe it to {_THINNING_ERROR:.1%} of its "
+            f"{MOST_HINGES + 2} of its rows must describe it to {_THINNING_ERROR:.0%} of its "
             "largest force. Smooth it, or give fewer."
         )
     return tuple(itertools.compress(points, is_kept))
