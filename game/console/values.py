@@ -12,26 +12,59 @@ import numpy as np
 
 from game.console.syntax import quote
 from game.formats.toml import toml_value
-from physics.settings import Setting, SettingError
+from physics.settings import Setting, SettingError, has_unit
 
 _SWITCHES = dict.fromkeys(("1", "on", "true", "yes"), True) | dict.fromkeys(
     ("0", "off", "false", "no"), False
 )
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_CELL = re.compile(r"""(?<=[\[,])[^\[\],"'{}]+(?=[,\]])""")
 
 
 def read(setting: Setting, words: Sequence[str]) -> Any:
-    """The value that the words spell. What is not understood stays text, for `parse` to refuse."""
+    """The value that the words spell. What is not understood stays text, for `parse` to refuse.
+
+    A number with a unit becomes one in the setting's unit, or raises `SettingError`.
+    """
+    value = _spelled(setting, words)
+    return plain(setting.plain(value)) if _has_units(value) else value
+
+
+def _has_units(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_units, value))
+    return isinstance(value, str) and has_unit(value)
+
+
+def _spelled(setting: Setting, words: Sequence[str]) -> Any:
     if typing.get_origin(setting.kind) is not tuple:
         return _read_word(setting.kind, " ".join(words))
     text = " ".join(words)
     if text.startswith(("[", "{")):
         try:
-            return tomllib.loads(f"list = {text}")["list"]
+            return tomllib.loads(f"list = {_CELL.sub(_quoted_cell, text)}")["list"]
         except (tomllib.TOMLDecodeError, RecursionError):
             return text
     item_kind = typing.get_args(setting.kind)[0]
+    if item_kind in (float, int):
+        words = _with_their_units(words)
     return [_read_word(item_kind, word.removesuffix(",")) for word in words]
+
+
+def _quoted_cell(cell: re.Match[str]) -> str:
+    """The console takes the quotes off a word, so a list's "600 N" may have lost them."""
+    return f'"{cell[0].strip()}"' if has_unit(cell[0]) else cell[0]
+
+
+def _with_their_units(words: Sequence[str]) -> list[str]:
+    """The numbers of "4 m 1.8 m", each with the words that follow it."""
+    items: list[str] = []
+    for word in words:
+        if items and word[:1].isalpha() and word.lower() not in ("nan", "inf"):
+            items[-1] += f" {word}"
+        else:
+            items.append(word)
+    return items
 
 
 def number(

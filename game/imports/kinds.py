@@ -17,7 +17,7 @@ _TOP_KEYS = {  # where two kinds match equally, the earlier is taken
     "preset": {"longitudinal", "lateral"},
     "materials": set(MATERIAL_TABLES),
     "vehicle": {"name", "extends", "axle", *_VEHICLE_TABLES},
-    "level": {"spawn", "sun", "station", *PIECES, *MATERIAL_TABLES},
+    "level": {"spawn", "sun", "wind", "station", *PIECES, *MATERIAL_TABLES},
     "body": {"drawing", "wheels", "shell", "patch"},
 }
 

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Collection, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from physics.settings import Problems, declared
 
 _OUT_OF_RANGE = re.compile(r": \[?([-+\d.e, ]+)\]? is not allowed\. .* from (\S+) to (\S+) m\.$")
 _DENSITIES = 5.0, 3000.0  # kg per m3 of the box round a vehicle
+_FREQUENCIES = 0.5, 9.0  # Hz of a body on its springs
 _FAR_ABOVE_DEFAULT = 300
 
 
@@ -52,8 +54,23 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
         travel, sag = wheel.settings.suspension.bump_travel, added / fit.spring_rate
         if sag > travel > 0:
             yield (
-                f"{axle}.suspension.frequency: the spring cannot carry cargo.mass: it sinks "
+                f"{axle}.suspension.{_spring_key(wheel.settings.suspension)}: the spring cannot carry cargo.mass: it sinks "
                 f"{sag:.2f} m, with {travel:g} m of travel. Raise it or bump_travel."
+            )
+        suspension = wheel.settings.suspension
+        if suspension.preload and fit.rest_travel in (travel, -suspension.droop_travel):
+            yield (
+                f"{axle}.suspension.preload: leaves the empty vehicle on its hard stop. Give the "
+                "spring's own force at ride height, or leave it out."
+            )
+        if (suspension.spring_rate or suspension.spring_curve) and not (
+            _FREQUENCIES[0]
+            < (hertz := spec.get(f"{wheel.scope}suspension.frequency"))
+            < _FREQUENCIES[1]
+        ):
+            yield (
+                f"{axle}.suspension.{_spring_key(suspension)}: makes the body bounce at "
+                f'{hertz:.2g} Hz. Check motion_ratio, and the unit: N/m, or text such as "40 N/mm".'
             )
         if (fit.static_load + added) / fit.tyre_rate > 0.6 * (tyre.radius - fit.rim_radius):
             yield (
@@ -74,6 +91,11 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
             < 0.9 * (ahead.settings.tyre.radius + behind.settings.tyre.radius)
         ):
             yield f"{behind.scope.rsplit('.', 2)[0]}.position: its tyres overlap those ahead."
+
+
+def _spring_key(suspension: Any) -> str:
+    given = (key for key in ("spring_rate", "spring_curve") if getattr(suspension, key))
+    return next(given, "frequency")
 
 
 def piece_slips(

@@ -17,13 +17,22 @@ from physics import (
     EngineKind,
     Friction,
     OperatingPoint,
+    vehicle_keys,
 )
-from physics.settings import Table, declared, write_atomically
+from physics.settings import Setting, Table, declared, write_atomically
 
 FORMAT_VERSION = 1
 _SAMPLES = 41
+_FASTEST_DAMPER = 2.0  # m/s at the wheel; the samples are closer together near rest
 _SLIPS: Any = np.linspace(0, 1, 101) ** 2  # closer together near the peak
-_SI_UNITS = {"deg": "rad", "rpm": "rad/s", "km/h": "m/s", "kPa": "Pa", "kW": "W"}
+_SI_UNITS = {
+    "deg": "rad",
+    "rpm": "rad/s",
+    "km/h": "m/s",
+    "kPa": "Pa",
+    "kW": "W",
+    "N m/deg": "N m/rad",
+}
 _FIT_UNITS = {
     "mass": "kg",
     "inertia": "kg m2",
@@ -36,6 +45,10 @@ _FIT_UNITS = {
     "spring_rate": "N/m",
     "bump_damping": "N s/m",
     "rebound_damping": "N s/m",
+    "anti_roll": "N/m",
+    "bump_stop_force": "N",
+    "sprung_mass": "kg",
+    "rest_travel": "m",
     "brake_torque": "N m",
     "handbrake_torque": "N m",
     "drive_share": "",
@@ -76,7 +89,7 @@ def exported(spec: physics.VehicleSpec) -> Table:
         "mass": _quantity(spec.laden.mass, "kg"),
         "centre_of_mass": _quantity(spec.laden.centre, "m"),
         "inertia": _quantity(spec.laden.inertia, "kg m2"),
-        "settings": _settings(sections | vars(spec.group)),
+        "settings": _settings(spec, "", sections | vars(spec.group)),
         "curves": _engine_curves(spec),
         "wheels": [_wheel(spec, index) for index in range(len(spec.wheels))],
     }
@@ -90,12 +103,16 @@ def _curve(*columns: tuple[str, str, Any]) -> Table:
     return {name: _quantity(list(map(float, values)), unit) for name, unit, values in columns}
 
 
-def _settings(sections: Table) -> Table:
+def _settings(spec: physics.VehicleSpec, scope: str, sections: Table) -> Table:
+    def quantity(name: str, each: Setting) -> Table:
+        """Of two keys that set one thing, each has the figure in force."""
+        key, value = f"{scope}{name}.{each.key}", getattr(sections[name], each.name)
+        value = each.parse(spec.get(key)) if vehicle_keys.rivals_of(key) else value
+        units = (_SI_UNITS.get(unit, unit) for unit in each.columns or [each.unit])
+        return _quantity(value, ", ".join(units))
+
     return {
-        name: {
-            each.name: _quantity(getattr(section, each.name), _SI_UNITS.get(each.unit, each.unit))
-            for each in declared(section.__class__).values()
-        }
+        name: {each.name: quantity(name, each) for each in declared(section.__class__).values()}
         for name, section in sections.items()
     }
 
@@ -120,8 +137,9 @@ def _wheel(spec: physics.VehicleSpec, index: int) -> Table:
         "resolved": {
             name: _quantity(getattr(fit, name), unit) for name, unit in _FIT_UNITS.items()
         },
-        "settings": _settings(vars(wheel.settings)),
+        "settings": _settings(spec, wheel.scope, vars(wheel.settings)),
         "tyre_file": wheel.tyre_file and _tyre_file(wheel.tyre_file, params.tyre),
+        "magic_formula": _magic_formula(params.tyre),
         "curves": _friction_curves(params.tyre, wheel.friction) | _corner_curves(params),
         "surface_curves": {
             material: _friction_curves(params.tyre, _on_surface(params.tyre, friction))
@@ -137,6 +155,24 @@ def _tyre_file(file: physics.TyreFile, tyre: physics.TyreParams) -> Table:
         "mirrored": tyre.mirror < 0,
         "values": dict(file.values),
     }
+
+
+def _magic_formula(tyre: physics.TyreParams) -> Table:
+    """Friction against slip at nominal load and pressure, with the tyre's multipliers in it."""
+    curves = {}
+    for way, unit in (("longitudinal", ""), ("lateral", "rad")):
+        curve = getattr(tyre.friction, way)
+        stiffness, grip = getattr(tyre, f"{way}_stiffness"), getattr(tyre, f"{way}_grip")
+        curves[way] = {
+            "B": _quantity(curve.b * stiffness, unit and f"1/{unit}"),
+            "C": _quantity(curve.c, ""),
+            "D": _quantity(curve.d * grip, ""),
+            "E": _quantity(curve.e, ""),
+            "peak_slip": _quantity(curve.peak_slip / stiffness, unit),
+            "peak_friction": _quantity(curve.capacity * grip, ""),
+            "sliding_friction": _quantity(float(curve.sample(stiffness)) * grip, ""),
+        }
+    return curves
 
 
 def _on_surface(tyre: physics.TyreParams, preset: Friction) -> Friction:
@@ -171,6 +207,7 @@ def _corner_curves(params: physics.WheelParams) -> Table:
     tyre, suspension = params.tyre, params.suspension
     depths: Any = np.linspace(0, tyre.radius - tyre.rim_radius, _SAMPLES)
     travels: Any = np.linspace(-suspension.droop_travel, suspension.bump_travel, _SAMPLES)
+    speeds: Any = np.sinh(np.linspace(-3, 3, _SAMPLES)) / math.sinh(3) * _FASTEST_DAMPER
     steers: Any = np.linspace(-1, 1, _SAMPLES)
     loads = physics.radial_force(tyre, depths).force
     forces = physics.spring_force(suspension, travels).force
@@ -179,5 +216,8 @@ def _corner_curves(params: physics.WheelParams) -> Table:
     return {
         "tyre": _curve(("deflection", "m", depths), ("load", "N", loads)),
         "spring": _curve(("travel", "m", travels), ("force", "N", forces)),
+        "damper": _curve(
+            ("speed", "m/s", speeds), ("force", "N", physics.damper_force(suspension, speeds).force)
+        ),
         "steering": _curve(("steer", "", steers), ("angle", "rad", pose.steer_angle)),
     }

@@ -1,5 +1,6 @@
 """A loaded level: what is in it, and where a vehicle can start."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +19,16 @@ class Sun:
 
 
 @dataclass(frozen=True)
+class Wind:
+    speed: float = setting(0.0, "Steady, and the same everywhere", "m/s", 0, 100)
+    heading: float = setting(0.0, "The way it blows: 0 is +x, positive is left", "deg", -360, 360)
+
+    @property
+    def velocity(self) -> Triple:
+        return self.speed * math.cos(self.heading), self.speed * math.sin(self.heading), 0.0
+
+
+@dataclass(frozen=True)
 class Level:
     path: Path
     spawn: Place
@@ -31,6 +42,7 @@ class Level:
     parked: tuple[Parked, ...] = ()
     convoys: tuple[Convoy, ...] = ()
     laps: tuple[Lap, ...] = ()
+    wind: Wind = field(default_factory=Wind, kw_only=True)
     # Only a level that was loaded from a file has these.
     pieces: dict[str, Built] = field(default_factory=dict)  # by the key that messages use
     buried: dict[str, Triple] = field(default_factory=dict)  # where raised places were, by key
@@ -45,7 +57,7 @@ class Level:
 
         `Machinery` then runs its machines and traffic.
         """
-        world.ground.library = self.materials
+        world.ground.library, world.wind = self.materials, self.wind.velocity
         if self.pieces:
             add_pieces(world, list(self.pieces.values()))
         else:

@@ -72,6 +72,34 @@ def test_sampled_curves_are_those_of_the_settings():
     assert curves["steering"][1][-1] == pytest.approx(inner)
 
 
+@pytest.mark.parametrize(("name", "tolerance"), [("sedan", 1e-6), ("racer", 0.02)])
+def test_b_c_d_and_e_give_the_sampled_friction(name, tolerance):
+    wheel = export.exported(spec(name))["wheels"][0]
+    for way, figures in wheel["magic_formula"].items():
+        slips, friction = (each[:50] for each in columns(wheel["curves"][f"{way}_friction"]))
+        coefficients = [figures[letter]["value"] for letter in "BCDE"]
+        assert magic_formula(coefficients, slips) == pytest.approx(friction, abs=tolerance)
+        assert figures["peak_friction"]["value"] == pytest.approx(friction.max(), rel=0.01)
+        assert figures["peak_slip"]["value"] == pytest.approx(slips[friction.argmax()], rel=0.1)
+
+
+def test_tables_are_exported_in_si_and_sampled_at_the_wheel():
+    car = spec().changed(
+        {
+            "engine.torque_table": [[3000, 200]],
+            "suspension.spring_rate": 40_000,
+            "suspension.motion_ratio": 0.5,
+            "suspension.damper_curve": [[0.1, 1000], [1.1, 2000]],
+        }
+    )
+    result = export.exported(car)
+    table, wheel = result["settings"]["engine"]["torque_table"], result["wheels"][0]
+    assert (table["value"][0], table["unit"]) == (pytest.approx((100 * math.pi, 200)), "rad/s, N m")
+    assert np.interp(1.2, *columns(wheel["curves"]["damper"])) == pytest.approx(0.5 * 1500)
+    frequency = math.sqrt(10_000 / wheel["resolved"]["sprung_mass"]["value"]) / (2 * math.pi)
+    assert wheel["settings"]["suspension"]["frequency"]["value"] == pytest.approx(frequency)
+
+
 def test_a_tir_tyre_is_exported_with_its_files_size_values_and_forces(tir_file):
     changes = {"axle.front.tyre.file": str(tir_file), "tyre.surface_presets": {"asphalt": "snow"}}
     car = spec().changed(changes | {"tyre.lateral_stiffness": 1, "tyre.lateral_grip": 1})

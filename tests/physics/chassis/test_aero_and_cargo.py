@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.drives import AIR, NO_LOSSES, acceleration, rolling_mass, start, yaw_rate
-from tests.support import G, run
+from tests.support import G, add_car, flat_world, run
 
 
 def axle_loads(car):
@@ -52,3 +52,40 @@ def test_cargo_far_from_the_middle_makes_a_car_harder_to_turn():
 
     added = 1000 / turn_from_a_kick(-1.8) - 1000 / turn_from_a_kick(0.2)
     assert added == pytest.approx(1500 * 300 / 1800 * 2**2, rel=0.03)
+
+
+@pytest.mark.parametrize("wind", [-15, 10, 30])
+def test_drag_and_lift_follow_the_speed_through_the_air(wind):
+    settings = {"aero.drag_area": 2, "aero.front_lift": -0.5, "aero.rear_lift": -0.5}
+    world, car = start(NO_LOSSES | settings, speed=20, selector="N")
+    world.wind, weight = (wind, 0, 0), axle_loads(car).sum()
+    run(world, 2)
+    pressure = 0.5 * AIR * (wind - car.speed) * abs(wind - car.speed)
+    assert axle_loads(car).sum() - weight == pytest.approx(abs(pressure) * 2, rel=0.03)
+    assert acceleration(world, car, 0.1) == pytest.approx(
+        pressure * 2 / rolling_mass(car), rel=0.02
+    )
+
+
+def test_crosswind_leans_on_the_tyres_by_the_side_area_and_where_it_acts():
+    settings = {"aero.drag_area": 0, "aero.side_area": 4, "aero.side_position": 0.5}
+    world, car = start(settings, selector="N")
+    world.wind = (0, 20, 0)
+    run(world, 3)
+    forces = np.array([wheel.lateral_force for wheel in car.wheels])
+    expected = shared_by_the_axles(-0.5 * AIR * 4 * 20**2, car.centre_of_mass[0] + 0.5)
+    assert forces.reshape(2, 2).sum(axis=1) == pytest.approx(expected, rel=0.02)
+
+
+def test_wind_wakes_a_car_and_is_kept_by_a_snapshot():
+    world = flat_world(sleep=True)
+    car = add_car(world)
+    car.controls.selector = "N"
+    run(world, 2)
+    still = world.snapshot()
+    assert car.sleeping
+    world.wind = (40, 0, 0)
+    run(world, 2)
+    assert car.speed > 0.3
+    world.restore(still)
+    assert not world.wind.any()

@@ -72,7 +72,8 @@ def test_car_with_a_fixed_preload_sinks_when_it_is_made_heavier():
 @pytest.mark.parametrize("wheel_rate", [200, 1000])
 def test_digressive_damper_gives_its_tables_force_in_a_running_car(wheel_rate):
     settings = {"suspension.damper_curve": DIGRESSIVE, "suspension.damper_motion_ratio": 0.8}
-    world, car = start(settings | {"suspension.anti_roll": 0, "suspension.bump_stop_length": 0})
+    others = ("anti_roll", "bump_stop_length", "anti_dive", "roll_centre_height")
+    world, car = start(settings | {f"suspension.{name}": 0 for name in others})
     world.tick_rate = world.wheel_rate = wheel_rate
     car.velocity = (0, 0, -0.8)
     wheel, params = car.wheels[0], car.spec.wheel_params[0].suspension
@@ -83,7 +84,7 @@ def test_digressive_damper_gives_its_tables_force_in_a_running_car(wheel_rate):
     assert speed.max() > 0.5
     assert speed.min() < -0.15
     expected = 0.8 * np.interp(0.8 * speed, *np.transpose(DIGRESSIVE))
-    assert force[1:] - spring == pytest.approx(expected, abs=40)
+    assert force[1:] - spring == pytest.approx(expected, abs=10)
 
 
 def test_damper_table_may_give_magnitudes_or_only_bump():
