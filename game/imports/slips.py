@@ -63,11 +63,8 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
                 f"{axle}.suspension.preload: leaves the empty vehicle on its hard stop. Give the "
                 "spring's own force at ride height, or leave it out."
             )
-        if (suspension.spring_rate or suspension.spring_curve) and not (
-            _FREQUENCIES[0]
-            < (hertz := spec.get(f"{wheel.scope}suspension.frequency"))
-            < _FREQUENCIES[1]
-        ):
+        hertz = spec.get(f"{wheel.scope}suspension.frequency")
+        if _spring_key(suspension) != "frequency" and not _FREQUENCIES[0] < hertz < _FREQUENCIES[1]:
             yield (
                 f"{axle}.suspension.{_spring_key(suspension)}: makes the body bounce at "
                 f'{hertz:.2g} Hz. Check motion_ratio, and the unit: N/m, or text such as "40 N/mm".'

@@ -67,14 +67,13 @@ def test_drag_and_lift_follow_the_speed_through_the_air(wind):
     )
 
 
-def test_crosswind_leans_on_the_tyres_by_the_side_area_and_where_it_acts():
-    settings = {"aero.drag_area": 0, "aero.side_area": 4, "aero.side_position": 0.5}
-    world, car = start(settings, selector="N")
-    world.wind = (0, 20, 0)
-    run(world, 3)
-    forces = np.array([wheel.lateral_force for wheel in car.wheels])
-    expected = shared_by_the_axles(-0.5 * AIR * 4 * 20**2, car.centre_of_mass[0] + 0.5)
-    assert forces.reshape(2, 2).sum(axis=1) == pytest.approx(expected, rel=0.02)
+def test_crosswind_pushes_and_turns_a_car_by_the_side_area_and_where_it_acts():
+    world, car = start({"aero.drag_area": 0, "aero.side_area": 4, "aero.side_position": 0.5})
+    world.gravity, world.wind, car.position = (0, 0, 0), (0, 20, 0), (0, 0, 5)
+    run(world, 0.1)
+    impulse = 0.5 * AIR * 4 * 20**2 * 0.1
+    assert car.velocity[1] == pytest.approx(impulse / 1500, rel=0.02)
+    assert yaw_rate(car) == pytest.approx(impulse * 0.5 / 2550, rel=0.02)
 
 
 def test_wind_wakes_a_car_and_is_kept_by_a_snapshot():

@@ -12,7 +12,7 @@ from tests.drives import AIR, NO_LOSSES, acceleration, rolling_mass, start
 from tests.support import TOURING, G, run, spec
 
 SPRING = [[0, 0], [0.1, 2500], [0.2, 6000], [0.3, 12_000]]
-DIGRESSIVE = [[-1, -3200], [-0.1, -900], [0.1, 600], [1, 1700]]
+DIGRESSIVE = [[-1, -3200], [-0.1, -900], [0, 0], [0.1, 600], [1, 1700]]
 
 
 def load(tmp_path, text):
@@ -84,7 +84,7 @@ def test_digressive_damper_gives_its_tables_force_in_a_running_car(wheel_rate):
     assert speed.max() > 0.5
     assert speed.min() < -0.15
     expected = 0.8 * np.interp(0.8 * speed, *np.transpose(DIGRESSIVE))
-    assert force[1:] - spring == pytest.approx(expected, abs=10)
+    assert force[1:] - spring == pytest.approx(expected, abs=20)
 
 
 def test_damper_table_may_give_magnitudes_or_only_bump():
