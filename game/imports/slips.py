@@ -51,13 +51,13 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
     cargo = np.linalg.lstsq(balance, weight, rcond=1e-9)[0]
     for wheel, fit, added in zip(spec.wheels, spec.fit.corners, cargo, strict=False):
         axle, tyre = wheel.scope.rsplit(".", 2)[0], wheel.settings.tyre
-        travel, sag = wheel.settings.suspension.bump_travel, added / fit.spring_rate
+        suspension = wheel.settings.suspension
+        travel, sag = suspension.bump_travel, added / fit.spring_rate
         if sag > travel > 0:
             yield (
-                f"{axle}.suspension.{_spring_key(wheel.settings.suspension)}: the spring cannot carry cargo.mass: it sinks "
-                f"{sag:.2f} m, with {travel:g} m of travel. Raise it or bump_travel."
+                f"{axle}.suspension.{_spring_key(suspension)}: the spring cannot carry cargo.mass: "
+                f"it sinks {sag:.2f} m, with {travel:g} m of travel. Raise it or bump_travel."
             )
-        suspension = wheel.settings.suspension
         if suspension.preload and fit.rest_travel in (travel, -suspension.droop_travel):
             yield (
                 f"{axle}.suspension.preload: leaves the empty vehicle on its hard stop. Give the "

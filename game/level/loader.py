@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from game.formats.files import path_beside, warn
@@ -13,7 +13,7 @@ from game.level.crg import Crg
 from game.level.file_piece import FilePiece
 from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track
 from game.level.height_map import HeightMap
-from game.level.level import Level, Sun
+from game.level.level import Level, Sun, Wind
 from game.level.loose import Cones, LooseLog
 from game.level.model import Model, is_model, level_table
 from game.level.moving import Ferry, Lift, Seesaw, Turntable
@@ -79,6 +79,7 @@ class LevelFile:
     pieces: dict[str, Piece]  # by the key that messages use
     materials: MaterialLibrary | None  # none: they are wrong
     text: str
+    wind: Wind = field(default_factory=Wind)
 
 
 def load_level(name_or_path: str | Path) -> Level:
@@ -93,7 +94,7 @@ def read_level_file(path: Path, problems: Problems) -> LevelFile:
     table = level_table(path) if is_model(path) else read_toml(path, problems)
     check_version(table, path, VERSION, problems)
     refuse_unknown_tables(
-        table, ["spawn", "sun", "station", *PIECES, *MATERIAL_TABLES], path, problems
+        table, ["spawn", "sun", "wind", "station", *PIECES, *MATERIAL_TABLES], path, problems
     )
     materials = None
     with problems.gathering():
@@ -105,6 +106,7 @@ def read_level_file(path: Path, problems: Problems) -> LevelFile:
         path=path,
         spawn=read_spawn(table["spawn"], path, problems) if "spawn" in table else None,
         sun=build(Sun, table.get("sun", {}), path, "sun.", problems),
+        wind=build(Wind, table.get("wind", {}), path, "wind.", problems),
         stations=[station_from(entry, key, path, problems) for key, entry in stations.items()],
         pieces={
             key: piece_from(name, entry, key, path, problems)
@@ -154,6 +156,7 @@ def build_level(file: LevelFile, problems: Problems, before: Level | None = None
         spawn=places["spawn"],
         stations={station.name: station for station in stations},
         sun=file.sun,
+        wind=file.wind,
         surfaces=tuple(part for part in parts if isinstance(part, Surface)),
         lettering=tuple(part for part in parts if isinstance(part, Lettering)),
         boxes=tuple(part for part in parts if isinstance(part, LooseBox)),

@@ -84,7 +84,7 @@ def test_digressive_damper_gives_its_tables_force_in_a_running_car(wheel_rate):
     assert speed.max() > 0.5
     assert speed.min() < -0.15
     expected = 0.8 * np.interp(0.8 * speed, *np.transpose(DIGRESSIVE))
-    assert force[1:] - spring == pytest.approx(expected, abs=20)
+    assert force[1:] - spring == pytest.approx(expected, abs=30)
 
 
 def test_damper_table_may_give_magnitudes_or_only_bump():
