@@ -6,6 +6,9 @@ from pathlib import Path
 from direct.showbase.ShowBase import ShowBase
 
 from game.app.interrupts import run_whole
+from game.app.last_time import LastTime
+from game.replay.laps import Entrant, LapBook
+from game.tuning.comparison import Comparison
 from game.app.saved_settings import SavedSettings
 from game.console.history import CommandHistory
 from game.editor.workbench import Workbench
@@ -28,22 +31,37 @@ from game.ui.view import View
 from physics.settings import SettingError
 
 _RENDER_TASK = "igLoop"
+_KEEP_INTERVAL = 0.5  # s
 
 
 class App:
-    def __init__(self, base: ShowBase, session: Session, folder: Path, is_live: bool) -> None:
+    def __init__(
+        self,
+        base: ShowBase,
+        session: Session,
+        folder: Path,
+        is_live: bool,
+        last_time: LastTime | None = None,
+    ) -> None:
         """`folder` has the user's settings. A live app has a person at it; the other kind is a
-        capture, which reads no controllers and keeps no history."""
+        capture, which reads no controllers and keeps no history. With `last_time`, it goes on from
+        there, and keeps the tuning, the laps and the layout for the next start."""
         self.session = session
         self.wants_to_quit = False
         self._base = base
         self._is_live = is_live
         console, sandbox, clock = session.console, session.sandbox, session.clock
-        self.tuning = VehicleTuning(console, sandbox)
+        self._last_time = last_time or LastTime(None, console.warn)
+        self._since_keeping = 0.0
+        kept = folder if last_time else None
+        self.tuning = VehicleTuning(console, sandbox, kept and kept / "setups")
+        self.tuning.after_save.append(self._last_time.add_vehicle_file)
+        self.comparison = Comparison(console, self.tuning, kept and kept / "comparisons.toml")
+        self.laps = LapBook(console, sandbox, clock, self._entrant, kept and kept / "laps")
         GroundTuning(console.registry, sandbox)
         self.bindings = Bindings(console)
         self.controllers = Controllers(console, sandbox, clock, session.driver, self.bindings)
-        self.view = View(base, console.registry, sandbox, clock, session.stopwatch)
+        self.view = View(base, console.registry, sandbox, clock, session.stopwatch, self.laps)
         self._history = CommandHistory(folder, console.warn)
         self.timeline = Timeline(console.registry, sandbox, clock, session.stopwatch)
         self._recording = Recording(console, sandbox, clock)
@@ -51,6 +69,7 @@ class App:
         display = Display(output_of(base).get_gsg().get_driver_renderer(), self._capture)
         self.logbook = Logbook(console, sandbox, self.timeline, folder / "qa", display)
         self.guide = Guide(console, sandbox, clock, self.logbook)
+        self.guide.after_finish.append(self.tuning.take_back)
         self._level_watcher = LevelWatcher(console, sandbox)
         self.workbench = Workbench(session, self.view, self.bindings, folder / "unsaved")
         self._level_watcher.after_reload.append(self.workbench.findings.reloaded)
@@ -63,13 +82,18 @@ class App:
             self._history,
             self.timeline,
             self.tuning,
+            self.comparison,
+            self.laps,
+            self._last_time.vehicle_files,
             GuidePanel(self.guide, self.logbook, console, clock).draw,
             self.workbench.draw,
         )
         command = console.registry.command
         command("screenshot", "[FILE]", "Save the picture as PNG, JPEG or BMP", self._screenshot)
         command("quit", "", "Leave the game", self._quit)
-        SavedSettings(console, self.bindings, folder).load()
+        self._settings = SavedSettings(console, self.bindings, folder)
+        self._settings.load()
+        self._last_time.restore(session, self.interface)
         if is_live:
             self.controllers.devices.start()
             if self._history.is_first_start:
@@ -87,6 +111,10 @@ class App:
             self.controllers.read(has_focus)
             self.tuning.watch_files(dt)
             self._level_watcher.update(dt)
+            self.comparison.update()
+            self._since_keeping += dt
+            if self._since_keeping > _KEEP_INTERVAL:
+                self._keep()
         with stopwatch.stage("session"):
             clock.advance(dt)
         dt = min(dt, MAX_CATCH_UP)
@@ -106,8 +134,9 @@ class App:
     def redraw(self, hides_console: bool = False) -> None:
         """Renders the latest tick, without letting time pass."""
         self.view.update(1.0, 0.0)
-        for _ in range(3):  # a new panel takes some frames to find its size
+        for _ in range(4):  # a new panel takes some frames to dock, and to find its size
             self.interface.draw(0.0, hides_console)
+        self.view.update(1.0, 0.0)  # in the room that the panels leave
         for _ in range(2):  # and a new buffer one frame to open
             self.view.render()
         self._base.graphicsEngine.flip_frame()
@@ -119,6 +148,9 @@ class App:
 
     def close(self) -> None:
         self.controllers.close()  # first: whatever else goes wrong, the wheel must let go
+        self._keep()
+        self.tuning.keep()
+        self.comparison.close()
         self.workbench.editor.close()
         self.guide.save_notes()
         self._recording.close()
@@ -129,6 +161,17 @@ class App:
         self.timeline.close()
         for task in self._render_tasks:
             self._base.taskMgr.add(task)
+
+    def _keep(self) -> None:
+        """Often enough that a crash loses nothing that matters."""
+        self._since_keeping = 0.0
+        self._last_time.keep(self.session, self.tuning, self.view, self.interface)
+        if self._is_live:
+            self._settings.write_kept()
+
+    def _entrant(self) -> Entrant:
+        own = self.tuning.own
+        return Entrant(own.name, *(each.fingerprint for each in own.pair))
 
     def _capture(self) -> Picture:
         self.redraw(hides_console=True)

@@ -1,4 +1,4 @@
-"""Keeps variables and bindings for the next start, when the user asks."""
+"""Keeps variables and bindings for the next start, when the user asks or chooses them in a panel."""
 
 from pathlib import Path
 
@@ -24,6 +24,23 @@ class SavedSettings:
             self._save,
             lambda: ["bindings", *sorted(each.name for each in self._savable())],
         )
+        meaning = "The same, quietly, as the menu does; a capture keeps nothing"
+        console.registry.command("keep", "NAME...", meaning, self._keep)
+        self._to_keep: set[str] = set()
+
+    def write_kept(self) -> None:
+        """What `keep` has named since the last call. A slider names its variable in every frame."""
+        names, self._to_keep = self._to_keep, set()
+        try:
+            if names:
+                self._save(*sorted(names))
+        except SettingError as error:
+            self._console.warn(f"That choice will not be there at the next start: {error}")
+
+    def _keep(self, name: str, *more: str) -> None:
+        for each in map(normal_name, (name, *more)):
+            if each == "bindings" or self._named(each):
+                self._to_keep.add(each)
 
     def load(self) -> None:
         """Applies what is good in the file, and warns of the rest, which stays in the file."""

@@ -22,11 +22,21 @@ def declare(registry: Registry) -> None:
     def find(word: str, *more: str) -> str:
         wanted = [normal_name(each) for each in (word, *more)]
         found = [
-            _summary(entry)
+            entry
             for entry in registry.entries()
             if all(each in f"{entry.name} {entry.help}".lower() for each in wanted)
         ]
-        return "\n".join(found) or f"Nothing mentions '{' '.join(wanted)}'."
+        names = {entry.name for entry in found}
+        narrower = {
+            each.name: each.general
+            for each in found
+            if isinstance(each, Variable) and each.general != each.name and each.general in names
+        }
+        lines = [_summary(entry) for entry in found if entry.name not in narrower]
+        if narrower:
+            name = min(narrower, key=len)
+            lines.append(f"Axles and wheels have their own: {narrower[name]} as {name}, and so on.")
+        return "\n".join(lines) or f"Nothing mentions '{' '.join(wanted)}'."
 
     def toggle(name: str, *options: str) -> None:
         variable = registry.variable(name)

@@ -55,6 +55,11 @@ class Variable:
         """What a reader of the value needs to know besides."""
         return ""
 
+    @property
+    def general(self) -> str:
+        """The name of the variable that sets this one along with others, or else its own."""
+        return self.name
+
     def restore(self) -> None:
         self.set(self.default)
 

@@ -64,7 +64,7 @@ class Mouse:
     def update(self, sheet: Sheet, held: set[str]) -> None:
         """Once a frame, inside ImGui's. `held` are the driver's actions."""
         io, canvas = imgui.get_io(), sheet.canvas
-        cursor = io.mouse_pos.x / canvas.scale, io.mouse_pos.y / canvas.scale
+        cursor = canvas.from_pixels(io.mouse_pos)
         self._ray = None
         if imgui.is_mouse_pos_valid() and (self._drag or not io.want_capture_mouse):
             x, y = (cursor[0] - canvas.width / 2) / canvas.height, cursor[1] / canvas.height - 0.5

@@ -14,6 +14,7 @@ from game.editor.starters import KINDS
 from game.editor.variables import PREFIX
 from game.level.file_piece import FilePiece
 from game.ui import theme, widgets
+from game.ui.docking import scene_room
 from game.ui.save_field import SaveField
 
 _PALETTE, _SETTINGS = 17.5, 23.0  # ems wide
@@ -35,9 +36,9 @@ class Panels:
 
     def draw(self, mouse: Mouse) -> None:
         draft = self._editor.draft
-        title = f"{draft.level.name}{' (unsaved)' * draft.is_unsaved}".replace("##", "# #")
-        with widgets.panel(
-            self._console, f"{title}###Editor", "edit", (0, 0), (_PALETTE, 40.5)
+        title = widgets.literal(draft.level.name + " (unsaved)" * draft.is_unsaved)
+        with widgets.palette(
+            self._console, f"{title}###Editor", "edit", (_PALETTE, 40.5)
         ) as shown:
             if shown:
                 self._draw_tools()
@@ -46,14 +47,15 @@ class Panels:
                 widgets.note(_HELP)
         if chosen := self._editor.selection:
             flags, margin = imgui.WindowFlags_, widgets.em(0.75)
-            display = imgui.get_io().display_size
-            imgui.set_next_window_pos((display.x - margin, margin), imgui.Cond_.always, (1, 0))
-            size = widgets.em(_SETTINGS), display.y - 2 * margin
+            room = scene_room()
+            corner = room.x + room.width - margin, room.y + margin
+            imgui.set_next_window_pos(corner, imgui.Cond_.always, (1, 0))
+            size = widgets.em(_SETTINGS), room.height - 2 * margin
             imgui.set_next_window_size_constraints((size[0], 0), size)
             imgui.begin(
                 "Piece",
                 None,
-                flags.no_title_bar | flags.always_auto_resize | flags.no_focus_on_appearing,
+                flags.no_title_bar | flags.always_auto_resize | widgets.FLOATING | widgets.QUIET,
             )
             widgets.note(chosen.key, theme.AMBER)
             imgui.push_id(chosen.key)
@@ -63,13 +65,7 @@ class Panels:
 
     def draw_recording(self) -> None:
         if take := self._recorder.take:
-            flags, display = imgui.WindowFlags_, imgui.get_io().display_size
-            imgui.set_next_window_pos((display.x / 2, widgets.em(4)), imgui.Cond_.always, (0.5, 0))
-            imgui.begin(
-                "Recording",
-                None,
-                flags.no_decoration | flags.always_auto_resize | flags.no_focus_on_appearing,
-            )
+            widgets.over_the_scene("Recording", 4)
             imgui.align_text_to_frame_padding()
             imgui.text_unformatted(f"{take.table['name']}: {take.seconds:.1f} s recorded")
             for label, command in (("Finish", "end_station"), ("Discard", "end_station discard")):

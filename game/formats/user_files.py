@@ -1,5 +1,6 @@
 """Where the user's own files live, and how they are named and rescued."""
 
+import hashlib
 import itertools
 import os
 from collections.abc import Callable, Mapping
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
+from physics import assets
 from physics.settings import SettingError, Table, check_version, read_toml, remove_unfinished_writes
 
 
@@ -33,7 +35,7 @@ def read_or_set_aside(
     except SettingError as error:
         if isinstance(table.get("version"), int) and table["version"] > version:
             raise
-        aside = _set_aside(path)
+        aside = set_aside(path)
         name = aside.name if aside.parent == path.parent else aside
         warn(f"{error} The file is set aside as {name}, and defaults are used.")
         return {}
@@ -44,6 +46,11 @@ def named(name: str, suffix: str) -> Path:
     """The file that a user means, who may leave the suffix out, and write ~ for the home folder."""
     path = Path(name if name.lower().endswith(suffix) else name + suffix)
     return path.expanduser() if path.parts[0] == "~" else path
+
+
+def name_of(file: Path, kind: str) -> str:
+    """What loads a resolved file of "models" or "levels". A shipped one's outlives a reinstall."""
+    return file.stem if file.parent == assets.folder(kind).resolve() else str(file)
 
 
 def refuse_replacing(path: Path, word: str) -> None:
@@ -63,13 +70,19 @@ def stamp(path: Path) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
+def digest(content: object) -> str:
+    """A short name for plain data, which is the same at every start."""
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:12]
+
+
 def _check_shape(table: Table, shape: Mapping[str, type], path: Path) -> None:
     for key, kind in shape.items():
         if not isinstance(table.get(key, kind()), kind):
             raise SettingError(f"{path}: {key}: must be a {'table' if kind is dict else 'list'}.")
 
 
-def _set_aside(path: Path) -> Path:
+def set_aside(path: Path) -> Path:
+    """Renames a damaged file, and returns its new path."""
     if path.is_symlink() and path.is_file():  # a folder or a device is not ours to move
         path = path.resolve()  # the link stays, for the next save to write through
     names = (path.with_name(f"{path.stem}.damaged-{n}{path.suffix}") for n in itertools.count(1))

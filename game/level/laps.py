@@ -18,6 +18,8 @@ class LapTimer:
         self._circuits = [_gates(lap) for lap in laps]
         self.last: float | None = None  # s
         self.best: float | None = None
+        self.finished = 0  # laps that counted
+        self.circuit = 0  # the index of the last one whose start line was crossed
         self.void()
 
     def void(self) -> None:
@@ -25,8 +27,7 @@ class LapTimer:
         self.running: float | None = None  # s since the start line
         self._before: tuple[float, float, float] | None = None
         self._gates: list[_Gate] = []  # still to pass, the next one last
-        self._circuit: list[_Gate] | None = None
-        self._started = 0.0
+        self.started: float | None = None  # when the start line was crossed
 
     def update(self, time: float, x: float, y: float) -> None:
         before, self._before = self._before, (time, x, y)
@@ -34,15 +35,15 @@ class LapTimer:
             return
         if self._gates and self._gates[-1].crossing(before[1:], (x, y)) is not None:
             self._gates.pop()
-        for circuit in self._circuits:
+        for index, circuit in enumerate(self._circuits):
             share = circuit[0].crossing(before[1:], (x, y))
             if share is not None:
                 moment = before[0] + share * (time - before[0])
-                if circuit is self._circuit and not self._gates:
-                    self.last = moment - self._started
+                if self.started is not None and index == self.circuit and not self._gates:
+                    self.last, self.finished = moment - self.started, self.finished + 1
                     self.best = min(self.best or math.inf, self.last)
-                self._circuit, self._gates, self._started = circuit, circuit[:0:-1], moment
-        self.running = time - self._started if self._circuit else None
+                self.circuit, self._gates, self.started = index, circuit[:0:-1], moment
+        self.running = None if self.started is None else time - self.started
 
 
 class _Gate:

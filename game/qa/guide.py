@@ -15,6 +15,7 @@ from game.qa.moment import Moment, reach_of
 from game.qa.records import Detail
 from game.qa.report import Report
 from game.session import Clock, Sandbox
+from game.session.listeners import Listeners, notify
 from physics.settings import Problems, SettingError, prefixed, setting
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Guide:
         self.report: Report | None = None  # none: a drive is watched outside a tour
         self.moment: Moment | None = None  # only in a tour
         self.shows_panel = True
+        self.after_finish: Listeners = []
         self.settings = console.registry.declare("qa", GuideSettings, saved=False)
         self._console, self._sandbox, self._logbook = console, sandbox, logbook
         self._stage: Stage | None = None
@@ -63,7 +65,7 @@ class Guide:
         command("qa.previous", "", "Go back a station", partial(self._step, -1))
         command("qa.note", "[NOTE]", "Keep a note for this station's verdict", self._note)
         command("qa.picture", "", "Take this station's picture now", self._retake)
-        command("qa.stop", "", "Leave the guided test; its report stays", self._stop)
+        command("qa.stop", "", "Leave the guided test; its report stays", self._finish)
         for verdict, done in VERDICTS.items():
             meaning = f"Record the station as {done}, and go to the next"
             command(f"qa.{verdict}", "[NOTE]", meaning, partial(self._judge, verdict))
@@ -199,7 +201,12 @@ class Guide:
             self.visit(waiting[0])
             return None
         done = "That was the last that failed" if self.settings.value.failed_only else ""
-        return f"{done or 'Every station has a verdict'}. {self._stop()}"
+        return f"{done or 'Every station has a verdict'}. {self._finish()}"
+
+    def _finish(self) -> str | None:
+        message = self._stop()
+        notify(self.after_finish)
+        return message
 
     def _stop(self) -> str | None:
         report = self.report

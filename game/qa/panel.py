@@ -35,7 +35,7 @@ class GuidePanel:
         display, flags = imgui.get_io().display_size, imgui.WindowFlags_
         imgui.set_next_window_pos((display.x / 2, display.y / 3), imgui.Cond_.always, (0.5, 0.5))
         imgui.set_next_window_size((widgets.em(_WIDTH), 0))
-        imgui.begin("Bug", None, flags.no_decoration | flags.no_move)
+        imgui.begin("Bug", None, flags.no_decoration | widgets.FLOATING)
         widgets.note("The bug is logged. What went wrong?", theme.AMBER)
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
@@ -48,13 +48,9 @@ class GuidePanel:
 
     def _draw_station(self, station: Station) -> bool:
         guide = self._guide
-        display, flags = imgui.get_io().display_size, imgui.WindowFlags_
-        corner = widgets.em(0.75), display.y - widgets.em(2.75)
-        imgui.set_next_window_pos(corner, imgui.Cond_.always, (0, 1))
-        imgui.set_next_window_size((widgets.em(_WIDTH), 0))
-        imgui.begin("QA", None, flags.no_title_bar | flags.no_resize | flags.no_focus_on_appearing)
+        imgui.begin("QA", None, widgets.QUIET)
         progress = f"   {guide.report.progress}" if guide.report else ""
-        widgets.note(station.name + progress, theme.AMBER)
+        widgets.note(station.label + progress, theme.AMBER)
         widgets.note(station.instruction or "Drive about.", theme.TEXT)
         if station.look_for:
             widgets.note(f"You should see: {station.look_for}")
@@ -112,20 +108,16 @@ class GuidePanel:
                 if each.name == station.name:
                     imgui.set_item_default_focus()
                 imgui.same_line()
-                widgets.note(f"{each.name}   {verdict}", _colour(verdict))
+                widgets.note(f"{each.label}   {verdict}", _colour(verdict))
             if not guide.listed:
                 widgets.note("None has failed.")
             imgui.end_combo()
         if imgui.checkbox("Failed only", guide.settings.value.failed_only)[0]:
             console.submit("toggle qa.failed_only")
-        imgui.same_line()
         self._buttons({"Open the report": "qa.report", "New run": "qa.new"})
 
     def _buttons(self, commands: dict[str, str]) -> None:
-        for number, (label, command) in enumerate(commands.items()):
-            if number:
-                imgui.same_line()
-            widgets.command_button(self._console, label, command)
+        widgets.command_buttons(self._console, commands)
 
 
 def _note_field(text: str) -> tuple[str, bool]:

@@ -17,6 +17,8 @@ from physics.settings import SettingError, setting, suggestion
 UP = np.array([0.0, 0.0, 1.0])
 CLEARANCE = 0.35  # m from any surface; more than the corners of the near plane reach
 _PROBES = CLEARANCE * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
+_REVERSING = 1.5  # m/s backwards, from which the chase camera swings round
+_SWING_TIME = 0.9  # s
 _FLY_TURN = 1.2  # rad/s
 _FLY_ACTIONS = {
     "ahead": "fly forwards",
@@ -33,6 +35,7 @@ class CameraSettings:
     fov: float = setting(50.0, "Vertical field of view", "deg", 10, 110)
     distance: float = setting(1.0, "Scales the distance from the car", "", 0.3, 20)
     lag: float = setting(0.22, "How long the chase camera takes to swing behind", "s", 0, 2)
+    swing_in_reverse: bool = setting(True, "The chase camera looks the way that the car reverses")
     orbit_yaw: float = setting(
         50.0, "Orbit camera: 0 is behind the car, 90 on its right", "deg", -180, 180
     )
@@ -96,9 +99,11 @@ class Boom:
 class Chase:
     """Follows between the car's nose and its path, so that a slide is seen from the side."""
 
-    def __init__(self) -> None:
+    def __init__(self, looks_back: bool = False) -> None:
         self._boom = Boom()
         self._state: Floats | None = None  # heading, climb, height, pace
+        self._looks_back, self._is_reversing = looks_back, False
+        self._swing = float(looks_back)  # 0 behind the car, 1 ahead of it
 
     def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
         wanted = self._wanted(subject)
@@ -108,6 +113,8 @@ class Chase:
         lags = (settings.lag, 0.5, 0.1, 0.8)  # s
         self._state = state + gap * [_easing(dt, lag) for lag in lags]
         heading, climb, height, pace = self._state.tolist()
+        turn = self._swung(subject.car, settings, dt)
+        heading, climb = heading + turn, climb * math.cos(turn)
 
         lengths, _, heights = zip(*(each.spec.body.size for each in subject.rig), strict=True)
         length, tall, towed = subject.size[0], max(heights), sum(lengths) - subject.size[0]
@@ -118,11 +125,19 @@ class Chase:
         target = centre + ahead * length + UP * 0.2 * tall
         return Shot(self._boom.extend(subject, eye, dt), target, UP, settings.fov * (1 + pace / 6))
 
+    def _swung(self, car: physics.Vehicle, settings: CameraSettings, dt: float) -> float:
+        """The angle round the car. It stays there until the car leaves reverse gear."""
+        is_in_reverse = settings.swing_in_reverse and car.gear < 0
+        self._is_reversing = is_in_reverse and (self._is_reversing or car.speed < -_REVERSING)
+        way = 1 if self._looks_back or self._is_reversing else -1
+        self._swing = clamp(self._swing + way * dt / _SWING_TIME, 0.0, 1.0)
+        return math.pi * (1 - math.cos(math.pi * self._swing)) / 2
+
     def _wanted(self, subject: Subject) -> Floats:
         velocity, nose = subject.car.velocity, subject.rotation[:, 0]
         speed = math.hypot(*velocity.tolist())
         is_upright = subject.rotation[2, 2] > 0.5
-        # A tumbling car's nose says nothing, and a reversing car is still watched from behind.
+        # A tumbling car's nose says nothing, and nor does the path of one that goes backwards.
         trust = min(speed / 10, 1.0) if velocity @ nose > 0 or not is_upright else 0.0
         facing = nose if is_upright or self._state is None else _direction(self._state[0], 0)
         look = facing + trust * velocity / max(speed, 1e-6)
@@ -174,6 +189,41 @@ class Free:
         return (positive in self._held) - (negative in self._held)
 
 
+class Trackside:
+    """Stands beside the car's path and zooms to follow it, until it is far past or out of sight."""
+
+    def __init__(self) -> None:
+        self._eye: Floats | None = None
+        self._reach = 0.0  # m from the car, past which the next camera takes over
+        self._side = 1
+        self._hidden = 0.0  # s for which something has been in the way
+
+    def __call__(self, subject: Subject, settings: CameraSettings, dt: float) -> Shot:
+        target = subject.position
+        if self._eye is not None:
+            hit = subject.world.cast_rays(target[None], self._eye[None], ignore=subject.rig).hit[0]
+            self._hidden = self._hidden + dt if hit else 0.0
+        if self._eye is None or self._hidden > 0.4 or math.dist(self._eye, target) > self._reach:
+            self._eye, self._hidden = self._stand(subject), 0.0
+            self._reach = 1.1 * math.dist(self._eye, target) + 10
+        fov = 2 * math.atan2(1.1 * subject.size[0] * settings.distance, math.dist(self._eye, target))
+        return Shot(self._eye, target, UP, min(fov, settings.fov))
+
+    def _stand(self, subject: Subject) -> Floats:
+        """Where the car will be in a few seconds, on whichever side has the clearer view."""
+        x, y, _ = subject.car.velocity.tolist()
+        speed, length = math.hypot(x, y), subject.size[0]
+        heading = math.atan2(y, x) if speed > 2 else subject.heading
+        start = subject.position + UP * (0.65 * subject.size[2] + CLEARANCE)
+        ahead = start + _direction(heading, 0) * clamp(2.2 * speed, 2 * length, 70.0) + UP * 1.5
+        aside = _direction(heading + math.pi / 2, 0) * (6 + 0.6 * length)
+        self._side = -self._side
+        spots = [ahead + aside * side for side in (self._side, -self._side)]
+        shares = [clear_shares(subject, start, spot)[0] for spot in spots]
+        best = shares.index(max(shares))
+        return np.asarray(start + (spots[best] - start) * shares[best])
+
+
 def bonnet(subject: Subject, settings: CameraSettings, dt: float) -> Shot:
     body = subject.car.spec.body
     length, _, tall = body.size
@@ -210,12 +260,16 @@ class Cameras:
             "overhead": Overhead,
             "wheel": lambda: wheel_close_up,
             "free": lambda: Free(self._held),
+            "trackside": Trackside,
         }
         self._held: set[str] = set()
         for action, meaning in _FLY_ACTIONS.items():
             hold, let_go = (partial(self._hold, action, is_held) for is_held in (True, False))
             registry.command(f"+fly_{action}", "", f"Free camera: {meaning}", hold)
             registry.command(f"-fly_{action}", "", f"End +fly_{action}", let_go)
+        self._rear_view: Camera | None = None
+        registry.command("+look_back", "", "Look behind the car", partial(self._look_back, True))
+        registry.command("-look_back", "", "End +look_back", partial(self._look_back, False))
         self.name = "chase"
         self.settings = registry.declare("camera", CameraSettings)
         self._camera: Camera = Chase()
@@ -232,7 +286,11 @@ class Cameras:
         self._camera = self.makers[self.name]()
 
     def shoot(self, subject: Subject, dt: float) -> Shot:
-        return self._camera(subject, self.settings.value, dt)
+        shot = self._camera(subject, self.settings.value, dt)  # it keeps up while it is not used
+        return self._rear_view(subject, self.settings.value, dt) if self._rear_view else shot
+
+    def _look_back(self, is_held: bool) -> None:
+        self._rear_view = Chase(looks_back=True) if is_held else None
 
     def _hold(self, action: str, is_held: bool) -> None:
         (self._held.add if is_held else self._held.discard)(action)

@@ -7,7 +7,6 @@ import numpy as np
 from direct.showbase.ShowBase import ShowBase
 
 from game.formats.mesh import Floats
-from game.render.window import output_of
 
 
 @dataclass(frozen=True)
@@ -23,5 +22,5 @@ class Viewpoint:
         cells = [[placed.get_cell(row, axis) for axis in range(3)] for row in range(4)]
         right, forward, up, eye = np.array(cells)
         across, upwards = (math.tan(math.radians(fov) / 2) for fov in base.camLens.get_fov())
-        pixel = 2 * upwards / max(output_of(base).get_y_size(), 1)
+        pixel = 2 * upwards / max(base.camNode.get_display_region(0).get_pixel_height(), 1)
         return Viewpoint(eye, np.array([forward, -right, up]), (across, upwards), pixel)

@@ -17,6 +17,7 @@ from panda3d.core import (
     GraphicsWindow,
     PNMImage,
     StringStream,
+    WindowProperties,
     load_prc_file_data,
 )
 
@@ -108,6 +109,14 @@ def display_scale(base: ShowBase) -> float:
     return base.win.get_pipe().get_display_zoom() if isinstance(base.win, GraphicsWindow) else 1.0
 
 
+def set_full_screen(base: ShowBase, is_full: bool, windowed_size: tuple[int, int]) -> None:
+    """At the desktop's own resolution."""
+    if isinstance(base.win, GraphicsWindow):
+        pipe = base.win.get_pipe()
+        size = (pipe.get_display_width(), pipe.get_display_height()) if is_full else windowed_size
+        base.win.request_properties(WindowProperties(fullscreen=is_full, size=size))
+
+
 def renderer_name(base: ShowBase) -> str:
     return output_of(base).get_gsg().get_driver_renderer()
 
@@ -121,6 +130,11 @@ def output_of(base: ShowBase) -> GraphicsOutput:
     if base.win is None:
         raise DisplayError("The window has been closed.")
     return base.win
+
+
+def size_of(base: ShowBase) -> tuple[int, int]:
+    output = output_of(base)
+    return max(output.get_x_size(), 1), max(output.get_y_size(), 1)
 
 
 def frame_count() -> int:

@@ -1,17 +1,21 @@
 """Bodies and vehicles, into a replay and out of it."""
 
-import hashlib
+import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import physics
 from game.console.values import plain
+from game.formats import user_files
 from game.formats.body_style import find_style, load_style
+from game.formats.gltf.document import Document, is_embedded
 from game.formats.toml import in_sections, write_toml
+from game.imports.model_file import load_model_file
+from game.imports.model_parts import load_parts
 from game.level.traffic import add_offstage
 from physics import vehicle_keys
-from physics.settings import Table, normal_name
+from physics.settings import Table, normal_name, write_atomically
 
 Maker = Callable[[physics.World], physics.Body]
 
@@ -26,11 +30,14 @@ _FROM_TYRE_FILE = (
 def pack_body(body: physics.Body, read_style: Callable[[Path], Table]) -> Table:
     if isinstance(body, physics.Vehicle):
         spec = body.spec
-        style = read_style(find_style(spec.look.body, spec.path))
-        if "model" in style:  # an imported mesh is not carried, so the sedan's body stands in
+        path = find_style(spec.look.body, spec.path)
+        style, imported = read_style(path), {}
+        if "model" in style:  # releases that know no `imported` draw the sedan's body
+            gltf = Document(Path(load_model_file(path).source.file)).embedded()
+            imported = {"imported": {"body": style, "gltf": gltf}}
             style = read_style(find_style("sedan", None))
         settings = _self_contained({**spec.values, **_tyre_file_values(spec)})
-        return {"name": spec.name, "settings": settings, "style": style}
+        return {"name": spec.name, "settings": settings, "style": style} | imported
     return {
         "vertices": body.shape.vertices.tolist(),
         "triangles": body.shape.triangles.tolist(),
@@ -45,14 +52,26 @@ def unpack_body(table: Table, stem: Path) -> Maker:
             table["vertices"], table["triangles"], mass=1.0, material=table["material"]
         )
     # A crowd shares a few styles, and each takes 20 ms to write, so a file is named by its content.
-    digest = hashlib.sha256(ascii(table["style"]).encode()).hexdigest()[:16]
+    digest = user_files.digest(table.get("imported", table["style"]))
     style, vehicle = stem.with_name(f"{digest}.body.toml"), stem.with_suffix(".toml")
     if not style.exists():
-        write_toml(style, table["style"])
+        _write_look(table, style)
     settings = _self_contained(table["settings"]) | {"look.body": style.name}
     write_toml(vehicle, {"name": table["name"], **in_sections(settings)})
-    load_style(style)
     return partial(add_offstage, spec=physics.load_vehicle(vehicle))
+
+
+def _write_look(table: Table, path: Path) -> None:
+    if "imported" not in table:
+        write_toml(path, table["style"])
+        load_style(path)
+        return
+    body, gltf, model = table["imported"]["body"], table["imported"]["gltf"], path.with_suffix(".gltf")
+    if not is_embedded(gltf):
+        raise ValueError("a model names another file")
+    write_atomically(model, json.dumps(gltf))
+    write_toml(path, body | {"model": body["model"] | {"file": model.name}})
+    load_parts(path)
 
 
 def _tyre_file_values(spec: physics.VehicleSpec) -> Table:

@@ -1,5 +1,7 @@
 """Shows a replay in the game, round and round, while the drive waits."""
 
+import math
+
 import numpy as np
 
 from game.replay.replay_file import Replay
@@ -7,14 +9,15 @@ from game.session import Sandbox
 
 
 class Player:
-    def __init__(self, sandbox: Sandbox, replay: Replay) -> None:
+    def __init__(self, sandbox: Sandbox, replay: Replay, last_seconds: float = math.inf) -> None:
+        """It starts, and starts again, `last_seconds` before the end."""
         self._sandbox, self.replay = sandbox, replay
         self._drive = sandbox.level, sandbox.world, sandbox.car, sandbox.station
-        self._index = 0
+        self._index = self._opening = int(np.argmax(replay.times >= self.span[1] - last_seconds))
 
     def start(self) -> None:
         replay = self.replay
-        self._sandbox.show(replay.level, replay.world, replay.show(0), self._advance)
+        self._sandbox.show(replay.level, replay.world, replay.show(self._opening), self._advance)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -34,7 +37,7 @@ class Player:
         if self._index + 1 < len(self.replay.times):
             self._show(self._index + 1)
         else:
-            self.seek(self.span[0])
+            self.seek(self.replay.times[self._opening])
 
     def _show(self, index: int) -> None:
         self._index = index

@@ -1,5 +1,7 @@
 """The commands that stream the driven vehicle's telemetry to a CSV file."""
 
+import contextlib
+
 from game.console import Console
 from game.formats import user_files
 from game.session import Clock, Sandbox
@@ -53,5 +55,7 @@ class Recording:
         try:
             self._log.sample()
         except OSError as error:
-            self._console.fail(f"{self._log.path}: cannot be written: {error.strerror}.")
-            self.close()
+            log, self._log = self._log, None
+            self._console.fail(f"{log.path}: cannot be written: {error.strerror}.")
+            with contextlib.suppress(OSError):  # for the same reason
+                log.close()

@@ -1,5 +1,6 @@
 """Moves a session through time: the commands that rewind, scrub, save and replay a drive."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from physics import Snapshot
 from physics.settings import SettingError, is_file, setting
 
 SUFFIX = ".replay"
+OPENING = 30.0  # s before its end at which the replay of this drive starts
 _LONGEST = 1e7  # s
 
 
@@ -52,7 +54,7 @@ class Timeline:
             command(f"+{name}", "", f"Pause, and scrub {way}", partial(self._hold, direction))
             command(f"-{name}", "", f"End +{name}", partial(self._let_go, direction))
         command("save_replay", "FILE [overwrite]", "Save the drive on this level", self._save)
-        command("replay", "[FILE]", "Play a saved drive, or this one", self._play)
+        command("replay", "[FILE]", "Play a saved drive, or the last 30 s of this one", self._play)
         command("end_replay", "", "Go back to driving", self._end)
 
     @property
@@ -176,7 +178,7 @@ class Timeline:
             replay = Replay(pack_replay(self._tape, self._level, self._world), "this drive")
         if self._player:
             self._player.end()
-        self._player = Player(self._sandbox, replay)
+        self._player = Player(self._sandbox, replay, math.inf if name else OPENING)
         self._player.start()
         self._clock.paused = False
 

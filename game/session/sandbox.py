@@ -25,6 +25,8 @@ class Sandbox:
         self.usher: Callable[[str, float], None] | None = None
         # Each raises `SettingError` for a vehicle that cannot be used, before anything changes.
         self.spec_checks: list[Callable[[physics.VehicleSpec], object]] = []
+        # Gives the set-up in which a newly chosen vehicle is to be driven.
+        self.set_up: Callable[[physics.VehicleSpec], physics.VehicleSpec] = lambda spec: spec
         self.after_level: Listeners = []  # there is a new `world`
         self.after_edit: Listeners = []  # there is a new `level`, in the same world
         self.after_vehicle: Listeners = []  # there is a new `car`
@@ -94,6 +96,7 @@ class Sandbox:
     def change_vehicle(self, spec: physics.VehicleSpec) -> None:
         self._refuse_if_directed()
         self.check(spec)
+        spec = self.set_up(spec)
         position, heading = self.footing()
         for vehicle in [self.car, *self.trailers]:
             self.world.remove(vehicle)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import physics
+from game.formats import user_files
 from game.formats.files import path_from
 from game.formats.toml import in_sections, write_toml
 from game.lab.preset_notes import PRESET_KEYS
@@ -75,6 +76,19 @@ def source_files(spec: physics.VehicleSpec) -> list[Path]:
     return extension_chain(spec.path) + named
 
 
+def fingerprint(spec: physics.VehicleSpec) -> str:
+    """The same for two set-ups that have the same settings and the same tyre files."""
+    files = sorted(value for value in spec.values.values() if _is_file_name(value))
+    settings = sorted((key, _as_floats(value)) for key, value in spec.values.items())
+    return user_files.digest([settings, [user_files.stamp(Path(each)) for each in files]])
+
+
+def absolute(value: Any) -> Any:
+    """A file's name as its whole path. Other values stay."""
+    is_file = _is_file_name(value) and Path(value).exists()
+    return str(Path(value).resolve()) if is_file else value
+
+
 def save_vehicle(spec: physics.VehicleSpec, path: Path, heading: str = "") -> None:
     chain = extension_chain(spec.path)
     is_own_file = path.resolve() == chain[0]
@@ -103,6 +117,12 @@ def save_preset(friction: Friction, path: Path) -> None:
         )
     }
     write_toml(path, {"version": PRESET_FORMAT_VERSION, **curves}, "B, C, D and E")
+
+
+def _as_floats(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_as_floats, value))
+    return float(value) if isinstance(value, int) else absolute(value)
 
 
 def _is_file_name(value: object) -> bool:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import physics
 from game.console import Console, Variable, values
@@ -15,27 +14,14 @@ from game.formats import user_files
 from game.lab.preset_notes import PRESET_KEYS, file_note, preset_note
 from game.session import Sandbox
 from game.tuning import setup_files
+from game.tuning.kept_setups import KeptSetups
 from game.tuning.setup_files import bare
+from game.tuning.setups import Pair, Setup, Setups, unchanged
 from physics import assets, vehicle_keys
+from physics.settings import SettingError, Table
 
 PREFIX = "car."
 _WATCH_INTERVAL = 0.3  # s
-
-
-@dataclass
-class _Setup:
-    label: str
-    original: physics.VehicleSpec  # as its file has it
-    spec: physics.VehicleSpec
-    stamps: dict[Path, tuple[int, int] | None] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.stamp_files()
-
-    def stamp_files(self) -> None:
-        self.stamps = {
-            path: user_files.stamp(path) for path in setup_files.source_files(self.original)
-        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,21 +53,34 @@ class _CarVariable(Variable):
             f"The wheels differ: {', '.join(map(values.show, by_wheel))}. A change sets them all."
         )
 
+    @property
+    def general(self) -> str:
+        return PREFIX + bare(self.key)
+
     def restore(self) -> None:
         self.tuning.restore(self.key)
 
 
 class VehicleTuning:
-    def __init__(self, console: Console, sandbox: Sandbox) -> None:
+    def __init__(self, console: Console, sandbox: Sandbox, folder: Path | None = None) -> None:
+        """With a `folder`, each vehicle's set-ups are kept there for the next start."""
         self._console, self._sandbox = console, sandbox
+        self.after_save: list[Callable[[Path], None]] = []
         self._since_watch = 0.0
         self._looked_up: dict[tuple[int, str], tuple[object, tuple[Any, list[Any]]]] = {}
-        self._car, spec = sandbox.car, sandbox.car.spec
-        # A car that waits through a replay gets its set-ups back.
-        self._set_aside = WeakKeyDictionary[physics.Vehicle, tuple[_Setup, _Setup]]()
-        self._setup, self._other = _Setup("A", spec, spec), _Setup("B", spec, spec)
-        self._declare_variables()
+        self._kept = KeptSetups(folder, console.warn) if folder else None
+        self._by_file: dict[Path, Setups] = {}
+        self._is_dragging = False
+        self._dragged: tuple[str, ...] = ()  # the keys that the present drag has changed
+        spec = self._set_up(sandbox.car.spec)
+        # The user's own, and those of the car on show, which may be a replay's or a station's.
+        self.own: Setups = self._by_file[sandbox.car.spec.path.resolve()]
+        self.setups = self.own
+        sandbox.set_up = self._set_up
         sandbox.after_vehicle.append(self._follow_car)
+        if spec is not sandbox.car.spec:
+            sandbox.change_vehicle(spec)
+        self._follow_car()
         command = console.registry.command
         vehicles = partial(assets.shipped_names, "models")
         command(
@@ -92,6 +91,9 @@ class VehicleTuning:
             vehicles,
         )
         command("revert_setup", "", "Drop every change to this set-up", self._revert)
+        command("undo_setup", "", "Take back the last change of set-up", partial(self._step, True))
+        command("redo_setup", "", "Make that change again", partial(self._step, False))
+        command("both", "NAME VALUE", "Set a car. variable in both set-ups", self._set_in_both)
         command("changes", "", "List how this set-up differs from its file", self._list_changes)
         command(
             "save_vehicle",
@@ -117,11 +119,11 @@ class VehicleTuning:
 
     @property
     def label(self) -> str:
-        return self._setup.label
+        return self.setups.pair[0].label
 
     @property
     def original(self) -> physics.VehicleSpec:
-        return self._setup.original
+        return self.setups.pair[0].original
 
     @property
     def spec(self) -> physics.VehicleSpec:
@@ -134,6 +136,10 @@ class VehicleTuning:
             self._looked_up[id(spec), key] = spec, found  # holding the spec keeps its id its own
         return self._looked_up[id(spec), key][1]
 
+    def hold(self, is_dragging: bool) -> None:
+        """While a slider is dragged, its changes make one step to undo."""
+        self._is_dragging, self._dragged = is_dragging, self._dragged if is_dragging else ()
+
     def restore(self, key: str) -> None:
         """Back to the file, with any values that the file gives to single axles and wheels."""
         scope, rest = vehicle_keys.split(key)
@@ -145,39 +151,88 @@ class VehicleTuning:
         self._apply(self.spec.changed({key: self.original.get(key)} | narrower))
 
     def watch_files(self, dt: float) -> None:
+        """Reloads a file that was edited, and keeps what was changed."""
         self._since_watch += dt
         if self._since_watch < _WATCH_INTERVAL:
             return
         self._since_watch = 0.0
-        setup = self._setup
-        if any(user_files.stamp(path) != stamp for path, stamp in setup.stamps.items()):
-            setup.stamp_files()
+        self.take_back()
+        if not self._is_dragging:
+            self.keep()
+        if any(user_files.stamp(path) != stamp for path, stamp in self._stamps.items()):
+            self._stamp_files()
             try:
                 self._reload()
             except ValueError as error:
                 self._console.warn(f"{error}\nThe vehicle stays as it was.")
 
+    def keep(self) -> None:
+        for setups in self._by_file.values():
+            if self._kept:
+                self._kept.write(setups)
+
+    def take_back(self) -> None:
+        """Once a test is over, the user's own vehicle takes the place of the station's."""
+        sandbox = self._sandbox
+        if self.setups is not self.own and not (sandbox.director or sandbox.usher):
+            sandbox.change_vehicle(self.own.pair[0].spec)
+
+    def _stamp_files(self) -> None:
+        files = setup_files.source_files(self.original)
+        self._stamps = {path: user_files.stamp(path) for path in files}
+
     def _reload(self) -> None:
-        """Changes from the console stay, except to the settings that the edit touched."""
-        setup = self._setup
-        fresh = physics.load_vehicle(setup.original.path)
-        edited = {bare(key) for key, _ in fresh.values.items() ^ setup.original.values.items()}
-        own, known = setup_files.changes(setup.original, self.spec), fresh.settings()
-        kept = {
-            key: value for key, value in own.items() if bare(key) not in edited and key in known
-        }
-        self._apply(fresh.changed(kept))
-        setup.original = fresh
-        setup.stamp_files()
+        fresh = physics.load_vehicle(self.original.path)
+        self._drive(_rebased(self.setups.pair, fresh))
+        self.setups.undos.clear()  # they would bring the old file back
+        self.setups.redos.clear()
         self._console.print(f"Reloaded {fresh.path}")
 
+    def _set_up(self, spec: physics.VehicleSpec) -> physics.VehicleSpec:
+        """A vehicle that is chosen again has the set-ups that it was left with."""
+        if self._owner(spec):
+            return spec
+        file = spec.path.resolve()
+        setups = self._by_file.get(file)
+        if setups is None:
+            pair = self._kept.read(spec) if self._kept else unchanged(spec)
+            setups = self._by_file[file] = Setups(file, pair)
+        elif any(each.file == file and each.original != spec for each in setups.pair):
+            setups.pair = self._rebased_or_dropped(setups.pair, spec)
+            setups.undos.clear()
+            setups.redos.clear()
+        driven, other = setups.pair
+        if driven.file != file:  # `swap_setup` loaded another vehicle
+            setups.change((other if other.file == file else Setup(other.label, spec, spec), driven))
+        driven = setups.pair[0]
+        if count := len(driven.changes):
+            self._console.print(
+                f"{spec.name}, set-up {driven.label}, with {count} of your changes. "
+                "'changes' lists them, and 'revert_setup' drops them."
+            )
+        elif driven.spec is not spec:  # the files that it names may have changed
+            setups.pair = Setup(driven.label, spec, spec), setups.pair[1]
+        return setups.pair[0].spec
+
+    def _rebased_or_dropped(self, pair: Pair, spec: physics.VehicleSpec) -> Pair:
+        try:
+            return _rebased(pair, spec)
+        except SettingError as error:
+            lines = "; ".join(line for each in pair for line in _as_commands(each.changes))
+            self._console.warn(f"{error}\nThese changes no longer fit the edited file: {lines}")
+            return unchanged(spec)
+
+    def _owner(self, spec: physics.VehicleSpec) -> Setups | None:
+        known = [*self._by_file.values(), *([self.setups] if self._by_file else [])]
+        return next((each for each in known if each.pair[0].spec is spec), None)
+
     def _follow_car(self) -> None:
-        self._set_aside[self._car], self._car = (self._setup, self._other), self._sandbox.car
-        self._looked_up.clear()
         spec = self.spec
-        if spec is not self._setup.spec:  # a new level keeps both
-            fresh = _Setup("A", spec, spec), _Setup("B", spec, spec)
-            self._setup, self._other = self._set_aside.get(self._car, fresh)
+        self.setups = self._owner(spec) or Setups(spec.path.resolve(), unchanged(spec))
+        if self.setups in self._by_file.values():
+            self.own = self.setups
+        self._looked_up.clear()
+        self._stamp_files()
         self._declare_variables()
 
     def _declare_variables(self) -> None:
@@ -185,7 +240,7 @@ class VehicleTuning:
             return self.lookup(self.spec, key)[0]
 
         def assign(key: str, value: object) -> None:
-            self._apply(self.spec.changed({key: value}))
+            self._apply(self.spec.changed({key: value}), key)
             scope, rest = vehicle_keys.split(key)
             if rest in (PRESET_KEYS[0], "tyre.file"):
                 for note in self.tyre_notes(scope):
@@ -206,40 +261,79 @@ class VehicleTuning:
             ),
         )
 
-    def _apply(self, spec: physics.VehicleSpec) -> None:
+    def _apply(self, spec: physics.VehicleSpec, key: str = "") -> None:
+        driven, other = self.setups.pair
+        if spec != self.spec:
+            self._change((replace(driven, spec=spec), other), key in self._dragged)
+            self._dragged = (key,) if key and self._is_dragging else ()
+
+    def _change(self, pair: Pair, continues: bool = False) -> None:
+        setups, before = self.setups, self.setups.pair
+        self._drive(pair)
+        setups.pair = before
+        setups.change(pair, continues)
+
+    def _drive(self, pair: Pair) -> None:
+        """Whatever refuses the set-up does so before anything has changed."""
+        spec, car, before = pair[0].spec, self._sandbox.car, self.original
         self._sandbox.check(spec)
-        car = self._sandbox.car
         wheels = car.wheels
-        car.spec = self._setup.spec = spec
+        car.spec = spec
+        self.setups.pair = pair
         self._looked_up.clear()
         if car.wheels != wheels:
             self._sandbox.change_vehicle(spec)  # stands it on its new wheels
+        elif self.original is not before:
+            self._stamp_files()
+            self._declare_variables()
 
     def _swap(self, name: str = "") -> str:
+        driven, other = self.setups.pair
         if name:
             spec = physics.load_vehicle(name)
-            self._sandbox.check(spec)
-            self._other = _Setup(self._other.label, spec, spec)
-        self._setup.spec = self.spec
-        self._setup, self._other = self._other, self._setup
-        self._apply(self._setup.spec)
-        count = len(setup_files.changes(self.original, self._setup.spec))
+            self._change((Setup(other.label, spec, spec), driven))
+        else:
+            self._drive((other, driven))
+        count = len(self.setups.pair[0].changes)
         return f"Set-up {self.label}: {self.original.name}" + (
             f", {count} changed" if count else ""
         )
+
+    def _set_in_both(self, name: str, word: str, *more: str) -> None:
+        """For a driver's choice, such as an assist, which a swap should not take back."""
+        variable = self._console.registry.variable(name)
+        if not isinstance(variable, _CarVariable):
+            raise SettingError(f"{name}: is not the vehicle's. Give a name that starts with {PREFIX}")
+        change = {variable.key: values.read(variable.setting, [word, *more])}
+        first, second = (replace(each, spec=each.spec.changed(change)) for each in self.setups.pair)
+        self._change((first, second))
+
+    def _step(self, is_undo: bool) -> str:
+        setups, before = self.setups, self.setups.pair
+        source, target = (setups.undos, setups.redos) if is_undo else (setups.redos, setups.undos)
+        if not source:
+            raise SettingError(f"there is no change to {'undo' if is_undo else 'redo'}.")
+        self._drive(source[-1])
+        source.pop()
+        target.append(before)
+        old = next(each for each in before if each.label == self.label)
+        is_same_vehicle = old.original is self.original
+        lines = _as_commands(setup_files.changes(old.spec, self.spec)) if is_same_vehicle else []
+        return f"Set-up {self.label}: {', '.join(lines[:3]) or self.original.name}"
 
     def _revert(self) -> None:
         self._apply(self.original)
 
     def _list_changes(self) -> str:
-        changes = setup_files.changes(self.original, self.spec)
-        lines = [f"{PREFIX}{key} {values.show(value)}" for key, value in changes.items()]
+        lines = _as_commands(setup_files.changes(self.original, self.spec))
         return "\n".join(lines) or f"Set-up {self.label} is as its file has it."
 
     def _save_vehicle(self, name: str, overwrite: str = "") -> str:
         path = user_files.named(name, ".toml")
         user_files.refuse_replacing(path, overwrite)
         setup_files.save_vehicle(self.spec, path)
+        for listener in self.after_save:
+            listener(path.resolve())
         return f"Saved {path.resolve()}"
 
     def _save_preset(self, name: str, wheel: str = "1", overwrite: str = "") -> str:
@@ -250,3 +344,13 @@ class VehicleTuning:
         user_files.refuse_replacing(path, overwrite)
         setup_files.save_preset(friction, path)
         return f"Saved {path.resolve()}"
+
+
+def _rebased(pair: Pair, fresh: physics.VehicleSpec) -> Pair:
+    file = fresh.path.resolve()
+    first, second = (each.rebased(fresh) if each.file == file else each for each in pair)
+    return first, second
+
+
+def _as_commands(changes: Table) -> list[str]:
+    return [f"{PREFIX}{key} {values.show(value)}" for key, value in changes.items()]

@@ -2,8 +2,10 @@
 
 import ctypes
 
+import numpy as np
 from direct.showbase.ShowBase import ShowBase
 from imgui_bundle import imgui, implot
+from numpy.typing import NDArray
 from panda3d.core import (
     Camera,
     Geom,
@@ -23,10 +25,11 @@ from panda3d.core import (
 )
 
 from game.render.programs import program
-from game.render.window import display_scale, output_of
+from game.render.window import display_scale, output_of, size_of
 from game.ui import clipboard, theme
 
 _ABOVE_THE_SCENE = 100
+_FIRST_PICTURE = 1 << 30  # a texture's number, past those of ImGui's fonts
 
 
 class Backend:
@@ -43,6 +46,7 @@ class Backend:
         self._scale = 1.0
         self._format = _vertex_format()
         self._textures: dict[int, Texture] = {}
+        self._pictures: dict[str, int] = {}
 
         self._geoms = GeomNode("ui")
         self._geoms.set_bounds(OmniBoundingVolume())
@@ -60,10 +64,17 @@ class Backend:
         self._region.set_sort(_ABOVE_THE_SCENE)
         self._region.set_camera(self._root.attach_new_node(Camera("ui")))
 
+    def set_picture(self, key: str, pixels: NDArray[np.uint8]) -> None:
+        """(rows from the top, columns, RGBA). It replaces any of the same key."""
+        number = self._pictures.setdefault(key, _FIRST_PICTURE + len(self._pictures))
+        self._textures[number] = texture = _texture(pixels.shape[1], pixels.shape[0], pixels)
+        texture.set_minfilter(SamplerState.FT_linear_mipmap_linear)
+
+    def picture(self, key: str) -> imgui.ImTextureRef:
+        return imgui.ImTextureRef(self._pictures[key])
+
     def begin(self, dt: float, zoom: float = 1.0) -> None:
-        output = output_of(self._base)
-        size = max(output.get_x_size(), 1), max(output.get_y_size(), 1)
-        io = imgui.get_io()
+        size, io = size_of(self._base), imgui.get_io()
         io.display_size = imgui.ImVec2(*size)
         io.delta_time = max(dt, 1e-4)
         scale = zoom * theme.scale_for(*size, display_scale(self._base))
@@ -91,13 +102,7 @@ class Backend:
     def _update_texture(self, source: imgui.ImTextureData) -> None:
         status = imgui.ImTextureStatus
         if source.status in (status.want_create, status.want_updates):
-            texture = Texture("ui")
-            texture.setup_2d_texture(
-                source.width, source.height, Texture.T_unsigned_byte, Texture.F_rgba8
-            )
-            texture.set_minfilter(SamplerState.FT_linear)
-            texture.set_magfilter(SamplerState.FT_linear)
-            texture.set_ram_image(source.get_pixels_array().tobytes())
+            texture = _texture(source.width, source.height, source.get_pixels_array())
             source.set_tex_id(source.unique_id + 1)  # 0 means none
             source.set_status(status.ok)
             self._textures[source.get_tex_id()] = texture
@@ -129,6 +134,17 @@ class Backend:
             texture = TextureAttrib.make(self._textures[command.get_tex_id()])
             scissor = ScissorAttrib.make(left, right, bottom, top)
             self._geoms.add_geom(geom, RenderState.make(texture, scissor))
+
+
+def _texture(width: int, height: int, pixels: NDArray[np.uint8]) -> Texture:
+    texture = Texture("ui")
+    texture.setup_2d_texture(width, height, Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.set_minfilter(SamplerState.FT_linear)
+    texture.set_magfilter(SamplerState.FT_linear)
+    texture.set_wrap_u(SamplerState.WM_clamp)
+    texture.set_wrap_v(SamplerState.WM_clamp)
+    texture.set_ram_image(pixels.tobytes())
+    return texture
 
 
 def _vertex_format() -> GeomVertexFormat:

@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from game.console import Console
 from game.console.history import CommandHistory
 from game.console.interpreter import Line
-from game.ui import theme
+from game.ui import theme, widgets
 
 _HEIGHT = 0.45  # of the window
 _UNSEEN = 1e-4  # an alpha; at 0 ImGui would skip the prompt, which would lose the keys
@@ -20,6 +20,7 @@ class ConsoleWindow:
         self._history = history
         self._fonts = fonts
         self._typed = ""
+        self._columns = 80  # characters that fit on a line
         self._last_line_shown: Line | None = None
 
     def draw(self, is_hidden: bool = False) -> None:
@@ -28,7 +29,7 @@ class ConsoleWindow:
         imgui.set_next_window_size((display.x, display.y * _HEIGHT))
         imgui.push_style_var(imgui.StyleVar_.window_rounding, 0.0)
         imgui.push_style_var(imgui.StyleVar_.alpha, _UNSEEN if is_hidden else 1.0)
-        imgui.begin("Console", None, imgui.WindowFlags_.no_decoration | imgui.WindowFlags_.no_move)
+        imgui.begin("Console", None, imgui.WindowFlags_.no_decoration | widgets.FLOATING)
         imgui.push_font(self._fonts.mono, theme.FONT_SIZE)
         self._draw_log()
         self._draw_prompt()
@@ -39,6 +40,7 @@ class ConsoleWindow:
     def _draw_log(self) -> None:
         imgui.begin_child("log", (0, -imgui.get_frame_height_with_spacing()))
         imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, 1))
+        self._columns = int(imgui.get_content_region_avail().x / imgui.calc_text_size("m").x) - 2
         imgui.push_text_wrap_pos(0)
         for line in self._console.log:
             colour = theme.RED if line.is_error else theme.AMBER if line.is_input else theme.TEXT
@@ -99,6 +101,18 @@ class ConsoleWindow:
         start = max(typed.rfind(" "), typed.rfind(";")) + 1
         if len(options) == 1:
             return f"{typed[:start]}{options[0]} "
-        more = " ..." if len(options) > _MAX_COMPLETIONS else ""
-        self._console.log.append(Line("  ".join(options[:_MAX_COMPLETIONS]) + more))
-        return typed[:start] + os.path.commonprefix(options)  # noqa: RUF071 (names, not paths)
+        common = os.path.commonprefix(options)  # noqa: RUF071 (names, not paths)
+        # A group of names, such as `car.tyre.`, is listed once.
+        groups = ("".join(each[len(common) :].partition(".")[:2]) for each in options)
+        names = [common + each for each in dict.fromkeys(groups)]
+        names = [*names[:_MAX_COMPLETIONS], *["..."] * (len(names) > _MAX_COMPLETIONS)]
+        self._console.log.extend(map(Line, _in_columns(names, self._columns)))
+        return typed[:start] + common
+
+
+def _in_columns(names: list[str], width: int) -> list[str]:
+    """Lines of at most `width` characters. ImGui would break a longer one at a name's dot."""
+    column = max(map(len, names)) + 2
+    count = max(width // column, 1)
+    rows = (names[first : first + count] for first in range(0, len(names), count))
+    return ["".join(name.ljust(column) for name in row).rstrip() for row in rows]

@@ -13,32 +13,43 @@ from game.ui.widgets import em
 _PULSING = "Keep your hands off the wheel while it turns."
 
 
-def draw_controls(console: Console, bindings: Bindings, controllers: Controllers) -> None:
-    def rows(*groups: str) -> None:
-        for group in groups:
-            imgui.separator_text(group)
-            widgets.variable_rows(console, console.registry.variables(f"{group}."), f"{group}.")
+class ControlsPanel:
+    """What is changed in it is kept for the next start."""
 
-    with widgets.panel(console, "Controls", "show.controls", (0.5, 0.5), (32, 41)) as is_visible:
-        if not is_visible:
-            return
-        widgets.command_button(console, "Save for the next start", "save")
-        imgui.begin_tab_bar("devices")
-        if imgui.begin_tab_item("Bindings")[0]:
-            _draw_bindings(console, bindings)
-            imgui.end_tab_item()
-        if imgui.begin_tab_item("Keys and gamepad")[0]:
-            rows("steering", "reverse", "pad")
-            imgui.end_tab_item()
-        if imgui.begin_tab_item("Wheel and pedals")[0]:
-            widgets.command_button(console, "Calibrate...", "calibrate")
-            if controllers.wheel and controllers.wheel.has_motor:
-                imgui.same_line()
-                widgets.command_button(console, "Check the force...", "calibrate force")
-            _draw_wheel_meters(controllers)
-            rows("feedback", "wheel", "pedal")
-            imgui.end_tab_item()
-        imgui.end_tab_bar()
+    def __init__(self, console: Console, bindings: Bindings, controllers: Controllers) -> None:
+        self._console, self._bindings, self._controllers = console, bindings, controllers
+        self._was_capturing = False
+
+    def draw(self) -> None:
+        console, bindings, controllers = self._console, self._bindings, self._controllers
+        if self._was_capturing and bindings.capturing is None:
+            console.submit("keep bindings")
+
+        def rows(*groups: str) -> None:
+            for group in groups:
+                imgui.separator_text(group)
+                widgets.variable_rows(console, console.registry.variables(f"{group}."), f"{group}.", keeps=True)
+
+        with widgets.panel(console, "Controls", "show.controls") as is_visible:
+            if not is_visible:
+                return
+            imgui.begin_tab_bar("devices")
+            if imgui.begin_tab_item("Bindings")[0]:
+                _draw_bindings(console, bindings)
+                imgui.end_tab_item()
+            if imgui.begin_tab_item("Keys and gamepad")[0]:
+                rows("steering", "reverse", "pad")
+                imgui.end_tab_item()
+            if imgui.begin_tab_item("Wheel and pedals")[0]:
+                widgets.command_button(console, "Calibrate...", "calibrate")
+                if controllers.wheel and controllers.wheel.has_motor:
+                    imgui.same_line()
+                    widgets.command_button(console, "Check the force...", "calibrate force")
+                _draw_wheel_meters(controllers)
+                rows("feedback", "wheel", "pedal")
+                imgui.end_tab_item()
+            imgui.end_tab_bar()
+        self._was_capturing = bindings.capturing is not None
 
 
 def draw_calibration(console: Console, controllers: Controllers, calibration: Calibration) -> None:
@@ -48,7 +59,7 @@ def draw_calibration(console: Console, controllers: Controllers, calibration: Ca
     display, flags = imgui.get_io().display_size, imgui.WindowFlags_
     imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
     imgui.set_next_window_size((em(32), 0))
-    imgui.begin("Calibrate the wheel and pedals", None, flags.no_resize | flags.no_collapse)
+    imgui.begin("Calibrate the wheel and pedals", None, flags.no_resize | flags.no_collapse | flags.no_docking)
     widgets.note("Step {} of {}".format(*calibration.progress))
     imgui.push_font(None, 1.25 * theme.FONT_SIZE)
     widgets.note(_PULSING if calibration.is_pulsing else STEPS[step], theme.AMBER)
@@ -78,7 +89,7 @@ def _draw_bindings(console: Console, bindings: Bindings) -> None:
     for commands, meaning in (ACTIONS | own).items():
         imgui.push_id(commands)
         imgui.text_unformatted(meaning)
-        imgui.same_line(em(13.5))
+        imgui.same_line(em(12.5))
         if bindings.capturing == commands:
             imgui.text_colored(theme.floats(theme.AMBER), "Press it now, or Escape")
         else:
@@ -87,9 +98,9 @@ def _draw_bindings(console: Console, bindings: Bindings) -> None:
             for key in bindings.keys_for(commands):
                 imgui.same_line()
                 if imgui.small_button(key_label(key)):
-                    console.submit(syntax.join(["unbind", key]))
+                    console.submit(syntax.join(["unbind", key]) + "; keep bindings")
         imgui.pop_id()
-    widgets.command_button(console, "Back to the defaults", "default_bindings")
+    widgets.command_button(console, "Back to the defaults", "default_bindings; keep bindings")
 
 
 def _draw_wheel_meters(controllers: Controllers) -> None:

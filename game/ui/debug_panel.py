@@ -8,15 +8,15 @@ from game.ui import widgets
 
 def draw_debug_panel(console: Console) -> None:
     registry = console.registry
-    with widgets.panel(console, "Overlays", "show.debug", (0.5, 0.0), (30, 0)) as is_visible:
+    with widgets.panel(console, "Overlays", "show.debug") as is_visible:
         if not is_visible:
             return
-        if imgui.begin_table("overlays", 3):
+        if imgui.begin_table("overlays", max(int(imgui.get_content_region_avail().x // widgets.em(7.8)), 1)):
             for variable in registry.variables("overlay."):
                 imgui.table_next_column()
                 label = variable.name.removeprefix("overlay.").replace("_", " ").capitalize()
                 if imgui.checkbox(label, variable.get())[0]:
-                    console.submit(f"toggle {variable.name}")
+                    console.submit(f"toggle {variable.name}; keep {variable.name}")
                 widgets.tooltip(f"{variable.name}\n{variable.help}.")
             imgui.end_table()
         if "tyre.debug" in registry:

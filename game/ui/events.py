@@ -28,7 +28,6 @@ _RAW_MODIFIERS = {side + name for side in "lr" for name in _MODIFIERS}
 _LEVEL_KEYS = {"lshift", "rshift", "ralt"}  # they choose a key's other characters
 _SHORTCUTS = {"a": _Key.a, "c": _Key.c, "v": _Key.v, "x": _Key.x, "y": _Key.y, "z": _Key.z}
 _MOUSE_BUTTONS = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
-_MENU_BUTTONS = {"pad_up": _Key.up_arrow, "pad_down": _Key.down_arrow, "pad_a": _Key.enter}
 _SCROLL = {"wheel_up": 1.0, "wheel_down": -1.0}
 
 
@@ -38,6 +37,7 @@ class WindowEvents(DirectObject):
     ) -> None:
         super().__init__()
         self.has_focus, self.is_minimised = True, False
+        self.shortcuts: dict[str, Callable[[], None]] = {}  # with Ctrl, as "z" or "shift-z"
         self._bindings = bindings
         self._console_is_open = console_is_open
         self._modifiers: set[str] = set()
@@ -74,15 +74,6 @@ class WindowEvents(DirectObject):
     def _is_commanding(self) -> bool:
         return bool(self._modifiers & {"control", "meta"}) and "alt" not in self._modifiers
 
-    def steer_menu(self, is_open: bool) -> None:
-        """While it is, the arrows and Enter move about it, as do a pad's D-pad and A."""
-        io, flag = imgui.get_io(), imgui.ConfigFlags_.nav_enable_keyboard.value
-        io.config_flags = io.config_flags | flag if is_open else io.config_flags & ~flag
-        taken = dict(_MENU_BUTTONS) if is_open else {}
-        if is_open and imgui.is_popup_open("", imgui.PopupFlags_.any_popup):  # a list closes first
-            taken |= dict.fromkeys(self._bindings.keys_for("back"), _Key.escape)
-        self._bindings.diverted = {each: partial(_tap, each, key) for each, key in taken.items()}
-
     def feed(self, dt: float) -> None:
         """Call it before each ImGui frame."""
         if self._window is None:
@@ -92,6 +83,9 @@ class WindowEvents(DirectObject):
         self._notches = 0.0
         if self.is_typing:
             self._bindings.release_held_actions()
+        self._pass_on()
+
+    def _pass_on(self) -> None:
         if imgui.get_io().want_text_input or not self._console_is_open():
             while self._typed:
                 self._typed.popleft()()
@@ -105,7 +99,8 @@ class WindowEvents(DirectObject):
         io = imgui.get_io()
         if name in _MOUSE_BUTTONS:
             self._move_pointer()
-            io.add_mouse_button_event(_MOUSE_BUTTONS[name], is_down)
+            self._typed.append(partial(io.add_mouse_button_event, _MOUSE_BUTTONS[name], is_down))
+            self._pass_on()  # behind any modifier that came first, and ahead of the next move
         elif name in _SCROLL and is_down:
             self._notches += _SCROLL[name]
         elif name in _MODIFIERS:
@@ -139,8 +134,18 @@ class WindowEvents(DirectObject):
             if self._is_accent_waiting and not is_bound:
                 self._press_without_accent(raw_name)
             self._is_accent_waiting = is_bound and len(raw_name) == 1  # until a character comes
-        if is_bound:
+        if is_bound and not self._run_shortcut(raw_name):
             self._bindings.press(key)
+
+    def _run_shortcut(self, raw_name: str) -> bool:
+        """Says whether there is one. They go by the letter on the key, as in any other program."""
+        if not (self._window and self._is_commanding):
+            return False
+        letter = self._window.get_keyboard_map().get_mapped_button(raw_name).name
+        shortcut = self.shortcuts.get("shift-" * ("shift" in self._modifiers) + letter)
+        if shortcut:
+            shortcut()
+        return shortcut is not None
 
     def _key_up(self, raw_name: str) -> None:
         self._level_keys.discard(raw_name)
@@ -182,11 +187,6 @@ def _release_keys() -> None:
     """
     for key in (*_EDITING_KEYS.values(), *_SHORTCUTS.values()):
         imgui.get_io().add_key_event(key, False)
-
-
-def _tap(button: str, key: imgui.Key) -> None:
-    for is_down in () if button in _EDITING_KEYS else (True, False):  # ImGui has those already
-        imgui.get_io().add_key_event(key, is_down)
 
 
 def binding_name(raw_name: str) -> str:

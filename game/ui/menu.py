@@ -1,84 +1,145 @@
 """The menu that Escape opens."""
 
-import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 
 from imgui_bundle import imgui
 
 from game.console import Console, syntax, values
+from game.replay.timeline import Timeline
 from game.session import Sandbox
-from game.ui import widgets
-from physics import assets, load_vehicle
+from game.tuning.garage import shipped_vehicles
+from game.tuning.vehicle import PREFIX
+from game.ui import labels, widgets
+from game.ui.garage_panel import GaragePanel
+from game.ui.layouts import LAYOUTS, PANELS, Layouts
+from game.ui.level_map import grouped_stations
+from game.ui.navigation import Navigation
+from game.ui.view import View
+from physics import assets
 
-_PANELS = {
-    "Overlays": "show.debug",
-    "Tuning": "show.tuning",
-    "Friction curves": "show.curves",
-    "Plots": "show.plots",
-    "Controls": "show.controls",
-    "Keys": "show.keys",
-    "Console": "show.console",
-}
 _SETTINGS = {
     "Graphics": "graphics.quality",
     "Volume": "sound.volume",
     "Speed in": "ui.speed_unit",
     "Text size": "ui.scale",
+    "Full screen": "window.full_screen",
+    "Field of view": "camera.fov_deg",
+    "Minimap": "show.minimap",
+    "Ghost": "ghost",
+    "Gears": "car.gearbox.kind",
     "ABS": "car.assists.abs",
     "TCS": "car.assists.tcs",
     "ESC": "car.assists.esc",
 }
 # A list is easier than a slider with keys or a pad.
-_STEPS = {"sound.volume": "0 0.1 0.25 0.5 0.7 1", "ui.scale": "0.75 1 1.25 1.5 2"}
+_STEPS = {
+    "sound.volume": "0 0.1 0.25 0.5 0.7 1",
+    "ui.scale": "0.75 1 1.25 1.5 2",
+    "camera.fov_deg": "35 40 45 50 55 60 70 80 90",
+}
+_WIDTH = 18  # ems
+
+Choices = Mapping[str, str]  # the word that a command takes, and its label
 
 
-def draw_menu(
-    console: Console, sandbox: Sandbox, vehicle: str, camera: str, cameras: list[str]
-) -> None:
-    display, flags = imgui.get_io().display_size, imgui.WindowFlags_
-    imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
-    imgui.set_next_window_size((widgets.em(17), 0))
-    imgui.begin("Menu", None, flags.no_title_bar | flags.no_resize | flags.no_move)
-    widgets.command_button(console, "Drive", "back", -1)
-    if imgui.is_window_appearing():
-        imgui.set_item_default_focus()
-        imgui.set_nav_cursor_visible(True)
-    imgui.separator()
-    _choose(console, "Level", "level", sandbox.level.name, lambda: assets.shipped_names("levels"))
-    _choose(console, "Vehicle", "vehicle", vehicle, drivable_names)
-    _choose(console, "Station", "goto", sandbox.station, lambda: sandbox.places)
-    _choose(console, "Camera", "camera", camera, lambda: cameras)
-    if imgui.collapsing_header("Settings"):
-        for label, name in _SETTINGS.items():
-            variable = console.registry.variable(name)
-            choices = _STEPS[name].split if name in _STEPS else variable.complete
-            _choose(console, label, name, values.show(variable.get()), choices)
-    imgui.separator()
-    for label, name in _PANELS.items():
-        widgets.command_button(console, label, f"back; {name} on", -1)
-    imgui.separator()
-    widgets.command_button(console, "Guided test", "back; qa", widgets.em(8))
-    imgui.same_line()  # a pad passes this by, and the editor needs the mouse
-    widgets.command_button(console, "Edit the level", "back; edit on", -1)
-    widgets.command_button(console, "Save settings", "save", -1)
-    widgets.command_button(console, "Quit", "quit", -1)
-    imgui.end()
-
-
-@functools.cache
 def drivable_names() -> list[str]:
-    """The shipped vehicles, less the trailers."""
-    names = assets.shipped_names("models")
-    return [name for name in names if load_vehicle(name).get("engine.kind") != "none"]
+    return list(shipped_vehicles())
 
 
-def _choose(
-    console: Console, label: str, command: str, now: str, choices: Callable[[], Iterable[str]]
-) -> None:
-    if imgui.begin_combo(label, now):
-        for choice in choices():
-            if imgui.selectable(choice, choice == now)[0]:
-                console.submit(syntax.join([command, choice]))
-            if choice == now:
-                imgui.set_item_default_focus()
-        imgui.end_combo()
+class Menu:
+    def __init__(
+        self,
+        console: Console,
+        sandbox: Sandbox,
+        view: View,
+        timeline: Timeline,
+        layouts: Layouts,
+        garage: GaragePanel,
+        navigation: Navigation,
+    ) -> None:
+        self._console, self._sandbox, self._view, self._timeline = console, sandbox, view, timeline
+        self._layouts, self._garage, self._navigation = layouts, garage, navigation
+
+    def draw(self) -> None:
+        console, display, flags = self._console, imgui.get_io().display_size, imgui.WindowFlags_
+        imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
+        width = widgets.em(_WIDTH)
+        imgui.set_next_window_size_constraints((width, 0), (width, display.y))
+        imgui.begin("Menu", None, widgets.FLOATING | flags.no_title_bar | flags.always_auto_resize)
+        widgets.command_button(console, "Drive", "back", -1)
+        if imgui.is_window_appearing():
+            imgui.set_item_default_focus()
+            imgui.set_nav_cursor_visible(True)
+        imgui.separator()
+        imgui.push_item_width(-widgets.em(5.5))
+        self._draw_choices()
+        if imgui.collapsing_header("Settings"):
+            self._draw_settings()
+        imgui.pop_item_width()
+        imgui.separator()
+        replay = "End the replay" if self._timeline.is_replaying else "Replay"
+        self._draw_pairs({"Garage": "show.garage on", "Map": "show.map on"})
+        self._draw_pairs({replay: "back; toggle_replay", "Guided test": "back; qa"})
+        self._choose("Layout", "layout", labels.words(self._layouts.name), lambda: _named(LAYOUTS))
+        imgui.separator()
+        panels = {title: f"back; show.{name} on" for name, title in PANELS.items()}
+        chosen = self._draw_pairs(panels | {"Console": "back; show.console on"})
+        if chosen in panels and imgui.get_io().nav_visible:  # by the pad or the keys
+            self._navigation.enter(next(name for name in PANELS if PANELS[name] == chosen))
+        imgui.separator()
+        self._draw_pairs({"Edit the level": "back; edit on", "Save settings": "save"})
+        widgets.command_button(console, "Quit", "quit", -1)
+        imgui.end()
+
+    def _draw_choices(self) -> None:
+        sandbox, cameras = self._sandbox, self._view.cameras
+        stations = sandbox.level.stations
+        station = stations[sandbox.station].label if sandbox.station in stations else "Start"
+        level = labels.words(sandbox.level.name)
+        self._choose("Level", "level", level, lambda: _named(assets.shipped_names("levels")))
+        self._choose("Vehicle", "vehicle", sandbox.car.spec.name, self._vehicles)
+        self._choose("Station", "goto", station, self._stations)
+        self._choose("Camera", "camera", labels.words(cameras.name), lambda: _named(cameras.makers))
+
+    def _vehicles(self) -> Choices:
+        shipped = {name: spec.name for name, spec in shipped_vehicles().items()}
+        return shipped | {path: Path(path).stem for path in self._garage.own}
+
+    def _stations(self) -> Choices:
+        groups = grouped_stations(self._sandbox.level).values()
+        return {"start": "Start"} | {each.name: each.label for group in groups for each in group}
+
+    def _draw_settings(self) -> None:
+        for label, name in _SETTINGS.items():
+            variable = self._console.registry.variable(name)
+            words = _STEPS[name].split() if name in _STEPS else variable.complete()
+            command = f"both {name}" if name.startswith(PREFIX) else name
+            after = f"; keep {name}" if variable.saved else ""
+            now = values.show(variable.get())
+            self._choose(label, command, now, {word: word for word in words}.copy, after)
+
+    def _draw_pairs(self, commands: dict[str, str]) -> str | None:
+        """Buttons, two to a row. Returns the label of one that is pressed."""
+        width = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
+        pressed = None
+        for number, (label, command) in enumerate(commands.items()):
+            if number % 2:
+                imgui.same_line()
+            pressed = label if widgets.command_button(self._console, label, command, width) else pressed
+        return pressed
+
+    def _choose(
+        self, label: str, command: str, now: str, choices: Callable[[], Choices], after: str = ""
+    ) -> None:
+        if imgui.begin_combo(label, widgets.literal(now), imgui.ComboFlags_.height_large):
+            for word, text in choices().items():
+                if imgui.selectable(f"{widgets.literal(text)}##{word}", text == now)[0]:
+                    self._console.submit(f"{command} {syntax.quote(word)}{after}")
+                if text == now:
+                    imgui.set_item_default_focus()
+            imgui.end_combo()
+
+
+def _named(names: Iterable[str]) -> Choices:
+    return {name: labels.words(name) for name in names}

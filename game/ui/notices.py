@@ -9,7 +9,8 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 
 _MAX_LINES = 4
-_SECONDS, _ERROR_SECONDS = 3.0, 9.0
+_FLASH_SECONDS, _SECONDS, _ERROR_SECONDS = 1.5, 3.0, 9.0
+_DIAL = 230.0  # the width that it takes
 
 
 class Notices:
@@ -31,7 +32,14 @@ class Notices:
                     (line, self._now + (_ERROR_SECONDS if line.is_error else _SECONDS))
                 )
 
+    def flash(self, text: str) -> None:
+        """Shows it without printing it."""
+        self._showing.append((Line(text), self._now + _FLASH_SECONDS))
+
     def draw(self, canvas: Canvas) -> None:
+        """In the middle of the scene's foot, or further left to keep clear of the dial."""
+        width = max(min(canvas.width - _DIAL - 20, 680), 100)
+        middle = min(canvas.width / 2, canvas.width - _DIAL - width / 2)
         rows = [
             (
                 row,
@@ -39,7 +47,7 @@ class Notices:
             )
             for line, until in self._showing
             if until > self._now
-            for row in textwrap.wrap(line.text, 90, max_lines=3)
+            for row in textwrap.wrap(line.text, int(width / 7.4), max_lines=4)
         ]
         for number, (row, colour) in enumerate(reversed(rows)):
-            canvas.tag((canvas.width / 2, canvas.height - 28 - 24 * number), row, colour, 16)
+            canvas.tag((middle, canvas.height - 52 - 24 * number), row, colour, 16)

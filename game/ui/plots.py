@@ -39,7 +39,7 @@ class Plots:
 
     def draw(self) -> None:
         console = self._console
-        with widgets.panel(console, "Plots", "show.plots", (0.0, 1.0), (32, 24)) as is_visible:
+        with widgets.panel(console, "Plots", "show.plots") as is_visible:
             if is_visible:
                 self._draw_chooser()
                 self._draw_plots()

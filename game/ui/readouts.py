@@ -1,13 +1,16 @@
-"""Over the dial: the station, the surface, the assists at work, and the lap times."""
+"""Over the dial: the station, the surface, the assists at work, the lap times and the gap."""
 
 import math
 
-from game.level.laps import LapTimer
+from game.level.stations import Station
+from game.replay.laps import LapBook
 from game.session import Clock, Sandbox
 from game.ui import theme
 from game.ui.canvas import Canvas
 
 _STATION_REACH = 6.0  # m within which a station takes over from the last one
+_LANE = 5.0  # m
+_MOST_ASKEW = math.radians(30)
 _FORGET_BEYOND = 160.0  # m
 _LOOK_INTERVAL = 0.1  # s between looks at the surface and the stations
 _ABOVE_THE_DIAL = 240.0
@@ -15,23 +18,23 @@ _ROW = 26.0
 
 
 class Readouts:
-    def __init__(self, sandbox: Sandbox, clock: Clock) -> None:
-        self._sandbox, self._clock = sandbox, clock
-        self._start()
-        sandbox.after_level.append(self._start)
-        sandbox.after_edit.append(self._start)
+    def __init__(self, sandbox: Sandbox, clock: Clock, laps: LapBook) -> None:
+        self._sandbox, self._clock, self._laps = sandbox, clock, laps
+        self._placed()
         sandbox.after_placing.append(self._placed)
-        clock.after_step.append(self._time_the_lap)
 
     def rows(self) -> list[tuple[str, int]]:
         """Text and colour, from the bottom up."""
-        car, timer = self._sandbox.car, self.timer
+        car, book = self._sandbox.car, self._laps
         if self._clock.paused or not 0 <= car.world.time - self._looked_at < _LOOK_INTERVAL:
             self._look_around()
         assists = " ".join(["TCS"] * car.tcs_active + ["ESC"] * car.esc_active)
-        laps = {"Best": timer.best, "Last": timer.last, "Lap": timer.running}
-        rows = [(self._surfaces, theme.DIM), (self._station.replace("_", " ").upper(), theme.TEXT)]
+        laps = {"Best": book.best, "Last": book.timer.last, "Lap": book.timer.running}
+        station = self._station.label.upper() if self._station else ""
+        rows = [(self._surfaces, theme.DIM), (station, theme.TEXT)]
         rows += [(f"{name} {_lap_time(time)}", theme.TEXT) for name, time in laps.items() if time]
+        if book.gap is not None:
+            rows.append((f"Ghost {book.gap:+z.2f} s", theme.RED if book.gap > 0 else theme.GREEN))
         return [row for row in [*rows, (assists, theme.AMBER)] if row[0]]
 
     def draw(self, canvas: Canvas) -> None:
@@ -39,19 +42,9 @@ class Readouts:
             at = canvas.width - 20, canvas.height - _ABOVE_THE_DIAL - _ROW * number
             canvas.tag(at, text, colour, 16, align=1.0)
 
-    def _start(self) -> None:
-        self.timer, self._station = LapTimer(self._sandbox.level.laps), ""
-        self._look_around()
-
     def _placed(self) -> None:
-        self.timer.void()
-        self._station = ""
+        self._station: Station | None = None
         self._look_around()
-
-    def _time_the_lap(self) -> None:
-        sandbox = self._sandbox
-        if sandbox.level.laps:
-            self.timer.update(sandbox.world.time, *sandbox.car.position[:2].tolist())
 
     def _look_around(self) -> None:
         car = self._sandbox.car
@@ -61,18 +54,29 @@ class Readouts:
         self._find_station()
 
     def _find_station(self) -> None:
-        """The station whose start the car passed last, while it is still about."""
-        here = self._sandbox.car.position[:2].tolist()
-        stations = self._sandbox.level.stations
-        ranges = {name: math.dist(here, each.position[:2]) for name, each in stations.items()}
-        nearest = min(ranges, key=ranges.__getitem__, default="")
-        is_tested = self._sandbox.director or self._sandbox.usher
-        if is_tested and self._sandbox.station in stations:
-            self._station = self._sandbox.station
-        elif nearest and ranges[nearest] < _STATION_REACH:
-            self._station = nearest
-        elif ranges.get(self._station, 0.0) > _FORGET_BEYOND:
-            self._station = ""
+        """The station whose start the car drove through last, while it is still about."""
+        sandbox, stations = self._sandbox, self._sandbox.level.stations
+        here, heading = sandbox.car.position[:2].tolist(), sandbox.car.heading
+        entered = [each for each in stations.values() if _is_at_start(each, here, heading)]
+        if (sandbox.director or sandbox.usher) and sandbox.station in stations:
+            self._station = stations[sandbox.station]
+        elif entered and self._station not in entered:
+            entered.sort(key=lambda each: (math.dist(here, each.position[:2]), each.name != sandbox.station))
+            self._station = entered[0]
+        elif station := self._station:
+            places = [station.position[:2], *station.route]
+            if min(math.dist(here, each) for each in places) > _FORGET_BEYOND:
+                self._station = None
+
+
+def _is_at_start(station: Station, here: list[float], heading: float) -> bool:
+    """A car that crosses the start, or passes beside it, is on its way to somewhere else."""
+    x, y = here[0] - station.position[0], here[1] - station.position[1]
+    return (
+        math.hypot(x, y) < _STATION_REACH
+        and abs(y * math.cos(station.heading) - x * math.sin(station.heading)) < _LANE / 2
+        and abs(math.remainder(heading - station.heading, math.tau)) < _MOST_ASKEW
+    )
 
 
 def _lap_time(seconds: float) -> str:

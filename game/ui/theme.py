@@ -32,6 +32,7 @@ TEXT = rgb(0xF2F4F7)
 DIM = rgb(0xA5AFBD)
 FAINT = rgb(0xFFFFFF, 0.16)
 CARD = rgb(0x10141A, 0.82)
+PLATE = rgb(0x1B212A)  # a card in a panel
 OUTLINE = rgb(0x000000, 0.65)
 AMBER = rgb(0xFFB02E)
 RED = rgb(0xFF5A4F)
@@ -87,9 +88,9 @@ def install() -> Fonts:
     for colour, parts in {
         TEXT: [part.text],
         DIM: [part.text_disabled],
-        rgb(0x10141A, 0.95): [part.window_bg, part.popup_bg],
-        rgb(0x1B212A): [part.title_bg, part.title_bg_collapsed, part.tab],
-        resting: [part.frame_bg, part.button, part.header, part.title_bg_active],
+        rgb(0x10141A): [part.window_bg, part.popup_bg],
+        PLATE: [part.title_bg, part.title_bg_collapsed, part.tab, part.tab_dimmed],
+        resting: [part.frame_bg, part.button, part.header, part.title_bg_active, part.tab_dimmed_selected],
         hovered: [
             part.frame_bg_hovered,
             part.button_hovered,
@@ -97,8 +98,8 @@ def install() -> Fonts:
             part.tab_selected,
         ],
         active: [part.frame_bg_active, part.button_active, part.header_active, part.tab_hovered],
-        AMBER: [part.check_mark, part.slider_grab_active, part.plot_histogram],
-        faded(AMBER, 0.55): [part.slider_grab],
+        AMBER: [part.check_mark, part.slider_grab_active, part.plot_histogram, part.nav_cursor],
+        faded(AMBER, 0.55): [part.slider_grab, part.docking_preview, part.tab_selected_overline],
     }.items():
         for each in parts:
             style.set_color_(each, floats(colour))

@@ -1,17 +1,18 @@
 """Widgets made from declarations. Each change is a console command, as if it had been typed."""
 
-import math
-import typing
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from imgui_bundle import imgui
 
-from game.console import Console, Variable, syntax, values
-from game.ui import theme
+from game.console import Console, Variable, values
+from game.ui import labels, theme
+from game.ui.docking import scene_room
+from game.ui.value_editors import edit
 
-_LOGARITHMIC_SPAN = 30  # a range this many times the default leaves a linear slider too coarse
+_Flags = imgui.WindowFlags_
+FLOATING = _Flags.no_docking | _Flags.no_move | _Flags.no_saved_settings
+QUIET = _Flags.no_focus_on_appearing
 
 
 def em(count: float) -> float:
@@ -19,30 +20,54 @@ def em(count: float) -> float:
 
 
 @contextmanager
-def panel(
-    console: Console,
-    title: str,
-    variable: str,
-    place: tuple[float, float],
-    size: tuple[float, float],
+def panel(console: Console, title: str, variable: str) -> Iterator[bool]:
+    """A docked window whose close button clears `variable`. Yields whether it can be seen."""
+    imgui.set_next_window_size((em(27), em(27)), imgui.Cond_.first_use_ever)
+    with _window(console, title, variable, imgui.WindowFlags_.no_focus_on_appearing) as is_visible:
+        yield is_visible
+
+
+@contextmanager
+def dialogue(console: Console, title: str, variable: str) -> Iterator[None]:
+    """A window over everything, for a choice that is made while time stands still."""
+    display, flags = imgui.get_io().display_size, imgui.WindowFlags_
+    imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
+    imgui.set_next_window_size((min(0.94 * display.x, em(90)), 0.94 * display.y))
+    with _window(console, title, variable, FLOATING | flags.no_resize | flags.no_collapse):
+        yield
+
+
+@contextmanager
+def palette(
+    console: Console, title: str, variable: str, size: tuple[float, float]
 ) -> Iterator[bool]:
-    """A window whose close button clears `variable`. At first, and after the display is resized,
-    it is at `place`, a share of the free room, and `size` is in ems. Yields whether its content
-    can be seen."""
-    display = imgui.get_io().display_size
-    margin = em(0.75)
-    room = display.x - 2 * margin, display.y - 2 * margin
+    """A window that starts at the scene's top left, and returns there when the display is resized.
+    `size` is in ems."""
+    room, margin = scene_room(), em(0.75)
     if _has_display_changed(title):
-        anchor = margin + room[0] * place[0], margin + room[1] * place[1]
-        imgui.set_next_window_pos(anchor, imgui.Cond_.always, place)
-        imgui.set_next_window_size((min(em(size[0]), room[0]), min(em(size[1]), room[1])))
-    is_visible, stays_open = imgui.begin(title, True, imgui.WindowFlags_.no_focus_on_appearing)
+        imgui.set_next_window_pos((room.x + margin, room.y + margin))
+        imgui.set_next_window_size((em(size[0]), min(em(size[1]), room.height - 2 * margin)))
+    with _window(console, title, variable, imgui.WindowFlags_.no_docking | QUIET) as is_visible:
+        yield is_visible
+
+
+@contextmanager
+def _window(console: Console, title: str, variable: str, flags: int) -> Iterator[bool]:
+    is_visible, stays_open = imgui.begin(title, True, flags)
     try:
         yield is_visible
     finally:
         imgui.end()
     if not stays_open:
         console.submit(f"{variable} off")
+
+
+def over_the_scene(title: str, down: float, width: float = 0.0) -> None:
+    """Begins a bare window, `down` ems from the middle of the scene's top. `width` is in ems."""
+    room, flags = scene_room(), imgui.WindowFlags_
+    imgui.set_next_window_pos((room.x + room.width / 2, room.y + em(down)), 0, (0.5, 0.0))
+    imgui.set_next_window_size((min(em(width), 0.96 * room.width), 0))
+    imgui.begin(title, None, FLOATING | QUIET | flags.no_decoration)
 
 
 def _has_display_changed(title: str) -> bool:
@@ -57,9 +82,38 @@ def _has_display_changed(title: str) -> bool:
     return before != now
 
 
-def command_button(console: Console, label: str, commands: str, width: float = 0.0) -> None:
-    if imgui.button(label, (width, 0)):
+def command_button(console: Console, label: str, commands: str, width: float = 0.0) -> bool:
+    is_pressed = imgui.button(label, (width, 0))
+    if is_pressed:
         console.submit(commands)
+    return is_pressed
+
+
+def command_buttons(console: Console, commands: Mapping[str, str]) -> None:
+    """A row that wraps, by their labels. One with no command is greyed."""
+    for number, (label, command) in enumerate(commands.items()):
+        if number:
+            imgui.same_line()
+            width = imgui.calc_text_size(label, None, True).x + em(0.5)
+            if imgui.get_content_region_avail().x < width:
+                imgui.new_line()
+        imgui.begin_disabled(not command)
+        command_button(console, label, command)
+        imgui.end_disabled()
+
+
+def literal(label: str) -> str:
+    """A user's text, which ImGui would cut short at ##."""
+    return label.replace("##", "# #")
+
+
+def text(words: str, colour: int, align: float) -> None:
+    """One line. `align` is 0 left, 0.5 centre or 1 right."""
+    spare = imgui.get_content_region_avail().x - imgui.calc_text_size(words).x
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(align * spare, 0))
+    imgui.push_style_color(imgui.Col_.text, colour)
+    imgui.text_unformatted(words)
+    imgui.pop_style_color()
 
 
 def note(text: str, colour: int = theme.DIM) -> None:
@@ -78,86 +132,62 @@ def tooltip(text: str) -> None:
         imgui.end_tooltip()
 
 
-def variable_rows(console: Console, variables: Iterable[Variable], prefix: str = "") -> None:
-    """A row for each: its name without `prefix`, its editor, and a reset button once changed."""
-    if not imgui.begin_table(f"rows {prefix}", 3):
+def variable_rows(
+    console: Console, variables: Iterable[Variable], prefix: str = "", keeps: bool = False
+) -> None:
+    """A row for each, named without `prefix`. With `keeps`, a change lasts to the next start."""
+    rows = {labels.label_of(each.name.removeprefix(prefix), each.setting): [each] for each in variables}
+    variable_table(console, rows, keeps=keeps)
+
+
+def variable_table(
+    console: Console,
+    rows: Mapping[str, Sequence[Variable]],
+    headings: Sequence[str] = (),
+    keeps: bool = False,
+) -> None:
+    """Each row has a label, an editor under each heading, and a reset button once it is changed."""
+    if not (rows and begin_columns(next(iter(rows.values()))[0].name, headings)):
         return
-    imgui.table_setup_column("name", imgui.TableColumnFlags_.width_stretch, 1.0)
-    imgui.table_setup_column("value", imgui.TableColumnFlags_.width_stretch, 1.0)
-    imgui.table_setup_column("reset", imgui.TableColumnFlags_.width_fixed, em(2.8))
-    for variable in variables:
-        imgui.push_id(variable.name)
-        _row(console, variable, variable.name.removeprefix(prefix))
-        imgui.pop_id()
+    for label, variables in rows.items():
+        changed = [each for each in variables if each.is_changed]
+        imgui.table_next_row()
+        imgui.table_next_column()
+        imgui.align_text_to_frame_padding()
+        note(label, theme.AMBER if changed else theme.TEXT)
+        first = variables[0]
+        tooltip(f"{first.general}\n{first.help}.\nGive {first.setting.allowed}.")
+        for variable in variables:
+            imgui.table_next_column()
+            imgui.push_id(variable.name)
+            imgui.set_next_item_width(-1)
+            if (words := edit(variable)) is not None:
+                console.submit(f"{variable.name} {words}" + f"; keep {variable.name}" * keeps)
+            if remark := variable.remark:
+                tooltip(remark)
+            imgui.pop_id()
+        imgui.table_next_column()
+        if changed:
+            imgui.push_id(label)
+            commands = [f"default {each.name}" + f"; keep {each.name}" * keeps for each in changed]
+            command_button(console, "reset", "; ".join(commands))
+            tooltip(f"Back to {' and '.join(values.show(each.default) for each in changed)}")
+            imgui.pop_id()
     imgui.end_table()
 
 
-def _row(console: Console, variable: Variable, label: str) -> None:
-    value = variable.get()
-    is_changed = variable.is_changed
-    imgui.table_next_column()
-    imgui.align_text_to_frame_padding()
-    remark = variable.remark
-    colour = theme.floats(theme.AMBER if is_changed else theme.TEXT)
-    imgui.text_colored(colour, f"{label} *" if remark else label)
-    tooltip(
-        f"{variable.name}\n{variable.help}.\nGive {variable.setting.allowed}.\n{remark}".strip()
-    )
-    imgui.table_next_column()
-    imgui.set_next_item_width(-1)
-    if (words := _editor(variable, value)) is not None:
-        console.submit(f"{variable.name} {words}")
-    imgui.table_next_column()
-    if is_changed:
-        command_button(console, "reset", f"default {variable.name}")
-        tooltip(f"Back to {values.show(variable.default)}")
-
-
-def _editor(variable: Variable, value: Any) -> str | None:
-    """The words for the new value, once the user has changed it."""
-    setting = variable.setting
-    if setting.kind is bool:
-        changed, value = imgui.checkbox("##value", value)
-    elif isinstance(value, str) and (choices := variable.complete()):
-        changed, index = imgui.combo(
-            "##value", choices.index(value) if value in choices else -1, choices
-        )
-        value = choices[index]
-    elif setting.kind in (int, float):
-        changed, value = _number_editor(variable, value)
-    elif typing.get_args(setting.kind) in ((float,) * 2, (float,) * 3):
-        changed, value = _vector_editor(variable, value)
-    else:
-        flags = imgui.InputTextFlags_.enter_returns_true
-        is_text = setting.kind is str
-        shown = value if is_text else values.show(value)
-        entered, text = imgui.input_text("##value", shown, flags)
-        if entered or (imgui.is_item_deactivated_after_edit() and text != shown):
-            return syntax.quote(text) if is_text else text.replace(";", " ")
-        return None
-    return values.show(value) if changed else None
-
-
-def _number_editor(variable: Variable, value: float) -> tuple[bool, float]:
-    setting = variable.setting
-    low, high, unit = setting.low, setting.high, setting.unit.replace("%", "%%")
-    typical = abs(variable.default)
-    digits = "%.0f" if setting.kind is int or abs(value) >= 1000 else "%.4g"
-    if math.isinf(high - low):
-        changed, value = imgui.drag_float(
-            "##value", value, (typical or 1) / 200, format=f"{digits} {unit}"
-        )
-    else:
-        is_wide = low >= 0 and 0 < typical * _LOGARITHMIC_SPAN < high
-        flags = imgui.SliderFlags_.logarithmic if is_wide else 0
-        changed, value = imgui.slider_float("##value", value, low, high, f"{digits} {unit}", flags)
-    value = round(value) if setting.kind is int else float(f"{value:.5g}")  # ImGui has float32
-    return changed, min(max(value, low), high)
-
-
-def _vector_editor(variable: Variable, value: list[float]) -> tuple[bool, list[float]]:
-    setting = variable.setting
-    drag = imgui.drag_float2 if len(value) == 2 else imgui.drag_float3
-    speed = max(*map(abs, variable.default), 0.5) / 400
-    changed, dragged = drag("##value", value, speed, format="%.4g")
-    return changed, [min(max(float(f"{each:.6g}"), setting.low), setting.high) for each in dragged]
+def begin_columns(name: str, headings: Sequence[str]) -> bool:
+    """A table of labels, values and reset buttons. Those of one panel line up."""
+    count, flags = max(len(headings), 1), imgui.TableColumnFlags_
+    if not imgui.begin_table(f"{name} {count}", count + 2, imgui.TableFlags_.no_saved_settings):
+        return False
+    imgui.table_setup_column("label", flags.width_stretch, 0.62)
+    for column in range(count):
+        imgui.table_setup_column(str(column), flags.width_stretch, 1 / count)
+    imgui.table_setup_column("reset", flags.width_fixed, em(2.4))
+    if headings:
+        imgui.table_next_column()
+        for heading in headings:
+            imgui.table_next_column()
+            text(heading, theme.DIM, align=0.5)
+    return True

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import copy
 import json
 import re
 import struct
@@ -137,6 +138,20 @@ class Document:
         except SettingError as error:
             raise self.error(key, str(error)) from None
 
+    def embedded(self) -> Json:
+        """Its JSON with every buffer and image inside it, so that it names no other file."""
+        whole = copy.deepcopy(self.json)
+        with self.reading("buffers"):
+            for index, buffer in enumerate(whole.get("buffers", [])):
+                buffer["uri"] = _data_uri(self._buffer(index))
+        with self.reading("images"):
+            for image in (each for each in whole.get("images", []) if "uri" in each):
+                content = b""
+                with contextlib.suppress(SettingError):  # a model is drawn without a lost texture
+                    content = self.fetch(image["uri"], "images")
+                image["uri"] = _data_uri(content)
+        return whole
+
     def _array(self, source: Json, kind: np.dtype[Any], count: int, width: int) -> NDArray[Any]:
         index, start = source["bufferView"], _whole(source.get("byteOffset", 0))
         data, size = self.view(index), kind.itemsize * width
@@ -171,6 +186,15 @@ class Document:
         if not chunks or (len(chunks) == 1 and start + 8 <= length):
             raise SettingError(f"{self.path}: the file is damaged. Copy or export it again.")
         return chunks[b"JSON"], chunks.get(b"BIN\0")
+
+
+def is_embedded(whole: Json) -> bool:
+    items = [*whole.get("buffers", []), *whole.get("images", [])]
+    return all(each.get("uri", "data:").startswith("data:") for each in items)
+
+
+def _data_uri(content: bytes) -> str:
+    return f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
 
 
 def _number(text: str) -> float:

@@ -53,12 +53,13 @@ class Overlays:
         self._tyres = registry.declare("tyre", deformation.TyreDebug)
         sandbox.after_level.append(self._restart)
 
-    def draw(self, canvas: Canvas, left: float) -> None:
+    def draw(self, canvas: Canvas) -> None:
         if self._active or self._tyres.value.debug:
-            sheet = Sheet(canvas, self._sandbox, self._view, self._stopwatch, left)
+            sheet = Sheet(canvas, self._sandbox, self._view, self._stopwatch)
             deformation.draw(sheet, self._tyres.value.debug)
             for name in OVERLAYS:
                 if name in self._active:
+                    sheet.next_overlay()
                     self._active[name](sheet)
             sheet.finish()
 

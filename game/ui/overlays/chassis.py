@@ -27,7 +27,7 @@ def draw_suspension(sheet: Sheet) -> None:
         )
         canvas.text((x, y + 8), wheel_name(wheel), theme.DIM, 13)
         canvas.bar((x, y + 19), (_BAR - 54, 8), share, colour, zero=ride)
-        canvas.text((x + _BAR, y + 23), f"{1000 * wheel.travel:+.0f} mm", colour, 13, align=1)
+        canvas.text((x + _BAR, y + 23), f"{1000 * wheel.travel:+z.0f} mm", colour, 13, align=1)
         canvas.bar((x, y + 34), (_BAR - 54, 8), wheel.load / wheel.nominal_load / 2, theme.GREEN)
         canvas.text((x + _BAR, y + 38), f"{wheel.load / 1000:.2f} kN", theme.GREEN, 13, align=1)
 
@@ -43,9 +43,9 @@ def draw_motion(sheet: Sheet) -> None:
     yaw_rate = (car.angular_velocity @ car.rotation)[2]
     rows = [
         ("speed", f"{speed:.1f} m/s"),
-        ("slip angle", f"{math.degrees(sideslip(car)):+.1f}°"),
-        ("yaw rate", f"{math.degrees(yaw_rate):+.1f}°/s"),
-        ("along, across", f"{along:+.2f} g, {across:+.2f} g"),
+        ("slip angle", f"{math.degrees(sideslip(car)):+z.1f}°"),
+        ("yaw rate", f"{math.degrees(yaw_rate):+z.1f}°/s"),
+        ("along, across", f"{along:+z.2f} g, {across:+z.2f} g"),
     ]
     sheet.table("Motion", rows, "white: nose; violet: velocity")
 
@@ -59,7 +59,7 @@ def draw_hitches(sheet: Sheet) -> None:
         sheet.dot(point, theme.VIOLET)
         pull, side, lift = hitch.force @ trailer.rotation / 1000
         rows += [
-            (f"{trailer.spec.name}: angle", f"{math.degrees(hitch.angle):+.1f}°"),
-            ("pull, side, nose load", f"{pull:+.2f}, {side:+.2f}, {lift:+.2f} kN"),
+            (f"{trailer.spec.name}: angle", f"{math.degrees(hitch.angle):+z.1f}°"),
+            ("pull, side, nose load", f"{pull:+z.2f}, {side:+z.2f}, {lift:+z.2f} kN"),
         ]
     sheet.table("Hitch", rows[:12] or [("nothing is hitched", "")])

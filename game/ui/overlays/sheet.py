@@ -1,5 +1,6 @@
-"""What an overlay draws on: marks at places in the world, and cards down the window's sides."""
+"""What an overlay draws on: marks at places in the world, and cards in a panel."""
 
+import copy
 import math
 from collections.abc import Iterable
 
@@ -10,24 +11,23 @@ from game.formats.mesh import unit
 from game.session import Sandbox, Stopwatch
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
+from game.ui.overlays.cards import Cards
 from game.ui.view import View
 from physics.numerics import Floats
 
 CARD_WIDTH = 264.0
 _PADDING = 10.0
 _TITLE = 26.0
-_GAP = 8.0
-_DIAL = 220.0  # the height that the right edge leaves free
 _LEADER = 56.0
 _NEAR = 0.2  # m
 
 
 class Sheet:
     def __init__(
-        self, canvas: Canvas, sandbox: Sandbox, view: View, stopwatch: Stopwatch, left: float = 0.0
+        self, canvas: Canvas, sandbox: Sandbox, view: View, stopwatch: Stopwatch
     ) -> None:
-        """Cards keep to the right of `left`."""
-        self.canvas = canvas
+        self._scene = canvas
+        self.next_overlay()
         self.sandbox = sandbox
         self.car = sandbox.car
         self.view = view
@@ -38,10 +38,13 @@ class Sheet:
         self.eye = shot.eye
         self._to_camera = np.array([right, np.cross(ahead, right), ahead])  # right, down, depth
         self._focal = canvas.height / 2 / math.tan(shot.fov / 2)
-        self._left = left
         self._moves: dict[physics.Body, tuple[Floats, Floats]] = {}
-        self._filled = [_GAP] * 4  # of each column, alternately from the left and from the right
+        self._cards = Cards(CARD_WIDTH + 2 * _PADDING)
         self._labels: list[tuple[Point, float, str, int]] = []  # place, side, text, colour
+
+    def next_overlay(self) -> None:
+        """`canvas` draws on the scene until an overlay starts a card, and then in that card."""
+        self.canvas = copy.copy(self._scene)
 
     def drawn(self, points: Floats, body: physics.Body | None = None) -> Floats:
         """Points of the latest tick, moved with the body to where it is drawn between ticks."""
@@ -68,8 +71,8 @@ class Sheet:
             near, far = (cut, far) if near[2] < _NEAR else (near, cut)
         ends = [self._flat(near), self._flat(far)]
         if width >= 2:
-            self.canvas.line(ends, theme.OUTLINE, width + 2)
-        self.canvas.line(ends, colour, width)
+            self._scene.line(ends, theme.OUTLINE, width + 2)
+        self._scene.line(ends, colour, width)
         return ends
 
     def segments(self, pairs: Iterable[Floats], colour: int) -> None:
@@ -84,12 +87,12 @@ class Sheet:
             size = min(3.5 * width, length) / length
             dx, dy = (x - x0) * size, (y - y0) * size
             wings = (x - dy * 0.6, y + dx * 0.6), (x + dy * 0.6, y - dx * 0.6)
-            self.canvas.triangle((x + dx, y + dy), *wings, colour)
+            self._scene.triangle((x + dx, y + dy), *wings, colour)
 
     def dot(self, point: Floats, colour: int, radius: float = 4.0) -> None:
         if at := self.project(point):
-            self.canvas.disc(at, radius + 1.5, theme.OUTLINE)
-            self.canvas.disc(at, radius, colour)
+            self._scene.disc(at, radius + 1.5, theme.OUTLINE)
+            self._scene.disc(at, radius, colour)
 
     def label(self, point: Floats, text: str, colour: int = theme.TEXT) -> None:
         """A tag beside the point, on the side that is away from the car."""
@@ -101,29 +104,24 @@ class Sheet:
         self.label(self.drawn(wheel.hub_position), text, colour)
 
     def finish(self) -> None:
-        """Draws the tags: over all the marks, and clear of each other."""
+        """Closes the cards, and draws the tags: over all the marks, and clear of each other."""
+        self._cards.close()
         placed: list[tuple[float, float, float]] = []
         for at, side, text, colour in self._labels:
-            half = self.canvas.text_width(text) / 2 + 8
+            half = self._scene.text_width(text) / 2 + 8
             x, y = at[0] + side * (_LEADER + half), at[1]
             while any(abs(x - a) < half + other and abs(y - b) < 21 for a, b, other in placed):
                 y -= 7
             placed.append((x, y, half))
-            self.canvas.line([at, (at[0] + side * _LEADER, y)], colour, 1)
+            self._scene.line([at, (at[0] + side * _LEADER, y)], colour, 1)
         for (x, y, _), (_, _, text, colour) in zip(placed, self._labels, strict=True):
-            self.canvas.tag((x, y), text, colour)
+            self._scene.tag((x, y), text, colour)
 
     def card(self, title: str, height: float, legend: str = "") -> Point:
         """Draws an empty card, and returns the top left of the room in it."""
         canvas, full_height = self.canvas, height + _TITLE + _PADDING
-        bottoms = [canvas.height - (_DIAL if column % 2 else 40) for column in range(4)]
-        room = [bottom - filled for bottom, filled in zip(bottoms, self._filled, strict=True)]
-        column = next((n for n in range(4) if room[n] >= full_height), room.index(max(room)))
-        inset = _GAP + column // 2 * (CARD_WIDTH + 2 * _PADDING + _GAP)
-        x = canvas.width - inset - CARD_WIDTH - 2 * _PADDING if column % 2 else self._left + inset
-        y = self._filled[column]
-        self._filled[column] += full_height + _GAP
-        canvas.box((x, y), (CARD_WIDTH + 2 * _PADDING, full_height), theme.CARD, rounding=6)
+        x, y = self._cards.place(canvas, full_height)
+        canvas.box((x, y), (CARD_WIDTH + 2 * _PADDING, full_height), theme.PLATE, rounding=6)
         canvas.text((x + _PADDING, y + 14), title, bold=True)
         canvas.text((x + _PADDING + CARD_WIDTH, y + 14), legend, theme.DIM, 13, align=1)
         return x + _PADDING, y + _TITLE
@@ -151,4 +149,4 @@ class Sheet:
     def _flat(self, seen: Floats) -> Point:
         right, down, depth = seen.tolist()
         scale = self._focal / depth
-        return self.canvas.width / 2 + right * scale, self.canvas.height / 2 + down * scale
+        return self._scene.width / 2 + right * scale, self._scene.height / 2 + down * scale

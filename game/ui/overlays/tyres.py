@@ -95,8 +95,8 @@ def draw_slip_curves(sheet: Sheet) -> None:
         canvas.line([(left, top + 18), (left, top + 80), (left + 124, top + 80)], theme.FAINT, 1)
         _draw_curves(canvas, (left, top + 80), wheel, slips)
         if wheel.grounded:
-            canvas.text((left + 72, top + 70), f"{wheel.slip_ratio:+.2f}", ALONG, 13, align=1)
-            angle = f"{math.degrees(wheel.slip_angle):+.1f}°"
+            canvas.text((left + 72, top + 70), f"{wheel.slip_ratio:+z.2f}", ALONG, 13, align=1)
+            angle = f"{math.degrees(wheel.slip_angle):+z.1f}°"
             canvas.text((left + 122, top + 70), angle, ACROSS, 13, align=1)
 
 

@@ -1,0 +1,70 @@
+"""A vehicle's two set-ups, and the history of the changes to them."""
+
+from collections import deque
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import physics
+from game.formats import user_files
+from game.tuning import setup_files
+from game.tuning.setup_files import bare
+from physics.settings import Table
+
+MAX_UNDOS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    label: str
+    original: physics.VehicleSpec  # as its file has it
+    spec: physics.VehicleSpec
+
+    @cached_property
+    def file(self) -> Path:
+        return self.original.path.resolve()
+
+    @property
+    def changes(self) -> Table:
+        return setup_files.changes(self.original, self.spec)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return setup_files.fingerprint(self.spec)
+
+    def rebased(self, fresh: physics.VehicleSpec) -> "Setup":
+        """On an edited file. The changes stay, except to the settings that the edit touched."""
+        edited = {bare(key) for key, _ in fresh.values.items() ^ self.original.values.items()}
+        known = fresh.settings()
+        kept = {
+            key: value
+            for key, value in self.changes.items()
+            if bare(key) not in edited and key in known
+        }
+        return replace(self, original=fresh, spec=fresh.changed(kept))
+
+
+Pair = tuple[Setup, Setup]  # the one that is driven, and the other
+
+
+def unchanged(spec: physics.VehicleSpec) -> Pair:
+    return Setup("A", spec, spec), Setup("B", spec, spec)
+
+
+@dataclass(eq=False)
+class Setups:
+    file: Path  # of the vehicle that they belong to; `swap_setup` can load another into one
+    pair: Pair
+    undos: deque[Pair] = field(default_factory=lambda: deque(maxlen=MAX_UNDOS))
+    redos: deque[Pair] = field(default_factory=deque)
+
+    @cached_property
+    def name(self) -> str:
+        return user_files.name_of(self.file, "models")
+
+    def change(self, pair: Pair, continues: bool = False) -> None:
+        """A change that `continues` the last one is undone with it."""
+        if not continues:
+            self.undos.append(self.pair)
+        self.redos.clear()
+        self.pair = pair

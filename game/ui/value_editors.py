@@ -1,0 +1,78 @@
+"""The widget that edits a value of each declared kind."""
+
+import math
+import typing
+from typing import Any
+
+from imgui_bundle import imgui
+
+from game.console import Variable, syntax, values
+
+_LOGARITHMIC_SPAN = 30  # a range this many times the default leaves a linear slider too coarse
+_LOGARITHMIC_FROM = 1000  # and so does one from zero to this, if the default is zero
+_NO_INPUT = imgui.SliderFlags_.no_input  # ImGui's own typing rounds to float32, and takes no unit
+_OPENING_FRAMES = 4  # within which a text field has taken the keyboard
+
+
+def edit(variable: Variable) -> str | None:
+    """The words for the new value, once the user has changed it. Call it under an ID of its own."""
+    setting, value = variable.setting, variable.get()
+    storage, typing_key = imgui.get_state_storage(), imgui.get_id("typing")
+    if frames := storage.get_int(typing_key):
+        if frames == _OPENING_FRAMES:
+            imgui.set_keyboard_focus_here()
+        words = _text_editor("##typed", variable, value)
+        storage.set_int(typing_key, 1 if imgui.is_item_active() and words is None else frames - 1)
+        return words
+    if setting.kind is bool:
+        changed, value = imgui.checkbox("##value", value)
+        return values.show(value) if changed else None
+    if isinstance(value, str) and (choices := variable.complete()):
+        index = choices.index(value) if value in choices and not variable.remark else -1
+        changed, index = imgui.combo("##value", index, choices)
+        return values.show(choices[index]) if changed else None
+    if setting.kind in (int, float):
+        changed, value = _number_editor(variable, value)
+    elif typing.get_args(setting.kind) in ((float,) * 2, (float,) * 3):
+        changed, value = _vector_editor(variable, value)
+    else:
+        return _text_editor("##value", variable, value)
+    if (imgui.is_item_clicked() and imgui.get_io().key_ctrl) or imgui.is_item_clicked(1):
+        imgui.internal.clear_active_id()
+        storage.set_int(typing_key, _OPENING_FRAMES)
+        return None
+    return values.show(value) if changed else None
+
+
+def _text_editor(label: str, variable: Variable, value: Any) -> str | None:
+    flags, is_text = imgui.InputTextFlags_, variable.setting.kind is str
+    shown = value if is_text else values.show(value)
+    entered, text = imgui.input_text(label, shown, flags.auto_select_all | flags.enter_returns_true)
+    if (entered or imgui.is_item_deactivated_after_edit()) and text != shown:
+        return syntax.quote(text) if is_text else text.replace(";", " ").strip() or None
+    return None
+
+
+def _number_editor(variable: Variable, value: float) -> tuple[bool, float]:
+    setting = variable.setting
+    low, high, unit = setting.low, setting.high, setting.unit.replace("%", "%%")
+    typical = abs(variable.default)
+    digits = "%.0f" if setting.kind is int or abs(value) >= 1000 else "%.4g"
+    shown = "wheels differ" if variable.remark else f"{digits} {unit}"
+    if math.isinf(high - low):
+        speed = (typical or 1) / 200
+        changed, value = imgui.drag_float("##value", value, speed, format=shown, flags=_NO_INPUT)
+    else:
+        is_wide = typical * _LOGARITHMIC_SPAN < high if typical else high >= _LOGARITHMIC_FROM
+        flags = _NO_INPUT | (imgui.SliderFlags_.logarithmic if is_wide and low >= 0 else 0)
+        changed, value = imgui.slider_float("##value", value, low, high, shown, flags)
+    value = round(value) if setting.kind is int else float(f"{value:.5g}")  # ImGui has float32
+    return changed, min(max(value, low), high)
+
+
+def _vector_editor(variable: Variable, value: list[float]) -> tuple[bool, list[float]]:
+    setting = variable.setting
+    drag = imgui.drag_float2 if len(value) == 2 else imgui.drag_float3
+    speed = max(*map(abs, variable.default), 0.5) / 400
+    changed, dragged = drag("##value", value, speed, format="%.4g", flags=_NO_INPUT)
+    return changed, [min(max(float(f"{each:.6g}"), setting.low), setting.high) for each in dragged]
