@@ -7,8 +7,6 @@ from direct.showbase.ShowBase import ShowBase
 
 from game.app.interrupts import run_whole
 from game.app.last_time import LastTime
-from game.replay.laps import Entrant, LapBook
-from game.tuning.comparison import Comparison
 from game.app.saved_settings import SavedSettings
 from game.console.history import CommandHistory
 from game.editor.workbench import Workbench
@@ -19,11 +17,13 @@ from game.qa.logbook import Display, Logbook
 from game.qa.panel import GuidePanel
 from game.qa.report import Picture
 from game.render.window import check_image_name, output_of, read_pixels, save_screenshot
+from game.replay.laps import Entrant, LapBook
 from game.replay.recording import Recording
 from game.replay.timeline import Timeline
 from game.session import Session
 from game.session.level_watcher import LevelWatcher
 from game.session.loop import MAX_CATCH_UP
+from game.tuning.comparison import Comparison
 from game.tuning.ground import GroundTuning
 from game.tuning.vehicle import VehicleTuning
 from game.ui.interface import Interface

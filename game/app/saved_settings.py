@@ -1,4 +1,4 @@
-"""Keeps variables and bindings for the next start, when the user asks or chooses them in a panel."""
+"""Keeps variables and bindings for the next start, on request or from a panel."""
 
 from pathlib import Path
 

@@ -37,9 +37,7 @@ class Panels:
     def draw(self, mouse: Mouse) -> None:
         draft = self._editor.draft
         title = widgets.literal(draft.level.name + " (unsaved)" * draft.is_unsaved)
-        with widgets.palette(
-            self._console, f"{title}###Editor", "edit", (_PALETTE, 40.5)
-        ) as shown:
+        with widgets.palette(self._console, f"{title}###Editor", "edit", (_PALETTE, 40.5)) as shown:
             if shown:
                 self._draw_tools()
                 self._draw_findings()

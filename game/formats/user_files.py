@@ -5,6 +5,7 @@ import itertools
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 
@@ -48,8 +49,8 @@ def named(name: str, suffix: str) -> Path:
     return path.expanduser() if path.parts[0] == "~" else path
 
 
-def name_of(file: Path, kind: str) -> str:
-    """What loads a resolved file of "models" or "levels". A shipped one's outlives a reinstall."""
+def name_of(file: Path, kind: Literal["models", "levels"]) -> str:
+    """What loads a resolved file. A shipped one's outlives a reinstall."""
     return file.stem if file.parent == assets.folder(kind).resolve() else str(file)
 
 

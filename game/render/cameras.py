@@ -206,7 +206,9 @@ class Trackside:
         if self._eye is None or self._hidden > 0.4 or math.dist(self._eye, target) > self._reach:
             self._eye, self._hidden = self._stand(subject), 0.0
             self._reach = 1.1 * math.dist(self._eye, target) + 10
-        fov = 2 * math.atan2(1.1 * subject.size[0] * settings.distance, math.dist(self._eye, target))
+        fov = 2 * math.atan2(
+            1.1 * subject.size[0] * settings.distance, math.dist(self._eye, target)
+        )
         return Shot(self._eye, target, UP, min(fov, settings.fov))
 
     def _stand(self, subject: Subject) -> Floats:

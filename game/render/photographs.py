@@ -24,7 +24,6 @@ from game.render.geometry import shared_uniform
 from game.render.ghost import standing_view
 from game.render.programs import program
 from game.render.scene import Scene
-from game.render.shadows import CASTERS
 
 Pixels = NDArray[np.uint8]  # (rows from the top, columns, RGBA)
 
@@ -56,6 +55,7 @@ def portrait(
     lens.set_aspect_ratio(size[0] / size[1])
     lens.set_fov(_PORTRAIT_FOV)
     camera = Camera("portrait", lens)
+    camera.set_camera_mask(base.camNode.get_camera_mask())
     camera.set_lod_center(root)  # so that every part is drawn in full detail
     placed = root.attach_new_node(camera)
     placed.set_pos(*eye.tolist())
@@ -73,6 +73,7 @@ def plan(
     lens.set_near_far(0, 2 * _HEIGHT)
     camera = Camera("plan", lens)
     camera.set_initial_state(RenderState.make(ShaderAttrib.make(program("plan", "plan"), 10)))
+    camera.set_camera_mask(base.camNode.get_camera_mask())
     camera.set_scene(scene.root.find("level"))
     placed = scene.root.attach_new_node(camera)
     placed.set_pos_hpr((*centre, _HEIGHT), (0, -90, 0))
@@ -95,7 +96,6 @@ def _photograph(
     buffer.add_render_texture(picture, GraphicsOutput.RTM_copy_ram)
     buffer.set_clear_color_active(True)
     buffer.set_clear_color(backdrop)
-    camera.node().set_camera_mask(~CASTERS)
     buffer.make_display_region().set_camera(camera)
     for _ in range(2):  # a new buffer can take a frame to open
         if not picture.has_ram_image():

@@ -66,7 +66,11 @@ def _write_look(table: Table, path: Path) -> None:
         write_toml(path, table["style"])
         load_style(path)
         return
-    body, gltf, model = table["imported"]["body"], table["imported"]["gltf"], path.with_suffix(".gltf")
+    body, gltf, model = (
+        table["imported"]["body"],
+        table["imported"]["gltf"],
+        path.with_suffix(".gltf"),
+    )
     if not is_embedded(gltf):
         raise ValueError("a model names another file")
     write_atomically(model, json.dumps(gltf))

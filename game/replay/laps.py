@@ -113,7 +113,8 @@ class LapBook:
         laps = self._sandbox.level.laps
         self.timer = LapTimer(laps)
         self._circuits = [
-            user_files.digest(np.rint(lap.in_world(lap.points)).astype(int).tolist()) for lap in laps
+            user_files.digest(np.rint(lap.in_world(lap.points)).astype(int).tolist())
+            for lap in laps
         ]
         self._circuit = 0
         self._void()

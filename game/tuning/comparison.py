@@ -33,10 +33,12 @@ class Row:
 
     @property
     def cells(self) -> list[str]:
-        """A, B, and A less B."""
+        """A, B, and A less B where it shows, to four figures and at most three decimals."""
         a, b = self.values
-        texts = ["-" if each is None else f"{each:z.4g}" for each in self.values]
-        return [*texts, "" if a is None or b is None or a == b else f"{a - b:+z.3g}"]
+        places = max(4 - len(f"{max(abs(a or 0), abs(b or 0)):.0f}"), 0)
+        texts = ["-" if each is None else f"{each:z.{places}f}" for each in self.values]
+        difference = 0 if a is None or b is None else round(a - b, places)
+        return [*texts, f"{difference:+.{places}f}" if difference else ""]
 
 
 class Comparison:
@@ -61,7 +63,9 @@ class Comparison:
         results = self._pair(manoeuvre)
         first, second = (each.get("values", {}) for each in results)
         units = results[0].get("units", {}) | results[1].get("units", {})
-        return [Row(name, unit, (first.get(name), second.get(name))) for name, unit in units.items()]
+        return [
+            Row(name, unit, (first.get(name), second.get(name))) for name, unit in units.items()
+        ]
 
     def notes(self, manoeuvre: str) -> list[str]:
         notes = zip("AB", self._pair(manoeuvre), strict=True)

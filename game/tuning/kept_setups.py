@@ -62,7 +62,11 @@ class KeptSetups:
 
 def _table(setup: Setup) -> Table:
     changes = {key: plain(setup_files.absolute(each)) for key, each in setup.changes.items()}
-    return {"label": setup.label, "vehicle": user_files.name_of(setup.file, "models"), "changes": changes}
+    return {
+        "label": setup.label,
+        "vehicle": user_files.name_of(setup.file, "models"),
+        "changes": changes,
+    }
 
 
 def _setup(table: Table, spec: physics.VehicleSpec) -> Setup:

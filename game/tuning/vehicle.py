@@ -303,7 +303,9 @@ class VehicleTuning:
         """For a driver's choice, such as an assist, which a swap should not take back."""
         variable = self._console.registry.variable(name)
         if not isinstance(variable, _CarVariable):
-            raise SettingError(f"{name}: is not the vehicle's. Give a name that starts with {PREFIX}")
+            raise SettingError(
+                f"{name}: is not the vehicle's. Give a name that starts with {PREFIX}"
+            )
         change = {variable.key: values.read(variable.setting, [word, *more])}
         first, second = (replace(each, spec=each.spec.changed(change)) for each in self.setups.pair)
         self._change((first, second))

@@ -13,7 +13,7 @@ _CIRCLE = [(math.cos(n * math.tau / 24), math.sin(n * math.tau / 24)) for n in r
 
 
 class Canvas:
-    """One frame's surface. Its units are pixels of a 1280 x 720 window, from the scene's top left."""
+    """One frame's surface, in pixels of a 1280 x 720 window, from the scene's top left."""
 
     def __init__(self, fonts: theme.Fonts, least: Point = (1.0, 1.0)) -> None:
         """The units shrink, by up to 35%, where the scene is smaller than `least`."""

@@ -13,7 +13,10 @@ def draw_compare_panel(console: Console, comparison: Comparison, tuning: Vehicle
         if not is_visible:
             return
         can_run = not (comparison.is_running or comparison.is_complete)
-        buttons = {"Run the quick tests": "compare" if can_run else "", "Swap##set-ups": "swap_setup"}
+        buttons = {
+            "Run the quick tests": "compare" if can_run else "",
+            "Swap##set-ups": "swap_setup",
+        }
         widgets.command_buttons(console, buttons)
         imgui.same_line()
         if comparison.is_running:

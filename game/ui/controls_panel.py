@@ -28,7 +28,9 @@ class ControlsPanel:
         def rows(*groups: str) -> None:
             for group in groups:
                 imgui.separator_text(group)
-                widgets.variable_rows(console, console.registry.variables(f"{group}."), f"{group}.", keeps=True)
+                widgets.variable_rows(
+                    console, console.registry.variables(f"{group}."), f"{group}.", keeps=True
+                )
 
         with widgets.panel(console, "Controls", "show.controls") as is_visible:
             if not is_visible:
@@ -59,7 +61,11 @@ def draw_calibration(console: Console, controllers: Controllers, calibration: Ca
     display, flags = imgui.get_io().display_size, imgui.WindowFlags_
     imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
     imgui.set_next_window_size((em(32), 0))
-    imgui.begin("Calibrate the wheel and pedals", None, flags.no_resize | flags.no_collapse | flags.no_docking)
+    imgui.begin(
+        "Calibrate the wheel and pedals",
+        None,
+        flags.no_resize | flags.no_collapse | flags.no_docking,
+    )
     widgets.note("Step {} of {}".format(*calibration.progress))
     imgui.push_font(None, 1.25 * theme.FONT_SIZE)
     widgets.note(_PULSING if calibration.is_pulsing else STEPS[step], theme.AMBER)

@@ -42,9 +42,7 @@ class CurveEditor:
         self._save = SaveField(console, "save_preset", "my_tyre.toml")
 
     def draw(self) -> None:
-        with widgets.panel(
-            self._console, "Friction curves", "show.curves"
-        ) as is_visible:
+        with widgets.panel(self._console, "Friction curves", "show.curves") as is_visible:
             if not is_visible:
                 return
             car = self._driven()
@@ -91,7 +89,11 @@ class CurveEditor:
             imgui.end_combo()
 
     def _draw_plot(self, tyre: str, curves: dict[str, Curve], is_editable: bool = True) -> None:
-        if not implot.begin_plot("##curves", (-1, max(imgui.get_content_region_avail().y - widgets.em(11.5), widgets.em(10))), implot.Flags_.no_menus):
+        if not implot.begin_plot(
+            "##curves",
+            (-1, max(imgui.get_content_region_avail().y - widgets.em(11.5), widgets.em(10))),
+            implot.Flags_.no_menus,
+        ):
             return
         hint = " (drag a peak)" if is_editable else ""
         implot.setup_axes(f"slip ratio, or angle in radians{hint}", "friction")

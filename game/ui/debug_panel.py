@@ -11,7 +11,9 @@ def draw_debug_panel(console: Console) -> None:
     with widgets.panel(console, "Overlays", "show.debug") as is_visible:
         if not is_visible:
             return
-        if imgui.begin_table("overlays", max(int(imgui.get_content_region_avail().x // widgets.em(7.8)), 1)):
+        if imgui.begin_table(
+            "overlays", max(int(imgui.get_content_region_avail().x // widgets.em(7.8)), 1)
+        ):
             for variable in registry.variables("overlay."):
                 imgui.table_next_column()
                 label = variable.name.removeprefix("overlay.").replace("_", " ").capitalize()

@@ -94,7 +94,7 @@ def _build(display: imgui.ImVec2, em: float) -> None:
     for way, share, panels in (
         (side.left, left / display.x, _LEFT),
         (side.right, min(27 * em / (display.x - left), 0.65), _RIGHT),
-        (side.down, 0.36, _BOTTOM),
+        (side.down, 0.38, _BOTTOM),
     ):
         split = builder.dock_builder_split_node(rest, way, share)
         _stack(split.id_at_dir, panels)
@@ -107,7 +107,9 @@ def _stack(node: int, panels: dict[str, float]) -> None:
     *upper, last = panels
     remaining = sum(panels.values())
     for title in upper:
-        split = imgui.internal.dock_builder_split_node(node, imgui.Dir.up, panels[title] / remaining)
+        split = imgui.internal.dock_builder_split_node(
+            node, imgui.Dir.up, panels[title] / remaining
+        )
         imgui.internal.dock_builder_dock_window(title, split.id_at_dir)
         node, remaining = split.id_at_opposite_dir, remaining - panels[title]
     imgui.internal.dock_builder_dock_window(last, node)

@@ -11,18 +11,27 @@ from game.console.history import CommandHistory
 from game.input.bindings import Bindings
 from game.input.controllers import Controllers
 from game.input.scrolling import ScrollLimit
+from game.render.window import size_of
+from game.replay.laps import LapBook
 from game.replay.timeline import Timeline
 from game.session import Session
+from game.tuning.comparison import Comparison
 from game.tuning.vehicle import VehicleTuning
 from game.ui import hud, key_help, labels, theme
 from game.ui.backend import Backend
 from game.ui.canvas import Canvas
+from game.ui.compare_panel import draw_compare_panel
 from game.ui.console_window import ConsoleWindow
 from game.ui.controls_panel import ControlsPanel, draw_calibration
 from game.ui.curve_editor import CurveEditor
 from game.ui.debug_panel import draw_debug_panel
+from game.ui.docking import Docking, scene_room
 from game.ui.events import WindowEvents
+from game.ui.garage_panel import GaragePanel
+from game.ui.layouts import Layouts, Shown
+from game.ui.level_map import LevelMap
 from game.ui.menu import Menu
+from game.ui.navigation import HINT, Navigation
 from game.ui.notices import Notices
 from game.ui.overlays import Overlays
 from game.ui.plots import Plots
@@ -30,15 +39,6 @@ from game.ui.readouts import Readouts
 from game.ui.timeline_bar import draw_timeline_bar
 from game.ui.tuning_panel import TuningPanel
 from game.ui.view import View
-from game.render.window import size_of
-from game.replay.laps import LapBook
-from game.tuning.comparison import Comparison
-from game.ui.compare_panel import draw_compare_panel
-from game.ui.docking import Docking, scene_room
-from game.ui.garage_panel import GaragePanel
-from game.ui.layouts import Layouts, Shown
-from game.ui.level_map import LevelMap
-from game.ui.navigation import HINT, Navigation
 from physics.numerics import clamp
 from physics.settings import setting
 

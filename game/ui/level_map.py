@@ -143,7 +143,11 @@ class LevelMap:
         imgui.set_next_item_width(-1)
         enter = imgui.InputTextFlags_.enter_returns_true
         is_entered, _ = imgui.input_text_with_hint(
-            "##search", "Search", self._search, enter | imgui.InputTextFlags_.callback_edit, self._edit
+            "##search",
+            "Search",
+            self._search,
+            enter | imgui.InputTextFlags_.callback_edit,
+            self._edit,
         )
         if is_entered and self._search and groups:
             self._go_to(next(iter(groups.values()))[0].name)
@@ -178,7 +182,9 @@ class LevelMap:
         width, height = room.x / canvas.scale, room.y / canvas.scale
         cursor, seen = canvas.from_pixels(io.mouse_pos), self._seen
         if is_hovered or imgui.is_item_active():
-            self._pan_and_zoom((cursor[0] - width / 2, cursor[1] - height / 2), min(width, height), canvas)
+            self._pan_and_zoom(
+                (cursor[0] - width / 2, cursor[1] - height / 2), min(width, height), canvas
+            )
         scale = min(width, height) / seen.side
 
         def at(x: float, y: float) -> Point:
@@ -198,7 +204,10 @@ class LevelMap:
         nearest = min(marked, key=lambda each: math.dist(spots[each.name], cursor), default=None)
         if is_hovered and nearest and math.dist(spots[nearest.name], cursor) < 14:
             pointed = nearest
-            if is_clicked and imgui.get_mouse_drag_delta(0).x == imgui.get_mouse_drag_delta(0).y == 0:
+            if (
+                is_clicked
+                and imgui.get_mouse_drag_delta(0).x == imgui.get_mouse_drag_delta(0).y == 0
+            ):
                 self._go_to(nearest.name)
         _draw_stations(canvas, marked, spots)
         car = self._sandbox.car
@@ -215,7 +224,9 @@ class LevelMap:
         """`offset` is the cursor's from the middle, which a zoom keeps over the same place."""
         io, seen = imgui.get_io(), self._seen
         before = seen.side
-        seen.side = clamp(before * 0.75**io.mouse_wheel, 0.1 * self._whole.side, 1.5 * self._whole.side)
+        seen.side = clamp(
+            before * 0.75**io.mouse_wheel, 0.1 * self._whole.side, 1.5 * self._whole.side
+        )
         seen.x += offset[0] * (before - seen.side) / side
         seen.y -= offset[1] * (before - seen.side) / side
         if imgui.is_item_active() and imgui.is_mouse_dragging(0):

@@ -76,12 +76,12 @@ class Menu:
         self._draw_choices()
         if imgui.collapsing_header("Settings"):
             self._draw_settings()
-        imgui.pop_item_width()
         imgui.separator()
         replay = "End the replay" if self._timeline.is_replaying else "Replay"
         self._draw_pairs({"Garage": "show.garage on", "Map": "show.map on"})
         self._draw_pairs({replay: "back; toggle_replay", "Guided test": "back; qa"})
         self._choose("Layout", "layout", labels.words(self._layouts.name), lambda: _named(LAYOUTS))
+        imgui.pop_item_width()
         imgui.separator()
         panels = {title: f"back; show.{name} on" for name, title in PANELS.items()}
         chosen = self._draw_pairs(panels | {"Console": "back; show.console on"})
@@ -126,7 +126,9 @@ class Menu:
         for number, (label, command) in enumerate(commands.items()):
             if number % 2:
                 imgui.same_line()
-            pressed = label if widgets.command_button(self._console, label, command, width) else pressed
+            pressed = (
+                label if widgets.command_button(self._console, label, command, width) else pressed
+            )
         return pressed
 
     def _choose(

@@ -9,7 +9,12 @@ from game.input.bindings import KEYS, Bindings
 from game.ui.layouts import PANELS, Shown
 
 _Key = imgui.Key
-_WAYS = {"up": _Key.up_arrow, "down": _Key.down_arrow, "left": _Key.left_arrow, "right": _Key.right_arrow}
+_WAYS = {
+    "up": _Key.up_arrow,
+    "down": _Key.down_arrow,
+    "left": _Key.left_arrow,
+    "right": _Key.right_arrow,
+}
 _D_PAD = {f"pad_{way}": key for way, key in _WAYS.items()}
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.4, 0.07  # s
 HINT = "D-pad moves, A chooses, shoulders change panel, X closes it, B drives"
@@ -33,7 +38,9 @@ class Navigation:
         io, flag = imgui.get_io(), imgui.ConfigFlags_.nav_enable_keyboard.value
         io.config_flags = io.config_flags | flag if is_active else io.config_flags & ~flag
         taken = _WAYS | _D_PAD | {"pad_a": _Key.enter} if is_active else {}
-        is_nested = imgui.is_popup_open("", imgui.PopupFlags_.any_popup) or imgui.is_any_item_active()
+        is_nested = (
+            imgui.is_popup_open("", imgui.PopupFlags_.any_popup) or imgui.is_any_item_active()
+        )
         if is_active and is_nested:  # a list closes first, and a slider is let go
             taken |= dict.fromkeys(self._bindings.keys_for("back"), _Key.escape)
         diverted = {button: partial(self._tap, button, key) for button, key in taken.items()}

@@ -15,6 +15,7 @@ from physics.numerics import Floats
 from physics.settings import SettingError, normal_name, setting, suggestion
 
 _MAX_CHANNELS = 8
+_LEAST_HEIGHT = 7  # ems; lower plots go side by side
 _MOST_MARKERS = 150
 _LEAST_RANGE = 1e-3  # or a parked car's rounding errors would fill the plot
 _LINE_COLOURS = (theme.AMBER, theme.BLUE, theme.GREEN, theme.VIOLET, theme.RED, theme.TEXT)
@@ -81,11 +82,12 @@ class Plots:
         self._framed = limits if is_paused else None
 
         implot.get_style().fit_padding = imgui.ImVec2(0, 0.3)
-        flags = implot.SubplotFlags_
+        flags, room = implot.SubplotFlags_, imgui.get_content_region_avail()
+        columns = math.ceil(len(channels) / max(room.y // widgets.em(_LEAST_HEIGHT), 1))
         if not implot.begin_subplots(
             "##plots",
-            len(channels),
-            1,
+            math.ceil(len(channels) / columns),
+            columns,
             (-1, -1),
             flags.link_all_x | flags.share_items | flags.no_title,
         ):

@@ -61,7 +61,9 @@ class Readouts:
         if (sandbox.director or sandbox.usher) and sandbox.station in stations:
             self._station = stations[sandbox.station]
         elif entered and self._station not in entered:
-            entered.sort(key=lambda each: (math.dist(here, each.position[:2]), each.name != sandbox.station))
+            entered.sort(
+                key=lambda each: (math.dist(here, each.position[:2]), each.name != sandbox.station)
+            )
             self._station = entered[0]
         elif station := self._station:
             places = [station.position[:2], *station.route]

@@ -71,6 +71,7 @@ def resize(scale: float) -> None:
     style.font_scale_main = scale
     usual.window_rounding = 6
     usual.frame_rounding = usual.grab_rounding = usual.popup_rounding = 3
+    usual.grab_min_size = 6  # it lies over the value
     usual.window_padding = imgui.ImVec2(12, 10)
     usual.scale_all_sizes(max(scale, 1.0))
     for name in _SIZES:
@@ -90,7 +91,13 @@ def install() -> Fonts:
         DIM: [part.text_disabled],
         rgb(0x10141A): [part.window_bg, part.popup_bg],
         PLATE: [part.title_bg, part.title_bg_collapsed, part.tab, part.tab_dimmed],
-        resting: [part.frame_bg, part.button, part.header, part.title_bg_active, part.tab_dimmed_selected],
+        resting: [
+            part.frame_bg,
+            part.button,
+            part.header,
+            part.title_bg_active,
+            part.tab_dimmed_selected,
+        ],
         hovered: [
             part.frame_bg_hovered,
             part.button_hovered,
@@ -99,7 +106,7 @@ def install() -> Fonts:
         ],
         active: [part.frame_bg_active, part.button_active, part.header_active, part.tab_hovered],
         AMBER: [part.check_mark, part.slider_grab_active, part.plot_histogram, part.nav_cursor],
-        faded(AMBER, 0.55): [part.slider_grab, part.docking_preview, part.tab_selected_overline],
+        faded(AMBER, 0.45): [part.slider_grab, part.docking_preview, part.tab_selected_overline],
     }.items():
         for each in parts:
             style.set_color_(each, floats(colour))

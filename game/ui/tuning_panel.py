@@ -76,7 +76,7 @@ class TuningPanel:
         self._filter = self._choice = ""
         self._figures: tuple[physics.VehicleSpec | None, list[AxleFigures]] = None, []
         self._keys = sorted(
-            vehicle_keys.settings_in("") | vehicle_keys.settings_in("axle.any."), key=_rank
+            {**vehicle_keys.settings_in(""), **vehicle_keys.settings_in("axle.any.")}, key=_rank
         )
 
     def draw(self) -> None:
@@ -154,7 +154,9 @@ class TuningPanel:
             if all(name in registry for name in names):  # a wheel has no track of its own
                 variables = list(map(registry.variable, names))
                 own = labels.label_of(key.rpartition(".")[2], variables[0].setting)
-                (whole if is_whole else by_wheel)[labels.COMMON[key] if is_common else own] = variables
+                (whole if is_whole else by_wheel)[labels.COMMON[key] if is_common else own] = (
+                    variables
+                )
         imgui.push_id(int(is_common))
         widgets.variable_table(self._console, by_wheel, list(columns))
         widgets.variable_table(self._console, whole)

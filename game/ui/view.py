@@ -50,7 +50,7 @@ class View:
         sandbox: Sandbox,
         clock: Clock,
         stopwatch: Stopwatch,
-        laps: LapBook,
+        laps: LapBook | None = None,
     ) -> None:
         self.base = base
         self.cameras = Cameras(registry)
@@ -160,6 +160,8 @@ class View:
         self.base.camLens.set_fov(math.degrees(across), math.degrees(self.shot.fov))
 
     def _place_ghost(self) -> None:
+        if self._laps is None:
+            return
         car, lap, running = self._sandbox.car, self._laps.ghost, self._laps.timer.running or 0.0
         lap = lap if lap and running < lap.seconds else None
         if self._ghost and (self._ghost.car is not car or not lap):

@@ -94,7 +94,7 @@ def command_buttons(console: Console, commands: Mapping[str, str]) -> None:
     for number, (label, command) in enumerate(commands.items()):
         if number:
             imgui.same_line()
-            width = imgui.calc_text_size(label, None, True).x + em(0.5)
+            width = imgui.calc_text_size(label, True).x + em(0.5)
             if imgui.get_content_region_avail().x < width:
                 imgui.new_line()
         imgui.begin_disabled(not command)
@@ -136,7 +136,9 @@ def variable_rows(
     console: Console, variables: Iterable[Variable], prefix: str = "", keeps: bool = False
 ) -> None:
     """A row for each, named without `prefix`. With `keeps`, a change lasts to the next start."""
-    rows = {labels.label_of(each.name.removeprefix(prefix), each.setting): [each] for each in variables}
+    rows = {
+        labels.label_of(each.name.removeprefix(prefix), each.setting): [each] for each in variables
+    }
     variable_table(console, rows, keeps=keeps)
 
 

@@ -23,9 +23,7 @@ _NEAR = 0.2  # m
 
 
 class Sheet:
-    def __init__(
-        self, canvas: Canvas, sandbox: Sandbox, view: View, stopwatch: Stopwatch
-    ) -> None:
+    def __init__(self, canvas: Canvas, sandbox: Sandbox, view: View, stopwatch: Stopwatch) -> None:
         self._scene = canvas
         self.next_overlay()
         self.sandbox = sandbox
