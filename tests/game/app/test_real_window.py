@@ -1,131 +1,26 @@
 """Real key presses, in a real window, on an X server of the test's own."""
 
-import contextlib
 import os
-import queue
-import shutil
 import signal
 import subprocess
-import sys
-import threading
 import time
-from pathlib import Path
 
 import pytest
 
-MAIN = Path(__file__).parents[3] / "main.py"
-TOOLS = ("Xvfb", "xdotool", "setxkbmap", "xclip", "xrdb")
+from tests.game.app.real_window import PATIENCE, playing
+
 UNDER_ESCAPE, ALT_GR, KEY_8 = "49", "108", "17"  # X's codes for places on the keyboard
-PATIENCE = 300  # s; a first start compiles
-# Pixels, in a window of 400 by 400.
-DRIVE_BUTTON, VEHICLE_LIST, SECOND_VEHICLE = (200, 30), (150, 80), (150, 120)
-
-
-class Game:
-    def __init__(self, display, level, options):
-        self.environment = os.environ | {"DISPLAY": display, "LC_ALL": "C.UTF-8"}
-        script = "bind f5 status; bind f6 vehicle; bind f7 show.menu; wait 0.2; echo ready"
-        self.process = subprocess.Popen(
-            [sys.executable, MAIN, *options, "--level", level, "--exec", script],
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        self.output = []
-        self._lines = queue.Queue()
-        threading.Thread(target=self._listen, daemon=True).start()
-
-    def _listen(self):
-        for line in self.process.stdout:
-            self._lines.put(line)
-        self._lines.put(None)
-
-    def xdotool(self, *words):
-        return subprocess.check_output(["xdotool", *words], env=self.environment, text=True).strip()
-
-    def line_starting(self, start):
-        while line := self._lines.get(timeout=PATIENCE):
-            self.output.append(line)
-            if line.startswith(start):
-                return line.strip()
-        pytest.fail("the game ended:\n" + "".join(self.output))
-
-    def status(self, name):
-        self.xdotool("key", "F5")
-        words = self.line_starting("time ").split()
-        return float(words[words.index(name) + 1])
-
-    def let_pass(self, simulated_seconds):
-        until = self.status("time") + simulated_seconds
-        while self.status("time") < until:
-            time.sleep(0.1)
-
-    def ask(self, function_key, start):
-        """After a few frames, in which the panels take what was pressed."""
-        for _ in range(3):
-            self.status("time")
-        self.xdotool("key", function_key)
-        return self.line_starting(start)
-
-    def press(self, *keys):
-        for key in keys:
-            self.xdotool("key", key)
-            self.ask("F5", "time")
-
-    def click(self, x, y):
-        self.xdotool("mousemove", "--window", self.window, str(x), str(y))
-        self.ask("F5", "time")
-        self.xdotool("click", "1")
-        self.ask("F5", "time")
-
-    def enter(self, text):
-        self.xdotool("type", text)
-        self.xdotool("key", "Return")
-
-
-@pytest.fixture
-def display():
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"needs {' and '.join(missing)}")
-    command = [
-        "Xvfb",
-        "-displayfd",
-        "1",
-        "-screen",
-        "0",
-        "2400x1200x24",
-        "-nolisten",
-        "tcp",
-        "-noreset",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        yield f":{int(server.stdout.readline())}"
-        server.terminate()
+SMALL = "--size", "320x200"
 
 
 @pytest.fixture
 def game(base, display, yard):
-    with playing(display, yard) as game:
+    with playing(display, "--level", yard.path, *SMALL) as game:
         yield game
 
 
 def set_up(display, *command, text=None):
     subprocess.run(command, input=text, env=os.environ | {"DISPLAY": display}, check=True)
-
-
-@contextlib.contextmanager
-def playing(display, level, options=("--size", "320x200")):
-    game = Game(display, level.path, options)
-    with game.process:
-        try:
-            game.line_starting("ready")
-            game.window = game.xdotool("search", "--name", "Skidpad")
-            game.xdotool("windowfocus", "--sync", game.window)
-            yield game
-        finally:
-            game.process.kill()
 
 
 def test_keys_drive_the_car_until_focus_is_lost_and_ctrl_c_is_clean(game):
@@ -151,14 +46,14 @@ def test_keys_drive_the_car_until_focus_is_lost_and_ctrl_c_is_clean(game):
 def test_the_menu_works_by_keys_and_by_mouse(game):
     game.press("Escape", "Down", "Down", "Return", "Escape")
     assert game.ask("F7", "show.menu") == "show.menu on", "Escape closes an open list first"
-    game.press("Return", "Up", "Return")
-    assert game.ask("F6", "vehicle") == "vehicle Offroader"
+    game.press("Return", "Down", "Return")
+    assert game.ask("F6", "vehicle") == "vehicle Truck"
 
     game.xdotool("windowsize", "--sync", game.window, "400", "400")
-    game.click(*VEHICLE_LIST)
-    game.click(*SECOND_VEHICLE)
+    game.click("Vehicle")
+    game.click("Coupe##coupe")
     assert game.ask("F6", "vehicle") == "vehicle Coupe"
-    game.click(*DRIVE_BUTTON)
+    game.click("Drive")
     assert game.ask("F7", "show.menu") == "show.menu off"
 
 
@@ -209,7 +104,7 @@ def test_typing_in_the_console_runs_commands_and_never_drives(game, config_folde
 def test_the_console_key_types_nothing_on_other_layouts(base, display, yard, layout, with_alt_gr):
     """It is a dead ^ in German, which would join the next letter or swallow the next key."""
     set_up(display, "setxkbmap", layout)
-    with playing(display, yard) as game:
+    with playing(display, "--level", yard.path, *SMALL) as game:
         game.xdotool("key", UNDER_ESCAPE)
         game.xdotool("type", "echo Typed ")
         game.xdotool("keydown", ALT_GR, "key", KEY_8, "keyup", ALT_GR, "key", "Return")
@@ -258,5 +153,5 @@ def test_a_paste_counts_though_ctrl_is_let_go_in_the_frame_in_which_v_is_pressed
 @pytest.mark.parametrize(("dpi", "size"), [(120, "1600x900"), (192, "1920x1080")])
 def test_the_window_grows_with_the_scaling_as_far_as_there_is_room(base, display, yard, dpi, size):
     set_up(display, "xrdb", "-nocpp", text=f"Xft.dpi: {dpi}\n".encode())
-    with playing(display, yard, options=()) as game:
+    with playing(display, "--level", yard.path) as game:
         assert size in game.xdotool("getwindowgeometry", game.window)

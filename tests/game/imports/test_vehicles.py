@@ -10,6 +10,7 @@ from game.imports.model_parts import deformable, load_parts
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
+from game.render.body_view import load_look
 from game.replay.cast import pack_body, unpack_body
 from physics.settings import read_toml
 from tests.game.imports.modelling import FROM_VEHICLE, HUBS, NAMES, car, cylinder
@@ -215,3 +216,8 @@ def test_an_imported_vehicle_can_be_replayed_without_its_model(skidpad, tmp_path
     Path("my models/car.glb").unlink()
     replayed = unpack_body(packed, tmp_path / "replayed")(flat_world())
     assert places(replayed.spec) == pytest.approx(np.array(HUBS), abs=0.002)
+    assert len(load_look(replayed.spec).wheels) == 4, "it has its own model, not a drawn body"
+
+    packed["imported"]["gltf"]["buffers"][0]["uri"] = "../elsewhere.bin"
+    with pytest.raises(ValueError, match="names another file"):
+        unpack_body(packed, tmp_path / "altered")

@@ -54,3 +54,30 @@ def test_the_free_camera_flies_at_its_speed_and_stops_above_the_ground(session):
     assert np.linalg.norm(eyes[15] - eyes[0]) == pytest.approx(2.0)
     assert eyes[-1] == pytest.approx(eyes[-10], abs=0.05)
     assert 0.1 < eyes[-1, 2] < 2 * CLEARANCE
+
+
+@pytest.mark.parametrize(
+    ("commands", "is_ahead"),
+    [
+        ("selector r; throttle 0.6", True),
+        ("selector r; throttle 0.6; camera.swing_in_reverse off", False),
+        ("throttle 0.6; +look_back", True),
+        ("throttle 0.6; +look_back; wait 1; -look_back", False),
+    ],
+)
+def test_the_camera_looks_back_in_reverse_and_on_request(session, commands, is_ahead):
+    *_, (shot, car) = film(session, commands, 3)
+    ahead, left, _ = (shot.eye - car.position) @ car.rotation
+    assert (ahead if is_ahead else -ahead) > 5
+    assert abs(left) < 0.5
+
+
+def test_trackside_cameras_stand_still_as_the_car_passes_and_hand_it_on(session):
+    shots = [
+        (tuple(shot.eye), shot.eye[0] - car.position[0])
+        for shot, car in film(session, "camera trackside; teleport 0 -30 0 0 72; throttle 0.3", 9)
+    ]
+    stands = list(dict.fromkeys(eye for eye, _ in shots))
+    assert 2 <= len(stands) <= 3
+    leads = [lead for eye, lead in shots if eye == stands[0]]
+    assert leads[0] > 30 > -30 > leads[-1]

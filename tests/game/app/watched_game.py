@@ -1,0 +1,58 @@
+"""The game with one more command, `where`, which prints the widgets' places and the readouts."""
+
+import json
+import sys
+from pathlib import Path
+
+
+def main():
+    sys.path[0] = str(Path(__file__).parents[3])
+    from imgui_bundle import imgui
+
+    from game import cli
+    from game.app.app import App
+    from game.ui import widgets
+
+    making, made, frames = {}, {}, 0
+
+    def watch(module, name, label_of=str):
+        make = getattr(module, name)
+
+        def watched(first, *arguments, **options):
+            result = make(first, *arguments, **options)
+            middle = (imgui.get_item_rect_min() + imgui.get_item_rect_max()) / 2
+            if imgui.is_item_visible() and not (name == "begin_combo" and result):
+                making.setdefault(label_of(first), (round(middle.x), round(middle.y)))
+            return result
+
+        setattr(module, name, watched)
+
+    for name in ("button", "begin_combo", "selectable", "collapsing_header", "input_text_with_hint"):
+        watch(imgui, name)
+    watch(widgets, "edit", lambda variable: variable.name)
+    start, frame = App.__init__, App.frame
+
+    def started(app, *arguments):
+        start(app, *arguments)
+
+        def where():
+            readouts = [text for text, _ in app.interface.readouts.rows()]
+            seen = {"widgets": made, "readouts": readouts, "frame": frames}
+            print("where", json.dumps(seen | {"speed": app.session.car.speed}), flush=True)
+
+        app.session.console.registry.command("where", "", "", where)
+
+    def framed(app, dt):
+        nonlocal frames
+        frames += 1
+        making.clear()
+        frame(app, dt)
+        made.clear()
+        made.update(making)
+
+    App.__init__, App.frame = started, framed
+    return cli.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
