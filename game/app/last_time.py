@@ -71,8 +71,9 @@ class LastTime:
         """What a replay or a test has put on show is not the user's choice."""
         sandbox, registry, table = session.sandbox, session.console.registry, self._table
         self.add_vehicle_file(tuning.own.file)
-        if not (sandbox.director or sandbox.usher):
+        if sandbox.usher or not sandbox.director:  # a guided test is of the user's level
             table["level"] = user_files.name_of(sandbox.level.path.resolve(), "levels")
+        if not (sandbox.director or sandbox.usher):
             table["camera"] = view.cameras.name
         table["vehicle"] = tuning.own.name
         table["layout"], table["vehicle_files"] = interface.layouts.name, self._files

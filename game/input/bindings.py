@@ -44,6 +44,7 @@ DEFAULTS = {
     "backspace": "goto start",
     "n": "goto next",
     "c": "camera next",
+    "f": "+look_back",
     "i": "+fly_ahead",
     "k": "+fly_back",
     "j": "+fly_left",
@@ -65,7 +66,12 @@ DEFAULTS = {
     "f3": "toggle show.tuning",
     "f4": "toggle show.plots",
     "f5": "edit",
+    "f6": "toggle_replay",
+    "f7": "toggle show.garage",
+    "f8": "toggle show.map",
+    "f9": "layout next",
     "f10": "toggle show.console",
+    "f11": "toggle window.full_screen; keep window.full_screen",
     "f12": "screenshot",
     "pad_a": "+handbrake",
     "pad_b": "back",
@@ -73,6 +79,7 @@ DEFAULTS = {
     "pad_y": "reset",
     "pad_back": "goto start",
     "pad_start": "pause",
+    "pad_right_stick": "+look_back",
     "pad_left": "+rewind",
     "pad_right": "goto next",
     "pad_right_shoulder": "shift up",
@@ -106,6 +113,9 @@ class Bindings:
 
     def keys_for(self, commands: str) -> list[str]:
         return [key for key, bound in self.table.items() if bound == commands]
+
+    def is_down(self, key: str) -> bool:
+        return key in self._down
 
     def press(self, key: str) -> None:
         if key in self._down or key not in NAMES:  # a held key repeats

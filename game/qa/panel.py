@@ -114,6 +114,7 @@ class GuidePanel:
             imgui.end_combo()
         if imgui.checkbox("Failed only", guide.settings.value.failed_only)[0]:
             console.submit("toggle qa.failed_only")
+        imgui.same_line()
         self._buttons({"Open the report": "qa.report", "New run": "qa.new"})
 
     def _buttons(self, commands: dict[str, str]) -> None:

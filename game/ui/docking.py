@@ -11,8 +11,8 @@ _PIXELS = re.compile(r"\b(Pos|Size|SizeRef)=(-?\d+),(-?\d+)")
 
 # Each panel has a node of its own, so that none is behind another's tab. ImGui gives the room of
 # a closed panel to its neighbours. These are the panels' titles, and their shares of that room.
-_LEFT = {"Keys": 6.0, "Overlays": 2.2, "Cards": 5.0, "QA": 5.0}
-_RIGHT = {"Tuning": 1.25, "Compare": 1.0, "Friction curves": 1.25, "Controls": 1.25}
+_LEFT = {"Keys": 6.0, "Overlays": 2.2, "Cards": 5.0}
+_RIGHT = {"QA": 1.0, "Tuning": 1.25, "Compare": 1.0, "Friction curves": 1.25, "Controls": 1.25}
 _BOTTOM = {"Plots": 1.0}
 
 

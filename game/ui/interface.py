@@ -44,7 +44,7 @@ from physics.settings import setting
 
 _GREETING_TIME = 12.0  # s of driving, after which the first start's key help goes
 _ORBIT_DEG_PER_PIXEL = 0.3
-_HUD_ROOM = 760.0, 600.0  # in a smaller scene, the dial and its readouts shrink
+_HUD_ROOM = 760.0, 480.0  # in a smaller scene, the dial and its readouts shrink
 _SHORTCUTS = {"z": "undo_setup", "y": "redo_setup", "shift-z": "redo_setup"}
 
 

@@ -79,7 +79,7 @@ class Menu:
         imgui.separator()
         replay = "End the replay" if self._timeline.is_replaying else "Replay"
         self._draw_pairs({"Garage": "show.garage on", "Map": "show.map on"})
-        self._draw_pairs({replay: "back; toggle_replay", "Guided test": "back; qa"})
+        self._draw_pairs({"Guided test": "back; qa", replay: "back; toggle_replay"})
         self._choose("Layout", "layout", labels.words(self._layouts.name), lambda: _named(LAYOUTS))
         imgui.pop_item_width()
         imgui.separator()

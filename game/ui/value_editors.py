@@ -47,7 +47,7 @@ def edit(variable: Variable) -> str | None:
 def _text_editor(label: str, variable: Variable, value: Any) -> str | None:
     flags, is_text = imgui.InputTextFlags_, variable.setting.kind is str
     shown = value if is_text else values.show(value)
-    entered, text = imgui.input_text(label, shown, flags.auto_select_all | flags.enter_returns_true)
+    entered, text = imgui.input_text(label, shown, flags.enter_returns_true)
     if (entered or imgui.is_item_deactivated_after_edit()) and text != shown:
         return syntax.quote(text) if is_text else text.replace(";", " ").strip() or None
     return None

@@ -73,7 +73,7 @@ def test_b_logs_a_bug_and_waits_for_its_note(app, hand, note):
 
 
 def test_a_pad_starts_the_guided_test_from_the_menu(app, hand, run):
-    for button in ("pad_b", *["pad_down"] * 13, "pad_a"):
+    for button in ("pad_b", *["pad_down"] * 7, "pad_a"):
         hand.press(button)
         hand.frames()
     assert app.guide.station.name == "stop"

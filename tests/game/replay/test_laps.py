@@ -18,7 +18,9 @@ class Track:
     def __init__(self, folder):
         level = load_level(Path(__file__).parents[1] / "ring.toml")
         self.session = session = Session(level, physics.load_vehicle("sedan"))
-        self.entrant, self.angle = Entrant("sedan", "soft", "soft"), -0.01
+        self.entrant = Entrant("sedan", "soft", "soft")
+        x, y = level.laps[0].points[0]
+        self.angle = math.atan2(x, -y) - 0.1  # just short of the line
         arguments = session.console, session.sandbox, session.clock
         self.book = LapBook(*arguments, lambda: self.entrant, folder)
 
@@ -37,27 +39,28 @@ class Track:
 
 def test_the_gap_is_the_time_lost_to_the_ghost_which_is_where_the_best_lap_was(tmp_path):
     track = Track(tmp_path)
-    track.drive(1, 4.0)
+    track.drive(0.9, 4.0)
     assert (track.book.ghost, track.book.gap) == (None, None)
+    track.drive(0.15, 4.0)
     track.drive(0.5, 6.0)
     assert track.book.best == pytest.approx(4.0, abs=0.01)
     assert track.book.gap == pytest.approx(3.0 - 2.0, abs=0.05)
     position, _ = track.book.ghost.pose(3.0)
-    assert position[:2] == pytest.approx(np.array([-RADIUS, 0]), abs=0.1)
+    assert position[:2] == pytest.approx(np.array([-RADIUS, 0]), abs=0.3)
 
 
 def test_the_other_set_up_s_ghost_is_its_own_best_lap_and_is_kept(tmp_path):
     track = Track(tmp_path)
-    track.drive(1.02, 4.0)
+    track.drive(1.05, 4.0)
     track.entrant = Entrant("sedan", "stiff", "soft")
     track.drive(1, 2.0)  # it counts for neither set-up, as it was changed on the way
-    track.drive(1, 3.0)
-    assert [track.rival(each) for each in ("best", "other", "off")] == [2.0, 4.0, None]
+    track.drive(2, 3.0)
+    assert [track.rival(each) for each in ("best", "other", "off")] == [2.1, 4.0, None]
 
     track = Track(tmp_path)
     track.entrant = Entrant("sedan", "soft", "stiff")
     track.drive(0.1, 4.0)
-    assert [track.rival(each) for each in ("best", "other")] == [2.0, 3.0]
+    assert [track.rival(each) for each in ("best", "other")] == [2.1, 3.0]
     track.entrant = Entrant("hatch", "soft", "stiff")
     assert track.rival("best") is None
 

@@ -90,26 +90,18 @@ def test_a_choice_for_both_set_ups_outlasts_a_swap(session):
     assert do(session, "both car.gearbox.kind manual; swap_setup").get("gearbox.kind") == "manual"
 
 
-def test_the_figures_are_those_of_the_car_as_it_stands_and_rolls():
-    spec = physics.load_vehicle("sedan").changed({"cargo.mass": 200, "cargo.position": (-1, 0, 0.6)})
+def test_the_figures_are_those_of_a_car_that_leans_under_cargo_on_one_side():
+    cargo = {"cargo.mass": 200, "cargo.position": (-0.5, -0.5, 0.6)}
+    spec = physics.load_vehicle("sedan").changed(cargo | {"suspension.roll_centre_height": 0})
     world = flat_world()
     car = world.add_vehicle(spec)
-    car.controls.brake = 1
     for _ in range(240):
         world.step()
-    front, rear = axle_figures(spec)
-    loads = car.wheels[0].load, car.wheels[2].load
-    assert (front.wheel_load, rear.wheel_load) == pytest.approx(loads, rel=0.01)
-
-    # A pure rolling moment rolls the body by that moment over the total roll stiffness, less the
-    # moment that the weight gains as it leans.
-    moment, stiffness = 1500.0, front.roll_stiffness + rear.roll_stiffness
-    for _ in range(240):
-        for side in (1, -1):
-            car.apply_impulse((0, 0, side * moment / 120), car.position + (0, side, 0))
-        world.step()
-    leaning = car.mass * physics.STANDARD_GRAVITY * car.position[2]
-    assert math.asin(car.rotation[2, 1]) == pytest.approx(moment / (stiffness - leaning), rel=0.05)
+    roll = math.asin(car.rotation[2, 1])
+    for axle, (left, right) in zip(axle_figures(spec), (car.wheels[:2], car.wheels[2:]), strict=True):
+        assert (left.load + right.load) / 2 == pytest.approx(axle.wheel_load, rel=0.01)
+        moment = (right.load - left.load) * left.spec.y
+        assert moment / roll == pytest.approx(axle.roll_stiffness, rel=0.03)
 
 
 def test_with_a_rigid_tyre_the_figures_are_the_file_s_own():

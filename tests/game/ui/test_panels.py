@@ -19,7 +19,8 @@ def test_a_slider_tunes_the_car_and_reset_undoes_it(hand, session):
     hand.open("show.tuning on")
     assert "reset" not in hand.boxes
     hand.click("##value", across=0.6)
-    assert min(frequencies()) > 2
+    assert min(frequencies()[:2]) > 2
+    assert frequencies()[2:] == original[2:]
     hand.click("reset")
     assert frequencies() == original
 
@@ -96,8 +97,8 @@ def test_a_pad_alone_chooses_a_vehicle_and_changes_a_setting(app, session):
             for _ in range(4):
                 app.frame(1 / 60, render=False)
 
-    press("pad_b", "pad_down", "pad_down", "pad_a", "pad_up", "pad_a")
-    assert session.car.spec.name == "Offroader"  # the one before the sedan
+    press("pad_b", "pad_down", "pad_down", "pad_a", "pad_down", "pad_a")
+    assert session.car.spec.name == "Truck"  # the one after the sedan
     press("pad_a", "pad_b")
     assert session.clock.paused, "B closes an open list, not the menu"
     press("pad_down", "pad_down", "pad_down", "pad_a", *["pad_down"] * 3, "pad_a")

@@ -26,7 +26,7 @@ RING = Path(__file__).parents[1] / "ring.toml"
 
 def box_of(title):
     window = imgui.internal.find_window_by_name(title)
-    assert window.dock_tab_is_visible, title
+    assert not window.hidden, title
     return window.pos.x, window.pos.y, window.size.x, window.size.y
 
 
@@ -132,7 +132,7 @@ def test_a_pad_alone_tunes_one_axle_and_goes_back_to_driving(hand, session, monk
             press("pad_down")
     if "front" in focused[-1]:
         press("pad_right")
-    press("pad_a", "pad_right", "pad_right", "pad_b")
+    press("pad_a", "pad_right", "pad_right", "pad_a")
     bars = [wheel.settings.suspension.anti_roll for wheel in session.car.wheels]
     assert bars[0] == 18000
     assert 4000 < bars[2] < 8000
