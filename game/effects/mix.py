@@ -5,11 +5,12 @@ from typing import Any, NamedTuple, cast
 
 import physics
 from game.effects.hearing import Hearing, Noise
-from game.effects.waves import BUMP_RATE, HIGH_RPM, LOW_RPM, MOTOR_RPM, RIB_RATE
+from game.effects.waves import BUMP_RATE, HIGH_RPM, LOW_RPM, MOTOR_RPM, RIB_RATE, TOP_RPM
 from physics import EngineKind
 from physics.numerics import clamp, lerp, ramp
 
 _LOUD_WIND = 55.0  # m/s
+_LOUD_BOOST = 120e3  # Pa
 _QUIETEST_IMPACT, _LOUDEST_IMPACT = 0.5, 9.0  # m/s
 _NOISES = [name for name, kind in Hearing.__annotations__.items() if kind is Noise]  # its first
 
@@ -52,19 +53,35 @@ def _noises(hearing: Hearing) -> dict[str, tuple[float, float]]:
 
 
 def _engine(vehicle: physics.Vehicle) -> dict[str, Voice]:
-    rpm, engine = vehicle.engine_rpm, vehicle.spec.group.engine
+    rpm, engine, powertrain = vehicle.engine_rpm, vehicle.spec.group.engine, vehicle.powertrain
     if rpm <= 0:
         return {}
-    load = clamp(abs(vehicle.engine_torque) / max(engine.torque, 1e-9), 0.0, 1.0)
+    load = clamp(abs(vehicle.engine_torque) / max(powertrain.peak_torque, 1e-9), 0.0, 1.0)
     revs = ramp(rpm, 0.0, vehicle.redline_rpm)
-    if engine.kind == EngineKind.ELECTRIC:
+    if engine.kind == EngineKind.ELECTRIC or not powertrain.has_engine:
         gain = lerp(0.06, 0.25, load) * ramp(revs, 0.0, 0.08)
         return {"motor": Voice(gain, rpm / MOTOR_RPM)}
+    firing = rpm * engine.cylinders / 4
+    if powertrain.stalled:
+        idling = ramp(rpm, 0.0, engine.idle * 30 / math.pi)
+        starter = Voice(0.3 * vehicle.controls.starter, lerp(0.6, 1.6, idling))
+        return _exhaust(firing, 0.15 * idling, 0.0) | {"starter": starter}
     load *= vehicle.engine_torque > 0
-    gain = lerp(0.2, 0.34, revs) * lerp(1.0, 1.7, load)
-    high = ramp(math.log(rpm), math.log(1.2 * LOW_RPM), math.log(0.8 * HIGH_RPM))
+    voices = _exhaust(firing, lerp(0.2, 0.34, revs) * lerp(1.0, 1.7, load), load)
+    if boost := powertrain.boost / _LOUD_BOOST:  # a compressor's pressure goes as its speed squared
+        voices["turbo"] = Voice(0.12 * min(boost, 1.0), lerp(0.3, 1.0, math.sqrt(boost)))
+    return voices
+
+
+def _exhaust(firing: float, gain: float, load: float) -> dict[str, Voice]:
+    """`firing` is the rpm at which four cylinders would fire as often."""
+    high, top = (
+        ramp(math.log(firing), math.log(start), math.log(end))
+        for start, end in ((1.2 * LOW_RPM, 0.8 * HIGH_RPM), (1.7 * HIGH_RPM, TOP_RPM))
+    )
+    bands = (("low", LOW_RPM, 1 - high), ("high", HIGH_RPM, high - top), ("top", TOP_RPM, top))
     return {
-        f"engine_{band}_{effort}": Voice(gain * math.sqrt(in_band * share), rpm / made_at)
-        for band, made_at, in_band in (("low", LOW_RPM, 1 - high), ("high", HIGH_RPM, high))
+        f"engine_{band}_{effort}": Voice(gain * math.sqrt(in_band * share), firing / made_at)
+        for band, made_at, in_band in bands
         for effort, share in (("coasting", 1 - load), ("pulling", load))
     }

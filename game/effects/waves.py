@@ -15,6 +15,7 @@ from game.formats.mesh import Floats
 SAMPLE_RATE = 24_000
 SECONDS = 2
 LOW_RPM, HIGH_RPM, MOTOR_RPM = 1500.0, 4500.0, 6000.0  # at which those loops are made
+TOP_RPM = 12_000.0  # likewise; four cylinders there fire as often as eight do at half of it
 RIB_RATE, BUMP_RATE = 30.0, 50.0  # a second, likewise
 
 _COUNT = SAMPLE_RATE * SECONDS
@@ -78,6 +79,20 @@ def _motor(random: Generator) -> Floats:
     return np.asarray(whine + 0.15 * _hiss(random, 900, 1.0))
 
 
+def _turbo(random: Generator) -> Floats:
+    """The compressor's blades whistle over the rush of its air."""
+    whistle = np.sin(2 * np.pi * 3200 * _TIME + 1.5 * _hiss(random, 9, 0.8))
+    return np.asarray(whistle + 0.8 * _hiss(random, 3800, 0.5))
+
+
+def _starter(random: Generator) -> Floats:
+    """A whining gear, which each compression stroke slows."""
+    strokes = 2 * np.pi * 12 * _TIME
+    phase = 2 * np.pi * 420 * _TIME + 5 * np.sin(strokes)
+    whine = np.sin(phase) + 0.5 * np.sin(2 * phase) + 0.4 * _hiss(random, 1400, 0.8)
+    return np.asarray(whine * (1 - 0.5 * np.cos(strokes)))
+
+
 def _skid(random: Generator) -> Floats:
     """Tread blocks stick and slip at a pitch that wavers."""
     squeal = 0.45 * _hiss(random, 1500, 0.9)
@@ -124,6 +139,10 @@ LOOPS: dict[str, Callable[[Generator], Floats]] = {
     "engine_low_pulling": lambda random: _engine(random, LOW_RPM, 1),
     "engine_high_coasting": lambda random: _engine(random, HIGH_RPM, 0),
     "engine_high_pulling": lambda random: _engine(random, HIGH_RPM, 1),
+    "engine_top_coasting": lambda random: _engine(random, TOP_RPM, 0),
+    "engine_top_pulling": lambda random: _engine(random, TOP_RPM, 1),
+    "turbo": _turbo,
+    "starter": _starter,
     "motor": _motor,
     "skid": _skid,
     "road": lambda random: _hiss(random, 650, 1.0) + 0.6 * _hiss(random, 110, 0.6),

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from game.console import syntax, values
+from game.input.bindings import SHIFTER_BUTTONS, WHEEL_BUTTONS
 from game.input.devices import Device
 from game.input.force_feedback import wheel_identity
 from game.input.motor_check import MotorCheck
@@ -15,6 +16,9 @@ from physics.settings import SettingError
 
 Axis = tuple[str, int]  # device, axis
 
+_GEARS = {f"gear {gear}": f"gear {gear}" for gear in range(1, 8)} | {"gear r": "reverse"}
+_MAIN_PEDALS = ("throttle", "brake", "handbrake")
+_MAIN_STEPS = ("rest", "left", "right", *_MAIN_PEDALS, "shift up", "shift down")
 STEPS = {
     "rest": "Press each pedal once. Then centre the wheel and let go of everything.",
     "left": "Turn the wheel fully left, and hold it.",
@@ -25,6 +29,8 @@ STEPS = {
     "shift up": "Hold the paddle that shifts up.",
     "shift down": "Hold the paddle that shifts down.",
     "force": "Centre the wheel and take your hands off it. Next turns it gently each way.",
+    "clutch": "Press the clutch pedal fully, and hold it.",
+    **{step: f"Put the H-pattern lever in {name}." for step, name in _GEARS.items()},
 }
 _REST_SAMPLES = 30  # frames over which a resting axis shows its noise
 _MIN_TRAVEL = 0.25  # of the 2 from end to end
@@ -37,7 +43,7 @@ class Calibration:
     def __init__(self, devices: Mapping[str, Device]) -> None:
         self.commands: list[str] = []
         self._devices = devices
-        self._steps = deque(step for step in STEPS if step != "force")  # which needs a motor
+        self._steps = deque(_MAIN_STEPS)
         self._steps_done = 0
         self._motor_check: MotorCheck | None = None
         self._leftward = 0.0  # the change of the wheel's reading from centre to left
@@ -47,6 +53,8 @@ class Calibration:
         self._steering: Axis | None = None
         self._taken: set[tuple[Axis, bool]] = set()  # with its direction: two pedals can share one
         self._buttons_taken: set[str] = set()
+        self._held: set[tuple[str, int]] = set()  # device and button: at rest, or given a gear
+        self._wheel_name = ""
 
     @classmethod
     def of_force(cls, devices: Mapping[str, Device], wheel: WheelSettings) -> "Calibration":
@@ -59,6 +67,14 @@ class Calibration:
         calibration._steps = deque(["force"])
         calibration._steering = wheel.device, wheel.axis
         calibration._leftward = wheel.left - wheel.centre
+        return calibration
+
+    @classmethod
+    def of_manual(cls, devices: Mapping[str, Device], wheel: WheelSettings) -> "Calibration":
+        """The clutch pedal and an H-pattern shifter, which may be plugged into the wheel."""
+        calibration = cls(devices)
+        calibration._steps = deque(["rest", "clutch", *_GEARS])
+        calibration._wheel_name = wheel.device
         return calibration
 
     @property
@@ -117,6 +133,8 @@ class Calibration:
             self._accept_steering(step)
         elif step in PEDALS:
             self._accept_pedal(step)
+        elif step in _GEARS:
+            self._accept_gear(step)
         else:
             self._accept_paddle(step)
         self._end_step()
@@ -128,7 +146,9 @@ class Calibration:
         self._end_step()
         if step == "left":
             self._set("wheel", device="")
-            self._steps = deque(PEDALS)
+            self._steps = deque(_MAIN_PEDALS)
+        elif step == "gear 1":
+            self._steps.clear()
         elif step in PEDALS:
             self._set(f"pedal.{step}", device="")
 
@@ -157,6 +177,23 @@ class Calibration:
         self._buttons_taken = {
             name for each in self._devices.values() for name in wheel_buttons(each)
         }
+        self._held = self._held_buttons()
+
+    def _held_buttons(self) -> set[tuple[str, int]]:
+        return {(name, button) for name, each in self._devices.items() for button in each.buttons()}
+
+    def _accept_gear(self, command: str) -> None:
+        held = self._held_buttons() - self._held
+        if len(held) != 1:
+            raise SettingError(f"one new button must be held. {STEPS[command]}")
+        name, button = next(iter(held))
+        is_on_wheel = name == self._wheel_name
+        names = WHEEL_BUTTONS if is_on_wheel else SHIFTER_BUTTONS
+        if button >= len(names):
+            raise SettingError(f"only the first {len(names)} buttons of {name} can be bound.")
+        self._held |= held
+        self._set("shifter", device="" if is_on_wheel else name)
+        self.commands.append(syntax.join(["bind", names[button], f"+{command}"]))
 
     def _moved(self, among: list[Axis]) -> tuple[Axis, float]:
         """The axis furthest from rest in a direction that has no job yet, and its reading."""

@@ -7,13 +7,15 @@ from game.input.devices import Device, Devices
 from game.input.force_feedback import GENTLE, ForceFeedback
 from game.input.gamepad import PadSettings, pad_buttons, read_pad
 from game.input.rumble import Rumble
-from game.input.wheel import WheelRig, wheel_buttons
+from game.input.wheel import WheelRig, shifter_buttons, wheel_buttons
 from game.session import Clock, Sandbox
 from game.session.driver_input import Demand, DriverInput
 from physics.settings import SettingError
 
-_CALIBRATE = ("start", "next", "skip", "cancel", "force")
-_CALIBRATED = "wheel pedal bindings feedback.invert feedback.checked_wheel feedback.checked_sign"
+_CALIBRATE = ("start", "next", "skip", "cancel", "force", "manual")
+_CALIBRATED = (
+    "wheel pedal shifter bindings feedback.invert feedback.checked_wheel feedback.checked_sign"
+)
 UNCHECKED = (
     f"The force is held to {GENTLE:.0%} until its direction has been checked. "
     "Choose Check the force in Controls, or type 'calibrate force'."
@@ -49,7 +51,7 @@ class Controllers:
         registry.command(
             "calibrate",
             f"[{'|'.join(_CALIBRATE)}]",
-            "Set up a steering wheel and pedals, step by step",
+            "Set up a wheel and pedals, step by step; 'manual' is for a clutch and a shifter",
             self._calibrate,
             lambda: _CALIBRATE,
         )
@@ -75,6 +77,8 @@ class Controllers:
             driver.wheel = self.rig.read(devices)
             driver.pad, buttons = self._read_pads()
             buttons |= wheel_buttons(self.wheel) if self.wheel else set()
+            if shifter := devices.get(self.rig.shifter.value.device):
+                buttons |= shifter_buttons(shifter)
         for button in sorted(self._buttons - buttons):
             self._bindings.release(button)
         for button in sorted(buttons - self._buttons):
@@ -153,6 +157,8 @@ class Controllers:
             return None
         if action == "start":
             self.calibration = Calibration(self.devices.by_name)
+        elif action == "manual":
+            self.calibration = Calibration.of_manual(self.devices.by_name, self.rig.settings.value)
         elif action == "force":
             self.calibration = Calibration.of_force(self.devices.by_name, self.rig.settings.value)
             # Whoever asks doubts the last result, so it must not outlast a check that fails.

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from game.console import Live, Registry
 from game.input.analogue import shape
-from game.input.bindings import WHEEL_BUTTONS, WHEEL_HAT
+from game.input.bindings import SHIFTER_BUTTONS, WHEEL_BUTTONS, WHEEL_HAT
 from game.input.devices import Device
 from game.session.driver_input import Demand
 from physics.numerics import clamp
 from physics.settings import setting
 
-PEDALS = ("throttle", "brake", "handbrake")
+PEDALS = ("throttle", "brake", "handbrake", "clutch")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class PedalSettings:
     curve: float = setting(1.0, "Power of the response", "", 0.2, 4)
 
 
+@dataclass(frozen=True)
+class ShifterSettings:
+    device: str = setting("", "An H-pattern shifter that is a device of its own; empty for none")
+
+
 class Pedal:
     def __init__(self, settings: Live[PedalSettings]) -> None:
         self.settings = settings
@@ -57,13 +62,14 @@ class Pedal:
 class WheelRig:
     def __init__(self, registry: Registry) -> None:
         self.settings = registry.declare("wheel", WheelSettings)
+        self.shifter = registry.declare("shifter", ShifterSettings)
         self.pedals = {
             name: Pedal(registry.declare(f"pedal.{name}", PedalSettings)) for name in PEDALS
         }
 
     def uses(self, device: Device) -> bool:
         pedals = [pedal.settings.value.device for pedal in self.pedals.values()]
-        return device.name in (self.settings.value.device, *pedals)
+        return device.name in (self.settings.value.device, self.shifter.value.device, *pedals)
 
     def steer(self, devices: Mapping[str, Device]) -> float:
         """As a share of the car's lock, positive left. Past the lock it exceeds 1."""
@@ -86,6 +92,10 @@ def wheel_buttons(wheel: Device) -> set[str]:
     hat = wheel.hat()
     pressed = {WHEEL_BUTTONS[each] for each in wheel.buttons() if each < len(WHEEL_BUTTONS)}
     return pressed | {name for bit, name in enumerate(WHEEL_HAT) if hat >> bit & 1}
+
+
+def shifter_buttons(shifter: Device) -> set[str]:
+    return {SHIFTER_BUTTONS[each] for each in shifter.buttons() if each < len(SHIFTER_BUTTONS)}
 
 
 def axis_reading(devices: Mapping[str, Device], name: str, axis: int) -> float | None:

@@ -11,13 +11,13 @@ import physics
 from game.console import values
 from game.console.registry import Registry, Variable
 from game.level import load_level
+from game.session.powertrain_commands import declare_powertrain_commands
 from game.session.sandbox import Sandbox
 from game.session.tyre_commands import declare_tyre_commands
 from physics import assets
 from physics.settings import Setting, SettingError, normal_name, suggestion
 
 Choices = Callable[[], Iterable[str]]
-_AT_REST = 1.0  # m/s
 _REACH = 100_000  # m
 
 
@@ -48,13 +48,8 @@ def declare_commands(registry: Registry, sandbox: Sandbox) -> None:
     command("goto [STATION [KMH]]", "Go to a station or the 'next', or list them", _goto, stations)
     command("teleport X Y Z [DEG [KMH]]", "Go to the ground at or below a point", _teleport)
     command("reset", "Stand the vehicle on its wheels, at rest, where it is", _reset)
-    command(
-        "shift up|down",
-        "Change gear; at rest, neutral and reverse lie below first",
-        _shift,
-        lambda: ["up", "down"],
-    )
     command("status", "Print the time and the vehicle's state", _status)
+    declare_powertrain_commands(registry, sandbox)
     declare_tyre_commands(registry, sandbox)
     _declare_variables(registry, sandbox)
 
@@ -184,18 +179,6 @@ def _speed(word: str) -> float:
 
 def _reset(sandbox: Sandbox) -> None:
     sandbox.teleport(*sandbox.footing())
-
-
-def _shift(sandbox: Sandbox, direction: str) -> None:
-    if direction.lower() not in ("up", "down"):
-        raise SettingError(f"'{direction}' is not allowed. Give up or down.")
-    car, step = sandbox.car, 1 if direction.lower() == "up" else -1
-    selector = car.controls.selector
-    is_at_rest = abs(car.speed) < _AT_REST
-    if selector == "D" and not (step < 0 and car.gear <= 1 and is_at_rest):
-        car.shift(step)
-    elif step > 0 or is_at_rest:
-        car.controls.selector = "RND"[max("RND".index(selector) + step, 0)]
 
 
 def _status(sandbox: Sandbox) -> str:

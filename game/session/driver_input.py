@@ -16,9 +16,12 @@ HELD_ACTIONS = {
     "left": "Steer left",
     "right": "Steer right",
     "handbrake": "Pull the handbrake",
+    "clutch": "Press the clutch pedal",
+    "starter": "Crank a stalled engine",
 }
 _AT_REST = 0.5  # m/s
 _PRESSED = 0.1
+_CLUTCH_PRESS_TIME = 0.08  # s
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Demand:
     brake: float = 0.0
     handbrake: float = 0.0
     steer: float = 0.0  # -1 to 1, positive left
+    clutch: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,13 @@ class ScriptedInputs:
     brake: float = setting(0.0, "Brake, held until changed; it never selects reverse", "", 0, 1)
     handbrake: float = setting(0.0, "Handbrake, held until changed", "", 0, 1)
     steer: float = setting(0.0, "Share of full lock, positive left, with no smoothing", "", -1, 1)
+    clutch: float = setting(0.0, "Clutch pedal, held until changed; 1 opens it", "", 0, 1)
+    starter: bool = setting(False, "Crank a stalled engine, until changed")
+
+
+@dataclass(frozen=True)
+class ClutchKeySettings:
+    release_time: float = setting(1.2, "In which a manual clutch's pedal comes up", "s", 0.01, 5)
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,8 @@ class DriverInput:
         self._script = registry.declare("", ScriptedInputs, saved=False)
         self._steering = registry.declare("steering", steering.SteeringSettings)
         self._reverse = registry.declare("reverse", ReverseSettings)
-        self._key_steer = 0.0
+        self._clutch_key = registry.declare("clutch_key", ClutchKeySettings)
+        self._key_steer = self._key_clutch = 0.0
         self._assist_is_steering = False
         self._pedals_swapped = False
         self._time_at_rest = 0.0
@@ -64,7 +76,7 @@ class DriverInput:
     def reset(self, car: physics.Vehicle) -> None:
         if self._pedals_swapped:
             car.controls.selector = "D"
-        self._key_steer = self._time_at_rest = 0.0
+        self._key_steer = self._key_clutch = self._time_at_rest = 0.0
         self._pedals_swapped = False
 
     def drive(self, car: physics.Vehicle, dt: float) -> None:
@@ -77,6 +89,17 @@ class DriverInput:
             float("handbrake" in self.held), self.pad.handbrake, wheel.handbrake, script.handbrake
         )
         controls.steer = self._steer(car, dt) + wheel.steer + script.steer
+        controls.clutch = max(self._clutch(car, dt), wheel.clutch, script.clutch)
+        controls.starter = "starter" in self.held or script.starter
+
+    def _clutch(self, car: physics.Vehicle, dt: float) -> float:
+        """The key lets a manual clutch in gently, and drops any other, for a clutch kick."""
+        if "clutch" in self.held:
+            self._key_clutch = min(self._key_clutch + dt / _CLUTCH_PRESS_TIME, 1.0)
+        elif self._key_clutch:
+            time = self._clutch_key.value.release_time if _has_clutch_pedal(car) else dt
+            self._key_clutch = max(self._key_clutch - dt / time, 0.0)
+        return self._key_clutch
 
     def _hold(self, action: str) -> None:
         self.held.add(action)
@@ -96,7 +119,7 @@ class DriverInput:
                 self._time_at_rest = 0.0
         elif reverse.on_brake and selector == "D" and back > _PRESSED >= ahead:
             self._time_at_rest = self._time_at_rest + dt if _is_at_rest(car) else 0.0
-            if self._time_at_rest > reverse.delay:
+            if self._time_at_rest > reverse.delay and not _has_clutch_pedal(car):
                 car.controls.selector, self._pedals_swapped = "R", True
         else:
             self._time_at_rest = 0.0
@@ -114,6 +137,10 @@ class DriverInput:
         if not self._assist_is_steering:
             return 0.0
         return steering.assisted(clamp(self._key_steer + self.pad.steer, -1.0, 1.0), car, settings)
+
+
+def _has_clutch_pedal(car: physics.Vehicle) -> bool:
+    return car.spec.group.gearbox.clutch.name == "MANUAL"
 
 
 def _is_at_rest(car: physics.Vehicle) -> bool:
