@@ -19,7 +19,7 @@ from physics.objects.powertrain import PowertrainView
 from physics.objects.rigs import Rigs
 from physics.objects.room import SEARCH_RADIUS, PlacementWarning, fit_of, places_round
 from physics.objects.wheel import Wheel
-from physics.powertrain.gearbox import set_engine_speed, set_gear
+from physics.powertrain.gearbox import avoid_stall, set_engine_speed, set_gear
 from physics.settings import checks, normal_name
 from physics.solver.outputs import VehicleOutput
 from physics.spec import keys
@@ -147,6 +147,7 @@ class Vehicle(Body):
 
     def _place_rig(self, position: Floats, heading: float, speed: float) -> Placed:
         placed = place(self.group, position, heading, speed)
+        avoid_stall(self.group._state.powertrain, self.group._state.inputs)
         self.group._rigs.bring_trailers(self, heading, speed)
         return placed._replace(has_room=placed.has_room and self._trailers_have_room())
 

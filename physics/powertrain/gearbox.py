@@ -278,19 +278,23 @@ def set_engine_speed(powertrain: Powertrain, speed: float) -> None:
     state.is_stalled &= speed < 0.5 * params.engine.idle
 
 
-def match_wheels(powertrain: Powertrain, inputs: DriverInputs, spin: float) -> None:
-    """Takes at once the gear and revs that suit the wheels' spin, and forgets the drive so far.
+def avoid_stall(powertrain: Powertrain, inputs: DriverInputs) -> None:
+    """Takes neutral if a manual clutch would pull the engine under idle."""
+    params, state = powertrain.params, powertrain.state
+    is_manual = params.present and params.gearbox.clutch == ClutchKind.MANUAL
+    if is_manual and state.wheel_spin * state.ratio < params.engine.idle:
+        set_gear(powertrain, inputs, 0)
 
-    A manual clutch that would stall the engine gets neutral.
-    """
+
+def match_wheels(powertrain: Powertrain, inputs: DriverInputs, spin: float) -> None:
+    """Takes at once the gear and revs that suit the wheels' spin, and forgets the drive so far."""
     params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine
     state.is_low_range = bool(inputs.low_range) and params.driveline.low_range > 1.0
+    state.is_low_range &= spin * overall_ratio(powertrain, params.gear_count) <= engine.redline
     gear = inputs.selector
     if gear > 0:
         gear = lowest_gear(powertrain, spin, upshift_speed(engine, inputs.throttle))
     revs = min(spin * overall_ratio(powertrain, gear), engine.redline)
-    if params.present and params.gearbox.clutch == ClutchKind.MANUAL and revs < engine.idle:
-        gear = inputs.selector = 0
     state.gear, state.ratio = gear, overall_ratio(powertrain, gear)
     state.lockup = float(revs > engine.idle and params.gearbox.clutch == ClutchKind.CONVERTER)
     if engine.kind == EngineKind.COMBUSTION:

@@ -219,3 +219,35 @@ def test_rough_ground_is_as_loud_at_any_speed(rig_on, material, voice):
             heard_gains.append(heard(rig)[voice].gain)
         gains.append(np.mean(heard_gains))
     assert gains == pytest.approx([gains[0]] * 3, rel=0.1)
+
+
+@pytest.mark.parametrize(("cylinders", "rpm"), [(3, 1500), (4, 4000), (8, 2500), (12, 6000)])
+def test_the_engine_note_is_at_the_firing_frequency(rig_on, cylinders, rpm):
+    rig = rig_on(settings={"engine.cylinders": cylinders})
+    rig.car.engine_rpm = rpm
+    voices = {name: voice for name, voice in heard(rig).items() if "engine" in name}
+    assert voices
+    for name, voice in voices.items():
+        hertz = np.abs(np.fft.rfft(waves.samples(name))).argmax() / waves.SECONDS
+        assert hertz * voice.rate == pytest.approx(rpm / 60 * cylinders / 2, rel=0.01)
+
+
+def test_a_turbo_whistles_louder_and_higher_as_its_boost_builds(rig_on):
+    rig = rig_on(settings={"turbo.boost_kpa": 100}, speed=30)
+    rig.run(0.1)
+    assert "turbo" not in heard(rig)
+    rig.car.gear, rig.car.controls.throttle = 3, 1
+    rig.run(0.6)
+    early = heard(rig)["turbo"]
+    rig.run(1.5)
+    assert np.all(np.array(heard(rig)["turbo"]) > 1.15 * np.array(early))
+
+
+def test_a_stalled_engine_is_silent_until_the_starter_turns_it(rig_on):
+    rig = rig_on(settings={"gearbox.clutch": "manual"})
+    rig.car.engine_rpm = 0
+    rig.run(0.1)
+    assert not heard(rig)
+    rig.car.controls.starter = True
+    rig.run(0.2)
+    assert "starter" in heard(rig)
