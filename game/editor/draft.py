@@ -11,7 +11,8 @@ from game.editor.document import Document, Entry
 from game.formats import user_files
 from game.formats.toml import rounded, toml_text
 from game.level import Level
-from game.level.loader import PIECES, LevelFile, build_level, piece_from, station_from
+from game.level.centre_line import circuit_table, is_centre_line
+from game.level.loader import PIECES, LevelFile, build_level, is_imported, piece_from, station_from
 from game.level.model import is_model
 from game.level.stations import read_spawn
 from game.qa.launching import is_shipped
@@ -37,7 +38,7 @@ class State:
 class Draft:
     def __init__(self, sandbox: Sandbox) -> None:
         self.level = level = sandbox.level
-        self.state = State(Document.of(level.text or _text_for_model(level)), "")
+        self.state = State(Document.of(level.text or _text_for_import(level)), "")
         self.undos: list[State] = []
         self.redos: list[State] = []
         self._sandbox, self._saved = sandbox, self.state.document
@@ -52,9 +53,9 @@ class Draft:
 
     @property
     def own_file(self) -> Path | None:
-        """None for a shipped level or a model, which are not saved over."""
+        """None for a shipped level or an imported file, which are not saved over."""
         path = self.level.path
-        return None if is_shipped("levels", path) or is_model(path) else path
+        return None if is_shipped("levels", path) or is_imported(path) else path
 
     def select(self, key: str) -> None:
         self.state = replace(self.state, selected=key)
@@ -88,7 +89,8 @@ class Draft:
         old = self.level.path
         path = user_files.named(name, ".toml") if name else self.own_file
         if path is None or is_shipped("levels", path):
-            what = "a model" if path is None and is_model(old) else "the shipped levels"
+            what = "a model" if is_model(old) else "a centre line"
+            what = what if path is None and is_imported(old) else "the shipped levels"
             raise SettingError(
                 f"{path or old}: {what} cannot be saved over. Give a file of your own: "
                 "save_level FILE."
@@ -182,7 +184,9 @@ def _encoded_like(content: bytes, text: str) -> bytes:
     return mark + text.encode(_ENCODINGS[mark])
 
 
-def _text_for_model(level: Level) -> str:
+def _text_for_import(level: Level) -> str:
+    if is_centre_line(level.path):
+        return toml_text({"version": 1, **circuit_table(level.path)})
     heading = round(math.degrees(level.spawn.heading), 2)
     spawn = {"position": rounded(level.spawn.position), "heading_deg": heading}
     return toml_text({"version": 1, "spawn": spawn, "model": [{"file": level.path.name}]})

@@ -8,6 +8,7 @@ from pathlib import Path
 from game.formats.files import path_beside, warn
 from game.formats.foreign import refuse_foreign
 from game.formats.table_lists import entries_of, refuse_unknown_tables
+from game.level.centre_line import CentreLine, circuit_table, is_centre_line
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.file_piece import FilePiece
@@ -60,7 +61,7 @@ PIECES: dict[str, type[Piece]] = {
         *(Bumps, Kerb, Steps, Ramp, Slope, SideSlope, Log, Rocks),
         *(Crate, Cones, LooseLog, Seesaw, Turntable, Lift, Ferry, Vehicle, Traffic),
         *(Barrier, Lamps, Sign, Building, Trees),
-        *(Model, HeightMap, Crg),
+        *(Model, HeightMap, Crg, CentreLine),
     )
 }
 
@@ -88,9 +89,17 @@ def load_level(name_or_path: str | Path) -> Level:
         return build_level(read_level_file(path, problems), problems)
 
 
+def is_imported(path: Path) -> bool:
+    """Whether it is another kind of file that stands for a whole level."""
+    return is_model(path) or is_centre_line(path)
+
+
 def read_level_file(path: Path, problems: Problems) -> LevelFile:
     refuse_foreign(path)
-    table = level_table(path) if is_model(path) else read_toml(path, problems)
+    if is_imported(path):
+        table = level_table(path) if is_model(path) else circuit_table(path)
+    else:
+        table = read_toml(path, problems)
     check_version(table, path, VERSION, problems)
     refuse_unknown_tables(
         table, ["spawn", "sun", "station", *PIECES, *MATERIAL_TABLES], path, problems
@@ -112,7 +121,7 @@ def read_level_file(path: Path, problems: Problems) -> LevelFile:
             for key, entry in entries_of(table, name, path, problems).items()
         },
         materials=materials,
-        text="" if is_model(path) else decoded(read_bytes(path), "replace"),
+        text="" if is_imported(path) else decoded(read_bytes(path), "replace"),
     )
 
 

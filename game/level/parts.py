@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from game.driving.track import Track
 from game.formats.gltf import Primitive
 from game.formats.mesh import Floats, Mesh, about_z
 from physics import VehicleSpec
@@ -27,6 +28,7 @@ class Role(enum.Enum):
     PAINT = enum.auto()  # lies on another surface
     LINE = enum.auto()  # paint whose vertices come in pairs, one on each edge
     LEAVES = enum.auto()  # driven through
+    BLENDED = enum.auto()  # one sheet of ground, whose materials fade into each other
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +43,7 @@ class Surface:
 
     @property
     def solid(self) -> bool:
-        return self.role in (Role.GROUND, Role.OBSTACLE)
+        return self.role in (Role.GROUND, Role.OBSTACLE, Role.BLENDED)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,15 @@ class Lap(Placed):
     """A timed loop. It starts at its first point, which is also its last."""
 
     points: Floats
-    width: float
+    width: float  # m, at its widest
+    widths: Floats | None = None  # m to the right edge and to the left, at each point
+    heights: Floats | None = None  # m of those edges over its position
+    material: str = "asphalt"
+
+    def track(self) -> Track:
+        widths = np.full(self.points.shape, self.width / 2) if self.widths is None else self.widths
+        heights = 0 * widths if self.heights is None else self.heights
+        return Track(self.in_world(self.points[:-1]), widths[:-1], heights[:-1] + self.position[2])
 
 
 Part = Surface | Lettering | LooseBox | Prop | Parked | Convoy | Lap

@@ -15,11 +15,13 @@ MAX_DASHES = 20_000
 class Path:
     """A line through points in plan, with its corners rounded."""
 
-    def __init__(self, points: ArrayLike, closed: bool, rounding: int = 4) -> None:
+    def __init__(
+        self, points: ArrayLike, closed: bool, rounding: int = 4, most: int = MAX_POINTS
+    ) -> None:
         corners = np.asarray(points, float).reshape(-1, 2)
         fewest = 3 if closed else 2
-        if not fewest <= len(corners) <= MAX_POINTS:
-            raise SettingError(f"points: give {fewest} to {MAX_POINTS} points, each [x, y].")
+        if not fewest <= len(corners) <= most:
+            raise SettingError(f"points: give {fewest} to {most} points, each [x, y].")
         steps = np.diff(np.vstack([corners, corners[:1]]) if closed else corners, axis=0)
         if np.linalg.norm(steps, axis=1).min() < 1e-3:
             raise SettingError("points: two in a row are the same. Remove one.")

@@ -10,6 +10,7 @@ import numpy as np
 
 from game.formats.mesh import Flags, Floats
 from game.level.built import Built
+from game.level.centre_line import CentreLine
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.ground import Lane, Pad, Road, Terrain, Track
@@ -28,7 +29,7 @@ SKIN = 0.05  # m under the ground from which a vehicle is still stood on it
 _HEADROOM = 2.5  # m
 _DEEPEST = 8  # layers of ground over a buried place
 _LAND = Terrain, HeightMap, Model
-_PAVING = Pad, Lane, Road, Track, Circuit, Strip, Crg
+_PAVING = Pad, Lane, Road, Track, Circuit, CentreLine, Strip, Crg
 
 AnyPlace = TypeVar("AnyPlace", bound=Place)
 

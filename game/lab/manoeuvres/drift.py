@@ -70,6 +70,8 @@ class Drifter:
 class Drift(Manoeuvre):
     """A power slide on a circle, then a change of side. It passes if both hold within 5 degrees."""
 
+    figures = ("angle_held", "angle_spread", "radius", "speed", "throttle", "time_to_change_side")
+
     radius: float = setting(20.0, "Of the circle", "m", 5, 200)
     angle: float = setting(30.0, "Between the nose and the path", "deg", 10, 60)
     duration: float = setting(10.0, "For which the slide is held and measured", "s", 1, 600)

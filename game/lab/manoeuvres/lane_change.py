@@ -111,6 +111,8 @@ class _Attempt(NamedTuple):
 class LaneChange(Manoeuvre):
     """The fastest clean double lane change, coasting (ISO 3888-2 style)."""
 
+    figures = ("entry_speed", "exit_speed", "peak_lateral_acceleration", "least_clearance")
+
     attempts: int = setting(6, "At each speed; the driver corrects its line after each", "", 1, 50)
 
     def ground(self, rig: Rig) -> list[Surface]:

@@ -16,6 +16,7 @@ from physics.settings import Setting, declared
 class Manoeuvre:
     """A subclass declares its settings, and its docstring describes it to users."""
 
+    figures: ClassVar[tuple[str, ...]] = ()  # the names of those that it reports
     tows: ClassVar[bool] = False  # it takes a trailer even when none is named
     takes_level: ClassVar[bool] = False  # it is driven on `Rig.level`
     drives: ClassVar[bool] = True  # if not, `--csv` writes the `table` of its result

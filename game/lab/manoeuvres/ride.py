@@ -34,6 +34,8 @@ def road_profile(road: Roughness, length: float, seed: int) -> tuple[Floats, Flo
 class Ride(Manoeuvre):
     """A steady speed on a random road, the same under both sides (ISO 8608 style)."""
 
+    figures = ("mean_speed", "body_acceleration", "load_variation", "travel", "time_airborne")
+
     road: Roughness = setting(Roughness.B, "Its class, from smooth to very rough")
     speed: float = setting(72.0, "Held throughout", "km/h", 10, 200)
     duration: float = setting(40.0, "Of the measurement", "s", 5, 300)

@@ -54,6 +54,14 @@ def yaw_ratios(time: Floats, yaw_rate: Floats) -> list[float]:
 class SineDwell(Manoeuvre):
     """A 0.7 Hz sine with a dwell, coasting, ever larger, both ways (FMVSS 126 style)."""
 
+    figures = (
+        "steer_for_0.3_g",
+        "yaw_rate_after_1_s",
+        "yaw_rate_after_1.75_s",
+        "least_displacement",
+        "first_failing_amplitude",
+    )
+
     speed: float = setting(80.0, "At the start of the steering", "km/h", 20, 200)
 
     def drive(self, trial: Trial) -> Ticks[Result]:

@@ -28,7 +28,9 @@ _SLIPPERY_RANGE = 0.2, 0.6  # of the limit, where that is lower
 class Skidpad(Manoeuvre):
     """A circle at a slowly rising speed, until the vehicle leaves it (ISO 4138 style)."""
 
-    radius: float = setting(40.0, "Of the circle", "m", 10, 1000)
+    figures = ("understeer_gradient", "roll_gradient", "limit")
+
+    radius: float = setting(40.0, "Of the circle", "m", 5, 1000)
     clockwise: bool = setting(False, "Turn right")
     rise: float = setting(0.1, "Of the lateral acceleration", "m/s3", 0.01, 1)
 

@@ -23,6 +23,15 @@ _SPUN = 0.35  # rad of sideslip
 class StepSteer(Manoeuvre):
     """A step of steering at a held speed (ISO 7401 style)."""
 
+    figures = (
+        "steer_angle",
+        "lateral_acceleration",
+        "yaw_rate_gain",
+        "response_time",
+        "overshoot",
+        "roll_gradient",
+    )
+
     speed: float = setting(80.0, "Held throughout", "km/h", 10, 300)
     lateral_acceleration: float = setting(4.0, "The step is sized for this", "m/s2", 0.1, 30)
     steer: float = setting(0.0, "A road-wheel angle to use instead; 0 is none", "deg", -45, 45)

@@ -28,6 +28,8 @@ _RUNAWAY = 10.0  # m
 class Acceleration(Manoeuvre):
     """Full throttle from rest, up to the top speed."""
 
+    figures = ("time_to_100_kmh", "time_to_400_m", "speed_at_400_m", "top_speed")
+
     def drive(self, trial: Trial) -> Ticks[Result]:
         car, driver = trial.car, trial.driver(0.0)
         best = deque([0.0], maxlen=round(_TOP_SPEED_WINDOW * trial.world.tick_rate))
@@ -66,6 +68,8 @@ class Acceleration(Manoeuvre):
 @dataclass(frozen=True)
 class Braking(Manoeuvre):
     """A stop at full pedal."""
+
+    figures = ("distance", "time", "mean_deceleration", "largest_yaw", "largest_offset")
 
     speed: float = setting(100.0, "At the start", "km/h", 5, 400)
     steer: bool = setting(
@@ -109,6 +113,8 @@ class Braking(Manoeuvre):
 @dataclass(frozen=True)
 class HillHold(Manoeuvre):
     """Parked on a grade. It passes if it drifts less than 1 mm."""
+
+    figures = ("drift",)
 
     grade: float = setting(0.3, "Rise over run", "", 0, 1)
     heading: float = setting(0.0, "0 faces uphill", "deg", -180, 180)

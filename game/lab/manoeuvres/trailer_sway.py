@@ -25,6 +25,14 @@ _HIGHEST_FREQUENCY = 3.0  # Hz
 class TrailerSway(Manoeuvre):
     """A steering pulse at rising speeds, with a trailer."""
 
+    figures = (
+        "frequency",
+        "damping_at_first_speed",
+        "least_damping",
+        "highest_speed",
+        "critical_speed",
+    )
+
     tows: ClassVar[bool] = True
 
     first_speed: float = setting(60.0, "Of the first run", "km/h", 20, 300)
