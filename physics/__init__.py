@@ -44,6 +44,7 @@ from physics.objects.wheel import Wheel
 from physics.powertrain.engine import crank_torque, pedal_torque
 from physics.powertrain.settings import EngineKind, GearboxKind
 from physics.recording.frames import FRAME_VERSION, Frame, Frames
+from physics.recording.motion import MOTION_CHANNELS, motion_channels
 from physics.recording.readout import Readout
 from physics.recording.sheet import Sheet, read_sheet
 from physics.recording.snapshot import Snapshot
@@ -86,6 +87,7 @@ __all__ = [
     "MOST_ARC_SAMPLES",
     "MOST_LATERAL_ROWS",
     "MOST_PARTICLE_KINDS",
+    "MOTION_CHANNELS",
     "PRESET_FORMAT_VERSION",
     "STANDARD_GRAVITY",
     "VEHICLE_FORMAT_VERSION",
@@ -172,6 +174,7 @@ __all__ = [
     "load_vehicle",
     "magic_formula",
     "make_spec",
+    "motion_channels",
     "pedal_torque",
     "preset_names",
     "radial_force",
