@@ -44,10 +44,12 @@ from physics.objects.wheel import Wheel
 from physics.powertrain.engine import crank_torque, pedal_torque
 from physics.powertrain.settings import EngineKind, GearboxKind
 from physics.recording.frames import FRAME_VERSION, Frame, Frames
+from physics.recording.motion import MOTION_CHANNELS, motion_channels
 from physics.recording.readout import Readout
+from physics.recording.sheet import Sheet, read_sheet
 from physics.recording.snapshot import Snapshot
 from physics.recording.telemetry import Telemetry
-from physics.recording.telemetry_file import read_telemetry
+from physics.recording.telemetry_file import read_telemetry, telemetry_sign
 from physics.recording.touches import Touch, Touches
 from physics.settings import SettingError, assets
 from physics.solver.clock import SimulationWarning
@@ -85,6 +87,7 @@ __all__ = [
     "MOST_ARC_SAMPLES",
     "MOST_LATERAL_ROWS",
     "MOST_PARTICLE_KINDS",
+    "MOTION_CHANNELS",
     "PRESET_FORMAT_VERSION",
     "STANDARD_GRAVITY",
     "VEHICLE_FORMAT_VERSION",
@@ -128,6 +131,7 @@ __all__ = [
     "Rumble",
     "SettingError",
     "Shape",
+    "Sheet",
     "SimulationWarning",
     "Snapshot",
     "StaticProbe",
@@ -170,9 +174,11 @@ __all__ = [
     "load_vehicle",
     "magic_formula",
     "make_spec",
+    "motion_channels",
     "pedal_torque",
     "preset_names",
     "radial_force",
+    "read_sheet",
     "read_telemetry",
     "read_vehicle_content",
     "rumble_rms",
@@ -182,6 +188,7 @@ __all__ = [
     "steered_angle",
     "substep_count",
     "surface_height",
+    "telemetry_sign",
     "triangle_mesh",
     "vehicle_keys",
 ]
