@@ -27,7 +27,13 @@ def main():
 
         setattr(module, name, watched)
 
-    for name in ("button", "begin_combo", "selectable", "collapsing_header", "input_text_with_hint"):
+    for name in (
+        "button",
+        "begin_combo",
+        "selectable",
+        "collapsing_header",
+        "input_text_with_hint",
+    ):
         watch(imgui, name)
     watch(widgets, "edit", lambda variable: variable.name)
     start, frame = App.__init__, App.frame

@@ -7,10 +7,10 @@ import physics
 from game.formats.mesh import about_y, about_z, box, merged, turned
 from game.imports import wheels
 from game.imports.model_parts import deformable, load_parts
+from game.render.body_view import load_look
 from game.render.quality import Quality
 from game.render.scene import Scene
 from game.render.window import read_pixels
-from game.render.body_view import load_look
 from game.replay.cast import pack_body, unpack_body
 from physics.settings import read_toml
 from tests.game.imports.modelling import FROM_VEHICLE, HUBS, NAMES, car, cylinder

@@ -98,7 +98,9 @@ def test_the_figures_are_those_of_a_car_that_leans_under_cargo_on_one_side():
     for _ in range(240):
         world.step()
     roll = math.asin(car.rotation[2, 1])
-    for axle, (left, right) in zip(axle_figures(spec), (car.wheels[:2], car.wheels[2:]), strict=True):
+    for axle, (left, right) in zip(
+        axle_figures(spec), (car.wheels[:2], car.wheels[2:]), strict=True
+    ):
         assert (left.load + right.load) / 2 == pytest.approx(axle.wheel_load, rel=0.01)
         moment = (right.load - left.load) * left.spec.y
         assert moment / roll == pytest.approx(axle.roll_stiffness, rel=0.03)
@@ -124,6 +126,8 @@ def test_the_garage_finds_the_user_s_vehicles_and_no_other_files(tmp_path, monke
     }.items():
         (tmp_path / name).write_text(text)
     found = own_vehicles([tmp_path / "far/other.toml", tmp_path / "gone.toml"])
-    paths = [str((tmp_path / name).resolve()) for name in ("far/other.toml", "faulty.toml", "mine.toml")]
+    paths = [
+        str((tmp_path / name).resolve()) for name in ("far/other.toml", "faulty.toml", "mine.toml")
+    ]
     assert list(found) == paths
     assert "body.mass" in found[paths[1]]

@@ -143,7 +143,15 @@ def test_a_pad_alone_tunes_one_axle_and_goes_back_to_driving(hand, session, monk
 
 
 def test_a_pad_alone_chooses_a_station_on_the_map(hand, session):
-    for button in ("pad_b", *["pad_down"] * 6, "pad_right", "pad_a", "pad_down", "pad_down", "pad_a"):
+    for button in (
+        "pad_b",
+        *["pad_down"] * 6,
+        "pad_right",
+        "pad_a",
+        "pad_down",
+        "pad_down",
+        "pad_a",
+    ):
         hand.press(button)
         hand.frames(3)
     assert (session.sandbox.station, session.clock.paused) == ("kerb", False)
