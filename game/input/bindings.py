@@ -41,6 +41,10 @@ DEFAULTS = {
     "space": "+handbrake",
     "e": "shift up",
     "q": "shift down",
+    "lshift": "+clutch",
+    "g": "+starter",
+    "h": "toggle low_range",
+    "y": "cruise",
     "r": "reset",
     "backspace": "goto start",
     "n": "goto next",
@@ -81,10 +85,13 @@ DEFAULTS = {
     "pad_back": "goto start",
     "pad_start": "pause",
     "pad_right_stick": "+look_back",
+    "pad_left_stick": "+clutch",
+    "pad_up": "+starter",
     "pad_left": "+rewind",
     "pad_right": "goto next",
     "pad_right_shoulder": "shift up",
     "pad_left_shoulder": "shift down",
+    **{f"shifter_{gear}": f"+gear {gear}" for gear in range(1, 7)},
 }
 
 

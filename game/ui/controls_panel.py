@@ -40,15 +40,17 @@ class ControlsPanel:
                 _draw_bindings(console, bindings)
                 imgui.end_tab_item()
             if imgui.begin_tab_item("Keys and gamepad")[0]:
-                rows("steering", "reverse", "pad")
+                rows("steering", "reverse", "clutch_key", "pad")
                 imgui.end_tab_item()
             if imgui.begin_tab_item("Wheel and pedals")[0]:
                 widgets.command_button(console, "Calibrate...", "calibrate")
+                imgui.same_line()
+                widgets.command_button(console, "Clutch and shifter...", "calibrate manual")
                 if controllers.wheel and controllers.wheel.has_motor:
                     imgui.same_line()
                     widgets.command_button(console, "Check the force...", "calibrate force")
                 _draw_wheel_meters(controllers)
-                rows("feedback", "wheel", "pedal")
+                rows("feedback", "wheel", "pedal", "shifter")
                 imgui.end_tab_item()
             imgui.end_tab_bar()
         self._was_capturing = bindings.capturing is not None

@@ -16,6 +16,12 @@ ACTIONS = {
     "+handbrake": "Handbrake",
     "shift up": "Shift up",
     "shift down": "Shift down",
+    "+clutch": "Clutch",
+    "+starter": "Starter",
+    "toggle low_range": "Low range",
+    "toggle centre_lock": "Lock the centre differential",
+    "toggle axle_lock": "Lock the axles",
+    "cruise": "Cruise control",
     "reset": "Back on the wheels",
     "goto start": "Back to the start",
     "goto next": "Next station",
@@ -44,7 +50,7 @@ ACTIONS = {
     "toggle show.keys": "Show or hide these keys",
 }
 _SIGNS = {name: sign for sign, name in PUNCTUATION.items()}
-_ROW = 18.5
+_ROW = 17.5
 
 
 def key_label(key: str) -> str:

@@ -31,6 +31,7 @@ _SETTINGS = {
     "ABS": "car.assists.abs",
     "TCS": "car.assists.tcs",
     "ESC": "car.assists.esc",
+    "Hill hold": "car.assists.hill_hold",
 }
 # A list is easier than a slider with keys or a pad.
 _STEPS = {

@@ -28,14 +28,17 @@ class Readouts:
         car, book = self._sandbox.car, self._laps
         if self._clock.paused or not 0 <= car.world.time - self._looked_at < _LOOK_INTERVAL:
             self._look_around()
-        assists = " ".join(["TCS"] * car.tcs_active + ["ESC"] * car.esc_active)
+        powertrain = car.powertrain
+        lamps = {"TCS": car.tcs_active, "ESC": car.esc_active, "STALLED": powertrain.stalled}
+        lamps |= {"LOW RANGE": powertrain.low_range, "CRUISE": powertrain.cruise_active}
+        assists = "  ".join(name for name, is_lit in lamps.items() if is_lit)
         laps = {"Best": book.best, "Last": book.timer.last, "Lap": book.timer.running}
         station = self._station.label.upper() if self._station else ""
         rows = [(self._surfaces, theme.DIM), (station, theme.TEXT)]
         rows += [(f"{name} {_lap_time(time)}", theme.TEXT) for name, time in laps.items() if time]
         if book.gap is not None:
             rows.append((f"Ghost {book.gap:+z.2f} s", theme.RED if book.gap > 0 else theme.GREEN))
-        return [row for row in [*rows, (assists, theme.AMBER)] if row[0]]
+        return [row for row in [*rows, (assists, theme.RED if powertrain.stalled else theme.AMBER)] if row[0]]
 
     def draw(self, canvas: Canvas) -> None:
         for number, (text, colour) in enumerate(self.rows()):
