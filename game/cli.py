@@ -110,8 +110,8 @@ def _driving_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("--level", default="proving_ground", help="a shipped name or a file (%(default)s)")
-    add("--vehicle", default="sedan", help="a shipped name or a file (%(default)s)")
+    add("--level", help="a shipped name or a file (the last one; in a capture, proving_ground)")
+    add("--vehicle", help="a shipped name or a file (the last one; in a capture, sedan)")
     add(
         "--exec",
         dest="commands",

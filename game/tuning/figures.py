@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 import physics
 
 
@@ -49,9 +51,24 @@ def axle_figures(spec: physics.VehicleSpec) -> list[AxleFigures]:
 
 
 def peak_power(spec: physics.VehicleSpec) -> float:
-    """W."""
-    engine = spec.group.engine
-    return max(engine.torque * engine.redline * a * b for a, b in engine.torque_curve)
+    """W, of the engine and every motor together."""
+    params, power = spec.powertrain_params, 0.0
+    if spec.get("engine.kind") != "none":
+        speeds = np.linspace(0, params.engine.redline, 200).tolist()
+        power = max(speed * physics.crank_torque(params, speed) for speed in speeds)
+    for index, (wheel, fit) in enumerate(zip(spec.wheels, spec.fit.corners, strict=True)):
+        kind, motor = spec.get(f"{wheel.scope}motor.kind"), wheel.settings.motor
+        if kind != "none" and (kind != "axle" or fit.partner >= index):
+            power += min(motor.power, motor.torque * motor.redline)
+    return power
+
+
+def driven_wheels(spec: physics.VehicleSpec) -> list[bool]:
+    has_engine = spec.get("engine.kind") != "none"
+    return [
+        (has_engine and fit.drive_share > 0) or spec.get(f"{wheel.scope}motor.kind") != "none"
+        for wheel, fit in zip(spec.wheels, spec.fit.corners, strict=True)
+    ]
 
 
 def _laden_loads(spec: physics.VehicleSpec) -> list[float]:

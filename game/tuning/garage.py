@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import physics
+from game.tuning.figures import driven_wheels
 from physics import assets
 from physics.settings import SettingError, read_toml
 
@@ -50,4 +51,4 @@ def _is_vehicle_file(path: Path) -> bool:
 
 
 def _is_drivable(spec: physics.VehicleSpec) -> bool:
-    return bool(spec.get("engine.kind") != "none")
+    return any(driven_wheels(spec))

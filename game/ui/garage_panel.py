@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 import physics
 from game.console import Console, syntax
 from game.render.photographs import portrait
-from game.tuning.figures import axle_figures, peak_power
+from game.tuning.figures import axle_figures, driven_wheels, peak_power
 from game.tuning.garage import own_vehicles, shipped_vehicles
 from game.tuning.vehicle import VehicleTuning
 from game.ui import theme, widgets
@@ -22,7 +22,7 @@ _TEXT_HEIGHT = 4.7  # ems
 
 
 def main_figures(spec: physics.VehicleSpec) -> list[str]:
-    driven = [each.drive_share > 0 for each in spec.fit.corners]
+    driven = driven_wheels(spec)
     is_ahead = [wheel.x > spec.laden.centre[0] for wheel in spec.wheels]
     ends = {ahead for ahead, is_driven in zip(is_ahead, driven, strict=True) if is_driven}
     drive = "all-wheel" if len(ends) > 1 else "front-wheel" if True in ends else "rear-wheel"

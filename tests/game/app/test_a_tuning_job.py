@@ -12,7 +12,7 @@ import pytest
 from tests.game.app.real_window import PATIENCE, playing
 
 RING = Path(__file__).parents[1] / "ring.toml"
-SIZE = "--size", os.environ.get("SKIDPAD_TEST_WINDOW", "960x540")
+OPTIONS = "--size", os.environ.get("SKIDPAD_TEST_WINDOW", "960x540"), "--exec", "hide_scene"
 REAR_BAR = "car.axle.rear.suspension.anti_roll"
 
 
@@ -30,7 +30,7 @@ def readout(game, start):
 def circle(game, speed, until):
     """On full left lock, with the throttle key down whenever the car is slower than `speed`."""
     game.xdotool("keydown", "a")
-    deadline = game.status("time") + 60
+    deadline = game.status("time") + 30
     while not until():
         assert game.status("time") < deadline
         game.xdotool("keydown" if game.look()["speed"] < speed else "keyup", "w")
@@ -47,7 +47,7 @@ def ask(game, name):
 
 @pytest.mark.usefixtures("base")
 def test_tune_race_the_ghost_compare_and_find_it_all_at_the_next_start(display, tmp_path):
-    with playing(display, "--level", RING, *SIZE, folder=tmp_path) as game:
+    with playing(display, "--level", RING, *OPTIONS, folder=tmp_path) as game:
         game.press("Escape")
         game.click("Settings")
         game.click("Speed in")
@@ -96,7 +96,7 @@ def test_tune_race_the_ghost_compare_and_find_it_all_at_the_next_start(display, 
         game.xdotool("click", "1")
         assert game.process.wait(PATIENCE) == 0
 
-    with playing(display, *SIZE, folder=tmp_path) as game:
+    with playing(display, *OPTIONS, folder=tmp_path) as game:
         assert game.ask("F6", "vehicle") == "vehicle Hatch"
         assert readout(game, "Best") == first_lap
         assert {REAR_BAR, "Run the quick tests"} <= game.look(3)["widgets"].keys()

@@ -1,7 +1,13 @@
-"""The game with one more command, `where`, which prints the widgets' places and the readouts."""
+"""The game with two more commands, for tests.
+
+`where` prints the widgets' places and the readouts. After `hide_scene`, the 3D scene is drawn only
+for screenshots, as it is slow with no graphics card.
+"""
 
 import json
 import sys
+import time
+from functools import partial
 from pathlib import Path
 
 
@@ -36,7 +42,7 @@ def main():
     ):
         watch(imgui, name)
     watch(widgets, "edit", lambda variable: variable.name)
-    start, frame = App.__init__, App.frame
+    start, frame, redraw = App.__init__, App.frame, App.redraw
 
     def started(app, *arguments):
         start(app, *arguments)
@@ -47,6 +53,8 @@ def main():
             print("where", json.dumps(seen | {"speed": app.session.car.speed}), flush=True)
 
         app.session.console.registry.command("where", "", "", where)
+        hide = partial(app.view.base.camNode.set_active, False)
+        app.session.console.registry.command("hide_scene", "", "", hide)
 
     def framed(app, dt):
         nonlocal frames
@@ -55,8 +63,16 @@ def main():
         frame(app, dt)
         made.clear()
         made.update(making)
+        time.sleep(0.03)  # the cores are shared with other tests
 
-    App.__init__, App.frame = started, framed
+    def redrawn(app, *arguments, **options):
+        camera = app.view.base.camNode
+        was_active = camera.is_active()
+        camera.set_active(True)
+        redraw(app, *arguments, **options)
+        camera.set_active(was_active)
+
+    App.__init__, App.frame, App.redraw = started, framed, redrawn
     return cli.main()
 
 
