@@ -1,9 +1,9 @@
 """A validated, immutable description of a vehicle."""
 
-import itertools
+import functools
 import re
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -16,7 +16,6 @@ from physics.chassis.settings import AxleSettings, BodySettings, HitchKind
 from physics.collision.shapes import Shape
 from physics.ground.presets import PresetWarning
 from physics.powertrain.records import PowertrainParams
-from physics.powertrain.settings import MAX_CURVE_POINTS, MAX_GEARS, EngineKind, EngineSettings
 from physics.settings import (
     Problems,
     Setting,
@@ -27,13 +26,15 @@ from physics.settings import (
     prefixed,
     suggestion,
 )
-from physics.spec import keys
-from physics.spec.fit import GroupFit, MassProperties, fit_group
+from physics.spec import in_force, keys
+from physics.spec.fit import GroupFit, MassProperties, fit_group, support_ends
 from physics.spec.params import WheelParams, wheel_params
+from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
+from physics.tyre.tir.reader import TyreFile
 
 MAX_AXLES = 16
 _CARGO_SPREAD = 0.2  # its radius of gyration, as a share of the body's size
@@ -58,10 +59,24 @@ class VehicleSpec(ChassisSettings):
     def __hash__(self) -> int:
         return hash(frozenset(self.values.items()))
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"values": dict(self.values)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, values=MappingProxyType(state["values"]))
+
     @property
     def stand(self) -> tuple[float, float] | None:
         """Where a trailer's leg holds it up while it is uncoupled."""
         return _stand(self)
+
+    @property
+    def steering_wheel_lock(self) -> float | None:
+        """rad of the steering wheel from lock to lock; None if the vehicle does not say."""
+        if not any(key.endswith(("steering.ratio", "steering.turns")) for key in self.values):
+            return None
+        steerings = (wheel.settings.steering for wheel in self.wheels)
+        return max(2 * each.ratio * each.lock * abs(each.share) for each in steerings) or None
 
     @property
     def wheel_params(self) -> tuple[WheelParams, ...]:
@@ -83,17 +98,23 @@ class VehicleSpec(ChassisSettings):
         }
 
     def get(self, key: str) -> Any:
-        """In the file's unit. A wide key that nothing sets gives what all its wheels agree on."""
+        """In the file's unit. A wide key that nothing sets gives what all its wheels agree on.
+
+        A key whose rival is in force gives the figure that it amounts to.
+        """
         key = self._checked_key(key)
         scope, rest = keys.split(key)
         default = keys.default_of(keys.setting_of(key))
-        own = keys.values_in(self.values, scope).get(rest, default)
-        within = {
-            self._values_of(wheel).get(rest, default)
-            for wheel in self.wheels
+        within = [
+            values.get(rest, default)
+            for wheel, values in zip(self.wheels, self._wheel_values, strict=True)
             if wheel.scope.startswith(scope)
-        }
-        return within.pop() if len(within) == 1 else own
+        ]
+        if len(set(within)) == 1:
+            return within[0]
+        if self._is_derived(key):
+            return within[0]
+        return keys.values_in(self.values, scope).get(rest, default)
 
     def changed(self, changes: Mapping[str, Any]) -> "VehicleSpec":
         """A spec with some settings changed, all at once."""
@@ -101,15 +122,48 @@ class VehicleSpec(ChassisSettings):
             named = {}
             for key, value in changes.items():
                 with problems.gathering():
-                    named[self._checked_key(key)] = value
+                    named[self._checked_key(keys.full_key(normal_name(key), value))] = value
+            restated = {key for key in named if self._is_restated(key, named)}
+            named = {key: value for key, value in named.items() if key not in restated}
             checked = checked_values(named, self.path, problems)
-            refused = keys.settings_meant(set(map(normal_name, changes)) - checked.keys())
-            spec = make_spec(self.name, self.path, keys.updated(self.values, checked), refused)
+            given = {keys.full_key(normal_name(key), value) for key, value in changes.items()}
+            refused = keys.settings_meant(given - checked.keys() - restated)
+            values = keys.updated(self.values, checked)
+            files = {each.settings.tyre.file: each.tyre_file for each in self.wheels}
+            kept = {
+                key: file for key, file in files.items() if file and key not in checked.values()
+            }
+            spec = make_spec(self.name, self.path, values, refused, kept)
         spec._warn_of_unused(checked)
         return spec
 
-    def _values_of(self, wheel: WheelSpec) -> dict[str, Any]:
-        return values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
+    def _is_derived(self, key: str) -> bool:
+        """Whether this key is not given, and another sets its figure."""
+        (scope, rest), rivals = keys.split(key), keys.rivals_of(key)
+        if not rivals or rest in keys.values_in(self.values, scope):
+            return False
+        scopes = (wheel.scope for wheel in self.wheels if wheel.scope.startswith(scope))
+        return in_force.has_no_default(keys.setting_of(key)) or any(
+            rivals & keys.values_in(self.values, each).keys() for each in scopes
+        )
+
+    def _is_restated(self, key: str, changes: Mapping[str, Any]) -> bool:
+        """A program that sets back every key that it has read gives rivals, with no conflict."""
+        has_rival = any(keys.split(key)[0] + rival in changes for rival in keys.rivals_of(key))
+        return has_rival and self._is_derived(key) and keys.frozen(changes[key]) == self.get(key)
+
+    @functools.cached_property
+    def _wheel_values(self) -> list[dict[str, Any]]:
+        """For each wheel, what is given for it, over the figures that follow for their rivals."""
+        shared = in_force.body_figures(self.body, self.group.aero, _ends(self, self.wheels))
+        shared |= in_force.brake_figures(self.wheels, self.fit)
+        shared |= in_force.engine_figures(self.group.engine)
+        found = []
+        for wheel, corner in zip(self.wheels, self.fit.corners, strict=True):
+            given = values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
+            figures = shared | in_force.wheel_figures(wheel, corner)
+            found.append(in_force.with_figures(given, figures))
+        return found
 
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):
@@ -140,17 +194,23 @@ def checked_values(values: Mapping[str, Any], source: object, problems: Problems
     checked = {}
     for key, value in values.items():
         with problems.gathering(f"{source}: {key}: "):
-            keys.setting_of(key).parse(value)
-            checked[key] = keys.frozen(value)
+            checked[key] = keys.frozen(keys.setting_of(key).plain(value))
+    for line in keys.clashes(checked):
+        problems.add(line, f"{source}: ")
     return checked
 
 
 def make_spec(
-    name: str, path: Path, values: Mapping[str, Any], refused: Collection[str] = ()
+    name: str,
+    path: Path,
+    values: Mapping[str, Any],
+    refused: Collection[str] = (),
+    files: Mapping[str, TyreFile] | None = None,
 ) -> VehicleSpec:
     """Reports every problem between settings, but for those that rest on a refused one.
 
-    With any refused, call it inside the `Problems` that has them.
+    With any refused, call it inside the `Problems` that has them. `files` are tyre files that need
+    not be read again, by their setting.
     """
     chassis = keys.assemble(ChassisSettings, values, refused)
     group = keys.assemble(GroupSettings, values, refused)
@@ -160,9 +220,11 @@ def make_spec(
         with problems.gathering():
             check_powertrain(group)
         axles = _axles(values, refused, problems)
-        wheels = _wheels(axles, values, refused)
+        wheels = _wheels(axles, values, refused, files)
         if not wheels:
             problems.give_up()
+        wheels = tuple(replace(each, clearance=chassis.body.clearance) for each in wheels)
+        chassis, values = _with_centre_of_mass(chassis, values, wheels, refused)
         empty, laden = _mass_properties(chassis)
         fit = fit_group(wheels, empty, laden, _stand(chassis))
     return VehicleSpec(
@@ -178,31 +240,6 @@ def make_spec(
         fit=fit,
         shape=vehicle_shape(chassis.body, (wheels[-1].x, wheels[0].x), laden.centre),
     )
-
-
-def check_powertrain(group: GroupSettings) -> None:
-    with Problems() as problems:
-        with problems.gathering():
-            _check_torque_curve(group.engine)
-        with problems.gathering():
-            _check_ratios(group.gearbox.ratios)
-        engine = group.engine
-        if engine.kind == EngineKind.COMBUSTION and engine.redline < 2 * engine.idle:
-            raise SettingError("engine.redline_rpm: must be at least twice engine.idle_rpm.")
-
-
-def _check_torque_curve(engine: EngineSettings) -> None:
-    speeds = [speed for speed, _ in engine.torque_curve]
-    is_rising = all(a < b for a, b in itertools.pairwise(speeds))
-    if not (is_rising and 1 <= len(speeds) <= MAX_CURVE_POINTS):
-        raise SettingError(
-            f"engine.torque_curve: give 1 to {MAX_CURVE_POINTS} pairs, in rising order of speed."
-        )
-
-
-def _check_ratios(ratios: tuple[float, ...]) -> None:
-    if not 1 <= len(ratios) <= MAX_GEARS or any(a <= b for a, b in itertools.pairwise(ratios)):
-        raise SettingError(f"gearbox.ratios: give 1 to {MAX_GEARS} ratios, each below the last.")
 
 
 def _check_body(body: BodySettings) -> None:
@@ -237,7 +274,10 @@ def _axles(
 
 
 def _wheels(
-    axles: Mapping[str, AxleSettings], values: Mapping[str, Any], refused: Collection[str]
+    axles: Mapping[str, AxleSettings],
+    values: Mapping[str, Any],
+    refused: Collection[str],
+    files: Mapping[str, TyreFile] | None,
 ) -> tuple[WheelSpec, ...]:
     """Front to back, left before right."""
     scopes = [f"axle.{name}.{side}." for name in axles for side in keys.SIDES]
@@ -245,7 +285,7 @@ def _wheels(
     with Problems() as problems:
         for scope in scopes or [""]:
             with problems.gathering():
-                unplaced[scope] = _unplaced_wheel(scope, values, refused)
+                unplaced[scope] = _unplaced_wheel(scope, values, refused, files)
     wheels = [
         replace(unplaced[scope], x=axle.position, y=y)
         for name, axle in axles.items()
@@ -254,10 +294,17 @@ def _wheels(
     return tuple(sorted(wheels, key=lambda wheel: -wheel.x))
 
 
-def _unplaced_wheel(scope: str, values: Mapping[str, Any], refused: Collection[str]) -> WheelSpec:
+def _unplaced_wheel(
+    scope: str,
+    values: Mapping[str, Any],
+    refused: Collection[str],
+    files: Mapping[str, TyreFile] | None,
+) -> WheelSpec:
     """Its error names settings as the file does, so that a mistake is not told for each wheel."""
     try:
-        return make_wheel_spec(scope, (0.0, 0.0, None), keys.values_in(values, scope), refused)
+        return make_wheel_spec(
+            scope, (0.0, 0.0, None), keys.values_in(values, scope), refused, files
+        )
     except SettingError as error:
         given = re.sub(
             r"(?m)^\w+\.\w+", lambda key: keys.as_given(values, scope, key[0]), str(error)
@@ -273,6 +320,32 @@ def _wheel_places(name: str, axle: AxleSettings) -> list[tuple[str, float]]:
 
 def _stand(chassis: ChassisSettings) -> tuple[float, float] | None:
     return None if chassis.coupling.kind == HitchKind.NONE else chassis.coupling.position[:2]
+
+
+def _ends(chassis: ChassisSettings, wheels: Sequence[WheelSpec]) -> tuple[float, float]:
+    stand = _stand(chassis)
+    return support_ends([wheel.x for wheel in wheels] + ([stand[0]] if stand else []))
+
+
+def _with_centre_of_mass(
+    chassis: ChassisSettings,
+    values: Mapping[str, Any],
+    wheels: Sequence[WheelSpec],
+    refused: Collection[str],
+) -> tuple[ChassisSettings, Mapping[str, Any]]:
+    """Places it by weight share and height. They are folded into a point given earlier."""
+    body = chassis.body
+    share, height = body.front_weight_share, body.centre_of_mass_height
+    if not (share or height):
+        return chassis, values
+    (rear, front), (x, y, z) = _ends(chassis, wheels), body.centre_of_mass
+    if share and front == rear:
+        raise SettingError("body.front_weight_share: needs two axles. Give body.centre_of_mass.")
+    centre = (rear + share * (front - rear) if share else x, y, height or z)
+    if (point := "body.centre_of_mass") in values:
+        values = keys.overlaid(values, {point: centre})
+    given = {key: value for key, value in values.items() if key not in keys.rivals_of(point)}
+    return keys.assemble(ChassisSettings, given | {point: centre}, refused), values
 
 
 def _mass_properties(chassis: ChassisSettings) -> tuple[MassProperties, MassProperties]:
