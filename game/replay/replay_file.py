@@ -13,6 +13,7 @@ import physics
 from game.level import Level
 from game.replay.archive import Archive
 from game.replay.cast import Maker, pack_body, unpack_body
+from game.replay.ruts import pack_ruts, unpack_ruts
 from game.replay.scenery import pack_scenery, unpack_scenery
 from game.replay.tape import Tape
 from physics import MAX_BODIES, Frame, Frames
@@ -61,6 +62,7 @@ def pack_replay(tape: Tape, level: Level, world: physics.World) -> Archive:
         "materials": [material.name for material in world.ground.materials_by_row],
         "cast": list(map(json.loads, cast)),
         "takes": takes,
+        "ruts": pack_ruts([each for take in tape.takes for each in take.ruts], archive),
     }
     return archive
 
@@ -84,6 +86,7 @@ class Replay:
         if take != self._staged or not self._layout.is_current():  # a command may have meddled
             self._stage(take)
         self._layout.write(self._frames[take][index - self._starts[take]])
+        self.world.ground.ruts.restore(self._ruts[index])
         return self._driven
 
     def close(self) -> None:
@@ -108,6 +111,7 @@ class Replay:
             )
         self._starts = [0, *itertools.accumulate(map(len, self._frames))]
         self.times = np.concatenate([frames[:, 0] for frames in self._frames]).astype(float)
+        self._ruts = unpack_ruts(index.get("ruts"), len(self.times), archive)
 
     def _stage(self, number: int) -> None:
         world, take = self.world, self._takes[number]

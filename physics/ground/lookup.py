@@ -11,6 +11,8 @@ import numpy as np
 from physics.ground.curve import Friction
 from physics.ground.materials import Material, MaterialLibrary, shipped_materials
 from physics.ground.rumble import Rumble
+from physics.ground.ruts import Ruts
+from physics.ground.soil import Soil
 from physics.ground.tables import GroundTables, MaterialRow, SurfacePresets
 from physics.numerics import Floats, grown, new_rows, packed
 from physics.settings import SettingError, normal_name, suggestion
@@ -22,6 +24,7 @@ class TableOwner(Protocol):
     """Holds the tables that the substeps read, which are replaced as they grow."""
 
     ground: GroundTables
+    ruts: Ruts
 
     def wake_all(self) -> None: ...
 
@@ -35,7 +38,8 @@ class WheelKey(Protocol):
 
 def new_ground_tables() -> GroundTables:
     tags, presets = np.zeros(1, np.int64), new_rows(SurfacePresets, 1)
-    return GroundTables(new_rows(MaterialRow, 1), tags, new_rows(Friction, 1), presets)
+    is_due = np.zeros(1, np.int64)
+    return GroundTables(new_rows(MaterialRow, 1), tags, new_rows(Friction, 1), presets, is_due)
 
 
 class GroundHit(NamedTuple):
@@ -72,6 +76,11 @@ class Ground:
         self._friction_rows: dict[Friction, int] = {}
         self._preset_rows: dict[NamedFrictions, int] = {(): 0}
         self.library = shipped_materials()
+
+    @property
+    def ruts(self) -> Ruts:
+        """What wheels have pressed into the soil."""
+        return self._owner.ruts
 
     @property
     def library(self) -> MaterialLibrary:
@@ -198,10 +207,18 @@ class Ground:
 
     def _write(self, row: int, material: Material, friction: Friction | None) -> None:
         preset = self.friction_row(friction) if friction else -1
-        rumble = packed(material.rumble or Rumble())
         self._materials[row] = material
-        sliding = _sliding_friction(material)
-        self._owner.ground.materials[row] = preset, material.grip, sliding, material.drag, rumble
+        self._owner.ground.materials[row] = (
+            preset,
+            material.grip,
+            _sliding_friction(material),
+            material.drag,
+            material.rolling_resistance,
+            material.water_depth,
+            material.soil is not None,
+            packed(material.rumble or Rumble()),
+            packed(material.soil or Soil()),
+        )
 
 
 def _sliding_friction(material: Material) -> float:

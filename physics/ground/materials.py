@@ -12,6 +12,7 @@ from physics.ground.curve import Friction
 from physics.ground.effects import MOST_PARTICLE_KINDS, PATTERNS, Marks, Particles
 from physics.ground.presets import load_preset
 from physics.ground.rumble import Rumble
+from physics.ground.soil import Soil
 from physics.settings import (
     REQUIRED,
     Problems,
@@ -30,9 +31,10 @@ from physics.settings import (
 from physics.settings.files import is_file
 
 FORMAT_VERSION = 1
-_SHARED = {"rumble": Rumble, "marks": Marks, "particles": Particles}
+_SHARED = {"rumble": Rumble, "marks": Marks, "particles": Particles, "soil": Soil}
 TABLES = ("material", *_SHARED, "lookup", "fallback")  # the top-level keys of a materials file
 _LISTS = ("particles", "scrape_particles")
+_PLAIN = ("grip", "drag", "rolling_resistance", "water_depth", "surface", "sound_pitch")
 _TEXTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
 
 
@@ -47,6 +49,9 @@ class MaterialSettings:
     friction: str = setting("", "A tyre preset; without one, each tyre keeps its own")
     grip: float = setting(1.0, "Multiplies tyre friction", "", 0, 10)
     drag: float = setting(0.0, "Force on a wheel per kN of load per (m/s)^2", "N", 0, 1000)
+    rolling_resistance: float = setting(1.0, "Multiplies the tyre's own", "", 0, 50)
+    soil: str = setting("", "The name of its soil, into which wheels sink")
+    water_depth: float = setting(0.0, "Of the water that stands on it", "m", 0, 1)
     surface: Surface = setting(Surface.HARD, "Chooses sounds, and whether it scratches")
     marks: str = setting("", "The name of its marks")
     particles: tuple[str, ...] = setting((), "The name of its particles, or a list of names")
@@ -78,12 +83,15 @@ class Material:
     custom: Any = field(default=None, compare=False)
     look: str = ""  # these two only draw
     colour: tuple[float, ...] = ()
+    rolling_resistance: float = 1.0
+    soil: Soil | None = None
+    water_depth: float = 0.0
 
     def __post_init__(self) -> None:
         """One made in Python, as by a resolver, is held to the limits of a file."""
         where = f"material {self.name!r}: "
-        _check_values(self, MaterialSettings, ("grip", "drag", "surface", "sound_pitch"), where)
-        for key, kind in (("friction", Friction), ("marks", Marks), ("rumble", Rumble)):
+        _check_values(self, MaterialSettings, _PLAIN, where)
+        for key, kind in {"friction": Friction, "marks": Marks, "rumble": Rumble, "soil": Soil}.items():
             if not isinstance(getattr(self, key), kind | None):
                 raise SettingError(f"{where}{key}: give a {kind.__name__}, or None.")
         for key in _LISTS:
@@ -92,7 +100,7 @@ class Material:
                 raise SettingError(f"{where}{key}: give a tuple of Particles.")
             if len(each) > MOST_PARTICLE_KINDS:
                 raise SettingError(f"{where}{key}: give at most {MOST_PARTICLE_KINDS}.")
-        for effect in (self.marks, self.rumble, *self.particles, *self.scrape_particles):
+        for effect in (self.marks, self.rumble, self.soil, *self.particles, *self.scrape_particles):
             if effect is not None:
                 _check_effect(effect, f"{where}{type(effect).__name__.lower()}.")
 
@@ -107,7 +115,7 @@ class MaterialLibrary:
     tables: Mapping[str, Mapping[str, Table]]
 
     def extended(self, table: Mapping[str, Any], source: Path | str) -> "MaterialLibrary":
-        """Lays `material`, `rumble`, `marks`, `particles`, `lookup` and `fallback` over this."""
+        """Lays the tables of a materials file, which `TABLES` names, over this."""
         with prefixed(f"{source}: "), Problems() as problems:
             for key in sorted(table.keys() - TABLES):
                 cure = suggestion(key, TABLES) or f" The keys are: {', '.join(TABLES)}."
@@ -116,7 +124,7 @@ class MaterialLibrary:
                 kind: _merged(
                     self.tables.get(kind, {}), table.get(kind, {}), kind, source, problems
                 )
-                for kind in TABLES[:4]
+                for kind in ("material", *_SHARED)
             }
             effects = {kind: _effects(kind, tables[kind], problems) for kind in _SHARED}
             names = tables["material"]
@@ -170,21 +178,25 @@ def _effects(kind: str, tables: Mapping[str, Table], problems: Problems) -> dict
 
 def _check_values(values: object, layout: type, keys: Iterable[str], where: str) -> None:
     for key in keys:
+        declaration = declared(layout)[key]
+        value = getattr(values, declaration.name)
+        if key != declaration.name and isinstance(value, float | int):  # it is held in SI units
+            value = round(value / declaration.parse(1), 9)
         try:
-            declared(layout)[key].parse(getattr(values, key))
+            declaration.parse(value)
         except SettingError as error:
             raise SettingError(f"{where}{key}: {error}") from None
 
 
 @functools.lru_cache(maxsize=256)  # a resolver may make a material for each wheel in each tick
-def _check_effect(effect: Rumble | Marks | Particles, where: str) -> None:
+def _check_effect(effect: Rumble | Marks | Particles | Soil, where: str) -> None:
     layout: type = type(effect)
     _check_values(effect, layout, declared(layout), where)
     with prefixed(where):
         _check_between_settings(effect)
 
 
-def _check_between_settings(effect: Rumble | Marks | Particles) -> None:
+def _check_between_settings(effect: Rumble | Marks | Particles | Soil) -> None:
     with Problems() as problems:
         if isinstance(effect, Rumble):
             with problems.gathering():
@@ -196,7 +208,7 @@ def _check_between_settings(effect: Rumble | Marks | Particles) -> None:
                 _check_order(effect, "min_velocity", "max_velocity")
             if len(effect.colour2) not in (0, 3):
                 problems.add("colour2: give a list of 3 numbers from 0 to 1, or [] for one colour.")
-        elif effect.texture.lower() not in PATTERNS:
+        elif isinstance(effect, Marks) and effect.texture.lower() not in PATTERNS:
             path = Path(effect.texture)
             if path.suffix.lower() not in _TEXTURE_SUFFIXES or not is_file(path):
                 problems.add(

@@ -4,6 +4,7 @@ from typing import Annotated, NamedTuple
 
 from physics.ground.curve import Friction
 from physics.ground.rumble import Rumble
+from physics.ground.soil import Soil
 from physics.numerics import Ints, Rows
 
 MAX_SURFACE_PRESETS = 16
@@ -14,7 +15,11 @@ class MaterialRow:
     grip: float
     sliding_friction: float  # of a body on it; the two materials' values are multiplied
     drag: float  # N per kN of load per (m/s)^2
+    rolling_resistance: float  # factor on the tyre's
+    water_depth: float  # m
+    has_soil: bool
     rumble: Rumble
+    soil: Soil
 
 
 class SurfacePresets:
@@ -30,3 +35,4 @@ class GroundTables(NamedTuple):
     tag_materials: Ints  # row in `materials` for each collider's tag
     frictions: Rows[Friction]
     surface_presets: Rows[SurfacePresets]  # row 0 is for tyres that have none
+    soil_is_due: Ints  # one number, which any wheel on soil sets in a tick, from any thread

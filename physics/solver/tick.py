@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.collision.rays import RayCaster
 from physics.solver.clock import Clock
+from physics.solver.soft_ground import work_soil
 from physics.solver.state import Request
 from physics.solver.stepping import advance
 from physics.solver.survey import survey
@@ -61,14 +62,21 @@ class Ticker:
             self._workers.step_independent_islands(tables.state)
         request = advance(tables.state)
         failure = None if request == Request.DONE else self._serve(request)
-        stepped = perf_counter()
-
         if tables.has_diverged():
             self._recover()
+        if tables.state.ground.soil_is_due[0]:
+            self._work_soil()
+        stepped = perf_counter()
+
         self._marks = began, surveyed, cast, stepped, stepped
         self._clock.tick_count += 1
         if failure:
             raise failure
+
+    def _work_soil(self) -> None:
+        state, grid = self._tables.state, self._tables.ruts.grid
+        state.ground.soil_is_due[0] = 0
+        work_soil(state.tick, state.bodies, state.groups, state.wheels, state.ground.materials, grid)
 
     def _cast_wheel_rays(self) -> None:
         state = self._tables.state

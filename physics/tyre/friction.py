@@ -21,14 +21,25 @@ from physics.tyre.law import ground_speed, update_grip, update_moments
 from physics.tyre.preset_law import steady_sliding_share
 from physics.tyre.records import ContactAxis, Release, SlipAxis, Tyre, TyreState
 from physics.tyre.relaxation import bound_usage, set_carcass
+from physics.tyre.sinkage import resist_motion
 from physics.tyre.steady import reference_speed
 from physics.tyre.tir.coefficients import Coefficients
+from physics.tyre.water import LEAST_WET_GRIP, aquaplaning_speed, lifted_share, water_drag
 
 # The tread's slip damps the carcass at speed. Near rest it cannot, so the carcass has a damper of
 # its own, of this many seconds times its stiffness, which fades out by this speed in m/s.
 _CARCASS_DAMPING_TIME = 0.01
 _CARCASS_DAMPING_SPEED = 3.0
 _ROLLING_SPEED = 0.5  # m/s from which the tyre's moments act in full
+
+
+@kernel
+def meet_water(tyre: Tyre) -> None:
+    params, contact, speed = tyre.params, tyre.state.contact, ground_speed(tyre.state.slip)
+    depth = contact.water_depth
+    planing = aquaplaning_speed(params, tyre.condition.pressure, tyre.heat.state.wear, depth)
+    contact.aquaplaning = lifted_share(speed, planing)
+    contact.water_drag = water_drag(params, depth, speed, planing)
 
 
 @kernel
@@ -43,6 +54,11 @@ def measure_grip(tyre: Tyre, velocity: Vec3, file: Coefficients, grip: float, st
         compliance = where(contact.touching, step * contact_axis.mobility, 0.0)
         axis.speed, axis.compliance = speed, compliance
         axis.free_speed = speed - compliance * axis.force
+    contact.aquaplaning = contact.water_drag = 0.0
+    is_wet = contact.touching & (contact.water_depth > 0.0)
+    if anywhere(is_wet):
+        meet_water(only(tyre, is_wet))
+        grip = grip * lerp(1.0, LEAST_WET_GRIP, contact.aquaplaning)
     update_grip(tyre, file, grip)
 
     anchor.cooldown = where(anchor.cooldown > step + 1e-9, anchor.cooldown - step, 0.0)
@@ -95,9 +111,12 @@ def commit_friction(tyre: Tyre, material: MaterialRow, step: float) -> Vec3:
 
     load, fx, fy = contact.normal.force, spin.next_longitudinal_force, spin.next_lateral_force
     share = where(load > 0.0, 1.0 / max(bound_usage(tyre, fx, fy), 1.0), 0.0)
-    drag = material.drag * 0.001 * load * ground_speed(slip)
+    drag = material.drag * 0.001 * load * ground_speed(slip) + contact.water_drag
     change = commit_axis(slip.longitudinal, contact.longitudinal, fx, share, drag)
-    return change + commit_axis(slip.lateral, contact.lateral, fy, share, drag)
+    change += commit_axis(slip.lateral, contact.lateral, fy, share, drag)
+    if anywhere(contact.is_sunk):
+        change += resist_motion(only(tyre, contact.is_sunk)) * where(contact.is_sunk, 1.0, 0.0)
+    return change
 
 
 @kernel

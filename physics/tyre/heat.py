@@ -59,6 +59,7 @@ def heat_and_wear(tyre: Tyre, shares: Vec3, step: float) -> None:
         slip.longitudinal.force * slip_x - slip.lateral.force * slip.lateral.speed, 0.0
     )
     flex_power = spin.rolling_torque * abs(spin.speed)
+    flex_power /= max(tyre.state.contact.rolling_factor, 1.0)  # the rest heats the ground
 
     # Conductances in W/K. Forced convection goes as the speed to the power 0.8.
     pace = max(ground_speed(slip), abs(spin.speed) * tyre.rolling_radius, 0.01) * (1.0 / 25.0)

@@ -2,7 +2,8 @@
 
 The substeps call it in three parts. `update_grip` runs when the load is known, `slip_damping` for
 each try at the spin, and `update_moments` at the end. `steady_forces` joins the same parts for
-Python, on arrays. Only a pack of wheels that has a file pays for that law.
+Python, on arrays. Only a pack of wheels that has a file pays for that law. On soil, the soil's shear
+takes the place of either.
 """
 
 from typing import Any
@@ -28,6 +29,7 @@ from physics.tyre.preset_law import (
     steady_sliding_share,
 )
 from physics.tyre.records import Slip, SlipAxis, Tyre, TyreParams
+from physics.tyre.soil_law import limit_to_soil, soil_damping
 from physics.tyre.steady import (
     Grip,
     OperatingPoint,
@@ -93,6 +95,9 @@ def update_grip(tyre: Tyre, file: Coefficients, grip: float) -> None:
         own.spin.rolling_torque = preset_rolling_torque(params, condition, load)
     if anywhere(params.has_file):
         update_file_grip(only(tyre, params.has_file), file, grip)
+    tyre.state.spin.rolling_torque *= contact.rolling_factor
+    if anywhere(contact.is_on_soil):
+        limit_to_soil(only(slip, contact.is_on_soil), tyre.footing, load, grip)
 
 
 @kernel
@@ -121,11 +126,15 @@ def slip_damping(tyre: Tyre, slip_x: float, slip_y: float) -> SlipDamping:
     params, friction, rolling = tyre.params, tyre.state.slip.friction, rolling_of(tyre)
     zero = 0.0 * rolling.speed
     damping = SlipDamping(zero, zero, zero, zero, zero, zero)
-    if not everywhere(params.has_file):
+    is_on_soil = tyre.state.contact.is_on_soil
+    if not everywhere(params.has_file | is_on_soil):
         damping = preset_damping(params, friction, rolling, slip_x, slip_y)
     if anywhere(params.has_file):
         of_file = file_damping(params, curves_of(tyre), friction, rolling, slip_x, slip_y)
         damping = where(params.has_file, of_file, damping)
+    if anywhere(is_on_soil):
+        of_soil = soil_damping(params, tyre.state.slip, tyre.footing, slip_x, slip_y)
+        damping = where(is_on_soil, of_soil, damping)
     return damping
 
 

@@ -35,9 +35,11 @@ def choose_material(tyre: Tyre, near: NearTriangle, ground: GroundTables) -> Non
     contact, resolved = tyre.state.contact, tyre.resolved_material
     contact.ground, contact.tag = near.owner, near.world.tag
     contact.material = where(resolved >= 0, resolved, ground.tag_materials[near.world.tag])
-    source = (
-        where(tyre.params.preset_everywhere, -1, ground.materials[contact.material].friction) + 2
-    )
+    material = ground.materials[contact.material]
+    contact.rolling_factor, contact.water_depth = material.rolling_resistance, material.water_depth
+    if anywhere(material.has_soil):
+        ground.soil_is_due[0] = 1
+    source = where(tyre.params.preset_everywhere, -1, material.friction) + 2
     may_change = (source != tyre.state.slip.friction_source) | (tyre.surface_presets > 0)
     for one in each_where(tyre, may_change):
         choose_friction(one, ground)

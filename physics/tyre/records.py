@@ -53,6 +53,13 @@ class Contact:
     tag: int
     triangle: int  # row among the near ones, within a substep
     material: int  # row
+    rolling_factor: float  # the material's, on rolling resistance
+    water_depth: float  # m
+    aquaplaning: float  # share of the load that the water carries
+    water_drag: float  # N s/m
+    sinkage: float  # m straight down from the mesh to the floor that the tyre stands on
+    is_sunk: bool  # its `Footing` is in use
+    is_on_soil: bool  # and it is not climbing out onto firm ground
     arm: Vec3  # m, from the vehicle's centre of mass to the contact
     local_point: Vec3  # m, `arm` in the body frame
     chord_velocity: Vec3  # m/s by which the contact's chord over a substep differs from its tangent
@@ -190,6 +197,37 @@ class FileCurves:
     weights: Weights
 
 
+class FootingAxis:
+    """One direction of the soil's resistance to a wheel's motion."""
+
+    resistance: float  # the most, per unit of load
+    slope: float  # by which the floor falls this way
+    force: float  # N of resistance on the tyre
+
+
+class Footing:
+    """A wheel in soil. The end of each tick sets it for the next."""
+
+    sink_speed: float  # m/s at which the floor would move down to where it bears the load
+    dig_speed: float  # m/s at which the slipping tread takes it away
+    climb: float  # the most that the floor rises, per metre of travel
+    hollow: float  # m to which the soil here is pressed already
+    longitudinal: FootingAxis
+    lateral: FootingAxis
+    cohesion: float  # N, over the patch
+    friction: float  # the tangent of the soil's friction angle
+    shear_gain: float  # the patch's length over Janosi's K
+
+    place: Vec3  # m, in plan
+    way: Vec3  # unit, of travel, in plan
+    balance: float  # m of fresh sinkage that bears the load
+    slip: float  # from 0 to 1, averaged over the tread's travel
+    rolled: float  # m in this soil
+    has_trail: bool  # the next stamp joins the last
+    trail: Vec3  # m, the last stamp's place
+    trail_depth: float  # m
+
+
 class Tyre:
     params: TyreParams
     state: TyreState
@@ -207,3 +245,4 @@ class Tyre:
     # Most tyres never read these, so they come last and are not fetched ahead.
     heat: Heat
     curves: FileCurves
+    footing: Footing

@@ -49,6 +49,10 @@ def draw_contacts(sheet: Sheet) -> None:
         if ray := wheel.ray:
             sheet.segment(hub, sheet.drawn(ray[1]), theme.BLUE, 2)
         sheet.dot(hub, theme.GREEN, 3)
+        if wheel.sinkage > 0:
+            sheet.label_wheel(wheel, f"sinkage {1000 * wheel.sinkage:.0f} mm")
+        if wheel.aquaplaning > 0:
+            sheet.label_wheel(wheel, f"aquaplaning {wheel.aquaplaning:.0%}")
     sheet.key("Contacts", _CONTACT_COLOURS)
 
 

@@ -9,6 +9,7 @@ from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import Part, PartKind
 from physics.solver.state import State, skid_range, wheels_of
 from physics.tyre.shape import shoulder_width
+from physics.tyre.sinkage import unsunk
 
 
 @kernel
@@ -56,7 +57,7 @@ def pose_part(part: Part, row: int, index: int, time: float, state: State) -> bo
     forward = unit(cross(axle, body.axes.up))
     part.kind, part.wheel = PartKind.WHEEL, index
     part.tyre_radius, part.rim_radius = tyre.radius, tyre.rim_radius
-    solid.position = solid.centre = body.position + arm
+    solid.position = solid.centre = unsunk(wheel.tyre.state.contact, body.position + arm)
     solid.axes = Axes(forward, axle, cross(forward, axle))
     solid.velocity = point_velocity(body, arm) + pose.travel_axis * pose.travel_speed
     solid.skin = min(shoulder_width(tyre.width), tyre.rim_radius)

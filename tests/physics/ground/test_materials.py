@@ -21,7 +21,7 @@ def load(tmp_path, text):
 def test_each_shipped_material_is_slippery_in_one_way_only():
     assert " ".join(SHIPPED) == (
         "asphalt asphalt_wet concrete kerb pavement cobbles gravel grass sand mud rock snow "
-        "ice metal wood plastic"
+        "ice metal wood plastic deep_sand deep_mud deep_snow standing_water"
     )
     assert all(each.friction is None or each.grip == 1 for each in SHIPPED.values())
     assert SHIPPED["asphalt"].friction is SHIPPED["concrete"].friction is None
@@ -34,9 +34,9 @@ def test_the_reference_surfaces_have_no_drag_or_rumble(name):
 
 def test_soft_ground_takes_prints_and_throws_no_sparks():
     soft = [each for each in SHIPPED.values() if each.surface == physics.Surface.SOFT]
-    assert {each.name for each in soft} == {"gravel", "grass", "sand", "mud", "snow"}
+    assert {each.name for each in soft if not each.soil} == {"gravel", "grass", "sand", "mud", "snow"}
     for each in soft:
-        assert each.marks.mode == MarkMode.PRESSURE_ONLY
+        assert each.soil or each.marks.mode == MarkMode.PRESSURE_ONLY
         assert each.particles
         assert all(kind.shape != ParticleShape.SPARK for kind in each.scrape_particles)
 

@@ -1,0 +1,56 @@
+"""The benchmark's cases on soil: what a car costs there, and the memory of an hour in the dunes."""
+
+import numpy as np
+
+import physics
+from game.bench.memory import Reading, read_memory
+from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, make_scene
+from game.replay.history import History
+
+_AIRED_DOWN = {"tyre.pressure_kpa": 80}
+_SPEED = 10.0  # m/s
+_READINGS = 12
+_REWIND = 30.0  # s
+
+
+def soil_costs(cars: int) -> dict[str, float]:
+    """Microseconds per offroader per tick. `beside_soil` is on asphalt, in a world with sand."""
+    scene = make_scene(cars)
+    worlds = {
+        "asphalt": _offroaders(scene, "asphalt", 0.2),
+        "beside_soil": _offroaders(scene, "asphalt", 0.2),
+        "soil": _offroaders(scene, "deep_sand", 0.45),
+    }
+    worlds["beside_soil"].add_mesh(scene.vertices[:9999:4000] - (0, 0, 9), [(0, 1, 2)], "deep_sand")
+    return costs_per_car({name: world.step for name, world in worlds.items()}, cars)
+
+
+def hour_in_the_dunes(seconds: float = 3600.0) -> list[Reading]:
+    """An offroader wanders over sand, with a snapshot of each tick kept for rewinding."""
+    world = _offroaders(make_scene(1), "deep_sand", 0.45)
+    car, history, random = world.vehicles[0], History(world), np.random.default_rng(0)
+    readings, goal = [], np.zeros(2)
+    for _ in range(_READINGS):
+        for _ in range(round(seconds / _READINGS)):
+            if np.linalg.norm(goal - car.position[:2]) < 30:
+                goal = random.uniform(-190, 190, 2)
+            ahead, left = (goal - car.position[:2]) @ car.rotation[:2, :2]
+            car.controls.steer = float(np.clip(0.4 * np.arctan2(left, ahead), -0.3, 0.3))
+            car.controls.throttle = float(np.clip(0.45 + 0.1 * (_SPEED - car.speed), 0, 0.7))
+            for _ in range(round(1 / TICK)):
+                world.step()
+                history.keep(_REWIND)
+        if car.speed < 1:
+            raise RuntimeError(f"the offroader was stuck after {world.time:.0f} s in the dunes")
+        readings.append(read_memory())
+    return readings
+
+
+def _offroaders(scene: Scene, material: str, throttle: float) -> physics.World:
+    world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE)
+    world.add_mesh(scene.vertices, scene.triangles, material=material)
+    offroader = physics.load_vehicle("offroader").changed(_AIRED_DOWN)
+    for place in scene.places:
+        car = world.add_vehicle(offroader, place + np.array([0, 0, 1]), speed=_SPEED)
+        car.controls.throttle, car.controls.steer = throttle, 0.02
+    return world
