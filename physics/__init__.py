@@ -30,6 +30,8 @@ from physics.ground.materials import (
 from physics.ground.presets import FORMAT_VERSION as PRESET_FORMAT_VERSION
 from physics.ground.presets import PresetWarning, load_preset, preset_names
 from physics.ground.rumble import Rumble, Waveform, rumble_rms
+from physics.ground.ruts import RutKeyframe, Ruts, SavedRuts
+from physics.ground.soil import Soil
 from physics.numerics import is_compiled
 from physics.objects.body import Body, Box
 from physics.objects.controls import Assists, Controls
@@ -129,6 +131,10 @@ __all__ = [
     "Readout",
     "Resolver",
     "Rumble",
+    "RutKeyframe",
+    "Ruts",
+    "SavedRuts",
+    "Soil",
     "SettingError",
     "Shape",
     "Sheet",
@@ -198,4 +204,11 @@ def compile_kernels() -> None:
     """Compiles all that a tick can run, or loads it from the cache, which a `step` would do."""
     world = World()
     world.add_box((1, 1, 1), mass=1)
+    world.add_mesh([(2, -9, 0), (20, 0, 0), (2, 9, 0)], [(0, 1, 2)], material="deep_sand")
+    world.add_vehicle(load_vehicle("sedan"), (8, 0, 0))
     world.step()
+    ruts = world.ground.ruts
+    saved = ruts.save()
+    ruts.smooth()
+    ruts.restore(saved)
+    ruts.height_at((0, 0))

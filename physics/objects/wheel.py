@@ -231,6 +231,21 @@ class Wheel(WarnsOfMisnomers):
         return float(self._output.deflection)
 
     @property
+    def sinkage(self) -> float:
+        """m by which the tyre stands below the surface of the soil, an older rut included."""
+        return float(self._output.sinkage)
+
+    @property
+    def aquaplaning(self) -> float:
+        """The share of its load that water carries."""
+        return float(self._output.aquaplaning)
+
+    @property
+    def ground_resistance(self) -> float:
+        """N backward along the wheel from soil, water and the material's drag; not friction."""
+        return float(self._output.longitudinal_force - self._output.forward_force)
+
+    @property
     def contact_point(self) -> Floats:
         """While grounded; it goes with the body, so it is as recent as the pose."""
         body = self._owner.body

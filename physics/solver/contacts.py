@@ -31,6 +31,7 @@ from physics.tyre.patch import add_rumble, choose_material, orient_contact
 from physics.tyre.radial import follow_edge
 from physics.tyre.records import Contact, Tyre
 from physics.tyre.shape import tread_of
+from physics.tyre.sinkage import follow_tyre, move_floor, unsunk
 
 _MOST_DROP = 100.0  # m/s2, about, at which a spring can push a wheel down
 
@@ -94,8 +95,14 @@ def touch_ground(
     axle = to_world(end_axes, suspension.state.axle)
     first, count = wheel.first_candidate, wheel.candidate_count
     nearby = Nearby(first, count, state.candidates, state.near, state.bodies)
-    tread = tread_of(tyre.params, body.position + end, axle, body.axes.up)
+    is_sunk = tyre.state.contact.is_sunk
+    if anywhere(is_sunk):
+        move_floor(only(tyre, is_sunk), step)
+        state.ground.soil_is_due[0] = 1
+    tread = tread_of(tyre.params, unsunk(tyre.state.contact, body.position + end), axle, body.axes.up)
     found = find_contact(tread, nearby, end - start, step)
+    if anywhere(is_sunk):
+        follow_tyre(only(tyre, is_sunk), found.depth)
 
     last_material = state.ground.materials[tyre.state.contact.material]
     reach = 0.02 + _MOST_DROP * step * step + last_material.rumble.amplitude

@@ -45,6 +45,7 @@ from physics.solver.rigid.rows import any_tangent
 from physics.solver.state import State, neighbour_range, skid_range, triangle_range, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.tyre.settings import ContactKind
+from physics.tyre.sinkage import unsunk
 
 _UNFORESEEN = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
 _MOST_TRAVEL_SPEED = 6.0  # m/s of suspension travel that it allows for
@@ -123,7 +124,7 @@ def wheel_path(
         min(0.5 * tyre.width + reach * turn, reach),
         tyre.radius + stroke + lift,
     )
-    box = OrientedBox(body.position + arm, Axes(forward, axle, cross(forward, axle)), half)
+    box = OrientedBox(unsunk(wheel.tyre.state.contact, body.position + arm), Axes(forward, axle, cross(forward, axle)), half)
     return swept(box, point_velocity(body, arm) * tick, unforeseen_distance(body, tick))
 
 
@@ -144,7 +145,7 @@ def is_obstructed(wheel: WheelRow, body: BodyState, first: int, last: int, state
             path -= (
                 point_velocity(owner, body.position + arm - owner.position) * state.tick[0].length
             )
-        height = dot(normal, body.position + arm - corner)
+        height = dot(normal, unsunk(contact, body.position + arm) - corner)
         least = abs(height) + min(dot(normal, path) * math.copysign(1.0, height), 0.0)
         may_meet = (least < reach) | (abs(dot(normal, axle)) > _SIDE_ON)
         is_near |= as_bits(may_meet) & near.lanes != 0

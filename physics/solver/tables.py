@@ -13,6 +13,7 @@ from physics.collision.shapes import Shape
 from physics.collision.tree import build_tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.lookup import new_ground_tables
+from physics.ground.ruts import Ruts
 from physics.ground.tables import GroundTables
 from physics.numerics import WIDTH, Floats, Ints, Packs, Rows, grown, new_packs, new_rows
 from physics.numerics.packs.table import (
@@ -114,6 +115,7 @@ class Tables:
             neighbours=np.zeros(32, np.int64),
             **scratch_tables(4),
         )
+        self.ruts = Ruts(self._forget_trails)
         self.outputs = _outputs_of(self.state)
         self.tick = self.state.tick[0]
         self.tick.body_count = 1
@@ -272,6 +274,11 @@ class Tables:
         """After a resolver has been set or taken away."""
         self.state.wheels.tyre.resolved_material = -1
         self.changes += 1
+        self.wake_all()
+
+    def _forget_trails(self) -> None:
+        """After smoothing, a wheel that is in the soil presses its own place again."""
+        self.state.wheels.tyre.footing.has_trail = False
         self.wake_all()
 
     def set_hull(self, row: int, shape: Shape, skin: float) -> None:
