@@ -59,6 +59,7 @@ from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
 from physics.solver.stepping import substep_count
 from physics.solver.tables import MAX_BODIES
 from physics.spec import keys as vehicle_keys
+from physics.spec.axle_geometry import AxleGeometry, axle_geometry
 from physics.spec.lone_tyre import load_tyre
 from physics.spec.params import WheelParams
 from physics.spec.sections import ChassisSettings
@@ -68,7 +69,10 @@ from physics.spec.vehicle_file import dotted_values, load_vehicle
 from physics.spec.vehicle_file import read_content as read_vehicle_content
 from physics.spec.vehicle_spec import MAX_AXLES, VehicleSpec, make_spec
 from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
-from physics.suspension.kinematics import carrier_pose, contact_slope, steered_angle
+from physics.suspension.geometry import WheelGeometry, carrier_pose, contact_slope, wheel_geometry
+from physics.suspension.kinematics import steered_angle
+from physics.suspension.linkage.solved import Linkage
+from physics.suspension.records import SuspensionParams
 from physics.tyre.deformation_profile import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, DeformationProfile
 from physics.tyre.law import steady_forces
 from physics.tyre.model import TyreModel
@@ -94,6 +98,7 @@ __all__ = [
     "STANDARD_GRAVITY",
     "VEHICLE_FORMAT_VERSION",
     "Assists",
+    "AxleGeometry",
     "AxleSettings",
     "Body",
     "BodyKind",
@@ -114,6 +119,7 @@ __all__ = [
     "GroundHit",
     "Hitch",
     "HitchKind",
+    "Linkage",
     "MarkMode",
     "Marks",
     "Material",
@@ -134,14 +140,15 @@ __all__ = [
     "RutKeyframe",
     "Ruts",
     "SavedRuts",
-    "Soil",
     "SettingError",
     "Shape",
     "Sheet",
     "SimulationWarning",
     "Snapshot",
+    "Soil",
     "StaticProbe",
     "Surface",
+    "SuspensionParams",
     "Telemetry",
     "Touch",
     "Touches",
@@ -157,12 +164,14 @@ __all__ = [
     "VehicleSpec",
     "Waveform",
     "Wheel",
+    "WheelGeometry",
     "WheelGroup",
     "WheelOutput",
     "WheelParams",
     "World",
     "anti_roll_force",
     "assets",
+    "axle_geometry",
     "bump_stop_force",
     "carrier_pose",
     "compile_kernels",
@@ -197,6 +206,7 @@ __all__ = [
     "telemetry_sign",
     "triangle_mesh",
     "vehicle_keys",
+    "wheel_geometry",
 ]
 
 

@@ -28,6 +28,7 @@ from physics.numerics.lanes.values import (
     minimum,
     sqrt,
     where,
+    whole,
 )
 from physics.numerics.layout import Floats, Ints, view_of
 from physics.numerics.packs.loops import abreast, each_where, only, total
@@ -118,4 +119,5 @@ __all__ = [
     "unit",
     "view_of",
     "where",
+    "whole",
 ]

@@ -16,19 +16,21 @@ _LINE = 64  # bytes
 
 
 def prefetch(
-    table: Rows[Any] | Packs[Any], first: int, count: int, share: int, shares: int
+    table: Rows[Any] | Packs[Any], first: int, count: int, share: int, shares: int, word: int = 0
 ) -> None:
     """Starts loading one of several equal shares of some rows, which need not exist.
 
-    Of packs, it takes the first `count` words of the one that has row `first`.
+    Of packs, it takes `count` words, from `word`, of the one that has row `first`.
     """
 
 
-@compiled_as(prefetch, lambda table, first, count, share, shares: types.none)
+@compiled_as(prefetch, lambda table, first, count, share, shares, word=None: types.none)
 def _prefetch(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-    kind, (table, first, count, share, shares) = signature.args[0], operands
+    kind, (table, first, count, share, shares, *word) = signature.args[0], operands
     if isinstance(kind, PacksType):
         start = pack_start(builder, kind, parts(builder, table)[0], first)
+        for skipped in word:
+            start = builder.gep(start, [builder.mul(skipped, skipped.type(WORD_BYTES))])
         size = builder.mul(count, count.type(WORD_BYTES))
     else:
         rows = context.make_array(kind)(context, builder, table)

@@ -22,10 +22,12 @@ from physics.powertrain.gearbox import match_wheels
 from physics.settings import Setting, SettingError, checks, normal_name
 from physics.solver.group_row import GroupRow
 from physics.solver.outputs import WheelOutput
+from physics.solver.posing import pose_wheels
 from physics.solver.stepping import own_rate, substep_count
 from physics.solver.wheel_row import WheelRow, new_wheels, reset_wheels
 from physics.spec import keys
 from physics.spec.fit import GroupFit, MassProperties, fit_group
+from physics.spec.params import wheel_params
 from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.sections import GroupSettings
 from physics.spec.tyre_file import values_in_use
@@ -148,6 +150,7 @@ class WheelGroup(WarnsOfMisnomers):
     def reset(self) -> None:
         """Clears spring travel, spin, load, anchors and contact history."""
         reset_wheels(self._wheel_rows())
+        pose_wheels(self._tables, self.body._row)
         coupling, self.body._state.remembered = self._state.coupling, 0
         coupling.force, coupling.roll_torque = ZERO, 0.0
         self._match_powertrain()
@@ -258,8 +261,8 @@ class WheelGroup(WarnsOfMisnomers):
         if tuple(specs) != self._wheels:
             self._clock.refuse_in_hook("add or remove wheels")
             self._rearrange(tuple(specs))
-        for wheel, spec in specs.items():
-            wheel.spec = spec
+        for (wheel, spec), corner in zip(specs.items(), fit.corners, strict=True):
+            wheel.spec, wheel._params = spec, wheel_params(spec, corner)
         rows = self._wheel_rows()
         write_wheels(rows, list(specs.values()), fit, body._backend.ground, self._tables)
         write_group(self._state, rows, self._settings(), fit)
@@ -278,6 +281,7 @@ class WheelGroup(WarnsOfMisnomers):
         body._state.reach = max(body._shape_reach(), *(np.linalg.norm(hubs, axis=1) + sizes))
         farthest = np.vstack([np.abs(hubs) + sizes[:, None], np.abs(body.shape.vertices)])
         bodies["extent"][row] = farthest.max(axis=0)
+        pose_wheels(self._tables, row)
         body._group = self
         body.wake()
         self._clock.check_wheel_rate(state.simulation.wheel_rate)

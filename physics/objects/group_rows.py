@@ -8,7 +8,8 @@ import numpy as np
 from physics.chassis.skid import FOOT_RADIUS, SKIN, SkidPoint
 from physics.collision.shapes import Shape
 from physics.ground.lookup import Ground
-from physics.numerics import Packs, Rows, Vec3, new_rows, packed
+from physics.numerics import Floats, Packs, Rows, Vec3, new_rows, packed
+from physics.numerics.packs.table import words_of
 from physics.solver.group_row import GroupRow
 from physics.solver.tables import Tables
 from physics.solver.wheel_row import WheelRow
@@ -18,6 +19,7 @@ from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import GroupSettings
 from physics.spec.wheel_spec import WheelSpec
 from physics.suspension.kinematics import hub_position
+from physics.suspension.records import link_params
 from physics.tyre.condition import condition_of
 from physics.tyre.heat import restart_temperatures, update_condition
 from physics.tyre.records import Condition, Tyre, TyreParams
@@ -39,6 +41,8 @@ def write_wheels(
         params, suspension, tyre = wheel_params(spec, corner), wheel.suspension, wheel.tyre
         suspension.params, tyre.params, wheel.brake.params, wheel.drive.params = params
         suspension.state.hub = hub_position(params.suspension, suspension.state.travel)
+        linkage = spec.linkage
+        suspension.links.params = link_params(linkage, tables.first_node(linkage) if linkage else 0)
         tyre.surface_presets = ground.presets_row(spec.surface_frictions)
         tyre.state.slip.friction_source = 0
         tyre.file_row = file_row
@@ -77,6 +81,11 @@ def write_group(
     )
     group.slide_stability = packed(settings.slide_stability)
     group.has_ray_tyres = ContactKind.RAY in wheels.tyre.params.contact
+    suspension = wheels.suspension
+    group.has_linkage = suspension.params.has_linkage.any()
+    group.has_tandem = (suspension.params.tandem_count > 1).any()
+    words_of(suspension.links.state)[:] = 0.0
+    suspension.state.equaliser = _balanced(suspension.state.equaliser, fit)
     params, powertrain = powertrain_params(settings, fit), group.powertrain
     powertrain.params = packed(params)
     powertrain.state.gear = min(powertrain.state.gear, params.gear_count)
@@ -90,6 +99,11 @@ def write_group(
     axles = drive.state
     axles.axle_torque = np.where(is_driven & (partner > indices), axles.axle_torque, 0.0)
     axles.centre_torque = np.where(has_centre, axles.centre_torque, 0.0)
+
+
+def _balanced(shifts: Floats, fit: GroupFit) -> Floats:
+    """An equaliser's shifts must still sum to zero after its tandem has changed."""
+    return shifts - [shifts[list(corner.tandem)].mean() for corner in fit.corners]
 
 
 def skid_rows(shape: Shape, stand: Vec3 | None) -> Rows[SkidPoint]:

@@ -11,7 +11,7 @@ from physics.numerics.packs.table import words_of
 from physics.objects.body import Body
 from physics.objects.group import WheelGroup
 from physics.objects.room import SEARCH_DEPTH, fit_of, tyre_rises
-from physics.solver.wheel_row import place_hubs
+from physics.solver.posing import pose_wheels
 from physics.suspension.kinematics import ride_jacobian
 
 _UP = np.array([0.0, 0.0, 1.0])
@@ -121,7 +121,18 @@ def _spring_compliance(group: WheelGroup) -> Floats:
     bars = np.diag(springs.anti_roll)
     twist = np.eye(len(springs)) - np.eye(len(springs))[springs.partner]
     wheel_rates = springs.spring_rate * springs.motion_ratio**2
-    return np.linalg.inv(np.diag(wheel_rates) + bars @ twist).astype(np.float64)
+    compliance = np.linalg.inv(np.diag(wheel_rates) + bars @ twist).astype(np.float64)
+    return compliance + _equaliser_compliance(group)
+
+
+def _equaliser_compliance(group: WheelGroup) -> Floats:
+    """The part of that travel which tandems pass on: it follows a load's excess over their mean."""
+    springs = group._wheel_rows().suspension.params
+    following = np.eye(len(springs))[springs.tandem_next]
+    ring = sum(np.linalg.matrix_power(following, n) for n in range(springs.tandem_count.max())) > 0
+    excess = np.eye(len(springs)) - ring / springs.tandem_count[:, None]
+    compliance: Floats = excess / np.maximum(springs.equaliser_rate, 1.0)[:, None]
+    return compliance
 
 
 def _balance(
@@ -164,8 +175,9 @@ def _load_corners(
     springs, state, contact = rows.suspension.params, rows.suspension.state, rows.tyre.state.contact
     travel = compliance @ (loads - springs.static_load) + springs.rest_travel
     state.travel = np.clip(travel, -springs.droop_travel, springs.bump_travel)
+    state.equaliser = _equaliser_compliance(group) @ (loads - springs.static_load)
     state.force = state.mean_force = loads - springs.mass * STANDARD_GRAVITY
     contact.deflection = loads / _radial_rates(group)
     contact.local_point = ((contacts - body.position) @ body.rotation).T
     contact.normal.direction, contact.normal.force = up, loads
-    place_hubs(rows)
+    pose_wheels(body._tables, body._row)

@@ -13,9 +13,10 @@ from physics.objects.misnomers import WarnsOfMisnomers
 from physics.settings import checks
 from physics.solver.outputs import WheelOutput
 from physics.solver.wheel_row import WheelRow
-from physics.spec.params import tyre_params
+from physics.spec.params import WheelParams, tyre_params
 from physics.spec.sections import CornerSettings
 from physics.spec.wheel_spec import WheelSpec
+from physics.suspension.records import SuspensionParams
 from physics.tyre.anchor import SETTING_INTERVAL, anchor_spring
 from physics.tyre.heat import renew
 from physics.tyre.model import TyreModel
@@ -50,6 +51,7 @@ class Wheel(WarnsOfMisnomers):
     """Vectors are NumPy copies, in the world frame unless they say otherwise."""
 
     _right_names = _RIGHT_NAMES
+    _params: WheelParams  # its group sets them with its rows
 
     def __init__(self, group: WheelOwner, spec: WheelSpec, values: dict[str, Any]) -> None:
         self.group: Any = group  # its `WheelGroup`, for callers
@@ -187,6 +189,26 @@ class Wheel(WarnsOfMisnomers):
         return self._owner.body.rotation @ self._output.axle
 
     @property
+    def suspension_params(self) -> SuspensionParams:
+        """What `carrier_pose` and `wheel_geometry` take for it."""
+        return self._params.suspension
+
+    @property
+    def steered_angle(self) -> float:
+        """rad that the steering asks of it, as `physics.steered_angle` gives it."""
+        return float(self._state.suspension.state.steered_angle)
+
+    @property
+    def linkage_points(self) -> dict[str, Floats]:
+        """Each of its linkage's points by name; none for a wheel that slides."""
+        linkage, body, suspension = self.spec.linkage, self._owner.body, self._state.suspension
+        if not linkage:
+            return {}
+        opposite = self._owner._wheel_output(suspension.params.partner).travel
+        local = linkage.points(self.travel, self.steered_angle, opposite) + suspension.params.mount
+        return dict(zip(linkage.point_names, body.position + local @ body.rotation.T, strict=True))
+
+    @property
     def travel(self) -> float:
         """m, compression from ride height."""
         return float(self._output.travel)
@@ -281,6 +303,14 @@ class Wheel(WarnsOfMisnomers):
     def aligning_moment(self) -> float:
         """N m about the steering axis; it turns the wheel toward where it is going."""
         return float(self._output.aligning_moment)
+
+    @property
+    def rack_force(self) -> float:
+        """N that its linkage puts on the rack, to the left; 0 if no rack steers it."""
+        linkage = self.spec.linkage
+        if not (linkage and linkage.has_rack):
+            return 0.0
+        return self.aligning_moment * linkage.lock / linkage.rack_travel
 
     @property
     def moment(self) -> tuple[float, float, float]:

@@ -8,23 +8,25 @@ from physics.numerics import (
     Vec3,
     abreast,
     anywhere,
-    clamp,
     cross,
     dot,
     each_where,
+    is_not,
     kernel,
     length,
     only,
+    splat,
     to_local,
     to_world,
     turned,
     where,
 )
 from physics.solver.group_row import GroupRow
+from physics.solver.linkages import load_linkages, steer_linkages
 from physics.solver.state import State, wheels_of
 from physics.solver.wheel_row import WheelRow
 from physics.suspension.impulses import body_speed, update_contact_mobility, update_spring_mobility
-from physics.suspension.kinematics import carrier_pose, steered_angle
+from physics.suspension.kinematics import side_load_of, sliding_pose, steering_of
 from physics.suspension.records import Suspension
 from physics.tyre.contact import ContactPoint, Nearby, find_contact
 from physics.tyre.patch import add_rumble, choose_material, orient_contact
@@ -33,6 +35,7 @@ from physics.tyre.records import Contact, Tyre
 from physics.tyre.shape import tread_of
 from physics.tyre.sinkage import follow_tyre, move_floor, unsunk
 
+_UP = Vec3(0.0, 0.0, 1.0)
 _MOST_DROP = 100.0  # m/s2, about, at which a spring can push a wheel down
 
 
@@ -42,40 +45,40 @@ def find_contacts(body: BodyState, group: GroupRow, state: State, step: float) -
     update_mobility(body)
     end_axes = turned(body.axes, body.angular_velocity * step)
     wheels = wheels_of(group, state)
+    if group.has_linkage and state.tick[0].hooked:
+        steer_linkages(group, wheels, state.linkage_nodes)
     for wheel in abreast(wheels):
         suspension = wheel.suspension
         if state.tick[0].hooked:  # otherwise the steering holds for the tick
             suspension.state.steered_angle = steering_of(suspension, group.inputs.steer)
-        opposite_travel = wheels[suspension.params.partner].suspension.state.travel
-        end_hub = pose_wheel(suspension, wheel.tyre, opposite_travel, body.axes, step)
+        end_hub = pose_wheel(suspension, wheel.tyre, body.axes, step)
         fall = dot(state.tick[0].gravity, suspension.state.travel_axis) * step
         update_spring_mobility(suspension, body, group.wheel_count)
         suspension.state.wheel_speed = (
             suspension.state.travel_speed + body_speed(suspension, body) + fall
         )
         touch_ground(wheel, end_hub, body, end_axes, group.wheel_count, state, step)
+    if group.has_linkage:
+        load_linkages(body, group, wheels, step)
 
 
 @kernel
-def steering_of(suspension: Suspension, steer: float) -> float:
-    return steered_angle(suspension.params, steer) + suspension.extra_steer
-
-
-@kernel
-def pose_wheel(
-    suspension: Suspension, tyre: Tyre, opposite_travel: float, axes: Axes, step: float
-) -> Vec3:
+def pose_wheel(suspension: Suspension, tyre: Tyre, axes: Axes, step: float) -> Vec3:
     """Points the wheel, and returns where its hub will be in the body at the substep's end."""
-    state = suspension.state
-    side_load = clamp(tyre.state.slip.lateral.force / tyre.params.reference_load, -2.0, 2.0)
-    side_load = where(tyre.state.anchor.holds, 0.0, side_load)
-    pose = carrier_pose(
-        suspension.params, state.travel, state.steered_angle, opposite_travel, side_load
+    params, state, slope = (
+        suspension.params,
+        suspension.state,
+        splat(0.0 * suspension.state.travel) + _UP,
     )
-    state.steer_angle, state.axle = pose.steer_angle, pose.axle
-    state.travel_axis = to_world(axes, pose.hub_slope)
-    state.travel_lever = to_world(axes, cross(pose.hub, pose.hub_slope))
-    return pose.hub + pose.hub_slope * (state.travel_speed * step)
+    if anywhere(is_not(params.has_linkage)):
+        pose = sliding_pose(params, state.travel, state.steered_angle, side_load_of(tyre))
+        sliding = only(state, is_not(params.has_linkage))
+        sliding.steer_angle, sliding.axle = pose.steer_angle, pose.axle
+    state.travel_axis = axes.up
+    state.travel_lever = axes.forward * params.mount.y - axes.left * params.mount.x
+    if anywhere(params.has_linkage):
+        slope = where(params.has_linkage, suspension.links.state.by_travel.hub, slope)
+    return state.hub + slope * (state.travel_speed * step)
 
 
 @kernel
@@ -99,7 +102,9 @@ def touch_ground(
     if anywhere(is_sunk):
         move_floor(only(tyre, is_sunk), step)
         state.ground.soil_is_due[0] = 1
-    tread = tread_of(tyre.params, unsunk(tyre.state.contact, body.position + end), axle, body.axes.up)
+    tread = tread_of(
+        tyre.params, unsunk(tyre.state.contact, body.position + end), axle, body.axes.up
+    )
     found = find_contact(tread, nearby, end - start, step)
     if anywhere(is_sunk):
         follow_tyre(only(tyre, is_sunk), found.depth)

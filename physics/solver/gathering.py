@@ -38,12 +38,13 @@ from physics.numerics import (
     to_world,
     unit,
 )
-from physics.solver.contacts import steering_of
 from physics.solver.group_row import GroupRow
+from physics.solver.linkages import steer_linkages
 from physics.solver.neighbours import path_in_tick
 from physics.solver.rigid.rows import any_tangent
 from physics.solver.state import State, neighbour_range, skid_range, triangle_range, wheels_of
 from physics.solver.wheel_row import WheelRow
+from physics.suspension.kinematics import steering_of
 from physics.tyre.settings import ContactKind
 from physics.tyre.sinkage import unsunk
 
@@ -124,7 +125,11 @@ def wheel_path(
         min(0.5 * tyre.width + reach * turn, reach),
         tyre.radius + stroke + lift,
     )
-    box = OrientedBox(unsunk(wheel.tyre.state.contact, body.position + arm), Axes(forward, axle, cross(forward, axle)), half)
+    box = OrientedBox(
+        unsunk(wheel.tyre.state.contact, body.position + arm),
+        Axes(forward, axle, cross(forward, axle)),
+        half,
+    )
     return swept(box, point_velocity(body, arm) * tick, unforeseen_distance(body, tick))
 
 
@@ -167,6 +172,8 @@ def list_candidates(wheel: WheelRow, lane: int, first: int, last: int, state: St
 @kernel
 def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int) -> int:
     tick = state.tick[0]
+    if group.has_linkage:
+        steer_linkages(group, wheels_of(group, state), state.linkage_nodes)
     for wheel in abreast(wheels_of(group, state)):
         steered, first = steering_of(wheel.suspension, group.inputs.steer), count
         turn = 1.0 if tick.hooked else abs(steered - wheel.suspension.state.steer_angle)

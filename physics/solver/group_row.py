@@ -31,6 +31,8 @@ class GroupRow:
     hooked: bool
     stays_awake: bool  # for a hook
     has_ray_tyres: bool
+    has_linkage: bool
+    has_tandem: bool
     wants_rays: bool  # for any of its wheels, in this tick
     scraping: bool  # its hull bore on something in the last tick
     diverged: bool  # its state stopped being finite

@@ -2,7 +2,7 @@
 
 from physics.numerics import WIDTH, kernel, prefetch
 from physics.solver.state import State
-from physics.solver.wheel_row import BUSY_WORDS
+from physics.solver.wheel_row import BUSY_END, FIRST_BUSY_WORD, LINK_WORDS
 
 _STAGES = 4  # of a substep, each of which calls `look_ahead`
 
@@ -21,6 +21,9 @@ def look_ahead(state: State, stage: int) -> None:
     prefetch(state.groups, row + 1, 1, share, shares)
     group, cache = state.groups[row], state.bodies[row].ground_cache
     for first in range(0, group.wheel_count, WIDTH):
-        prefetch(state.wheels, group.first_wheel + first, BUSY_WORDS, share, shares)
+        pack = group.first_wheel + first
+        prefetch(state.wheels, pack, BUSY_END - FIRST_BUSY_WORD, share, shares, FIRST_BUSY_WORD)
+        if group.has_linkage:
+            prefetch(state.wheels, pack, LINK_WORDS, share, shares, 0)
     for index in range(share, min(cache.count, len(cache.rows)), shares):
         prefetch(state.tree.triangles, cache.rows[index], 1, 0, 1)

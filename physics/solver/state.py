@@ -15,6 +15,7 @@ from physics.numerics.packs.table import block
 from physics.solver.constraint import Constraint, Part, Remembered, WheelSpeeds
 from physics.solver.group_row import GroupRow
 from physics.solver.wheel_row import WheelRow
+from physics.suspension.linkage.table import Node
 from physics.tyre.contact import Candidate
 from physics.tyre.tir.coefficients import Coefficients
 
@@ -26,6 +27,7 @@ class Phase(enum.IntEnum):
     SHARED = 1  # islands with a hook or a ray
     WORKER = 2  # one thread's part of the independent ones
     PROBE = 3  # no tick: one body's contacts are found, and nothing moves
+    POSE = 4  # no tick: wheels follow their linkages, after Python has moved them
 
 
 class Stage(enum.IntEnum):
@@ -107,6 +109,7 @@ class State(NamedTuple):
     tree: Tree
     ground: GroundTables
     tyre_files: Packs[Coefficients]  # a pack for each mix of files that a pack of wheels has
+    linkage_nodes: Rows[Node]
     sweep: Rows[SweepEntry]
     pairs: Rows[Pair]
     neighbours: Ints  # body rows, a block for each awake body

@@ -6,10 +6,11 @@ from physics.chassis.rigid_body import BodyKind, BodyState, pose_at
 from physics.numerics import ZERO, entry_kernel, kernel, length, orthonormalised
 from physics.numerics.kernels import with_fixed_types
 from physics.solver.gathering import gather_group, refresh_cache
+from physics.solver.linkages import steer_linkages
 from physics.solver.rigid.skittles import is_skittle
 from physics.solver.rigid.stages import resolve_impacts
 from physics.solver.sleep import is_ready_to_sleep
-from physics.solver.state import Phase, Request, Stage, State, skid_range
+from physics.solver.state import Phase, Request, Stage, State, skid_range, wheels_of
 from physics.solver.substep import apply_forces, move_island, touch_ground
 
 MAX_SUBSTEPS = 8
@@ -145,6 +146,11 @@ def advance(state: State) -> int:
     again. So only groups with a hook pay for Python.
     """
     tick = state.tick[0]
+    if tick.phase == Phase.POSE:
+        for group in state.groups[tick.row : tick.end_row]:
+            if group.has_linkage:
+                steer_linkages(group, wheels_of(group, state), state.linkage_nodes)
+        return Request.DONE.value
     while tick.row < tick.end_row:
         first = state.bodies[tick.row]
         if first.island == tick.row and first.is_independent == (tick.phase != Phase.SHARED):

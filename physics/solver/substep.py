@@ -24,6 +24,7 @@ from physics.numerics.packs.table import beside
 from physics.solver.contacts import find_contacts
 from physics.solver.gathering import place_moving
 from physics.solver.group_row import GroupRow
+from physics.solver.linkages import follow_linkages, report_steering
 from physics.solver.look_ahead import look_ahead
 from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
 from physics.solver.spins import react_to_rotors, solve_spins
@@ -33,8 +34,10 @@ from physics.suspension.corner import force_over_substep, integrate_travel, solv
 from physics.suspension.impulses import (
     contact_force,
     contact_velocity,
+    jack_by_friction,
     share_impulses,
 )
+from physics.suspension.tandem import equalise
 from physics.tyre.anchor import break_anchors, relax_anchors, update_anchors
 from physics.tyre.friction import (
     commit_friction,
@@ -95,10 +98,16 @@ def apply_forces(state: State, step: float) -> bool:
 @kernel
 def move_island(state: State, step: float) -> None:
     for row in state.members[: state.tick[0].member_count]:
-        body = state.bodies[row]
-        for wheel in abreast(wheels_of(state.groups[row], state)):
+        body, group = state.bodies[row], state.groups[row]
+        wheels = wheels_of(group, state)
+        for wheel in abreast(wheels):
             integrate_travel(wheel.suspension, body, step)
             age_tyre(wheel.tyre, step)
+        if group.has_linkage:
+            follow_linkages(wheels, state.linkage_nodes)
+            report_steering(body, wheels)
+        if group.has_tandem:
+            equalise(wheels.suspension)
         integrate(body, step)
 
 
@@ -164,7 +173,8 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
         on_tyre = commit_friction(tyre, materials[contact.material], step) * step
-        impulse, moment = share_impulses(suspension, contact, on_tyre, 0.0)
+        in_spring = jack_by_friction(suspension, on_tyre, step)
+        impulse, moment = share_impulses(suspension, contact, on_tyre, in_spring)
         spin_up = total(
             wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.change)
         )

@@ -28,9 +28,11 @@ from physics.numerics.records import as_bytes, field_at, viewed_rows
 from physics.solver.constraint import REMEMBERED, Constraint, Part, Remembered, WheelSpeeds
 from physics.solver.group_row import GroupRow
 from physics.solver.hull_store import HullStore
+from physics.solver.linkage_store import LinkageStore
 from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
 from physics.solver.state import Pair, State, SweepEntry, Tick
 from physics.solver.wheel_row import WheelRow
+from physics.suspension.linkage.solved import Linkage
 from physics.tyre.contact import Candidate
 from physics.tyre.tir.coefficients import Coefficients
 
@@ -97,7 +99,7 @@ def _outputs_of(state: State) -> Outputs:
 
 class Tables:
     def __init__(self) -> None:
-        self._hull_store = HullStore()
+        self._hull_store, self._linkage_store = HullStore(), LinkageStore()
         self.state = State(
             tick=new_rows(Tick, 1),
             bodies=new_rows(BodyState, 4),
@@ -110,6 +112,7 @@ class Tables:
             tree=build_tree(new_rows(Triangle, 0)),
             ground=new_ground_tables(),
             tyre_files=new_packs(Coefficients, WIDTH),
+            linkage_nodes=self._linkage_store.nodes,
             sweep=new_rows(SweepEntry, 4),
             pairs=new_rows(Pair, 16),
             neighbours=np.zeros(32, np.int64),
@@ -262,6 +265,12 @@ class Tables:
                 write_row(table, start + lane, file or stand_in)
             self.replace(tyre_files=table)
         return self._file_packs.get(files, 0)
+
+    def first_node(self, linkage: Linkage) -> int:
+        first = self._linkage_store.first_node(linkage)
+        if self.state.linkage_nodes is not self._linkage_store.nodes:
+            self.replace(linkage_nodes=self._linkage_store.nodes)
+        return first
 
     def wheel_rows(self, rows: Ints) -> Ints:
         """The rows of these bodies' wheels, one body's after another's."""

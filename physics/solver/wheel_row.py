@@ -34,8 +34,11 @@ class WheelRow:
     disc: Disc
 
 
-# The words of a pack that every wheel reads in every substep.
-BUSY_WORDS = pack_layout(WheelRow).field_at("tyre", "heat").word
+# The words of a pack that every wheel reads in every substep. Links and tables come before them.
+_LAYOUT = pack_layout(WheelRow)
+LINK_WORDS = _LAYOUT.field_at("suspension", "params").word
+FIRST_BUSY_WORD = _LAYOUT.field_at("suspension", "params", "frequency").word
+BUSY_END = _LAYOUT.field_at("tyre", "heat").word
 
 
 def new_wheels(count: int) -> Packs[WheelRow]:
@@ -47,7 +50,14 @@ def new_wheels(count: int) -> Packs[WheelRow]:
 
 def reset_wheels(wheels: Packs[WheelRow]) -> None:
     """Clears travel, spin, load, anchors and contact history."""
-    for part in (wheels.suspension, wheels.tyre, wheels.brake, wheels.drive, wheels.motor):
+    for part in (
+        wheels.suspension.links,
+        wheels.suspension,
+        wheels.tyre,
+        wheels.brake,
+        wheels.drive,
+        wheels.motor,
+    ):
         words_of(part.state)[:] = 0.0
     wheels.suspension.state.axle = (0, 1, 0)
     wheels.tyre.state.anchor.just_placed, wheels.tyre.resolved_material = True, -1

@@ -1,8 +1,9 @@
 """Sizes springs, tyres, brakes and steering from the settings and the wheels' places."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,12 +48,18 @@ class CornerFit:
     spring_rate: float  # N/m at the wheel
     bump_damping: float  # N s/m
     rebound_damping: float  # N s/m
+    geometric_rate: float  # N/m that a linkage's changing motion ratio adds to the spring's
     anti_roll: float  # N/m
     bump_stop_force: float  # N at full crush
     rest_travel: float  # m at which the spring carries the empty vehicle
     roll_jacking: float  # force up the links per unit of inward side force
     dive_jacking: float  # force up the links per unit of braking force
     squat_jacking: float  # force up the links per unit of driving force
+    dive_lever: float  # the jacking of full anti-dive
+    squat_lever: float  # the same for anti-squat; 0 on a wheel that is not driven
+    loaded_radius: float  # m, at rest
+    tandem: tuple[int, ...]  # indices of the wheels that share its load, from itself round a ring
+    equaliser_rate: float  # N/m
     steer_base: float  # m ahead of the line on which the turning centre lies
     brake_torque: float  # N m at full pedal
     handbrake_torque: float  # N m
@@ -81,7 +88,11 @@ def fit_group(
     places = np.array([(wheel.x, wheel.y) for wheel in wheels])
     supports = np.vstack([places, [stand]]) if stand else places
     weight = empty.mass * STANDARD_GRAVITY
-    all_loads = static_loads(supports - empty.centre[:2], weight)
+    tandems = _tandems(wheels)
+    shared = supports.copy()
+    shared[: len(wheels)] = [places[list(tandem)].mean(axis=0) for tandem in tandems]
+    can_pitch = np.ptp(shared[:, 0]) < _SAME_PLACE
+    all_loads = static_loads((supports if can_pitch else shared) - empty.centre[:2], weight)
     loads = all_loads[: len(wheels)]
     for index, wheel in enumerate(wheels):
         if sized and wheel in sized:
@@ -124,7 +135,13 @@ def fit_group(
         side = math.copysign(1.0, wheel.y) if abs(wheel.y) > _SAME_PLACE else 0.0
         above_ground = laden.centre[2] - height + tyre.radius - deflection
         springing = size_springing(
-            suspension, sprung_weight, sprung, load, 2 * half_track, wheel.clearance or above_ground
+            suspension,
+            sprung_weight,
+            sprung,
+            load,
+            2 * half_track,
+            wheel.clearance or above_ground,
+            wheel.linkage.ratio_gain if wheel.linkage else 0.0,
         )
         pitch_lever = above_ground / max(wheelbase, 1.0) * (1.0 if is_ahead[index] else -1.0)
         # Load transfer comes from the total force, but an axle's links carry only its share.
@@ -151,6 +168,11 @@ def fit_group(
                 else 0.0,
                 dive_jacking=suspension.anti_dive * dive_lever,
                 squat_jacking=-suspension.anti_squat * squat_lever * bool(drive_shares[index]),
+                dive_lever=dive_lever,
+                squat_lever=squat_lever * bool(drive_shares[index]),
+                loaded_radius=tyre.radius - deflection,
+                tandem=tandems[index],
+                equaliser_rate=0.0,
                 steer_base=wheel.x - pivot,
                 brake_torque=brake_torques[index],
                 handbrake_torque=brakes.handbrake_torque
@@ -159,6 +181,13 @@ def fit_group(
                 reference_load=reference,
             )
         )
+    for index, tandem in enumerate(tandems):
+        if len(tandem) > 1:  # in series with the springs, it leaves them their share of stiffness
+            rate = np.mean([corners[each].spring_rate for each in sorted(tandem)])
+            share = np.mean(
+                [wheels[each].settings.suspension.load_sharing for each in sorted(tandem)]
+            )
+            corners[index] = replace(corners[index], equaliser_rate=float(rate * (1 / share - 1)))
     unsprung = (jacobians.T * masses) @ jacobians
     return GroupFit(tuple(corners), tuple(map(tuple, unsprung.tolist())), wheelbase)
 
@@ -211,6 +240,20 @@ def _partner(wheels: Sequence[WheelSpec], index: int) -> int:
 
     x, y = wheels[index].x, wheels[index].y
     return first_at(x, -y) if first_at(x, y) == index else index
+
+
+def _tandems(wheels: Sequence[WheelSpec]) -> list[tuple[int, ...]]:
+    """Wheels share their load with those next to them, along their side, that share theirs too."""
+    tandems: list[tuple[int, ...]] = [(index,) for index in range(len(wheels))]
+    shares = [wheel.settings.suspension.load_sharing > 0 for wheel in wheels]
+    for side in (-1, 0, 1):
+        own = [index for index, wheel in enumerate(wheels) if np.sign(wheel.y) == side]
+        own.sort(key=lambda index: wheels[index].x)
+        for is_sharing, indices in itertools.groupby(own, shares.__getitem__):
+            run = tuple(indices) if is_sharing else ()
+            for place, index in enumerate(run):
+                tandems[index] = run[place:] + run[:place]
+    return tandems
 
 
 def _steered_pivot(wheels: Sequence[WheelSpec]) -> float:

@@ -43,7 +43,7 @@ def wheel_figures(wheel: WheelSpec, corner: CornerFit) -> dict[str, Any]:
         wheel.settings.tyre,
     )
     ratio, to_wheel = suspension.motion_ratio, damper_ratio(suspension) ** 2
-    omega = math.sqrt(corner.spring_rate / corner.sprung_mass)
+    omega = math.sqrt((corner.spring_rate + corner.geometric_rate) / corner.sprung_mass)
     critical = 2 * corner.sprung_mass * omega
     return {
         "tyre.radius": tyre.radius,

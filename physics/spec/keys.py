@@ -149,7 +149,7 @@ def frozen(value: Any) -> Any:
 
 def overlaid(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Later values over earlier ones, as a file's go over those of the file that it extends."""
-    kept = _uncovered(values, [split(key) for key in changes])
+    kept = _uncovered(values, [split(key) for key in changes] + _old_linkages(changes))
     return _without_rivals(kept, changes) | dict(changes)
 
 
@@ -162,10 +162,21 @@ def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
         for curve in _REPLACED_BY.get(rest, ())
         if not _is_covered(scope + curve, changed)
     ]
-    kept = _uncovered(values, changed + implied)
+    kept = _uncovered(values, changed + implied + _old_linkages(changes))
     wider = [split(key) for key in kept]
     cleared = {"".join(each): () for each in implied if _is_covered("".join(each), wider)}
     return _without_rivals(kept, changes) | cleared | dict(changes)
+
+
+def _old_linkages(changes: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """A linkage that is given with its kind and its wheel centre or travels starts afresh."""
+    return [
+        (scope, key)
+        for scope, rest in map(split, changes)
+        if rest in ("linkage.wheel_centre", "linkage.travel") and f"{scope}linkage.kind" in changes
+        for key in CORNER_KEYS
+        if key.startswith("linkage.")
+    ]
 
 
 def _without_rivals(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

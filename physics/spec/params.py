@@ -88,6 +88,12 @@ def wheel_params(wheel: WheelSpec, fit: CornerFit) -> WheelParams:
             dive_jacking=fit.dive_jacking,
             squat_jacking=fit.squat_jacking,
             steer_base=fit.steer_base,
+            loaded_radius=fit.loaded_radius,
+            linkage=wheel.linkage,
+            has_linkage=wheel.linkage is not None,
+            tandem_count=len(fit.tandem),
+            tandem_next=fit.tandem[1 % len(fit.tandem)],
+            equaliser_rate=fit.equaliser_rate,
         ),
         dataclasses.replace(
             tyre_params(wheel, fit.nominal_load, fit.side),

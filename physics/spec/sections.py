@@ -23,6 +23,7 @@ from physics.powertrain.settings import (
     TurboSettings,
 )
 from physics.solver.group_row import SimulationSettings
+from physics.suspension.linkage.settings import LinkageSettings
 from physics.suspension.settings import SteeringSettings, SuspensionSettings, WheelSettings
 from physics.tyre.deformation_profile import DeformationProfile
 from physics.tyre.settings import (
@@ -71,6 +72,7 @@ class CornerSettings:
     spin: SpinSettings = field(default_factory=SpinSettings)
     suspension: SuspensionSettings = field(default_factory=SuspensionSettings)
     steering: SteeringSettings = field(default_factory=SteeringSettings)
+    linkage: LinkageSettings = field(default_factory=LinkageSettings)
     brakes: BrakeSettings = field(default_factory=BrakeSettings)
     drive: DriveSettings = field(default_factory=DriveSettings)
     deformation: DeformationProfile = field(default_factory=DeformationProfile)

@@ -18,6 +18,7 @@ from physics.suspension.force_curves import (
 )
 from physics.suspension.settings import SuspensionSettings
 
+_LEAST_SHARE = 0.05  # of a rate, that sizing takes to be left whatever the linkage's geometry does
 _USUAL_SPEED = 0.1  # m/s of a damper, at which one rate stands for its table
 
 
@@ -26,6 +27,7 @@ class Springing(NamedTuple):
 
     preload: float  # N at zero travel
     spring_rate: float  # N/m
+    geometric_rate: float  # N/m more, from a motion ratio that changes with travel
     bump_damping: float  # N s/m
     rebound_damping: float  # N s/m
     anti_roll: float  # N/m
@@ -40,19 +42,27 @@ def size_springing(
     static_load: float,
     track: float,
     clearance: float,
+    ratio_gain: float,
 ) -> Springing:
-    """`weight` is the force that the spring carries at rest, in N at the wheel."""
-    ratio = settings.motion_ratio
+    """`weight` is the force that the spring carries at rest, in N at the wheel.
+
+    `ratio_gain` is the share by which the motion ratio grows in a metre of travel.
+    """
+    ratio, geometric = settings.motion_ratio, weight * ratio_gain
     rest_travel = _travel_for_height(settings, clearance)
     if settings.spring_curve:
         preload, rate, rest_travel = _seated_table(settings, weight, rest_travel)
     else:
         rate = settings.spring_rate * ratio**2
-        rate = rate or sprung_mass * (2 * math.pi * settings.frequency) ** 2
-        preload = settings.preload * ratio or weight - rate * rest_travel
-        rest_travel = (weight - preload) / rate
+        for_frequency = sprung_mass * (2 * math.pi * settings.frequency) ** 2
+        rate = rate or max(for_frequency - geometric, _LEAST_SHARE * for_frequency)
+        geometric = max(geometric, (_LEAST_SHARE - 1) * rate)
+        preload = settings.preload * ratio or weight - (rate + geometric) * rest_travel
+        rest_travel = (weight - preload) / (rate + geometric)
     has_frequency = not (settings.spring_rate or settings.spring_curve)
-    omega = 2 * math.pi * settings.frequency if has_frequency else math.sqrt(rate / sprung_mass)
+    geometric = max(geometric, (_LEAST_SHARE - 1) * rate)
+    omega = math.sqrt((rate + geometric) / sprung_mass)
+    omega = 2 * math.pi * settings.frequency if has_frequency else omega
     bump, rebound = settings.bump_damper_rate, settings.rebound_damper_rate
     if settings.damper_curve:
         bump, rebound = usual_damper_rates(settings.damper_curve)
@@ -63,6 +73,7 @@ def size_springing(
     return Springing(
         preload=preload,
         spring_rate=rate,
+        geometric_rate=geometric,
         bump_damping=bump * to_wheel or 2 * settings.bump_damping * sprung_mass * omega,
         rebound_damping=rebound * to_wheel or 2 * settings.rebound_damping * sprung_mass * omega,
         anti_roll=settings.anti_roll_bar / track**2

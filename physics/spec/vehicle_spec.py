@@ -1,6 +1,7 @@
 """A validated, immutable description of a vehicle."""
 
 import functools
+import itertools
 import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
@@ -27,12 +28,14 @@ from physics.settings import (
     suggestion,
 )
 from physics.spec import in_force, keys
+from physics.spec.axle_geometry import linkage_figures
 from physics.spec.fit import GroupFit, MassProperties, fit_group, support_ends
 from physics.spec.params import WheelParams, wheel_params
 from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.tyre_file import unused_keys, values_in_use
+from physics.spec.wheel_linkage import replaced_keys
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
 from physics.tyre.tir.reader import TyreFile
 
@@ -162,14 +165,22 @@ class VehicleSpec(ChassisSettings):
         for wheel, corner in zip(self.wheels, self.fit.corners, strict=True):
             given = values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
             figures = shared | in_force.wheel_figures(wheel, corner)
-            found.append(in_force.with_figures(given, figures))
+            found.append(in_force.with_figures(given, figures) | linkage_figures(self, wheel))
         return found
 
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):
             return
         for key, (scope, rest) in zip(changes, map(keys.split, changes), strict=True):
-            files = [wheel.tyre_file for wheel in self.wheels if wheel.scope.startswith(scope)]
+            wheels = [wheel for wheel in self.wheels if wheel.scope.startswith(scope)]
+            if all(rest in replaced_keys(wheel.linkage) for wheel in wheels):
+                warnings.warn(
+                    f"{key}: does nothing, as it follows from the linkage. Move the linkage's "
+                    'points, or set linkage.kind to "none".',
+                    PresetWarning,
+                    stacklevel=3,
+                )
+            files = [wheel.tyre_file for wheel in wheels]
             if all(file and rest in unused_keys(file) for file in files):
                 warnings.warn(
                     f"{key}: does nothing, as tyre.file takes its place. Edit that file, or set "
@@ -281,30 +292,43 @@ def _wheels(
 ) -> tuple[WheelSpec, ...]:
     """Front to back, left before right."""
     scopes = [f"axle.{name}.{side}." for name in axles for side in keys.SIDES]
-    unplaced = {}
+    unplaced, sides = {}, {}
+    for name, axle in axles.items():
+        if not refused and "track" in vars(axle):
+            sides |= dict(_wheel_places(name, axle))
     with Problems() as problems:
         for scope in scopes or [""]:
             with problems.gathering():
-                unplaced[scope] = _unplaced_wheel(scope, values, refused, files)
+                unplaced[scope] = _unplaced_wheel(scope, sides.get(scope), values, refused, files)
     wheels = [
         replace(unplaced[scope], x=axle.position, y=y)
         for name, axle in axles.items()
         for scope, y in _wheel_places(name, axle)
     ]
+    for left, right in itertools.pairwise(wheels):
+        has_beam = any(each.linkage and each.linkage.is_beam for each in (left, right))
+        if has_beam and right.y < 0 and left.settings.linkage != right.settings.linkage:
+            axle = left.scope.removesuffix("left.")
+            raise SettingError(f"{axle}linkage: a beam is one part. Give it for the whole axle.")
     return tuple(sorted(wheels, key=lambda wheel: -wheel.x))
 
 
 def _unplaced_wheel(
     scope: str,
+    y: float | None,
     values: Mapping[str, Any],
     refused: Collection[str],
     files: Mapping[str, TyreFile] | None,
 ) -> WheelSpec:
-    """Its error names settings as the file does, so that a mistake is not told for each wheel."""
+    """Its error names settings as the file does, so that a mistake is not told for each wheel.
+
+    With no `y`, it has no place for a linkage.
+    """
+    own = keys.values_in(values, scope)
+    if y is None:
+        own["linkage.kind"] = "none"
     try:
-        return make_wheel_spec(
-            scope, (0.0, 0.0, None), keys.values_in(values, scope), refused, files
-        )
+        return make_wheel_spec(scope, (0.0, y or 0.0, None), own, refused, files)
     except SettingError as error:
         given = re.sub(
             r"(?m)^\w+\.\w+", lambda key: keys.as_given(values, scope, key[0]), str(error)

@@ -13,7 +13,9 @@ from physics.settings import Problems, SettingError, declared, normal_name, pref
 from physics.spec.keys import assemble
 from physics.spec.sections import CornerSettings
 from physics.spec.tyre_file import nominal_friction, with_file
+from physics.spec.wheel_linkage import linkage_of, with_geometry
 from physics.suspension.force_curves import damper_points, spring_points, stop_points
+from physics.suspension.linkage.solved import Linkage
 from physics.suspension.settings import SteeringSettings
 from physics.tyre.settings import TyreSettings
 from physics.tyre.size import read_size
@@ -38,6 +40,7 @@ class WheelSpec:
     tyre_file: TyreFile | None = None  # its values are in `settings.tyre`
     reference_load: float = 0.0  # N that sizes the brakes; 0 is the wheels' mean at rest
     clearance: float = 0.0  # m, the floor's height at zero travel; 0 for an added wheel
+    linkage: Linkage | None = None  # its ratios are in `settings.suspension`
 
     @property
     def air_share(self) -> float:
@@ -77,7 +80,11 @@ def make_wheel_spec(
         return WheelSpec(scope, *place, settings, friction, surfaces)
     reference_load = settings.wheel.reference_load or settings.tyre.nominal_load
     settings = dataclasses.replace(settings, tyre=tyre, steering=steering)
-    return WheelSpec(scope, *place, settings, friction, surfaces, file, reference_load)
+    if linkage := linkage_of(settings, place[1], "linkage.kind" in values):
+        settings = with_geometry(settings, linkage)
+    return WheelSpec(
+        scope, *place, settings, friction, surfaces, file, reference_load, linkage=linkage
+    )
 
 
 def _with_lock(steering: SteeringSettings) -> SteeringSettings:

@@ -9,7 +9,7 @@ from physics.suspension.elements import (
     spring_force,
 )
 from physics.suspension.impulses import body_speed, contact_velocity, share_impulses
-from physics.suspension.kinematics import contact_slope, hub_position
+from physics.suspension.kinematics import hub_position, sliding_slope
 from physics.suspension.records import Suspension
 from physics.tyre.radial import ForceAndSlope, load_over_substep
 from physics.tyre.records import Tyre
@@ -28,12 +28,16 @@ def force_over_substep(
     step, and at its start they would not be stable at every step.
     """
     params, state = suspension.params, suspension.state
-    force, rate = spring_force(params, state.travel)
+    force, rate = spring_force(params, state.travel - state.equaliser)
     slope = 0.5 * step * rate
+    if anywhere(params.has_linkage):
+        links = suspension.links.state
+        force = where(params.has_linkage, links.force + partner.links.state.opposite_force, force)
+        slope = where(params.has_linkage, links.slope, slope)
 
     # The bar's twist takes both wheels' last speeds, and only this wheel's change of speed is
     # implicit. So steady heave gives it no force.
-    twist = state.travel - partner.state.travel
+    twist = state.travel - state.equaliser - (partner.state.travel - partner.state.equaliser)
     twist -= 0.5 * step * (partner.state.travel_speed + state.travel_speed)
     bar = anti_roll_force(params, twist)
     force += where(has_bar, bar.force, 0.0)
@@ -43,7 +47,7 @@ def force_over_substep(
     force += stop.force
     slope += stop.slope * step
 
-    path, slip = contact_slope(params, tyre.state.spin.brake_torque > 0.0), tyre.state.slip
+    path, slip = sliding_slope(params, tyre.state.spin.brake_torque > 0.0), tyre.state.slip
     force = force - path.y * slip.lateral.force - path.x * slip.longitudinal.force
     return ForceAndSlope(force, slope)
 
@@ -65,11 +69,20 @@ def solve_corner(
     spring_compliance, tyre_compliance = step * state.mobility, step * normal.mobility
     shared_compliance = step * state.shared_mobility
 
+    # The solve's `support` leaves out the part of the tyre's load that passes through the links.
+    jacking = damper_offset = 0.0 * normal.force
+    damper_ratio, last_support = params.damper_motion_ratio, state.force
+    if anywhere(params.has_linkage):
+        links = suspension.links.state
+        jacking, damper_offset = links.normal_jacking, links.damper_offset
+        damper_ratio *= where(params.has_linkage, links.by_travel.damper, 1.0)
+        last_support += jacking * normal.force
+
     # The speeds at which the tyre would leave the ground and the spring extend, with no forces.
     separation = dot(contact_velocity(suspension, contact, body), normal.direction)
-    separation -= shared_compliance * state.force + tyre_compliance * normal.force
+    separation -= shared_compliance * last_support + tyre_compliance * normal.force
     extension = body_speed(suspension, body) - state.wheel_speed
-    extension -= spring_compliance * state.force + shared_compliance * normal.force
+    extension -= spring_compliance * last_support + shared_compliance * normal.force
 
     # Each equation is: diagonal * its own force + cross term * the other force = its free force.
     free_load, tyre_slope = load_over_substep(tyre, step)
@@ -91,8 +104,9 @@ def solve_corner(
             through_tyre = where(load > 0.0, shared_compliance * tyre_cross / tyre_diagonal, 0.0)
             compliance = spring_compliance - through_tyre
             mobility = compliance / (1.0 + slope * compliance)
-            ratio = params.damper_motion_ratio
-            slope += implicit_damper_rate(params, ratio, compression_speed, mobility)
+            free_speed = compression_speed + damper_offset
+            damping = implicit_damper_rate(params, damper_ratio, free_speed, mobility)
+            force, slope = force + damping * damper_offset, slope + damping
             continue
         travel = state.travel + compression_speed * step
         stop = clamp(travel, -params.droop_travel, params.bump_travel)
@@ -104,6 +118,7 @@ def solve_corner(
     separation_speed = separation + shared_compliance * support + tyre_compliance * load
     deflection = contact.depth - step * (separation_speed - contact.predicted_separation_speed)
     on_tyre = normal.direction * ((load - normal.force) * step)
+    support -= jacking * load
     in_spring = (support - state.force) * step
     state.force, normal.force = support, load
     contact.deflection = where(load > 0.0, max(deflection, 0.0), 0.0)

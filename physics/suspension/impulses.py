@@ -35,6 +35,9 @@ def contact_velocity(suspension: Suspension, contact: Contact, body: BodyState) 
     velocity = point_velocity(body, contact.arm)
     travel_speed = suspension.state.wheel_speed - body_speed(suspension, body)
     velocity += suspension.state.travel_axis * travel_speed
+    if anywhere(suspension.params.has_linkage):
+        links = suspension.links.state
+        velocity += links.scrub * travel_speed + links.opposite_velocity
     if anywhere(contact.ground > 0):
         velocity -= contact.ground_velocity * where(contact.ground > 0, 1.0, 0.0)
     return velocity + contact.chord_velocity
@@ -92,3 +95,13 @@ def share_impulses(
     suspension.state.wheel_speed += to_wheel / suspension.params.mass
     moment = cross(contact.arm, on_tyre) - suspension.state.travel_lever * to_wheel
     return total(contact, on_tyre - up * to_wheel), total(contact, moment)
+
+
+@kernel
+def jack_by_friction(suspension: Suspension, on_tyre: Vec3, step: float) -> float:
+    """Adds to the suspension's force what its links take of a friction impulse. Returns that."""
+    in_spring = 0.0 * on_tyre.x
+    if anywhere(suspension.params.has_linkage):
+        in_spring = -dot(on_tyre, suspension.links.state.scrub)
+        suspension.state.force += in_spring / step
+    return in_spring

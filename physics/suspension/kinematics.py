@@ -1,14 +1,15 @@
-"""Kinematics: where the wheel carrier is, from travel and steering, and how it moves with travel.
+"""The kinematics of a sliding wheel, and the steering that every wheel shares.
 
-Only this file knows the model: the hub slides along the body's z, and camber and toe change in
-proportion to travel. Its functions of `SuspensionParams` take arrays too.
+The hub slides along the body's z, and camber and toe change in proportion to travel. Functions of
+`SuspensionParams` take arrays too.
 """
 
 import math
 from typing import Any, NamedTuple
 
-from physics.numerics import Vec3, atan2, kernel, sin_cos, where
-from physics.suspension.records import SuspensionParams
+from physics.numerics import Vec3, atan2, clamp, kernel, sin_cos, where
+from physics.suspension.records import Suspension, SuspensionParams
+from physics.tyre.records import Tyre
 
 _PER_BUMP = 10.0  # 1/m: gains are given for 0.1 m of travel
 
@@ -35,23 +36,28 @@ def steered_angle(params: SuspensionParams, rack: float) -> float:
 
 
 @kernel
+def steering_of(suspension: Suspension, steer: float) -> float:
+    return steered_angle(suspension.params, steer) + suspension.extra_steer
+
+
+@kernel
+def side_load_of(tyre: Tyre) -> float:
+    """In reference loads, for compliance steer."""
+    side_load = clamp(tyre.state.slip.lateral.force / tyre.params.reference_load, -2.0, 2.0)
+    return where(tyre.state.anchor.holds, 0.0, side_load)
+
+
+@kernel
 def hub_position(params: SuspensionParams, travel: float) -> Vec3:
     mount = params.mount
     return Vec3(mount.x, mount.y, mount.z + travel)
 
 
 @kernel
-def carrier_pose(
-    params: SuspensionParams,
-    travel: float,
-    steered: float = 0.0,
-    opposite_travel: float = 0.0,
-    side_load: float = 0.0,
+def sliding_pose(
+    params: SuspensionParams, travel: float, steered: float, side_load: float
 ) -> CarrierPose:
-    """`steered` is from `steered_angle`, and `side_load` is in nominal loads, positive left.
-
-    With independent wheels, the opposite one's travel changes nothing.
-    """
+    """`steered` is from `steered_angle`, and `side_load` is in nominal loads, positive left."""
     side, bump = params.side, travel * _PER_BUMP
     angle = steered - side * (params.toe + params.roll_steer * bump)
     angle = angle - params.compliance_steer * side_load
@@ -66,12 +72,8 @@ def carrier_pose(
 
 
 @kernel
-def contact_slope(params: SuspensionParams, is_braked: bool) -> Vec3:
-    """How far the contact point moves forward, left and up per metre of travel.
-
-    By virtual work, the tyre's force along this passes through the links and not the spring: that
-    is jacking, anti-dive and anti-squat. A braked wheel turns with its carrier, on another path.
-    """
+def sliding_slope(params: SuspensionParams, is_braked: bool) -> Vec3:
+    """The contact's path per metre of travel, as the roll centre and the anti settings give it."""
     forward = where(is_braked, params.dive_jacking, -params.squat_jacking)
     return Vec3(forward, params.side * params.roll_jacking, 1.0)
 

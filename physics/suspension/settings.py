@@ -79,6 +79,9 @@ class SuspensionSettings:
     anti_roll_bar: float = setting(
         0.0, "The bar's moment per degree of roll", "N m/deg", 0, 1e6, instead_of=("anti_roll",)
     )
+    load_sharing: float = setting(
+        0.0, "Share of uneven load passed on to the next axles that have it too", "", 0, 0.99
+    )
     camber: float = setting(0.0, "At ride height; negative leans the top in", "deg", -20, 20)
     toe: float = setting(0.0, "At ride height; positive points in", "deg", -10, 10)
     camber_gain: float = setting(0.0, "Camber added by 0.1 m of bump", "deg", -15, 15)

@@ -82,6 +82,11 @@ def copysign(size: float, sign: float) -> float:
     return cast(float, np.copysign(size, sign)) if is_array else math.copysign(size, sign)
 
 
+def whole(x: float) -> int:
+    """Rounded toward zero."""
+    return cast(Any, x).astype(np.int64) if _is_array(x) else int(x)  # type: ignore[no-any-return]
+
+
 def _is_array(value: object) -> bool:
     return isinstance(value, np.ndarray)
 
@@ -171,6 +176,11 @@ def _everywhere(context: Any, builder: Any, signature: Any, operands: Any) -> An
 @compiled_as(as_bits, _of_a_condition(types.int64))
 def _as_bits(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     return builder.zext(mask_bits(builder, operands[0]), ir.IntType(64))
+
+
+@compiled_as(whole, lambda x: INTS if x == FLOATS else types.int64)
+def _whole(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    return builder.fptosi(operands[0], context.get_value_type(signature.return_type))
 
 
 @compiled_as(greatest, lambda count: types.int64)
