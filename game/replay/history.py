@@ -7,7 +7,7 @@ from collections import deque
 import physics
 from physics import Snapshot
 
-_BUDGET = 200e6  # bytes
+_BUDGET = 200e6  # bytes, and as much again for ruts
 _BYTES_A_PART = 4000  # of a snapshot, for each body and each wheel
 
 
@@ -35,6 +35,8 @@ class History:
             wanted = parts * _BYTES_A_PART * seconds * world.tick_rate
             self._next_tick = world.tick_count + math.ceil(wanted / _BUDGET)
         while len(snapshots) > 1 and snapshots[1].time <= world.time - seconds:
+            snapshots.popleft()
+        while snapshots[-1].ruts.bytes_since(snapshots[0].ruts) > _BUDGET:
             snapshots.popleft()
 
     def keep_present(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import physics
-from physics import Frame, Frames
+from physics import Frame, Frames, SavedRuts
 
 
 @dataclass(eq=False)
@@ -18,6 +18,7 @@ class Take:
     tick_rate: float
     end: int  # the tick count of its last frame
     frames: deque[Frame] = field(default_factory=deque)
+    ruts: deque[SavedRuts] = field(default_factory=deque)  # for each frame
 
 
 class Tape:
@@ -31,15 +32,18 @@ class Tape:
         world, takes = self._world, self.takes
         while takes and takes[-1].end >= world.tick_count:
             takes[-1].end -= 1
+            takes[-1].ruts.pop()
             self._drop(takes[-1], takes[-1].frames.pop())
         continues = bool(takes) and self._continues(takes[-1], driven)
         if most_bytes and (continues or _can_be_cast(world)):
             if not continues:
                 takes.append(Take(world.frames(), driven, world.hitches, world.tick_rate, 0))
             takes[-1].frames.append(takes[-1].layout.read())
+            takes[-1].ruts.append(world.ground.ruts.save())
             takes[-1].end = world.tick_count
             self._size += takes[-1].frames[-1].nbytes
-        while self._size > most_bytes:
+        while takes and self._size + takes[-1].ruts[-1].bytes_since(takes[0].ruts[0]) > most_bytes:
+            takes[0].ruts.popleft()
             self._drop(takes[0], takes[0].frames.popleft())
 
     def recent(self, seconds: float) -> "Tape":
@@ -49,7 +53,8 @@ class Tape:
             end = max(len(take.frames) - max(take.end - self._world.tick_count, 0), 0)
             start = max(end - round(seconds * take.tick_rate), 0)
             if start < end:
-                copy.takes.appendleft(replace(take, frames=deque(islice(take.frames, start, end))))
+                frames, ruts = islice(take.frames, start, end), islice(take.ruts, start, end)
+                copy.takes.appendleft(replace(take, frames=deque(frames), ruts=deque(ruts)))
             seconds -= (end - start) / take.tick_rate
         return copy
 

@@ -1,4 +1,4 @@
-"""The variables of ground materials, and of the rumble, marks and particles that they share."""
+"""The variables of ground materials, and of the soils, rumble, marks and particles in them."""
 
 import contextlib
 import dataclasses
@@ -7,7 +7,7 @@ from typing import Any
 
 from game.console import Registry, Variable
 from game.session import Sandbox
-from physics import Marks, MaterialSettings, Particles, Rumble
+from physics import Marks, MaterialSettings, Particles, Rumble, Soil
 from physics.settings import Setting, SettingError, declared
 
 KINDS: dict[str, type] = {
@@ -15,6 +15,7 @@ KINDS: dict[str, type] = {
     "rumble": Rumble,
     "marks": Marks,
     "particles": Particles,
+    "soil": Soil,
 }
 
 
@@ -24,6 +25,10 @@ class GroundTuning:
         self._changes: dict[tuple[str, str, str], Any] = {}
         self._declare_variables()
         sandbox.after_level.append(self._declare_variables)
+        registry.command("smooth_ground", "", "Take away every rut", self._smooth)
+
+    def _smooth(self) -> None:
+        self._sandbox.world.ground.ruts.smooth()
 
     def _declare_variables(self) -> None:
         """The level's values are the defaults. Changes made in an earlier level still hold."""

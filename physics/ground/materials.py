@@ -91,7 +91,12 @@ class Material:
         """One made in Python, as by a resolver, is held to the limits of a file."""
         where = f"material {self.name!r}: "
         _check_values(self, MaterialSettings, _PLAIN, where)
-        for key, kind in {"friction": Friction, "marks": Marks, "rumble": Rumble, "soil": Soil}.items():
+        for key, kind in {
+            "friction": Friction,
+            "marks": Marks,
+            "rumble": Rumble,
+            "soil": Soil,
+        }.items():
             if not isinstance(getattr(self, key), kind | None):
                 raise SettingError(f"{where}{key}: give a {kind.__name__}, or None.")
         for key in _LISTS:

@@ -77,7 +77,11 @@ def balance(wheel: Pressing, guess: float, rut_pressure: float) -> tuple[float, 
         bearing = bearing_at(wheel, fresh, rut_pressure)
         excess = bearing.arc + bearing.flat - wheel.load
         is_firm = fresh <= _LEAST_FRESH and excess > 0.0
-        if abs(excess) < _BALANCE_TOLERANCE * wheel.load or is_firm or attempt == _BALANCE_TRIES - 1:
+        if (
+            abs(excess) < _BALANCE_TOLERANCE * wheel.load
+            or is_firm
+            or attempt == _BALANCE_TRIES - 1
+        ):
             break
         by_depth = 2.0 * wheel.n * fresh / (wheel.rut + fresh)
         slope = bearing.arc + by_depth * (bearing.arc + 2.0 * bearing.flat)  # per ln(root)

@@ -58,7 +58,9 @@ _FIELDS = {
             starter stalled ratio driven_spin engine_load lockup boost
             low_range centre_lock axle_lock applied_throttle assist_brake hill_hold_active
             cruise_active fuel_energy battery_energy powertrain_loss""",
-        "wheels": "regeneration brake_temperature brake_fade rotor_speed rotor_torque",
+        "wheels": """
+            regeneration brake_temperature brake_fade rotor_speed rotor_torque
+            sinkage water_depth aquaplaning""",
     },
 }
 _SKID_FIELDS = "impulse slide_speed impact_speed tag place slide"

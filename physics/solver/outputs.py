@@ -44,6 +44,9 @@ class WheelOutput:
     left: Annotated[Vec3, _CONTACT + "lateral.direction"]  # unit, world frame
     sin_inclination: Annotated[float, _CONTACT + "sin_inclination"]  # positive: top to the right
     deflection: Annotated[float, _CONTACT + "deflection"]  # m
+    sinkage: Annotated[float, _CONTACT + "sinkage"]  # m straight down from the mesh
+    water_depth: Annotated[float, _CONTACT + "water_depth"]  # m
+    aquaplaning: Annotated[float, _CONTACT + "aquaplaning"]  # share of the load on water
 
     load: Annotated[float, _CONTACT + "normal.force"]  # N
     longitudinal_force: Annotated[float, _SLIP + "longitudinal.force"]  # N of friction

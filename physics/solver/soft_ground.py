@@ -43,6 +43,7 @@ _DEEPEST, _DEEPEST_BY_RAY = 1.5, 0.9  # in radii; a ray starts at the hub, so th
 _SETTLING_TIME, _SETTLING_DISTANCE = 0.25, 1.0
 _SLIP_DISTANCE = 0.5  # m of tread over which slip is averaged
 _LEAST_SPEED = 0.05  # m/s, below which a wheel keeps its last way of travel
+_AT_REST = 1e-3  # m/s, below which slip means nothing
 _LEAST_CLIMB = 0.05  # out of soil and onto firm ground
 _MOST_SLOPE = 0.7  # of a rut's side, as it is felt
 _STAMP_TRAVEL, _STAMP_SINKING = 3.0 * SPACING, 0.002  # m, either of which calls for a new stamp
@@ -150,7 +151,7 @@ def follow_wheel(wheel: WheelRow, body: BodyState, tick: float) -> None:
     speed = ground_speed(slip)
     footing.rolled += speed * tick
     fastest = max(speed, abs(tread_speed))
-    if fastest > _LEAST_SPEED:
+    if fastest > _AT_REST:
         share = min(fastest * tick * (1.0 / _SLIP_DISTANCE), 1.0)
         footing.slip = lerp(footing.slip, min(slip.speed / fastest, 1.0), share)
 
@@ -160,14 +161,20 @@ def leave_rut(tyre: Tyre, soil: Soil, grid: RutGrid) -> None:
     footing, depth = tyre.footing, min(tyre.state.contact.sinkage, soil.depth)
     path = footing.place - footing.trail
     travel = length(path) if footing.has_trail else 0.0
-    if footing.has_trail and travel < _STAMP_TRAVEL and depth < footing.trail_depth + _STAMP_SINKING:
+    if (
+        footing.has_trail
+        and travel < _STAMP_TRAVEL
+        and depth < footing.trail_depth + _STAMP_SINKING
+    ):
         return
     way, start_depth, (long, wide) = footing.way, depth, footprint(tyre)
     if SPACING < travel < LONGEST_STAMP:
         way, start_depth = path * (1.0 / travel), footing.trail_depth
     else:
         travel = 0.0
-    lip = min(soil.heave * depth * wide * (1.0 / 0.088), 0.5 * depth)  # 0.088 m is a lip's mean width
+    lip = min(
+        soil.heave * depth * wide * (1.0 / 0.088), 0.5 * depth
+    )  # 0.088 m is a lip's mean width
     x, y, way_x, way_y = footing.place.x, footing.place.y, clamp(way.x, -1.0, 1.0), way.y
     way_y, along = clamp(way_y, -1.0, 1.0), footing.rolled % 1.0
     press(grid, Stamp(x, y, way_x, way_y, travel, long, wide, start_depth, depth, lip, along))
@@ -191,8 +198,9 @@ def climb_out(tyre: Tyre, tick: float) -> None:
 
 
 @kernel
-def bear_wheel(tyre: Tyre, soil: Soil, ahead: Ahead, track: Track, tick: Tick) -> None:
+def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: Tick) -> None:
     """Sets how the floor will move, what resists the wheel, and what the soil can take in shear."""
+    tyre, mass = corner.tyre, corner.suspension.params.mass
     params, contact, slip, footing = tyre.params, tyre.state.contact, tyre.state.slip, tyre.footing
     most = _DEEPEST_BY_RAY if params.contact == ContactKind.RAY else _DEEPEST
     most = min(most * params.radius, soil.depth)
@@ -212,16 +220,20 @@ def bear_wheel(tyre: Tyre, soil: Soil, ahead: Ahead, track: Track, tick: Tick) -
         bearing = bearing_at(wheel, pressed, rut_pressure)
     footing.climb = bearing.resistance / max(bearing.arc + bearing.flat, load)
 
-    # In one tick the floor moves no further than would bring soil and tyre to the same force.
+    # In one tick the floor moves no further than would bring soil and wheel to the same force.
     soil_rate = (soil.n + 0.5) * load / settled
+    compliance = 1.0 / tyre.condition.radial_rate + 0.5 * tick.length**2 / mass
     share = tick.length * (1.0 / _SETTLING_TIME + ground_speed(slip) * (1.0 / _SETTLING_DISTANCE))
-    share = min(share, soil_rate / (soil_rate + tyre.condition.radial_rate))
+    share = min(share, soil_rate / (soil_rate + 1.0 / compliance))
     gap = min(rut + settled + scoured, most) - contact.sinkage
     footing.sink_speed = gap * share / tick.length
 
     patch = max(bearing.length, load / (params.width * pressure))
     sheared = max(patch, track.length)
-    footing.cohesion, footing.friction = soil.cohesion * params.width * patch, tan(soil.friction_angle)
+    footing.cohesion, footing.friction = (
+        soil.cohesion * params.width * patch,
+        tan(soil.friction_angle),
+    )
     footing.shear_gain = sheared / soil.shear_modulus
     if not contact.normal.force > 0.0:
         return
@@ -238,7 +250,9 @@ def bear_wheel(tyre: Tyre, soil: Soil, ahead: Ahead, track: Track, tick: Tick) -
     footing.lateral.resistance = footing.climb * max(0.5 * chord / params.width, 1.0) + bank
     footing.longitudinal.resistance = footing.climb
     if lip > 0.0:
-        footing.longitudinal.resistance += params.width * passive_force(soil, lip, gravity) * per_load
+        footing.longitudinal.resistance += (
+            params.width * passive_force(soil, lip, gravity) * per_load
+        )
     fall = Vec3(-footing.way.y, footing.way.x, 0.0) * clamp(ahead.slope, -_MOST_SLOPE, _MOST_SLOPE)
     footing.longitudinal.slope = dot(fall, contact.longitudinal.direction)
     footing.lateral.slope = dot(fall, contact.lateral.direction)
@@ -284,7 +298,7 @@ def work_soil(
                 tyre.footing.has_trail = False
             if is_soft:
                 ahead = look_ahead(tyre, body.is_ghost, wheels, grid)
-                bear_wheel(tyre, soil, ahead, track_of(group, wheels), tick)
+                bear_wheel(wheel, soil, ahead, track_of(group, wheels), tick)
             else:
                 climb_out(tyre, tick.length)
             contact.is_on_soil, contact.is_sunk = is_soft, is_soft or contact.sinkage > 0.0

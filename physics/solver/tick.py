@@ -76,7 +76,9 @@ class Ticker:
     def _work_soil(self) -> None:
         state, grid = self._tables.state, self._tables.ruts.grid
         state.ground.soil_is_due[0] = 0
-        work_soil(state.tick, state.bodies, state.groups, state.wheels, state.ground.materials, grid)
+        work_soil(
+            state.tick, state.bodies, state.groups, state.wheels, state.ground.materials, grid
+        )
 
     def _cast_wheel_rays(self) -> None:
         state = self._tables.state

@@ -2,8 +2,8 @@
 
 The substeps call it in three parts. `update_grip` runs when the load is known, `slip_damping` for
 each try at the spin, and `update_moments` at the end. `steady_forces` joins the same parts for
-Python, on arrays. Only a pack of wheels that has a file pays for that law. On soil, the soil's shear
-takes the place of either.
+Python, on arrays. Only a pack of wheels that has a file pays for that law. On soil, the soil's
+shear takes the place of either.
 """
 
 from typing import Any

@@ -63,6 +63,8 @@ def test_damaged_ruts_are_refused(session, timeline, part):
     archive = timeline.recent(1)
     table = archive.index["ruts"]
     name = table.get(part) or table["keyframes"][0][part]
-    archive.members[name] = b"\x50" * len(archive.members[name]) + b"\x50" * 5120 * (part == "cells")
+    archive.members[name] = b"\x50" * len(archive.members[name]) + b"\x50" * 5120 * (
+        part == "cells"
+    )
     with pytest.raises(SettingError, match="damaged"):
         Replay(archive, "dunes")

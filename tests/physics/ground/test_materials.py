@@ -34,7 +34,13 @@ def test_the_reference_surfaces_have_no_drag_or_rumble(name):
 
 def test_soft_ground_takes_prints_and_throws_no_sparks():
     soft = [each for each in SHIPPED.values() if each.surface == physics.Surface.SOFT]
-    assert {each.name for each in soft if not each.soil} == {"gravel", "grass", "sand", "mud", "snow"}
+    assert {each.name for each in soft if not each.soil} == {
+        "gravel",
+        "grass",
+        "sand",
+        "mud",
+        "snow",
+    }
     for each in soft:
         assert each.soil or each.marks.mode == MarkMode.PRESSURE_ONLY
         assert each.particles

@@ -57,7 +57,7 @@ def test_a_stiff_wheel_sinks_and_resists_as_in_bekkers_closed_forms(soil, load, 
 
 
 def test_bekkers_closed_forms_hold_on_each_of_wongs_terrains_that_bears_the_wheel(data):
-    with open(data / "soil" / "wong_terrain_values.csv") as file:
+    with (data / "soil" / "wong_terrain_values.csv").open() as file:
         soils = [tuple(map(float, row[1:])) for row in list(csv.reader(file))[1:]]
     borne = [soil for soil in soils if 0.005 < bekker(soil, 1500)[0] < 0.22]
     assert len(borne) >= 12
@@ -74,7 +74,7 @@ def test_a_soft_tyre_sinks_no_deeper_than_where_the_soil_bears_its_pressure():
 
 def test_drawbar_pull_rises_with_slip_by_janosi_to_the_mohr_coulomb_limit():
     slips = np.array([0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9])
-    pulls = np.array([settled(soil_rig(), slip, 0.5)[2] for slip in slips])
+    pulls = np.array([settled(soil_rig(), slip)[2] for slip in slips])
     depth, resistance = bekker(DRY_SAND)
     length = math.sqrt(2 * RADIUS * depth)
     limit, x = 1040 * WIDTH * length + LOAD * math.tan(math.radians(28)), slips * length / 0.02
@@ -88,7 +88,7 @@ def test_sinkage_and_pull_rise_with_slip_as_in_measured_runs(data):
     runs, slips = runs[runs["slip_angle_deg"] == 0], (0, 0.231, 0.5, 0.75, 0.9)
     at_each = [runs[np.abs(runs["slip"] - slip) < 0.01] for slip in slips]
     measured = np.array([each["sinkage_mm"].mean() for each in at_each])
-    depth, _, pull, _ = np.transpose([settled(soil_rig(), slip, 0.5) for slip in slips])
+    depth, _, pull, _ = np.transpose([settled(soil_rig(), slip) for slip in slips])
     assert depth / depth[0] == pytest.approx(measured / measured[0], rel=0.08)
     assert np.corrcoef(pull, [each["drawbar_N"].mean() for each in at_each])[0, 1] > 0.9
 
@@ -104,8 +104,8 @@ def test_a_wheel_that_slides_sideways_ploughs_harder_than_the_soil_shears():
     side_force, friction = rig.run(3, lambda w: (w.force[1], w.lateral_force))[-120:].mean(axis=0)
     assert -friction == pytest.approx(LOAD * math.tan(math.radians(28)), rel=0.1)
     assert friction - side_force > bekker(DRY_SAND)[1]  # a wider path than rolling makes
-    behind = rig.wheel.hub_position[:2] - (0, 0.8)
-    assert (rig.world.ground.ruts.height_at([behind - (0.14, 0), behind + (0.14, 0)]) < -0.05).all()
+    behind = np.add(rig.wheel.hub_position[:2], [(-0.14, -0.8), (0.14, -0.8)])
+    assert (rig.world.ground.ruts.height_at(behind) < -0.05).all()
 
 
 @pytest.mark.parametrize("settings", [{}, {"tyre.contact": "ray"}, on_tir()])
@@ -241,7 +241,7 @@ def test_sinkage_is_a_channel():
     car = add_car(world)
     log = physics.Telemetry(car, ["*sinkage"])
     run(world, 1, log.sample)
-    assert [log[name][-1] for name in log.names if "sinkage" in name] == list(sinkages(car))
+    assert [log[name][-1] for name in log if "sinkage" in name] == list(sinkages(car))
 
 
 def test_a_materials_factor_multiplies_rolling_resistance():
