@@ -13,6 +13,17 @@ _READINGS = 12
 _REWIND = 30.0  # s
 
 
+def soil_cases() -> dict[str, float]:
+    cases = {}
+    for cars in (1, 100):
+        costs, name = soil_costs(cars), f"{cars} car{'s' * (cars > 1)}"
+        cases[f"{name} on soil, times the cost"] = costs["soil"] / costs["asphalt"]
+        cases[f"{name} beside soil, times the cost"] = costs["beside_soil"] / costs["asphalt"]
+    resident = [reading.resident_mb for reading in hour_in_the_dunes()]
+    growth = resident[-1] - resident[_READINGS // 2 - 1]
+    return cases | {"memory gained in the second half of an hour in the dunes, MB": growth}
+
+
 def soil_costs(cars: int) -> dict[str, float]:
     """Microseconds per offroader per tick. `beside_soil` is on asphalt, in a world with sand."""
     scene = make_scene(cars)
