@@ -39,12 +39,13 @@ from physics.objects.fleet import Fleet
 from physics.objects.group import WheelGroup
 from physics.objects.hitch import Hitch
 from physics.objects.mesh import Mesh
+from physics.objects.powertrain import PowertrainView
 from physics.objects.room import PlacementWarning
 from physics.objects.trigger import Trigger
 from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
 from physics.powertrain.engine import crank_torque, pedal_torque
-from physics.powertrain.settings import EngineKind, GearboxKind
+from physics.powertrain.settings import ClutchKind, Crankshaft, EngineKind, GearboxKind, MotorKind
 from physics.recording.frames import FRAME_VERSION, Frame, Frames
 from physics.recording.motion import MOTION_CHANNELS, motion_channels
 from physics.recording.readout import Readout
@@ -106,7 +107,9 @@ __all__ = [
     "Box",
     "CargoSettings",
     "ChassisSettings",
+    "ClutchKind",
     "Controls",
+    "Crankshaft",
     "Curve",
     "DeformationProfile",
     "EngineKind",
@@ -126,12 +129,14 @@ __all__ = [
     "MaterialLibrary",
     "MaterialSettings",
     "Mesh",
+    "MotorKind",
     "NearTriangle",
     "OperatingPoint",
     "ParticleMode",
     "ParticleShape",
     "Particles",
     "PlacementWarning",
+    "PowertrainView",
     "PresetWarning",
     "RayHits",
     "Readout",

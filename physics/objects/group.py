@@ -109,8 +109,9 @@ class WheelGroup(WarnsOfMisnomers):
         if change.keys() <= keys.CORNER_KEYS.keys():
             self._change_added(self._wheels, change)
         else:
-            check_powertrain(keys.assemble(GroupSettings, self._values | change))
-            self._values = self._values | change  # a new one: snapshots keep the old
+            values = keys.updated(self._values, change)
+            check_powertrain(keys.assemble(GroupSettings, values))
+            self._values = values  # a new one: snapshots keep the old
             self._refit()
 
     def set_motor_torque(self, torque: float) -> None:
@@ -320,10 +321,11 @@ def checked(values: Mapping[str, Any], known: Mapping[str, Setting]) -> dict[str
     for key, value in values.items():
         key, setting = _find(key, known)
         try:
-            setting.parse(value)
+            result[key] = keys.frozen(setting.plain(value))
         except SettingError as error:
             raise SettingError(f"{key}: {error}") from None
-        result[key] = keys.frozen(value)
+    if clash := next(keys.clashes(result), ""):
+        raise SettingError(clash)
     return result
 
 

@@ -18,8 +18,8 @@ from physics.objects.body import Backend
 from physics.objects.rigs import Rigs
 from physics.objects.vehicle import Vehicle
 from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
+from physics.solver.posing import pose_wheels
 from physics.solver.state import State
-from physics.solver.wheel_row import place_hubs
 from physics.tyre.records import Release
 
 Frame = NDArray[np.float32]
@@ -232,7 +232,7 @@ class Frames:
         bodies["start_position"][:], bodies["start_axes"][:] = bodies["position"], bodies["axes"]
         for gather in self._gathers:
             gather.flat(self._tables.state)[gather.items] = frame[gather.columns]
-        place_hubs(self._tables.state.wheels)
+        pose_wheels(self._tables)
         self._clock.time = float(frame[0])
         jumps = frame[1 : 1 + len(self.bodies)]
         for index in np.flatnonzero(jumps != self._jumps).tolist():

@@ -19,6 +19,7 @@ class Snapshot:
         self.time, self.tick_count = backend.clock.time, backend.clock.tick_count
         self._epoch, self._hitches = backend.clock.epoch, rigs.hitches
         self._tables = backend.tables.save()
+        self.ruts = backend.tables.ruts.save()
         self._mementos = {body: body._memento() for body in backend.bodies.values()}
 
     def _restore(self, backend: Backend) -> None:
@@ -32,6 +33,7 @@ class Snapshot:
         backend.bodies.clear()
 
         backend.tables.load(self._tables)
+        backend.tables.ruts.restore(self.ruts)
         backend.clock.tick_count, backend.clock.epoch = self.tick_count, self._epoch
         self._rigs.hitches = self._hitches
         for body, memento in self._mementos.items():

@@ -65,16 +65,14 @@ def find_contacts(body: BodyState, group: GroupRow, state: State, step: float) -
 @kernel
 def pose_wheel(suspension: Suspension, tyre: Tyre, axes: Axes, step: float) -> Vec3:
     """Points the wheel, and returns where its hub will be in the body at the substep's end."""
-    params, state, slope = (
-        suspension.params,
-        suspension.state,
-        splat(0.0 * suspension.state.travel) + _UP,
-    )
+    params, state = suspension.params, suspension.state
+    zero = splat(0.0 * params.mass)  # in lanes
+    slope = zero + _UP
     if anywhere(is_not(params.has_linkage)):
         pose = sliding_pose(params, state.travel, state.steered_angle, side_load_of(tyre))
         sliding = only(state, is_not(params.has_linkage))
         sliding.steer_angle, sliding.axle = pose.steer_angle, pose.axle
-    state.travel_axis = axes.up
+    state.travel_axis = zero + axes.up
     state.travel_lever = axes.forward * params.mount.y - axes.left * params.mount.x
     if anywhere(params.has_linkage):
         slope = where(params.has_linkage, suspension.links.state.by_travel.hub, slope)

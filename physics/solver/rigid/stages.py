@@ -100,8 +100,7 @@ def pose_island(state: State, step: float) -> None:
             scale_inertia(body, group.slide_stability, group.base_inertia)
             wheels = wheels_of(group, state)
             for wheel in abreast(wheels):
-                opposite_travel = wheels[wheel.suspension.params.partner].suspension.state.travel
-                pose_wheel(wheel.suspension, wheel.tyre, opposite_travel, body.axes, step)
+                pose_wheel(wheel.suspension, wheel.tyre, body.axes, step)
         update_mobility(body)
 
 
