@@ -48,6 +48,11 @@ def _remove_wheel(car: physics.Vehicle, station: Station) -> None:
         car.world.remove(car.wheels[-1])
 
 
+def _toggle(car: physics.Vehicle, *levers: str) -> None:
+    for lever in levers:
+        setattr(car.controls, lever, not getattr(car.controls, lever))
+
+
 ACTIONS: dict[str, Callable[[physics.Vehicle, Station], None]] = {
     "reset": lambda car, _: car.group.reset(),
     "teleport": lambda car, station: car.teleport(station.position, station.heading),
@@ -61,6 +66,10 @@ ACTIONS: dict[str, Callable[[physics.Vehicle, Station], None]] = {
     "toggle_wheel": _toggle_wheel,
     "add_wheel": _add_wheel,
     "remove_wheel": _remove_wheel,
+    "low_range": lambda car, _: _toggle(car, "low_range"),
+    "locks": lambda car, _: _toggle(car, "centre_lock", "axle_lock"),
+    "first_gear": lambda car, _: setattr(car, "gear", 1),
+    "top_gear": lambda car, _: setattr(car, "gear", len(car.get("gearbox.ratios"))),
 }
 
 

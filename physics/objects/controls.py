@@ -60,10 +60,10 @@ class Controls:
     handbrake = _Control(0.0)
     clutch = _Control(0.0)  # the pedal: 1 opens it
     steer = _Control(-1.0)  # positive left, linear in road-wheel angle
-    starter: bool = _lever("starter")  # cranks a stalled engine for as long as it is on
-    low_range: bool = _lever("low_range")  # with a `driveline.low_range`
-    centre_lock: bool = _lever("centre_lock")  # with a `driveline.centre_locker`
-    axle_lock: bool = _lever("axle_lock")  # of the axles with a `drive.locker`
+    starter = _lever("starter")  # cranks a stalled engine for as long as it is on
+    low_range = _lever("low_range")  # with a `driveline.low_range`
+    centre_lock = _lever("centre_lock")  # with a `driveline.centre_locker`
+    axle_lock = _lever("axle_lock")  # of the axles with a `drive.locker`
 
     def __init__(self, group: Driven) -> None:
         self._group = group

@@ -15,14 +15,15 @@ _DOWNSHIFT_MARGIN = 0.8  # a lower gear is taken only this far under its own ups
 _MOST_INTO_FIRST = 0.55  # of the redline: first is too fierce to be taken at speed
 _LEAST_REVS = 1.3  # in idle speeds: the least that a gear is taken at
 _MOST_SLIP = 0.15  # of the wheels' spin, that counts toward an upshift
+_COUPLED = 0.88  # the least speed ratio of a converter that counts toward one
 _LANDING_TIME = 0.5  # s, at most, in which the tyres take up their speed again after a jump
 _PEDAL_MEMORY = 5.0  # s in which full throttle is forgotten
 _LOAD_SMOOTHING = 0.3  # s, the time constant of the road load
 _IMPACT = 30.0  # m/s2: a jump in speed, which says nothing of the road
 _HARD_CORNERING = 0.45 * STANDARD_GRAVITY  # m/s2
 _LONG_AGO = 1e3  # s
-# In idle speeds. Between these a gear that the driver chose is given up; below, it is for a start.
-_STANDING, _LABOURING = 0.9, 1.2
+_LABOURING = 1.2  # in idle speeds: below it, a gear that the driver chose is given up
+_HIGHEST_START = 2  # the gear in which the driver may still pull away, as on snow
 _CVT_REVS = 1.8  # in idle speeds, off the throttle
 _CVT_RESPONSE = 0.1  # s, the time constant of its ratio
 _SAME_RATIO = 1.001
@@ -119,6 +120,8 @@ def automatic_gear(
             is_sliding |= slip.speed > 0.2 * abs(slip.longitudinal.speed) + 0.5
 
     revs = min(state.wheel_spin, state.road_spin / (1.0 - _MOST_SLIP)) * state.ratio
+    if state.fluid_damping > 0.0:  # the engine runs ahead, and would sit on its limiter
+        revs = clamp(state.engine_speed, revs, revs / _COUPLED)
     if revs > limit:
         is_held = state.throttle == 0.0 or inputs.brake > 0.0
         is_held |= abs(side_force) > _HARD_CORNERING * mass
@@ -159,8 +162,8 @@ def held_gear(powertrain: Powertrain) -> int:
         return state.gear
     if revs > _FULL_UPSHIFT * engine.redline:
         return min(state.gear + 1, params.gear_count)
-    is_labouring = _LABOURING * engine.idle > revs > _STANDING * engine.idle
-    return max(state.gear - 1, 1) if is_labouring else state.gear
+    is_labouring = revs < _LABOURING * engine.idle and state.gear > _HIGHEST_START
+    return state.gear - 1 if is_labouring else state.gear
 
 
 @kernel

@@ -24,9 +24,11 @@ from physics.tyre.records import Spin, Tyre
 
 
 @kernel
-def has_own_differential(motor: Motor, drive: Drive, index: int) -> bool:
+def has_own_differential(powertrain: Powertrain, motor: Motor, drive: Drive, index: int) -> bool:
     """Whether the motor's axle has a differential that no engine's driveline solves."""
-    return motor.other != index and drive.params.torque_share == 0.0
+    return motor.other != index and not (
+        powertrain.params.present and drive.params.torque_share > 0.0
+    )
 
 
 @kernel
@@ -151,12 +153,14 @@ def blend_engine(
 
 
 @kernel
-def warm_start_motors(motors: Packs[Motor], drives: Packs[Drive], spins: Packs[Spin]) -> None:
+def warm_start_motors(
+    powertrain: Powertrain, motors: Packs[Motor], drives: Packs[Drive], spins: Packs[Spin]
+) -> None:
     """Adds the last substep's torques to the wheels."""
     for index, motor in enumerate(motors):
         if motor.params.kind != MotorKind.NONE:
             half = 0.5 * motor.params.ratio * motor.state.shaft_torque
-            is_own = has_own_differential(motor, drives[index], index)
+            is_own = has_own_differential(powertrain, motor, drives[index], index)
             across = drives[index].state.axle_torque if is_own else 0.0
             spins[index].driveline_torque += half + across
             spins[motor.other].driveline_torque += half - across
@@ -198,7 +202,7 @@ def solve_motors(
             if motor.params.kind != MotorKind.NONE:
                 left, right, drive = spins[index], spins[motor.other], drives[index]
                 change = max(change, solve_motor(motor, left, right, motor.other == index, step))
-                if has_own_differential(motor, drive, index):
+                if has_own_differential(powertrain, motor, drive, index):
                     through = motor.params.ratio * motor.state.shaft_torque
                     change = max(change, solve_axle(powertrain, drive, through, left, right))
         if change <= tolerance:

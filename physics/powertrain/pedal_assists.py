@@ -43,7 +43,7 @@ def hold_on_hill(
         drive += way * tyre.state.spin.driveline_torque / tyre.rolling_radius
     unsupported = 1.0 - ramp(drive, 0.0, (body.mass + state.towed_mass) * slope)
     state.assist_brake = state.held_brake * unsupported * ramp(state.held_time, 0.0, _RELEASE_TIME)
-    state.hill_hold_active = state.assist_brake > inputs.brake
+    state.hill_hold_active = state.assist_brake > 0.0 and inputs.brake <= _PRESSED
 
 
 @kernel

@@ -106,7 +106,7 @@ def set_torques(body: BodyState, group: GroupRow, state: State, step: float) -> 
             spin.driveline_torque = 0.0
     if powertrain.fitted.has_motors:
         control_motors(powertrain, inputs, wheels.motor, drives, brakes, tyres, step)
-        warm_start_motors(wheels.motor, drives, tyres.state.spin)
+        warm_start_motors(powertrain, wheels.motor, drives, tyres.state.spin)
 
 
 @kernel

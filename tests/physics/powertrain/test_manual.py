@@ -131,6 +131,14 @@ def test_the_drivers_gear_is_given_up_at_the_redline():
     assert car.gear == 2
 
 
+def test_the_drivers_gear_is_given_up_for_a_stop():
+    world, car = start(speed=20)
+    car.shift(1)
+    car.controls.brake = 1
+    run(world, 4)
+    assert car.gear == 2
+
+
 def test_low_range_multiplies_the_ratio_while_driving_and_waits_if_too_fast():
     world, car = start(TRANSFER, "offroader", speed=3, throttle=0.2)
     car.gear = 1

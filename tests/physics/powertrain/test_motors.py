@@ -119,9 +119,14 @@ def test_esc_cuts_the_motors_and_catches_a_power_slide():
     assert slips[1] < 15
 
 
-def test_a_locked_differential_joins_the_wheels_of_an_axle_motor():
+@pytest.mark.parametrize("share", [0, 1])
+def test_a_locked_differential_joins_the_wheels_of_an_axle_motor(share):
     world = split_world("asphalt", "ice")
-    settings = {"axle.rear.motor.kind": "axle", "drive.differential": "locked"}
+    settings = {
+        "axle.rear.motor.kind": "axle",
+        "drive.differential": "locked",
+        "drive.share": share,
+    }
     car = add_car(world, NO_ENGINE | settings | {"assists.tcs": False})
     car.controls.throttle = 0.5
     run(world, 1)
