@@ -7,7 +7,7 @@ import json
 import math
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from physics.settings import Setting, Table, declared, write_atomically
 
 FORMAT_VERSION = 1
 _SAMPLES = 41
+_GRID = 4  # steps of the kinematics on each side of ride height, and of straight ahead
 _FASTEST_DAMPER = 2.0  # m/s at the wheel; the samples are closer together near rest
 _SLIPS: Any = np.linspace(0, 1, 101) ** 2  # closer together near the peak
 _SI_UNITS = {
@@ -45,6 +46,7 @@ _FIT_UNITS = {
     "spring_rate": "N/m",
     "bump_damping": "N s/m",
     "rebound_damping": "N s/m",
+    "geometric_rate": "N/m",
     "anti_roll": "N/m",
     "bump_stop_force": "N",
     "sprung_mass": "kg",
@@ -140,6 +142,7 @@ def _wheel(spec: physics.VehicleSpec, index: int) -> Table:
         "settings": _settings(spec, wheel.scope, vars(wheel.settings)),
         "tyre_file": wheel.tyre_file and _tyre_file(wheel.tyre_file, params.tyre),
         "magic_formula": _magic_formula(params.tyre),
+        "kinematics": _kinematics(params.suspension),
         "curves": _friction_curves(params.tyre, wheel.friction) | _corner_curves(params),
         "surface_curves": {
             material: _friction_curves(params.tyre, _on_surface(params.tyre, friction))
@@ -202,6 +205,43 @@ def _friction_curves(tyre: physics.TyreParams, friction: Friction) -> Table:
     }
 
 
+def _kinematics(suspension: physics.SuspensionParams) -> Table:
+    """A row for each travel, at each steer, at each travel of a beam's opposite wheel."""
+    is_beam = suspension.linkage is not None and suspension.linkage.is_beam
+    travels = np.concatenate(
+        [
+            np.linspace(-suspension.droop_travel, 0, _GRID + 1)[:-1],
+            np.linspace(0, suspension.bump_travel, _GRID + 1),
+        ]
+    )
+    steers = np.linspace(-1, 1, 2 * _GRID + 1) if suspension.steering.share else np.zeros(1)
+    grid = np.meshgrid(travels if is_beam else np.zeros(1), steers, travels, indexing="ij")
+    opposite, steer, travel = (cast(Any, each.ravel()) for each in grid)
+    steered = physics.steered_angle(suspension, steer)
+    wheel = physics.wheel_geometry(suspension, travel, steered, opposite)
+    return _curve(
+        ("travel", "m", travel),
+        ("steer", "", steer),
+        ("opposite_travel", "m", opposite),
+        *((f"hub_{axis}", "m", move) for axis, move in zip("xyz", wheel.hub, strict=True)),
+        ("camber", "rad", wheel.camber),
+        ("steer_angle", "rad", wheel.steer_angle),
+        ("motion_ratio", "", wheel.motion_ratio),
+        ("damper_motion_ratio", "", wheel.damper_motion_ratio),
+    )
+
+
+def _spring_forces(suspension: physics.SuspensionParams, travels: Any) -> Any:
+    """At the wheel, in heave. A linkage's motion ratio changes along the way."""
+    if not suspension.linkage:
+        return physics.spring_force(suspension, travels).force
+    ratios = physics.wheel_geometry(suspension, travels, 0.0, travels).motion_ratio
+    gains = ratios / suspension.motion_ratio
+    strokes = np.append(0.0, np.cumsum((gains[1:] + gains[:-1]) / 2 * np.diff(travels)))
+    strokes -= np.interp(0.0, travels, strokes)
+    return gains * physics.spring_force(suspension, cast(Any, strokes)).force
+
+
 def _corner_curves(params: physics.WheelParams) -> Table:
     """Sampled from the functions that the substeps run."""
     tyre, suspension = params.tyre, params.suspension
@@ -210,7 +250,7 @@ def _corner_curves(params: physics.WheelParams) -> Table:
     speeds: Any = np.sinh(np.linspace(-3, 3, _SAMPLES)) / math.sinh(3) * _FASTEST_DAMPER
     steers: Any = np.linspace(-1, 1, _SAMPLES)
     loads = physics.radial_force(tyre, depths).force
-    forces = physics.spring_force(suspension, travels).force
+    forces = _spring_forces(suspension, travels)
     forces += physics.bump_stop_force(suspension, travels).force
     pose = physics.carrier_pose(suspension, 0.0, physics.steered_angle(suspension, steers))
     return {

@@ -100,6 +100,21 @@ def test_tables_are_exported_in_si_and_sampled_at_the_wheel():
     assert wheel["settings"]["suspension"]["frequency"]["value"] == pytest.approx(frequency)
 
 
+def test_kinematics_and_spring_of_a_linkage_are_those_of_its_table():
+    travel = np.linspace(-0.11, 0.11, 5)
+    rig = {"kind": "table", "travel": travel, "camber_deg": -20 * travel, "wheel_y": 0.1 * travel}
+    rig["spring_length"] = 0.4 - 0.5 * travel - travel**2
+    changes = {f"axle.rear.linkage.{key}": value for key, value in rig.items()}
+    wheel = export.exported(spec().changed(changes | {"suspension.spring_rate": 9e4}))["wheels"][2]
+    found = {name: np.array(column["value"]) for name, column in wheel["kinematics"].items()}
+    assert np.degrees(found["camber"]) == pytest.approx(-20 * found["travel"], abs=0.001)
+    assert found["hub_y"] == pytest.approx(0.1 * found["travel"], abs=1e-5)
+    assert found["motion_ratio"] == pytest.approx(0.5 + 2 * found["travel"], abs=0.001)
+    in_spring = wheel["resolved"]["preload"]["value"] / 0.5 + 9e4 * (0.5 * 0.05 + 0.05**2)
+    force = np.interp(0.05, *columns(wheel["curves"]["spring"]))
+    assert force == pytest.approx(0.6 * in_spring, rel=0.002)
+
+
 def test_a_tir_tyre_is_exported_with_its_files_size_values_and_forces(tir_file):
     changes = {"axle.front.tyre.file": str(tir_file), "tyre.surface_presets": {"asphalt": "snow"}}
     car = spec().changed(changes | {"tyre.lateral_stiffness": 1, "tyre.lateral_grip": 1})
