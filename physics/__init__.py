@@ -60,6 +60,7 @@ from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
 from physics.solver.stepping import substep_count
 from physics.solver.tables import MAX_BODIES
 from physics.spec import keys as vehicle_keys
+from physics.spec.absolute import absolute_values, resize_note
 from physics.spec.axle_geometry import AxleGeometry, axle_geometry
 from physics.spec.lone_tyre import load_tyre
 from physics.spec.params import WheelParams
@@ -174,6 +175,7 @@ __all__ = [
     "WheelOutput",
     "WheelParams",
     "World",
+    "absolute_values",
     "anti_roll_force",
     "assets",
     "axle_geometry",
@@ -201,6 +203,7 @@ __all__ = [
     "read_sheet",
     "read_telemetry",
     "read_vehicle_content",
+    "resize_note",
     "rumble_rms",
     "shipped_materials",
     "spring_force",
