@@ -15,6 +15,7 @@ import physics
 from game.app.arguments import picture_size
 from game.bench import clocks, game_parts, peers
 from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
+from game.bench.soil import soil_cases
 from game.lab.compiling import compile_with_progress
 from physics import MAX_BODIES
 
@@ -118,6 +119,8 @@ def _measure_cases() -> dict[str, float]:
         preset=driving_world(scene),
         tir=driving_world(scene, settings={"tyre.file": str(_SAMPLE_TIR)}),
         heat=driving_world(scene, settings={"heat.enabled": True}),
+        independent=driving_world(scene, settings=_linkages_of("roadster")),
+        beam=driving_world(scene, settings=_linkages_of("pickup")),
     )
     threads = min(os.cpu_count() or 1, 8)
     shared = {"one": driving_world(scene).step, "all": driving_world(scene, threads).step}
@@ -128,11 +131,27 @@ def _measure_cases() -> dict[str, float]:
         "1000 sleeping cars, share of their cost awake": many["asleep"] / many["awake"],
         "1000 cars on .tir tyres, times the cost": tyres["tir"] / tyres["preset"],
         "1000 cars with heat and wear, times the cost": tyres["heat"] / tyres["preset"],
+        "1000 cars with four linkages, times the cost": tyres["independent"] / tyres["preset"],
+        "1000 cars with wishbones and a beam, times the cost": tyres["beam"] / tyres["preset"],
         "ten times the triangles, times the cost": many["finer"] / many["awake"],
         f"1000 cars on {threads} threads, times the speed": elapsed["one"] / elapsed["all"],
         "loading a million triangles, s": _load_time(1_000_000),
         "memory a car, kB": _memory_per_car(500) / 1000,
-    }
+    } | soil_cases()
+
+
+def _linkages_of(name: str) -> dict[str, object]:
+    """With the travel and lock that they were made for."""
+    wanted = (
+        "linkage.",
+        "bump_travel",
+        "droop_travel",
+        "lock_deg",
+        "steering.turns",
+        "steering.ratio",
+    )
+    values = physics.load_vehicle(name).values
+    return {key: value for key, value in values.items() if any(each in key for each in wanted)}
 
 
 def _costs(cars: int, **worlds: physics.World) -> dict[str, float]:

@@ -103,7 +103,8 @@ def write_group(
 
 def _balanced(shifts: Floats, fit: GroupFit) -> Floats:
     """An equaliser's shifts must still sum to zero after its tandem has changed."""
-    return shifts - [shifts[list(corner.tandem)].mean() for corner in fit.corners]
+    means: Floats = np.array([shifts[list(corner.tandem)].mean() for corner in fit.corners])
+    return shifts - means
 
 
 def skid_rows(shape: Shape, stand: Vec3 | None) -> Rows[SkidPoint]:

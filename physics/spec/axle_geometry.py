@@ -64,7 +64,7 @@ def axle_geometry(
     with np.errstate(all="ignore"):
         # Each tyre's force line leaves its contact square to the contact's path.
         spread = left.lateral_slope + right.lateral_slope
-        inward = (two.z - one.z + right.lateral_slope * span) / spread
+        inward: Any = (two.z - one.z + right.lateral_slope * span) / spread
         is_crossed = (np.abs(spread) > 1e-9) & (span > 0)
         inward = np.where(is_crossed, inward, span / 2)
         rise = left.lateral_slope * inward

@@ -292,7 +292,8 @@ def _wheels(
 ) -> tuple[WheelSpec, ...]:
     """Front to back, left before right."""
     scopes = [f"axle.{name}.{side}." for name in axles for side in keys.SIDES]
-    unplaced, sides = {}, {}
+    unplaced = {}
+    sides: dict[str, float] = {}
     for name, axle in axles.items():
         if not refused and "track" in vars(axle):
             sides |= dict(_wheel_places(name, axle))
@@ -308,8 +309,8 @@ def _wheels(
     for left, right in itertools.pairwise(wheels):
         has_beam = any(each.linkage and each.linkage.is_beam for each in (left, right))
         if has_beam and right.y < 0 and left.settings.linkage != right.settings.linkage:
-            axle = left.scope.removesuffix("left.")
-            raise SettingError(f"{axle}linkage: a beam is one part. Give it for the whole axle.")
+            scope = left.scope.removesuffix("left.")
+            raise SettingError(f"{scope}linkage: a beam is one part. Give it for the whole axle.")
     return tuple(sorted(wheels, key=lambda wheel: -wheel.x))
 
 

@@ -83,7 +83,8 @@ def wheel_geometry(
     radius: float | None = None,
 ) -> WheelGeometry:
     """`radius` is from the hub to the ground; by default, that of the loaded tyre at rest."""
-    travel, steered, opposite = np.broadcast_arrays(travel, steered, opposite_travel)
+    inputs: Any = np.broadcast_arrays(travel, steered, opposite_travel)
+    travel, steered, opposite = inputs
     side, linkage = params.side or 1.0, params.linkage
     pose = carrier_pose(params, travel, steered, opposite)
     hub, axle = pose.hub - params.mount, pose.axle
@@ -138,7 +139,7 @@ def _inverse(rate: Any) -> Any:
 
 
 def _sum(one: Twist, two: Twist, share: Any) -> Twist:
-    return Twist._make(a + b * share for a, b in zip(one, two, strict=True))  # type: ignore[operator]
+    return Twist._make(a + b * share for a, b in zip(one, two, strict=True))
 
 
 def _steering_twist(

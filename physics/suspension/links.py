@@ -67,11 +67,15 @@ def _carrier_torque(suspension: Suspension, tyre: Tyre) -> float:
     """N m on the carrier about the axle, beyond what `tread_path` carries.
 
     A slipping brake drags it forward, and a live axle's housing takes the drive's reaction. A held
-    wheel passes a driveshaft's torque on to it.
+    wheel passes a driveshaft's torque on to it. The spin is solved at the rolling radius, but the
+    ground pushes at the loaded one, and only that moment reaches the carrier.
     """
     spin, live = tyre.state.spin, where(suspension.links.params.is_live, 1.0, 0.0)
     slipping = copysign(spin.brake_torque, spin.speed) - tyre.motor_torque
-    return where(_held(tyre) > 0.0, spin.driveline_torque, slipping) - live * spin.driveline_torque
+    torque = (
+        where(_held(tyre) > 0.0, spin.driveline_torque, slipping) - live * spin.driveline_torque
+    )
+    return torque * (tyre.params.radius - tyre.state.contact.deflection) / tyre.rolling_radius
 
 
 @kernel

@@ -84,7 +84,7 @@ def copysign(size: float, sign: float) -> float:
 
 def whole(x: float) -> int:
     """Rounded toward zero."""
-    return cast(Any, x).astype(np.int64) if _is_array(x) else int(x)  # type: ignore[no-any-return]
+    return cast(Any, x).astype(np.int64) if _is_array(x) else int(x)
 
 
 def _is_array(value: object) -> bool:

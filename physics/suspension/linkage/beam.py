@@ -85,12 +85,12 @@ class Beam:
         for side in _SIDES:
             eye, seat = self._at("leaf_eye", side), self._at("leaf_seat", side)
             self._rods.append((seat + (eye - seat) * _LEAF_ARC, seat))
-        eye, seat, shackle = (self._at(f"leaf_{name}").x for name in ("eye", "seat", "shackle"))
-        if (eye - seat) * (shackle - seat) >= 0:
+        to_eye, to_shackle = (self._at(name).x - seat.x for name in ("leaf_eye", "leaf_shackle"))
+        if to_eye * to_shackle >= 0:
             raise SettingError(
                 "linkage.leaf_seat: must be between leaf_eye and leaf_shackle, along the car."
             )
-        self._tilt = 1 / (eye - seat) + 1 / (shackle - seat)  # rad/m, toward the shorter half
+        self._tilt = 1 / to_eye + 1 / to_shackle  # rad/m, toward the shorter half
         self._on_body += ["leaf_eye", "leaf_shackle"]
         self._on_beam.append("leaf_seat")
         return [

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from physics.numerics import Rows, Vec3, atan2, clamp, cross, dot, kernel
+from physics.numerics import Rows, Vec3, anywhere, atan2, clamp, cross, dot, kernel, sin_cos
 from physics.suspension.kinematics import sliding_pose
 from physics.suspension.linkage.rotation import rotated, turn_rate
 from physics.suspension.linkage.table import Motion, Node, look_up
@@ -44,13 +44,19 @@ def linked_pose(
     opposite_travel: float,
     side_load: float,
 ) -> LinkedPose:
-    """Alignment, compliance and any steer beyond the rack's reach turn the axle in the carrier."""
+    """Alignment and compliance turn the axle in the carrier.
+
+    Steer beyond the rack's reach, which is all of it with no rack, turns the wheel about its hub.
+    """
     by_rack = clamp(steered, -links.lock, links.lock)
     value, by_travel, by_steer, by_opposite = look_up(
         nodes, links.first_node, links.grid, travel, by_rack, opposite_travel
     )
-    aligned = sliding_pose(params, travel, steered - by_rack, side_load)
+    aligned = sliding_pose(params, travel, 0.0 * steered, side_load)
     axle, rotation = rotated(value.rotation, aligned.axle), value.rotation
+    if anywhere(steered != by_rack):
+        sine, cosine = sin_cos(steered - by_rack)
+        axle = Vec3(axle.x * cosine - axle.y * sine, axle.x * sine + axle.y * cosine, axle.z)
     return LinkedPose(
         Vec3(aligned.hub.x + value.place.x, aligned.hub.y + value.place.y, aligned.hub.z),
         axle,

@@ -139,7 +139,7 @@ class Table:
         index, weight = np.zeros((), np.int64), np.ones(())
         inputs = np.broadcast_arrays(travel, steered, opposite)
         for axis, value in zip(vars(self.grid).values(), inputs, strict=True):
-            first, weights, _ = basis(axis, value[..., None, None])  # type: ignore[arg-type]
+            first, weights, _ = basis(axis, value[..., None, None])
             shape = (*value.shape, -1, 1)
             index = (index + first + np.arange(3) * axis.stride).reshape(shape)
             weight = (weight * np.concatenate(weights, axis=-1)).reshape(shape)  # type: ignore[arg-type]

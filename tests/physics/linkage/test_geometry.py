@@ -76,14 +76,16 @@ def test_a_four_link_with_a_panhard_rod_is_solved_as_its_bushes_would():
     assert wheel.camber == pytest.approx(-np.arcsin(TRAVELS / 0.78), abs=1e-3)
 
 
-def test_steering_arms_that_point_at_the_rear_axle_give_nearly_full_ackermann():
+def test_steering_arms_that_point_inward_give_a_trapezoids_ackermann():
     inward = 0.17 * 0.69 / 2.75
     beam = without(STEERED_BEAM, "drag") | {"tie_rod_outer": [-0.17, 0.69 - inward, 0]}
     beam |= {"kingpin_upper": [0, 0.69, 0.1], "kingpin_lower": [0, 0.69, -0.1]}
     parallel = beam | {"tie_rod_outer": [-0.17, 0.69, 0]}
     found = [physics.axle_geometry(built(each), "front", 0, 0, 0.2) for each in (beam, parallel)]
-    # For small angles a trapezoid gives cot(outer) - cot(inner) = 2 tan(the arms' angle).
-    assert found[0].ackermann == pytest.approx(2 * (0.69 / 2.75) * 2.75 / 1.56, rel=0.03)
+    # For small angles, cot(outer) - cot(inner) is the tangent of the arms' angle, and a little more
+    # as the track rod swings.
+    expected = 0.69 / 2.75 * (1 + inward / (0.69 - inward)) * 2.75 / 1.56
+    assert found[0].ackermann == pytest.approx(expected, rel=0.03)
     assert found[1].ackermann == pytest.approx(0, abs=0.01)
     assert found[0].left.scrub_radius == pytest.approx(0.09, abs=1e-3)
 
@@ -118,7 +120,11 @@ def test_a_linkage_that_binds_is_refused_with_its_travel():
         (WISHBONE | {"upper_rear": [1, 2]}, {}, "axle.front.linkage.upper_rear: is not a point"),
         (WISHBONE | {"strut_top": [0, 0, 1]}, {}, "linkage.strut_top: .* has no use for it"),
         (WISHBONE | {"upper_rear": WISHBONE["upper_front"]}, {}, "do not hold the wheel"),
-        (WISHBONE, {"steering.lock_deg": 70}, r"steering.lock_deg: .* at \d\d.\d degrees"),
+        (
+            designs.MACPHERSON,
+            {"steering.lock_deg": 70},
+            r"steering.lock_deg: .* at \d\d.\d degrees",
+        ),
         (PUSH_ROD | {"push_rod_inner": [0, -0.55, 0.21]}, {}, "turns over.* m of (bump|droop)"),
         (designs.TRAILING_ARM, {}, "a trailing arm cannot steer"),
         (without(STEERED_BEAM, "panhard"), {}, "Nothing holds this beam sideways"),

@@ -106,7 +106,10 @@ def test_a_wishbones_steering_axis_matches_open_kinematics(data):
     steer = (rows["trackrod_inboard_y_mm"] / 1000 - 0.2) / params.linkage.rack_travel
     radius = 0.55 * 0.27 + 13 * 0.0254 / 2
     found = physics.wheel_geometry(params, travel, physics.steered_angle(params, steer), 0, radius)
-    angles = {"camber": "camber", "toe": "roadwheel_angle", "caster": "caster"}
+    # Its camber is that seen from the front, and not square to the steered wheel.
+    cambers = np.degrees(np.arctan(np.tan(np.radians(rows["camber_deg"])) * np.cos(found.toe)))
+    assert np.degrees(found.camber) == pytest.approx(cambers, abs=ANGLE)
+    angles = {"toe": "roadwheel_angle", "caster": "caster"}
     for own, name in (angles | {"kingpin_inclination": "kpi"}).items():
         assert np.degrees(getattr(found, own)) == pytest.approx(rows[f"{name}_deg"], abs=ANGLE)
     hubs = np.column_stack([rows[f"wheel_center_{axis}_mm"] for axis in "xyz"]) / 1000
@@ -116,5 +119,5 @@ def test_a_wishbones_steering_axis_matches_open_kinematics(data):
     assert ahead == pytest.approx(rows["mechanical_trail_mm"] / 1000, abs=LENGTH)
     running = on_the_rig(vehicle, np.column_stack([travel, travel]), steer)[:, 0]
     assert running[:, :3] + points["wheel_centre"] == pytest.approx(hubs, abs=LENGTH)
-    assert running[:, 3] == pytest.approx(rows["camber_deg"], abs=ANGLE)
+    assert running[:, 3] == pytest.approx(cambers, abs=ANGLE)
     assert running[:, 4] == pytest.approx(-rows["roadwheel_angle_deg"], abs=ANGLE)

@@ -105,11 +105,11 @@ def test_anti_squat_acts_from_the_ground_on_a_live_axle_and_from_the_hub_on_driv
     settings = {"axle.front.drive.share": 0, "axle.rear.drive.share": 1}
     world, car = start(designs.changes(WISHBONE, arms) | settings | STIFF | NO_LOSSES, speed=8)
     car.controls.throttle = 0.7
-    run(world, 1.2)
+    run(world, 0.8)
     rear = car.wheels[2:]
     expected = 0.1 + (not de_dion) * rear[0].suspension_params.loaded_radius
     driving = sum(wheel.force @ car.rotation[:, 0] for wheel in rear)
-    assert sum(map(link_force, rear)) / driving == pytest.approx(expected, rel=0.07)
+    assert sum(map(link_force, rear)) / driving == pytest.approx(expected, rel=0.05)
 
 
 def test_a_live_axles_shaft_moves_load_from_the_right_wheel_to_the_left():
@@ -142,7 +142,7 @@ def energy(car):
 
 
 @every_pair
-@pytest.mark.parametrize(("rate", "brake"), [(60, 0), (240, 1), (1000, 0)])
+@pytest.mark.parametrize(("rate", "brake"), [(60, 0), (240, 1), (960, 0)])
 def test_an_undamped_car_that_is_shaken_never_gains_energy(pair, rate, brake):
     undamped = {f"suspension.{way}_damping": 0 for way in ("bump", "rebound")}
     undamped |= {"suspension.bump_stop_load": 0, "tyre.radial_damping": 0}
@@ -182,7 +182,7 @@ def test_it_is_placed_at_rest_and_sleeps(pair):
     car = add_car(world, designs.changes(*pair))
     travels = run(world, 3, lambda: [wheel.travel for wheel in car.wheels])
     assert np.abs(travels).max() < 0.001
-    assert car.asleep
+    assert car.sleeping
 
 
 @every_pair
@@ -211,8 +211,9 @@ def test_the_rack_feels_the_trail_that_the_caster_gives():
     trail = 0.02 + (radius - 0.13) * 0.05 / 0.29  # where the ball joints' line meets the ground
     caster = math.atan2(0.05, 0.29)
     moment = sum(w.moment[2] - w.lateral_force * trail for w in front) * math.cos(caster)
+    moment -= (front[0].load - front[1].load) * 0.06 * math.sin(caster)  # by the scrub radius
     arm = 0.11 * math.cos(caster)  # from that line to the tie rod, which runs straight across
-    assert sum(wheel.rack_force for wheel in front) == pytest.approx(moment / arm, rel=0.08)
+    assert sum(wheel.rack_force for wheel in front) == pytest.approx(moment / arm, rel=0.05)
 
 
 def test_kingpin_inclination_centres_the_steering_of_a_car_that_barely_rolls():
@@ -228,8 +229,8 @@ def test_kingpin_inclination_centres_the_steering_of_a_car_that_barely_rolls():
     inclination, (found, car) = math.atan2(0.07, 0.29), moment(0.07)
     spindle = (0.06 + 0.13 * math.tan(inclination)) * math.cos(inclination)
     lifting = sum(w.load * math.sin(w.steer_angle) for w in car.wheels[:2])
-    lever = spindle * math.sin(inclination) - car.wheels[0].radius * math.sin(inclination) ** 2
-    assert found - moment(0.0)[0] == pytest.approx(-lifting * lever, rel=0.3)
+    lever = spindle * math.sin(inclination)
+    assert found - moment(0.0)[0] == pytest.approx(-lifting * lever, rel=0.15)
 
 
 def test_points_can_be_changed_while_driving_and_a_snapshot_brings_the_old_ones_back():
