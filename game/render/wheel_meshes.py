@@ -53,16 +53,18 @@ def rim_parts(
     lip = [(0.99, face - 0.02), (1.025, face), (1.015, face + 0.03), (0.97, face + 0.03)]
     lip += [(0.94, face), (0.92, face - 0.08)]
     barrel = [(0.92, face - 0.08), (0.86, -face)]
-    back = [(0, -face), (1.02, -face), (1.02, -face), (1.02, -face + 0.05)]
+    back = [(0.86, -face), (1.02, -face), (1.02, -face), (1.02, -face + 0.05)]
     disc_face = max(face - 0.3, -face + 0.03)
     disc = [(0.72, disc_face - 0.1), (0.72, disc_face), (0.72, disc_face), (0.0, disc_face)]
+    depth = max(disc_face - 0.11, -face + 0.01)  # of a backing plate: the upright is behind it
+    plate = [(0, depth), (0.93, depth), (0.93, depth), (0, depth)]
     hub = [(0.3, disc_face), (0.27, face - 0.06), (0.23, face - 0.035), (0.13, face - 0.05)]
     cap = [(0.13, face - 0.05), (0.11, face - 0.035), (0.11, face - 0.035), (0, face - 0.033)]
     parts = [
         Finished(turned(lip, segments), style.finish),
         Finished(turned(barrel, segments), Finish.PLASTIC),
         Finished(turned(back, segments), Finish.PLASTIC),
-        Finished(turned([(0.9, -face + 0.01), (0, -face + 0.01)], segments), Finish.SHADOW),
+        Finished(turned(plate, segments), Finish.SHADOW),
         Finished(turned(disc, segments // 2), Finish.STEEL),
         Finished(turned(hub, segments // 2), style.finish),
         Finished(turned(cap, segments // 2), Finish.GLOSS_BLACK),

@@ -1,14 +1,15 @@
 """The points and members that are drawn for one wheel, sampled through its travel and lock."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 import physics
-from game.formats.mesh import Floats
+from game.formats.mesh import Floats, unit
 
 _CAR_RADIUS = 0.32  # m of tyre, for which the members' thicknesses are given
+_LEAST_TRAVEL = 0.005  # m each way that is sampled
 _MOST_STEER = 1.4  # rad that a plain strut's steering arm follows
 _OVERSTEER = 1.5  # an inner wheel's angle over the lock, at most
 
@@ -29,14 +30,20 @@ class Corner:
     travels: tuple[float, float]  # m, the limits in droop and bump
     lock: float  # rad
     is_driven: bool
+    linkage: physics.Linkage | None = None
+    toe: float = 0.0  # rad, set on top of the linkage's
+    params: physics.SuspensionParams | None = field(default=None, compare=False)
 
     @staticmethod
     def of(wheel: physics.Wheel) -> "Corner":
-        suspension, steering = wheel.settings.suspension, wheel.settings.steering
+        params = wheel.suspension_params
         x, y, z = np.round(wheel.rest_position, 4).tolist()
-        travels = max(suspension.droop_travel, 0.01), max(suspension.bump_travel, 0.01)
-        lock = abs(steering.share * steering.lock)
-        return Corner((x, y, z), wheel.radius, wheel.width, travels, lock, wheel.powered)
+        travels = max(params.droop_travel, _LEAST_TRAVEL), max(params.bump_travel, _LEAST_TRAVEL)
+        lock = abs(params.steering.share * params.steering.lock)
+        size = wheel.radius, wheel.width
+        return Corner(
+            (x, y, z), *size, travels, lock, wheel.powered, params.linkage, params.toe, params
+        )
 
     @property
     def side(self) -> float:
@@ -61,9 +68,46 @@ class Layout:
         self.members: list[Member] = []
         self.points: dict[str, Floats] = {"wheel_centre": np.outer(travel, (0, 0, 1))}
         self.headings = steer * min(_OVERSTEER * corner.lock, _MOST_STEER)
-        self._add_strut_and_arm(strut_height)
+        linkage = corner.linkage
+        if linkage and corner.params:
+            inputs: Any = travel, steer * linkage.lock, opposite
+            solved = linkage.points(*inputs).swapaxes(0, 1)
+            self.points |= dict(zip(linkage.point_names, solved, strict=True))
+            if linkage.has_rack:
+                self.headings = np.asarray(physics.carrier_pose(corner.params, *inputs).steer_angle)
+        self.hardpoints = set(self.points)  # the others are only for show
+        if linkage and linkage.members:
+            self.members += map(Member._make, linkage.members)
+            self.hardpoints = {name for name in self.points if not _is_derived(name)}
+            self._complete(linkage.is_beam, strut_height)
+        else:
+            self._add_strut_and_arm(strut_height)
+        if corner.lock and "tie_rod_inner" in self.points:
+            self._add_rack()
         if corner.is_driven:
-            self._add_driveshaft()
+            (self._add_live_axle if linkage and linkage.is_live else self._add_driveshaft)()
+
+    def _complete(self, is_beam: bool, height: float) -> None:
+        """Adds the springs and dampers that a linkage does not place, and a leaf's shackle."""
+        kinds, r = {member.kind for member in self.members}, self._corner.radius
+        if "leaf" in kinds:
+            self.points["shackle_pivot"] = self.points["leaf_shackle"] + (0, 0, 0.22 * r)
+            self._join("arm", ("shackle_pivot", "leaf_shackle"))
+            kinds.add("spring")
+        if not (missing := [kind for kind in ("spring", "damper") if kind not in kinds]):
+            return
+        arm = next((member for member in self.members if member.kind == "arm"), None)
+        ends = ("opposite_beam_end", "beam_end") if is_beam or not arm else arm[1:]
+        inner, outer = (self.points[name] for name in ends)
+        clear = self._corner.width / 2 + 0.25 * r  # of the tyre
+        inward = [-self._corner.side * each[0, 1] for each in (outer, inner)]
+        share = np.clip((clear - inward[0]) / max(inward[1] - inward[0], 1e-6), 0.0, 0.6)
+        self.points["strut_foot"] = foot = outer + (inner - outer) * share
+        self._fix(
+            "strut_mount", (foot[0, 0], clear + 0.25 * r, max(height * r, foot[0, 2] + r / 2))
+        )
+        for kind in missing:
+            self._join(kind, ("strut_mount", "strut_foot"))
 
     def _add_strut_and_arm(self, height: float) -> None:
         """They only follow the wheel, so the arm gives a little in length."""
@@ -86,6 +130,26 @@ class Layout:
             self.points["tie_rod_inner"][:, 1] -= 0.36 * r * np.sin(self.headings)
             self._join("upright", ("wheel_centre", "tie_rod_outer"))
             self._join("rod", ("tie_rod_inner", "tie_rod_outer"))
+
+    def _add_rack(self) -> None:
+        """This wheel's half of it."""
+        end = self.points["tie_rod_inner"]
+        self.points["rack_middle"] = end - (0, end[0, 1] + self._corner.hub[1], 0)
+        self._join("rack", ("rack_middle", "tie_rod_inner"))
+
+    def _add_live_axle(self) -> None:
+        """The differential in the beam, and the propeller shaft toward the vehicle's middle."""
+        corner, points = self._corner, self.points
+        if corner.side < 0:
+            return
+        middle = (points["beam_end"] + points["opposite_beam_end"]) / 2
+        half = 0.13 * corner.scale * unit(points["beam_end"] - middle)
+        way = 1.0 if corner.hub[0] < 0 else -1.0
+        points["housing"], points["opposite_housing"] = middle + half, middle - half
+        points["pinion"] = middle + np.array([0.07 * way * corner.scale, 0, 0])
+        self._fix("gearbox", (3.5 * way * corner.radius, corner.hub[1], 0.15 * corner.radius))
+        self._join("differential", ("housing", "opposite_housing"))
+        self._join("driveshaft", ("gearbox", "pinion"))
 
     def _add_driveshaft(self) -> None:
         corner = self._corner
@@ -116,3 +180,8 @@ class Layout:
 
     def _join(self, kind: str, *pairs: tuple[str, str]) -> None:
         self.members += [Member(kind, *pair) for pair in pairs]
+
+
+def _is_derived(name: str) -> bool:
+    """Whether a linkage's point is one that its file does not give, or is the other wheel's."""
+    return name.startswith("opposite_") or name.endswith(("_root", "beam_end"))

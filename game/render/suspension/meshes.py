@@ -62,8 +62,8 @@ def _upright(size: Size) -> Iterator[Piece]:
     yield _stretched(_bar(0.03, 0, size.length, size, taper=0.55), Finish.STEEL, size)
 
 
-def _beam(size: Size) -> Iterator[Piece]:
-    yield _stretched(_bar(0.036, 0, size.length, size), Finish.STEEL, size)
+def _tube(radius: float) -> Callable[[Size], Iterator[Piece]]:
+    return lambda size: iter([_stretched(_bar(radius, 0, size.length, size), Finish.STEEL, size)])
 
 
 def _driveshaft(size: Size) -> Iterator[Piece]:
@@ -133,7 +133,8 @@ MEMBERS: dict[str, Callable[[Size], Iterator[Piece]]] = {
     "upright": _upright,
     "spring": _spring,
     "damper": _damper,
-    "beam": _beam,
+    "beam": _tube(0.036),
+    "rack": _tube(0.016),
     "leaf": _leaf,
     "driveshaft": _driveshaft,
     "differential": _differential,

@@ -35,7 +35,7 @@ class SuspensionModel:
         self.rows = new_rows(CornerRow, len(corners))
         self._members: list[tuple[str, int, int, float]] = []  # kind, start, end and scale
         self.names: list[tuple[int, str]] = []  # each joint's wheel, and its name there
-        points, headings = [], []
+        points, headings, is_hardpoint = [], [], []
         mirrors = {(each.hub[0], -each.hub[1]): index for index, each in enumerate(corners)}
         for index, corner in enumerate(corners):
             layout = Layout(corner, strut_height, *_poses(corner))
@@ -49,11 +49,13 @@ class SuspensionModel:
             row.opposite = mirrors.get(corner.hub[:2], index)
             row.lowest, row.stroke = corner.hub[2] - corner.travels[0], sum(corner.travels)
             self.names += [(index, name) for name in joints]
+            is_hardpoint += [name in layout.hardpoints for name in joints]
             points += [each + corner.hub for each in layout.points.values()]
             headings.append(layout.headings[1:].reshape(_SAMPLES))
         self.at_rest = np.array([each[0] for each in points])
         self.samples = np.array([each[1:].reshape(*_SAMPLES, 3) for each in points], np.float32)
-        self.headings = np.array(headings)
+        self.headings, self.is_hardpoint = np.array(headings), np.array(is_hardpoint)
+        self.is_fixed = np.array([np.ptp(each, axis=0).max() < 1e-6 for each in points])
         self.nodes = {detail: self._node(detail) for detail in Detail}
 
     def _node(self, detail: Detail) -> GeomNode:
