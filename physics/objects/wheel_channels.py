@@ -50,4 +50,12 @@ WHEEL = (
     Channel("outer_temperature", "degC", attrgetter("tread_temperatures.z")),
     Channel("carcass_temperature", "degC", attrgetter("carcass_temperature")),
     Channel("wear", "", attrgetter("wear")),
+    Channel("sinkage", "m", attrgetter("sinkage")),
+    Channel("aquaplaning", "", attrgetter("aquaplaning")),
+    Channel("ground_resistance", "N", lambda each: each.longitudinal_force - each.forward_force),
+    Channel("brake_temperature", "degC", attrgetter("brake_temperature")),
+    Channel("brake_fade", "", attrgetter("brake_fade")),
+    Channel("regeneration", "N m", attrgetter("regeneration")),
+    Channel("rotor_speed", "rad/s", attrgetter("rotor_speed")),
+    Channel("rotor_torque", "N m", attrgetter("rotor_torque")),
 )

@@ -24,17 +24,20 @@ from physics.numerics.packs.table import beside
 from physics.solver.contacts import find_contacts
 from physics.solver.gathering import place_moving
 from physics.solver.group_row import GroupRow
+from physics.solver.linkages import follow_linkages, report_steering
 from physics.solver.look_ahead import look_ahead
 from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
-from physics.solver.spins import solve_spins
+from physics.solver.spins import react_to_rotors, solve_spins
 from physics.solver.state import State, wheels_of
 from physics.solver.torques import set_torques
 from physics.suspension.corner import force_over_substep, integrate_travel, solve_corner
 from physics.suspension.impulses import (
     contact_force,
     contact_velocity,
+    jack_by_friction,
     share_impulses,
 )
+from physics.suspension.tandem import equalise
 from physics.tyre.anchor import break_anchors, relax_anchors, update_anchors
 from physics.tyre.friction import (
     commit_friction,
@@ -95,17 +98,23 @@ def apply_forces(state: State, step: float) -> bool:
 @kernel
 def move_island(state: State, step: float) -> None:
     for row in state.members[: state.tick[0].member_count]:
-        body = state.bodies[row]
-        for wheel in abreast(wheels_of(state.groups[row], state)):
+        body, group = state.bodies[row], state.groups[row]
+        wheels = wheels_of(group, state)
+        for wheel in abreast(wheels):
             integrate_travel(wheel.suspension, body, step)
             age_tyre(wheel.tyre, step)
+        if group.has_linkage:
+            follow_linkages(wheels, state.linkage_nodes)
+            report_steering(body, wheels)
+        if group.has_tandem:
+            equalise(wheels.suspension)
         integrate(body, step)
 
 
 @kernel
 def warm_start(body: BodyState, group: GroupRow, state: State, step: float) -> None:
     """Applies the last substep's forces along the new directions; the solves correct them."""
-    apply_aero(body, group.aero, step)
+    apply_aero(body, group.aero, state.tick[0].wind, step)
     for wheel in abreast(wheels_of(group, state)):
         suspension, contact = wheel.suspension, wheel.tyre.state.contact
         if anywhere(is_not(contact.touching)):
@@ -156,15 +165,16 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
         state.tick[0].gravity,
         state.ground.materials,
     )
-    may_be_anchored = update_anchors(wheels.tyre, group.inputs.throttle > 0.0, gravity)
+    may_be_anchored = update_anchors(wheels.tyre, group.powertrain.state.is_pulling, gravity)
     for wheel in abreast(wheels):
         tune_carcass(wheel.tyre, gravity, step)
     solve_spins(group.powertrain, wheels, step)
-    momentum = ZERO  # N m s of the wheels' spin, in the body frame
+    momentum = react_to_rotors(body, group.powertrain)  # N m s of all that spins, in the body frame
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
         on_tyre = commit_friction(tyre, materials[contact.material], step) * step
-        impulse, moment = share_impulses(suspension, contact, on_tyre, 0.0)
+        in_spring = jack_by_friction(suspension, on_tyre, step)
+        impulse, moment = share_impulses(suspension, contact, on_tyre, in_spring)
         spin_up = total(
             wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.change)
         )

@@ -12,13 +12,18 @@ from physics.chassis.settings import (
 )
 from physics.powertrain.settings import (
     AssistSettings,
+    BrakeHeatSettings,
     BrakeSettings,
+    ConverterSettings,
     DrivelineSettings,
     DriveSettings,
     EngineSettings,
     GearboxSettings,
+    MotorSettings,
+    TurboSettings,
 )
 from physics.solver.group_row import SimulationSettings
+from physics.suspension.linkage.settings import LinkageSettings
 from physics.suspension.settings import SteeringSettings, SuspensionSettings, WheelSettings
 from physics.tyre.deformation_profile import DeformationProfile
 from physics.tyre.settings import (
@@ -52,6 +57,8 @@ class GroupSettings:
     assists: AssistSettings = field(default_factory=AssistSettings)
     aero: AeroSettings = field(default_factory=AeroSettings)
     slide_stability: SlideStabilitySettings = field(default_factory=SlideStabilitySettings)
+    turbo: TurboSettings = field(default_factory=TurboSettings)
+    converter: ConverterSettings = field(default_factory=ConverterSettings)
 
 
 @dataclass(frozen=True)
@@ -65,7 +72,10 @@ class CornerSettings:
     spin: SpinSettings = field(default_factory=SpinSettings)
     suspension: SuspensionSettings = field(default_factory=SuspensionSettings)
     steering: SteeringSettings = field(default_factory=SteeringSettings)
+    linkage: LinkageSettings = field(default_factory=LinkageSettings)
     brakes: BrakeSettings = field(default_factory=BrakeSettings)
     drive: DriveSettings = field(default_factory=DriveSettings)
     deformation: DeformationProfile = field(default_factory=DeformationProfile)
     heat: HeatSettings = field(default_factory=HeatSettings)
+    motor: MotorSettings = field(default_factory=MotorSettings)
+    brake_heat: BrakeHeatSettings = field(default_factory=BrakeHeatSettings)
