@@ -39,7 +39,7 @@ class Construction(NamedTuple):
 class SampledAxle:
     """`physics.axle_geometry` takes longer than a frame, so it is sampled once and interpolated.
 
-    A centre can pass through infinity. Its offset is stored over its length squared, which is smooth.
+    A centre can pass through infinity, so what is sampled is its offset over that length squared.
     """
 
     def __init__(self, spec: physics.VehicleSpec, name: str) -> None:
@@ -60,7 +60,7 @@ class SampledAxle:
             return np.stack(own, axis=-2) + self._hubs
 
         self._hubs = np.array([each.mount for each in sides]) + spec.laden.centre
-        self._above = self._hubs.mean(axis=0) + (0, 0, 10)  # the roll centre is never near this
+        self._above = np.add(self._hubs.mean(axis=0), (0, 0, 10))  # far from any roll centre
         roll_centre = np.stack(axle.roll_centre, axis=-1) - self._above
         figures = np.stack([axle.roll_centre_height, axle.anti_dive, axle.anti_squat], axis=-1)
         contacts = both("contact")

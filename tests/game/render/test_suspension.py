@@ -13,7 +13,7 @@ from game.render.window import read_pixels
 from tests.drives import start
 from tests.game.render.stage import Stage
 from tests.physics.linkage import designs
-from tests.support import run
+from tests.support import add_plane, run
 
 
 @pytest.fixture
@@ -30,9 +30,12 @@ def draw(base):
     return drawn
 
 
-def cornering(settings):
-    world, car = start(settings, "coupe", speed=7.0, steer=0.8, throttle=0.1)
-    run(world, 0.8)
+def twisted(settings):
+    """Steered, with the front right wheel on a step."""
+    world, car = start(settings, "coupe", steer=0.8, brake=1)
+    add_plane(world, x=(0.5, 2.5), y=(-2, -0.3), z=0.1)
+    car.position = np.add(car.position, (0, 0, 0.1))
+    run(world, 1)
     assert car.wheels[1].travel - car.wheels[0].travel > 0.02
     return world, car
 
@@ -46,13 +49,13 @@ def assert_drawn_at_its_points(car, joints):
 
 @pytest.mark.parametrize("pair", designs.PAIRS)
 def test_every_kind_of_linkage_is_drawn_at_its_solved_points(draw, pair):
-    _, car = cornering(designs.changes(*designs.PAIRS[pair]))
+    _, car = twisted(designs.changes(*designs.PAIRS[pair]))
     assert_drawn_at_its_points(car, draw(car)[1])
 
 
 def test_a_replay_draws_the_linkage_where_the_drive_had_it(draw):
     settings = designs.changes(designs.WISHBONE, designs.LEAVES)
-    world, car = cornering(settings)
+    world, car = twisted(settings)
     shown_world, shown = start(settings, "coupe")
     shown_world.frames().write(world.frames().read())
     assert_drawn_at_its_points(car, draw(shown)[1])
@@ -70,7 +73,7 @@ def test_a_point_moved_while_driving_is_drawn_moved_and_a_spring_rate_redraws_no
 
 
 def test_a_plain_strut_holds_its_wheel_and_only_driven_wheels_have_shafts(draw):
-    _, car = cornering({})
+    _, car = twisted({})
     view, joints = draw(car)
     for index, wheel in enumerate(car.wheels):
         assert joints[index, "wheel_centre"] == pytest.approx(wheel.hub_position, abs=2e-4)
@@ -92,8 +95,8 @@ def coil_height(stage, sees_through=True):
     """m, of the yellow in a picture of the front left strut from 1.5 m."""
     car = stage.car
     place = car.position + car.rotation @ (car.wheels[0].rest_position - car.centre_of_mass)
-    target = place + (0, -0.2, 0.15)
-    stage.shoot(target + (1.5, 0, 0), target)
+    target = np.add(place, (0, -0.2, 0.15))
+    stage.shoot(np.add(target, (1.5, 0, 0)), target)
     if sees_through:
         stage.scene.see_through(car)
     stage.base.graphics_engine.render_frame()
@@ -106,7 +109,7 @@ def test_the_coils_open_by_the_travel_and_show_only_through_a_clear_body(stage):
     stage.step(60)
     at_rest, travel = coil_height(stage), stage.car.wheels[0].travel
     assert coil_height(stage, sees_through=False) == 0
-    stage.car.position = stage.car.position + (0, 0, 3)
+    stage.car.position = np.add(stage.car.position, (0, 0, 3))
     stage.step(25)
     drop = travel - stage.car.wheels[0].travel
     assert drop > 0.08
