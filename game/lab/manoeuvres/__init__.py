@@ -4,6 +4,7 @@ from game.lab.manoeuvres.brake_in_turn import BrakeInTurn
 from game.lab.manoeuvres.drift import Drift
 from game.lab.manoeuvres.fishhook import Fishhook
 from game.lab.manoeuvres.gg import GG
+from game.lab.manoeuvres.kinematics import Kinematics
 from game.lab.manoeuvres.lane_change import LaneChange
 from game.lab.manoeuvres.lap import Lap
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
@@ -27,6 +28,7 @@ MANOEUVRES: dict[str, type[Manoeuvre]] = {
     "trailer-sway": TrailerSway,
     "hill-hold": HillHold,
     "ride": Ride,
+    "kinematics": Kinematics,
     "gg": GG,
     "lap": Lap,
 }

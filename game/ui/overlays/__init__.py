@@ -6,7 +6,7 @@ from functools import partial
 from game.console import Registry, Variable
 from game.session import Sandbox, Stopwatch
 from game.ui.canvas import Canvas
-from game.ui.overlays import chassis, contact, deformation, heat, powertrain, timing, tyres
+from game.ui.overlays import chassis, contact, deformation, heat, linkage, powertrain, timing, tyres
 from game.ui.overlays.ground import GroundColours, StaticWireframe, WithGround
 from game.ui.overlays.sheet import Sheet
 from game.ui.view import View
@@ -24,6 +24,7 @@ OVERLAYS: dict[str, tuple[str, Callable[[], Overlay]]] = {
     "slip_curves": ("The live slip point on each tyre's curves", lambda: tyres.draw_slip_curves),
     "heat": ("Temperatures across each tread, pressure and wear", lambda: heat.draw),
     "suspension": ("Suspension travel and wheel loads", lambda: chassis.draw_suspension),
+    "linkage": ("Suspension points, instant centres and the roll axis", lambda: linkage.draw),
     "motion": ("Centre of mass, velocity and slip angle", lambda: chassis.draw_motion),
     "modes": ("Anchors, and what each wheel is doing", lambda: contact.draw_modes),
     "contacts": (

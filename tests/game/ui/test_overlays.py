@@ -14,6 +14,7 @@ MARKS = {
     "slip_curves": (theme.BLUE, False),
     "heat": (theme.TEXT, False),
     "suspension": (theme.GREEN, False),
+    "linkage": (theme.RED, True),
     "motion": (theme.VIOLET, True),
     "modes": (theme.GREEN, True),
     "contacts": (theme.AMBER, True),
