@@ -38,6 +38,8 @@ class Leg:
     brake: float = setting(0.0, "Brake", "", 0, 1)
     handbrake: float = setting(0.0, "Handbrake", "", 0, 1)
     steer: float = setting(0.0, "Share of full lock, positive left", "", -1, 1)
+    clutch: float = setting(0.0, "Clutch pedal", "", 0, 1)
+    starter: bool = setting(False, "Crank a stalled engine")
     selector: str = setting("D", "D, N or R")
     drift: float = setting(0.0, "Slide held on a 20 m circle, positive left", "deg", -60, 60)
     action: str = setting("", "What is done to the vehicle as the leg starts")

@@ -179,7 +179,7 @@ class Drive:
             self._driver.speed = leg.speed
         throttle, brake, steer = np.asarray(self._driver.decide()[0]).tolist()
         controls = self.car.controls
-        controls.selector = leg.selector
+        controls.selector, controls.clutch, controls.starter = leg.selector, leg.clutch, leg.starter
         controls.throttle = throttle if leg.holds_speed else leg.throttle
         controls.steer = leg.steer if leg.holds_steer else steer
         for vehicle in self._rig:

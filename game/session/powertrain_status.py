@@ -6,7 +6,7 @@ import physics
 from physics import EngineKind, GearboxKind
 
 Row = tuple[str, str]
-_PETROL = 32e6  # J/l
+_PETROL = 32e6  # J per litre
 _KILOWATT_HOUR = 3.6e6  # J
 
 
@@ -49,7 +49,9 @@ def _energy(car: physics.Vehicle) -> Iterator[Row]:
     powertrain, kind = car.powertrain, car.spec.group.engine.kind
     if powertrain.has_engine and kind == EngineKind.COMBUSTION:
         fuel = powertrain.fuel_energy
-        yield "fuel", f"{fuel / 1e6:.1f} MJ, {fuel / _PETROL:.2f} l of petrol"
+        yield "fuel", f"{fuel / 1e6:.1f} MJ, {fuel / _PETROL:.2f} litres"
+    if powertrain.has_motors:
+        yield "motors", f"{powertrain.motor_power / 1000:z.0f} kW"
     if powertrain.has_motors or (powertrain.has_engine and kind == EngineKind.ELECTRIC):
         yield "battery", f"{powertrain.battery_energy / _KILOWATT_HOUR:z.3f} kWh used"
         yield "brakes by motor", f"{powertrain.regeneration.sum():.0f} N m"

@@ -38,7 +38,11 @@ class Readouts:
         rows += [(f"{name} {_lap_time(time)}", theme.TEXT) for name, time in laps.items() if time]
         if book.gap is not None:
             rows.append((f"Ghost {book.gap:+z.2f} s", theme.RED if book.gap > 0 else theme.GREEN))
-        return [row for row in [*rows, (assists, theme.RED if powertrain.stalled else theme.AMBER)] if row[0]]
+        return [
+            row
+            for row in [*rows, (assists, theme.RED if powertrain.stalled else theme.AMBER)]
+            if row[0]
+        ]
 
     def draw(self, canvas: Canvas) -> None:
         for number, (text, colour) in enumerate(self.rows()):

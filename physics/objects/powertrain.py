@@ -112,6 +112,11 @@ class PowertrainView:
         return float(self._output.powertrain_loss)
 
     @property
+    def motor_power(self) -> float:
+        """W that the axles' and wheels' motors give; negative while they regenerate."""
+        return float(self._of_wheels("rotor_speed") @ self._of_wheels("rotor_torque"))
+
+    @property
     def brake_temperatures(self) -> Floats:
         """degC, for each wheel."""
         return self._of_wheels("brake_temperature")

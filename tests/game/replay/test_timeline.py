@@ -294,7 +294,7 @@ def test_a_damaged_replay_is_refused_and_the_drive_goes_on(session, timeline, da
 def test_a_replay_from_a_newer_version_asks_for_an_upgrade(session, timeline):
     drive(session, 0.1)
     do(session, "save_replay lap")
-    edited(lambda index, _: index.update(version=3))(Path("lap.replay"))
+    edited(lambda index, _: index.update(version=physics.FRAME_VERSION + 1))(Path("lap.replay"))
     assert "Upgrade Skidpad" in refusal(session, "replay lap")
 
 

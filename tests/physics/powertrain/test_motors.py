@@ -28,6 +28,9 @@ def test_motors_give_their_torque_and_then_their_power(layout):
         run(world, 0.5)
         gained = acceleration(world, car)
         force = min(120 * 9 / 0.33, 50e3 / (car.speed - gained / 4))
+        assert car.powertrain.motor_power == pytest.approx(
+            min(120 * 9 / 0.33 * car.speed, 50e3), rel=0.03
+        )
         assert gained == pytest.approx(force / moving_mass(count), rel=0.02)
 
 
