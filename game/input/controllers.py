@@ -68,6 +68,7 @@ class Controllers:
         """Call it every frame, before the ticks."""
         self.devices.poll()
         self._greet()
+        self.rig.car_lock = self._sandbox.car.spec.steering_wheel_lock
         if self.calibration:
             self.calibration.watch()
         driver, devices = self._driver, self.devices.by_name

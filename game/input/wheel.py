@@ -23,7 +23,9 @@ class WheelSettings:
     centre: float = setting(0.0, "The reading straight ahead", "", -1, 1)
     right: float = setting(1.0, "The reading at the right stop", "", -1, 1)
     range: float = setting(900.0, "Its rotation from stop to stop", "deg", 40, 2880)
-    lock: float = setting(900.0, "Rotation from the car's lock to its other", "deg", 40, 2880)
+    lock: float = setting(
+        900.0, "Rotation from lock to lock, unless the vehicle gives it", "deg", 40, 2880
+    )
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,7 @@ class Pedal:
 
 class WheelRig:
     def __init__(self, registry: Registry) -> None:
+        self.car_lock: float | None = None  # rad from lock to lock, if the driven vehicle says
         self.settings = registry.declare("wheel", WheelSettings)
         self.shifter = registry.declare("shifter", ShifterSettings)
         self.pedals = {
@@ -81,7 +84,7 @@ class WheelRig:
         is_left = offset * (wheel.left - wheel.centre) > 0
         span = abs((wheel.left if is_left else wheel.right) - wheel.centre)
         turned = math.copysign(offset / span, 1 if is_left else -1) if span else 0.0
-        return turned * wheel.range / min(wheel.lock, wheel.range)
+        return turned * wheel.range / min(self.car_lock or wheel.lock, wheel.range)
 
     def read(self, devices: Mapping[str, Device]) -> Demand:
         pedals = {name: pedal.read(devices) for name, pedal in self.pedals.items()}

@@ -140,7 +140,7 @@ class DriverInput:
 
 
 def _has_clutch_pedal(car: physics.Vehicle) -> bool:
-    return car.spec.group.gearbox.clutch.name == "MANUAL"
+    return car.spec.group.gearbox.clutch == physics.ClutchKind.MANUAL
 
 
 def _is_at_rest(car: physics.Vehicle) -> bool:

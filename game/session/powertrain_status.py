@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import physics
-from physics import EngineKind, GearboxKind
+from physics import ClutchKind, EngineKind, GearboxKind
 
 Row = tuple[str, str]
 _PETROL = 32e6  # J per litre
@@ -20,12 +20,12 @@ def _engine(car: physics.Vehicle) -> Iterator[Row]:
     if settings.engine.kind == EngineKind.COMBUSTION:
         if settings.turbo.boost:
             yield "boost", f"{powertrain.boost / 1000:.0f} of {settings.turbo.boost / 1000:.0f} kPa"
-        if settings.gearbox.clutch.name == "CONVERTER":
+        if settings.gearbox.clutch == ClutchKind.CONVERTER:
             fluid = f"speed {powertrain.speed_ratio:z.2f}, torque x{powertrain.torque_ratio:z.2f}"
             is_locked = powertrain.lockup > 0 and abs(powertrain.speed_ratio - 1) < 0.002
             locking = "locked" if is_locked else "locking"
             yield "converter", locking if powertrain.lockup else fluid if car.gear else "idle"
-        elif settings.gearbox.clutch.name == "MANUAL":
+        elif settings.gearbox.clutch == ClutchKind.MANUAL:
             stalled = "cranking" if car.controls.starter else "stalled"
             yield "engine", stalled if powertrain.stalled else "running"
             slip = f", slip {abs(1 - powertrain.speed_ratio):.0%}"

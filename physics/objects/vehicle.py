@@ -12,7 +12,7 @@ from physics.chassis.rigid_body import BodyKind
 from physics.chassis.skid import SKIN
 from physics.numerics import Floats, Vec3, dot
 from physics.objects.body import Backend, Body, Memento
-from physics.objects.group import WheelGroup
+from physics.objects.group import WheelGroup, checked
 from physics.objects.misnomers import CONTROL_NAMES
 from physics.objects.placement import Placed, place
 from physics.objects.powertrain import PowertrainView
@@ -111,10 +111,10 @@ class Vehicle(Body):
         """Sets several together, for values that are only valid together."""
         self.spec = self._spec.changed(changes)
         added = [wheel for wheel in self.wheels if not wheel.spec.scope]
-        named = {normal_name(key): keys.frozen(value) for key, value in changes.items()}
+        named = {keys.full_key(normal_name(key), value): value for key, value in changes.items()}
         for_all = {key: value for key, value in named.items() if key in keys.CORNER_KEYS}
         if added and for_all:
-            self.group._change_added(added, for_all)
+            self.group._change_added(added, checked(for_all, keys.CORNER_KEYS))
 
     def teleport(self, position: ArrayLike, heading: float = 0.0, speed: float = 0.0) -> None:
         """Puts it on the ground at or below `position`, and its trailers in line behind it.

@@ -5,6 +5,7 @@ from game.ui import theme
 from game.ui.channels import wheel_name
 from game.ui.hud import gear_name
 from game.ui.overlays.sheet import CARD_WIDTH, Sheet
+from physics import ClutchKind
 
 _ROW = 17.0
 _BAR_LEFT, _BAR = 104.0, 112.0
@@ -17,7 +18,7 @@ def draw(sheet: Sheet) -> None:
     peak = max(powertrain.peak_torque, 1.0)
     wheel_scale = 2 * max(wheel.nominal_load * wheel.radius for wheel in car.wheels)
     output = sum(wheel.applied_drive_torque for wheel in car.wheels)
-    is_fluid = car.spec.group.gearbox.clutch.name == "CONVERTER"
+    is_fluid = car.spec.group.gearbox.clutch == ClutchKind.CONVERTER
     sources = [("motors", car.engine_torque, 0.0, peak)] * powertrain.has_motors
     if powertrain.has_engine:
         coupling, most = ("turbine", 2 * peak) if is_fluid else ("clutch", peak)

@@ -402,3 +402,11 @@ def test_a_crash_of_the_game_zeroes_the_force_on_its_way_out(
     with pytest.raises(ZeroDivisionError):
         cli.main(["--level", str(yard.path), "--exec", "goto start 50"])
     assert motor.levels[-1] == 0
+
+
+def test_a_vehicles_own_steering_ratio_sets_the_rims_travel(desk, rig):
+    desk.run("car.steering.ratio 10")
+    desk.plugged[0].move(0, -0.4)  # 180 degrees to the left
+    desk.play(0.05)
+    car = desk.session.sandbox.car
+    assert math.degrees(car.controls.steer * car.steer_lock) == pytest.approx(18, rel=0.01)
