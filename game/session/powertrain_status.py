@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import physics
-from physics import EngineKind, GearboxKind
+from physics import ClutchKind, EngineKind, GearboxKind
 
 Row = tuple[str, str]
-_PETROL = 32e6  # J/l
+_PETROL = 32e6  # J per litre
 _KILOWATT_HOUR = 3.6e6  # J
 
 
@@ -20,12 +20,12 @@ def _engine(car: physics.Vehicle) -> Iterator[Row]:
     if settings.engine.kind == EngineKind.COMBUSTION:
         if settings.turbo.boost:
             yield "boost", f"{powertrain.boost / 1000:.0f} of {settings.turbo.boost / 1000:.0f} kPa"
-        if settings.gearbox.clutch.name == "CONVERTER":
+        if settings.gearbox.clutch == ClutchKind.CONVERTER:
             fluid = f"speed {powertrain.speed_ratio:z.2f}, torque x{powertrain.torque_ratio:z.2f}"
             is_locked = powertrain.lockup > 0 and abs(powertrain.speed_ratio - 1) < 0.002
             locking = "locked" if is_locked else "locking"
             yield "converter", locking if powertrain.lockup else fluid if car.gear else "idle"
-        elif settings.gearbox.clutch.name == "MANUAL":
+        elif settings.gearbox.clutch == ClutchKind.MANUAL:
             stalled = "cranking" if car.controls.starter else "stalled"
             yield "engine", stalled if powertrain.stalled else "running"
             slip = f", slip {abs(1 - powertrain.speed_ratio):.0%}"
@@ -49,7 +49,9 @@ def _energy(car: physics.Vehicle) -> Iterator[Row]:
     powertrain, kind = car.powertrain, car.spec.group.engine.kind
     if powertrain.has_engine and kind == EngineKind.COMBUSTION:
         fuel = powertrain.fuel_energy
-        yield "fuel", f"{fuel / 1e6:.1f} MJ, {fuel / _PETROL:.2f} l of petrol"
+        yield "fuel", f"{fuel / 1e6:.1f} MJ, {fuel / _PETROL:.2f} litres"
+    if powertrain.has_motors:
+        yield "motors", f"{powertrain.motor_power / 1000:z.0f} kW"
     if powertrain.has_motors or (powertrain.has_engine and kind == EngineKind.ELECTRIC):
         yield "battery", f"{powertrain.battery_energy / _KILOWATT_HOUR:z.3f} kWh used"
         yield "brakes by motor", f"{powertrain.regeneration.sum():.0f} N m"
