@@ -4,10 +4,11 @@ import numpy as np
 
 import physics
 from game.bench.memory import Reading, read_memory
-from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, make_scene
+from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
 from game.replay.history import History
 
 _AIRED_DOWN = {"tyre.pressure_kpa": 80}
+_SANDY_LOAM = {"n": 0.7, "kc_kpa": 5.27, "kphi_kpa": 1515, "cohesion_kpa": 1.72}
 _SPEED = 10.0  # m/s
 _READINGS = 12
 _REWIND = 30.0  # s
@@ -16,12 +17,15 @@ _REWIND = 30.0  # s
 def soil_cases() -> dict[str, float]:
     cases = {}
     for cars in (1, 100):
-        costs, name = soil_costs(cars), f"{cars} car{'s' * (cars > 1)}"
+        costs, name = soil_costs(cars), f"{cars} offroader{'s' * (cars > 1)}"
         cases[f"{name} on soil, times the cost"] = costs["soil"] / costs["asphalt"]
         cases[f"{name} beside soil, times the cost"] = costs["beside_soil"] / costs["asphalt"]
+    sedans = _sedan_costs(100)
+    cases["100 sedans on loam, times the cost"] = sedans["loam"] / sedans["asphalt"]
+    cases["100 sedans skimming deep sand, times the cost"] = sedans["sand"] / sedans["asphalt"]
     resident = [reading.resident_mb for reading in hour_in_the_dunes()]
-    growth = resident[-1] - resident[_READINGS // 2 - 1]
-    return cases | {"memory gained in the second half of an hour in the dunes, MB": growth}
+    growth = float(np.median(resident[-3:]) - np.median(resident[2:5]))
+    return cases | {"memory gained from minute 20 to 55 in the dunes, MB": growth}
 
 
 def soil_costs(cars: int) -> dict[str, float]:
@@ -55,6 +59,17 @@ def hour_in_the_dunes(seconds: float = 3600.0) -> list[Reading]:
             raise RuntimeError(f"the offroader was stuck after {world.time:.0f} s in the dunes")
         readings.append(read_memory())
     return readings
+
+
+def _sedan_costs(cars: int) -> dict[str, float]:
+    """In deep sand a sedan's floor is so near the ground that it pays for rigid contact too."""
+    scene = make_scene(cars)
+    worlds = {name: driving_world(scene) for name in ("asphalt", "loam", "sand")}
+    for soil in ("loam", "sand"):
+        table = {"soil": {"loam": _SANDY_LOAM}, "material": {"asphalt": {"soil": soil}}}
+        ground = worlds[soil].ground
+        ground.library = ground.library.extended(table, "the benchmark")
+    return costs_per_car({name: world.step for name, world in worlds.items()}, cars)
 
 
 def _offroaders(scene: Scene, material: str, throttle: float) -> physics.World:

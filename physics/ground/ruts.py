@@ -16,7 +16,7 @@ from physics.numerics import Floats, Ints
 REACH = 1e7  # m from the origin, beyond which there are no ruts
 LONGEST_STAMP = 30.0  # m
 _TILE_FIELDS = ("x", "y", "pressed", "passed", "is_fading")
-_LEAST_STAMPS, _STAMPS_A_TILE = 4096, 16  # between keyframes, and for each tile that one copies
+_LEAST_STAMPS, _STAMPS_A_TILE = 4096, 8  # between keyframes, and for each tile that one copies
 _STATE_BYTES = 400
 _STAMP_LIMITS = np.array(
     [

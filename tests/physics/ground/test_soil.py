@@ -62,7 +62,7 @@ def test_bekkers_closed_forms_hold_on_each_of_wongs_terrains_that_bears_the_whee
     borne = [soil for soil in soils if 0.005 < bekker(soil, 1500)[0] < 0.22]
     assert len(borne) >= 12
     for soil in borne:
-        assert settled(soil_rig(soil, load=1500))[:2] == pytest.approx(bekker(soil, 1500), rel=0.1)
+        assert settled(soil_rig(soil, load=1500))[:2] == pytest.approx(bekker(soil, 1500), rel=0.03)
 
 
 def test_a_soft_tyre_sinks_no_deeper_than_where_the_soil_bears_its_pressure():
@@ -145,7 +145,7 @@ def test_spinning_digs_the_sedan_in_until_its_floor_grounds():
 
 def test_airing_down_gets_the_offroader_through_and_up_a_dune():
     assert pull_away("offroader", {"tyre.pressure_kpa": 60}).position[0] > 30
-    hard, soft = (pull_away("offroader", {"tyre.pressure_kpa": p}, grade=0.24) for p in (250, 60))
+    hard, soft = (pull_away("offroader", {"tyre.pressure_kpa": p}, grade=0.35) for p in (140, 60))
     assert hard.position[0] < 2 < 5 < soft.position[0]
 
 
@@ -174,13 +174,13 @@ def test_the_rear_wheel_rolls_more_easily_in_the_front_ones_rut(ghost):
 
 
 def test_a_second_pass_coasts_further():
-    world, distances = flat_world("deep_sand"), []
+    world, losses = flat_world("deep_sand"), []
     for _ in range(2):
         car = coasting(world, speed=8)
         run(world, 1.5)
-        distances.append(8 - car.speed)
+        losses.append(8 - car.speed)
         world.remove(car)
-    assert distances[1] < 0.75 * distances[0]
+    assert losses[1] < 0.75 * losses[0]
 
 
 def test_a_rut_steers_a_car_that_meets_it_at_a_slant():

@@ -21,7 +21,7 @@ def wet_rig(settings=None, depth=0.01):
 def planing_speed(settings=None, depth=0.01):
     """The least, to 0.25 m/s, at which a locked wheel has a twentieth of its grip on a dry road."""
     rig, dry = wet_rig(settings, depth), Rig(settings).steady(20, -1)[0]
-    speeds = (quarter / 4 for quarter in range(40, 400))
+    speeds = (quarter / 4 for quarter in range(80, 400))
     return next(speed for speed in speeds if rig.move(speed, -1).run(0.03)[-1, 0] / dry < 0.05)
 
 
