@@ -30,6 +30,8 @@ from physics.ground.materials import (
 from physics.ground.presets import FORMAT_VERSION as PRESET_FORMAT_VERSION
 from physics.ground.presets import PresetWarning, load_preset, preset_names
 from physics.ground.rumble import Rumble, Waveform, rumble_rms
+from physics.ground.ruts import RutKeyframe, Ruts, SavedRuts
+from physics.ground.soil import Soil
 from physics.numerics import is_compiled
 from physics.objects.body import Body, Box
 from physics.objects.controls import Assists, Controls
@@ -37,12 +39,13 @@ from physics.objects.fleet import Fleet
 from physics.objects.group import WheelGroup
 from physics.objects.hitch import Hitch
 from physics.objects.mesh import Mesh
+from physics.objects.powertrain import PowertrainView
 from physics.objects.room import PlacementWarning
 from physics.objects.trigger import Trigger
 from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
 from physics.powertrain.engine import crank_torque, pedal_torque
-from physics.powertrain.settings import EngineKind, GearboxKind
+from physics.powertrain.settings import ClutchKind, Crankshaft, EngineKind, GearboxKind, MotorKind
 from physics.recording.frames import FRAME_VERSION, Frame, Frames
 from physics.recording.motion import MOTION_CHANNELS, motion_channels
 from physics.recording.readout import Readout
@@ -57,6 +60,7 @@ from physics.solver.outputs import BodyOutput, VehicleOutput, WheelOutput
 from physics.solver.stepping import substep_count
 from physics.solver.tables import MAX_BODIES
 from physics.spec import keys as vehicle_keys
+from physics.spec.axle_geometry import AxleGeometry, axle_geometry
 from physics.spec.lone_tyre import load_tyre
 from physics.spec.params import WheelParams
 from physics.spec.sections import ChassisSettings
@@ -66,7 +70,10 @@ from physics.spec.vehicle_file import dotted_values, load_vehicle
 from physics.spec.vehicle_file import read_content as read_vehicle_content
 from physics.spec.vehicle_spec import MAX_AXLES, VehicleSpec, make_spec
 from physics.suspension.elements import anti_roll_force, bump_stop_force, damper_force, spring_force
-from physics.suspension.kinematics import carrier_pose, contact_slope, steered_angle
+from physics.suspension.geometry import WheelGeometry, carrier_pose, contact_slope, wheel_geometry
+from physics.suspension.kinematics import steered_angle
+from physics.suspension.linkage.solved import Linkage
+from physics.suspension.records import SuspensionParams
 from physics.tyre.deformation_profile import MOST_ARC_SAMPLES, MOST_LATERAL_ROWS, DeformationProfile
 from physics.tyre.law import steady_forces
 from physics.tyre.model import TyreModel
@@ -92,6 +99,7 @@ __all__ = [
     "STANDARD_GRAVITY",
     "VEHICLE_FORMAT_VERSION",
     "Assists",
+    "AxleGeometry",
     "AxleSettings",
     "Body",
     "BodyKind",
@@ -99,7 +107,9 @@ __all__ = [
     "Box",
     "CargoSettings",
     "ChassisSettings",
+    "ClutchKind",
     "Controls",
+    "Crankshaft",
     "Curve",
     "DeformationProfile",
     "EngineKind",
@@ -112,30 +122,38 @@ __all__ = [
     "GroundHit",
     "Hitch",
     "HitchKind",
+    "Linkage",
     "MarkMode",
     "Marks",
     "Material",
     "MaterialLibrary",
     "MaterialSettings",
     "Mesh",
+    "MotorKind",
     "NearTriangle",
     "OperatingPoint",
     "ParticleMode",
     "ParticleShape",
     "Particles",
     "PlacementWarning",
+    "PowertrainView",
     "PresetWarning",
     "RayHits",
     "Readout",
     "Resolver",
     "Rumble",
+    "RutKeyframe",
+    "Ruts",
+    "SavedRuts",
     "SettingError",
     "Shape",
     "Sheet",
     "SimulationWarning",
     "Snapshot",
+    "Soil",
     "StaticProbe",
     "Surface",
+    "SuspensionParams",
     "Telemetry",
     "Touch",
     "Touches",
@@ -151,12 +169,14 @@ __all__ = [
     "VehicleSpec",
     "Waveform",
     "Wheel",
+    "WheelGeometry",
     "WheelGroup",
     "WheelOutput",
     "WheelParams",
     "World",
     "anti_roll_force",
     "assets",
+    "axle_geometry",
     "bump_stop_force",
     "carrier_pose",
     "compile_kernels",
@@ -191,6 +211,7 @@ __all__ = [
     "telemetry_sign",
     "triangle_mesh",
     "vehicle_keys",
+    "wheel_geometry",
 ]
 
 
@@ -198,4 +219,11 @@ def compile_kernels() -> None:
     """Compiles all that a tick can run, or loads it from the cache, which a `step` would do."""
     world = World()
     world.add_box((1, 1, 1), mass=1)
+    world.add_mesh([(2, -9, 0), (20, 0, 0), (2, 9, 0)], [(0, 1, 2)], material="deep_sand")
+    world.add_vehicle(load_vehicle("sedan"), (8, 0, 0))
     world.step()
+    ruts = world.ground.ruts
+    saved = ruts.save()
+    ruts.smooth()
+    ruts.restore(saved)
+    ruts.height_at((0, 0))

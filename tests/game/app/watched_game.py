@@ -1,0 +1,80 @@
+"""The game with two more commands, for tests.
+
+`where` prints the widgets' places and the readouts. After `hide_scene`, the 3D scene is drawn only
+for screenshots, as it is slow with no graphics card.
+"""
+
+import json
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+
+def main():
+    sys.path[0] = str(Path(__file__).parents[3])
+    from imgui_bundle import imgui
+
+    from game import cli
+    from game.app.app import App
+    from game.ui import widgets
+
+    making, made, frames = {}, {}, 0
+
+    def watch(module, name, label_of=str):
+        make = getattr(module, name)
+
+        def watched(first, *arguments, **options):
+            result = make(first, *arguments, **options)
+            middle = (imgui.get_item_rect_min() + imgui.get_item_rect_max()) / 2
+            if imgui.is_item_visible() and not (name == "begin_combo" and result):
+                making.setdefault(label_of(first), (round(middle.x), round(middle.y)))
+            return result
+
+        setattr(module, name, watched)
+
+    for name in (
+        "button",
+        "begin_combo",
+        "selectable",
+        "collapsing_header",
+        "input_text_with_hint",
+    ):
+        watch(imgui, name)
+    watch(widgets, "edit", lambda variable: variable.name)
+    start, frame, redraw = App.__init__, App.frame, App.redraw
+
+    def started(app, *arguments):
+        start(app, *arguments)
+
+        def where():
+            readouts = [text for text, _ in app.interface.readouts.rows()]
+            seen = {"widgets": made, "readouts": readouts, "frame": frames}
+            print("where", json.dumps(seen | {"speed": app.session.car.speed}), flush=True)
+
+        app.session.console.registry.command("where", "", "", where)
+        hide = partial(app.view.base.camNode.set_active, False)
+        app.session.console.registry.command("hide_scene", "", "", hide)
+
+    def framed(app, dt):
+        nonlocal frames
+        frames += 1
+        making.clear()
+        frame(app, dt)
+        made.clear()
+        made.update(making)
+        time.sleep(0.03)  # the cores are shared with other tests
+
+    def redrawn(app, *arguments, **options):
+        camera = app.view.base.camNode
+        was_active = camera.is_active()
+        camera.set_active(True)
+        redraw(app, *arguments, **options)
+        camera.set_active(was_active)
+
+    App.__init__, App.frame, App.redraw = started, framed, redrawn
+    return cli.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
