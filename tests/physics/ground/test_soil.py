@@ -73,8 +73,10 @@ def test_a_soft_tyre_sinks_no_deeper_than_where_the_soil_bears_its_pressure():
 
 
 def test_drawbar_pull_rises_with_slip_by_janosi_to_the_mohr_coulomb_limit():
-    slips = np.array([0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9])
-    pulls = np.array([settled(soil_rig(), slip)[2] for slip in slips])
+    rigs = {slip: soil_rig() for slip in (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9)}
+    pulls = np.array([settled(rig, slip)[2] for slip, rig in rigs.items()])
+    ratios = np.array([rig.wheel.slip_ratio for rig in rigs.values()])  # the carriage yields a bit
+    slips = ratios / (1 + ratios)
     depth, resistance = bekker(DRY_SAND)
     length = math.sqrt(2 * RADIUS * depth)
     limit, x = 1040 * WIDTH * length + LOAD * math.tan(math.radians(28)), slips * length / 0.02
