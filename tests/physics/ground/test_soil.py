@@ -62,7 +62,7 @@ def test_bekkers_closed_forms_hold_on_each_of_wongs_terrains_that_bears_the_whee
     borne = [soil for soil in soils if 0.005 < bekker(soil, 1500)[0] < 0.22]
     assert len(borne) >= 12
     for soil in borne:
-        assert settled(soil_rig(soil, load=1500))[:2] == pytest.approx(bekker(soil, 1500), rel=0.1)
+        assert settled(soil_rig(soil, load=1500))[:2] == pytest.approx(bekker(soil, 1500), rel=0.03)
 
 
 def test_a_soft_tyre_sinks_no_deeper_than_where_the_soil_bears_its_pressure():
@@ -73,8 +73,10 @@ def test_a_soft_tyre_sinks_no_deeper_than_where_the_soil_bears_its_pressure():
 
 
 def test_drawbar_pull_rises_with_slip_by_janosi_to_the_mohr_coulomb_limit():
-    slips = np.array([0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9])
-    pulls = np.array([settled(soil_rig(), slip)[2] for slip in slips])
+    rigs = {slip: soil_rig() for slip in (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9)}
+    pulls = np.array([settled(rig, slip)[2] for slip, rig in rigs.items()])
+    ratios = np.array([rig.wheel.slip_ratio for rig in rigs.values()])  # the carriage yields a bit
+    slips = ratios / (1 + ratios)
     depth, resistance = bekker(DRY_SAND)
     length = math.sqrt(2 * RADIUS * depth)
     limit, x = 1040 * WIDTH * length + LOAD * math.tan(math.radians(28)), slips * length / 0.02
@@ -145,7 +147,7 @@ def test_spinning_digs_the_sedan_in_until_its_floor_grounds():
 
 def test_airing_down_gets_the_offroader_through_and_up_a_dune():
     assert pull_away("offroader", {"tyre.pressure_kpa": 60}).position[0] > 30
-    hard, soft = (pull_away("offroader", {"tyre.pressure_kpa": p}, grade=0.24) for p in (250, 60))
+    hard, soft = (pull_away("offroader", {"tyre.pressure_kpa": p}, grade=0.35) for p in (140, 60))
     assert hard.position[0] < 2 < 5 < soft.position[0]
 
 
@@ -174,13 +176,13 @@ def test_the_rear_wheel_rolls_more_easily_in_the_front_ones_rut(ghost):
 
 
 def test_a_second_pass_coasts_further():
-    world, distances = flat_world("deep_sand"), []
+    world, losses = flat_world("deep_sand"), []
     for _ in range(2):
         car = coasting(world, speed=8)
         run(world, 1.5)
-        distances.append(8 - car.speed)
+        losses.append(8 - car.speed)
         world.remove(car)
-    assert distances[1] < 0.75 * distances[0]
+    assert losses[1] < 0.75 * losses[0]
 
 
 def test_a_rut_steers_a_car_that_meets_it_at_a_slant():
