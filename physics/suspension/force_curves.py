@@ -47,7 +47,7 @@ def curve_force(curve: ForceCurve, x: float) -> ForceAndSlope:
     force, slope = curve.intercept + curve.slope * x, curve.slope + 0.0 * x
     places, bends = curve.places, curve.bends
     for hinge in range(MOST_HINGES):
-        place, bend = places[hinge], bends[hinge]
+        place, bend = places[hinge], bends[hinge]  # type: ignore[var-annotated]
         force = force + bend * maximum(x - place, 0.0)
         slope = slope + where(x > place, bend, 0.0)
     return ForceAndSlope(force, slope)
@@ -63,7 +63,7 @@ def implicit_secant(curve: ForceCurve, free_x: float, mobility: float) -> float:
     intercept, slope = curve.intercept + 0.0 * free_x, curve.slope + 0.0 * free_x
     places, bends = curve.places, curve.bends
     for hinge in range(MOST_HINGES):
-        place, bend = places[hinge], bends[hinge]
+        place, bend = places[hinge], bends[hinge]  # type: ignore[var-annotated]
         is_past = place + mobility * (intercept + slope * place) < free_x
         intercept = intercept - where(is_past, bend * place, 0.0)
         slope = slope + where(is_past, bend, 0.0)
