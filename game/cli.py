@@ -19,6 +19,9 @@ from game.formats.version import installed_version
 # is used, and has `add_arguments(parser)` and `run(arguments) -> int`.
 SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "test": ("game.app.commands.test", "Measure a vehicle in standard manoeuvres"),
+    "tune": ("game.app.commands.tune", "Search for the set-up that gives the figures you want"),
+    "follow": ("game.app.commands.follow", "Drive a real car's log, and report the errors"),
+    "fit": ("game.app.commands.fit", "Fit a vehicle's settings to logs"),
     "tyre": ("game.app.commands.tyre", "Plot or compare tyres' forces and moments"),
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
     "check": ("game.app.commands.check", "List what is wrong with a file"),

@@ -53,14 +53,15 @@ def _figure(plots: Sequence[Plot], columns: int) -> Iterator["Figure"]:
         matplotlib.rcdefaults()
         matplotlib.rcParams["svg.fonttype"], matplotlib.rcParams["svg.hashsalt"] = "none", "skidpad"
         matplotlib.rcParams["font.size"] = 9
-        figure = Figure((_SIZE[0] * columns, _SIZE[1] * rows), layout="constrained")
+        width = _SIZE[0] * (3 if columns == 1 and plots[0].is_wide else columns)
+        figure = Figure((width, _SIZE[1] * rows), layout="constrained")
         for index, plot in enumerate(plots):
             _draw(figure.add_subplot(rows, columns, index + 1), plot)
         yield figure
 
 
 def _draw(axes: "Axes", plot: Plot) -> None:
-    named = []
+    named, width = [], 0.8 if plot.is_wide else 1.4
     if plot.contours:
         _fill(axes, plot.contours, plot.shade_label)
     for curve in plot.curves:
@@ -68,13 +69,15 @@ def _draw(axes: "Axes", plot: Plot) -> None:
             _shade(axes, curve, plot.shade_label)
             continue
         colour = PALETTE[curve.colour % len(PALETTE)]
-        (line,) = axes.plot(curve.x, curve.y, curve.style, color=colour, lw=1.4, ms=3.5)
+        (line,) = axes.plot(curve.x, curve.y, curve.style, color=colour, lw=width, ms=3.5)
         named += [(line, printable(curve.label)[:40])] * bool(curve.label)
     if plot.logarithmic:
         axes.loglog()
     else:
         axes.ticklabel_format(useOffset=False)
         axes.locator_params(axis="x", nbins=6)
+    if plot.y_range:
+        axes.set_ylim(plot.y_range)
     if plot.is_map:
         axes.set_aspect("equal", "datalim")
     axes.set_title(printable(plot.title), loc="left", weight="bold", parse_math=False)

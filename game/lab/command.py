@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from game.lab import options, tables
+from game.lab.free import lab_setting
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.report import as_html
 from game.lab.results import Verdict
 from game.lab.setup import TEST, Setup
 from game.lab.study import MOST_VARIANTS, Study, Sweep
-from physics.settings import SettingError, write_atomically
+from physics.settings import SettingError, prefixed, write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,11 +48,9 @@ def run(arguments: argparse.Namespace, watch: Callable[[Study], None]) -> int:
         Setup(vehicle, arguments.material, arguments.trailer, changes, arguments.level)
         for vehicle in arguments.vehicle or ["sedan"]
     ]
-    study = Study(
-        [each for name in names for each in (MANOEUVRES if name == "all" else [name])],
-        setups,
-        *map(_sweep, arguments.sweep),
-    )
+    manoeuvres = [each for name in names for each in (MANOEUVRES if name == "all" else [name])]
+    sweeps = [_sweep(text, setups[0], manoeuvres) for text in arguments.sweep]
+    study = Study(manoeuvres, setups, *sweeps)
     _check_options(arguments)
     with options.workers(arguments) as workers:
         if arguments.csv:
@@ -81,8 +80,11 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise SettingError("--watch: shows runs on this machine. Leave out --scheduler.")
 
 
-def _sweep(text: str) -> Sweep:
-    key, numbers = options.keyed_numbers(text)
+def _sweep(text: str, setup: Setup, manoeuvres: list[str]) -> Sweep:
+    key, words = options.keyed_words(text)
+    unit = lab_setting(setup, manoeuvres, key)[0].unit if len(words) == 3 else ""
+    with prefixed(f"--sweep: {key}: "):
+        numbers = [options.number_in(word, unit) for word in words]
     first, last, count = numbers if len(numbers) == 3 else [math.nan] * 3
     if not (math.isfinite(last - first) and first != last and count in range(2, MOST_VARIANTS + 1)):
         raise SettingError(

@@ -3,14 +3,19 @@
 import argparse
 import math
 import os
+import re
 import sys
 import tomllib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import physics
+from game.formats.files import refuse_overwriting
 from game.lab.workers import Workers
-from physics.settings import SettingError, normal_name
+from physics.settings import SettingError, convert, normal_name
 
+Save = Callable[[physics.VehicleSpec, Path, str], None]  # a set-up, its file and a heading
 _BAR = 30  # characters
 
 
@@ -69,16 +74,37 @@ def _value(word: str) -> Any:
             return {"on": True, "off": False}.get(word.lower(), word)
 
 
-def keyed_numbers(text: str) -> tuple[str, list[float]]:
-    """KEY=A:B:... as the key and its numbers, with NaN for what is not one."""
+def keyed_words(text: str) -> tuple[str, list[str]]:
+    """KEY=A:B:... as the key and its values."""
     key, equals, span = text.partition("=")
-    numbers = []
-    for word in span.split(":") if equals else []:
-        try:
-            numbers.append(float(word))
-        except ValueError:
-            numbers.append(math.nan)
-    return normal_name(key.strip()), numbers
+    return normal_name(key.strip()), span.split(":") if equals else []
+
+
+def number_in(word: str, unit: str) -> float:
+    """A number, in `unit` unless it names another. NaN for what is not a number."""
+    try:
+        return float(word)
+    except ValueError:
+        return convert(word, unit) if re.match(r"\s*[-+]?\.?\d", word) else math.nan
+
+
+def add_free(parser: argparse.ArgumentParser, form: str, summary: str) -> None:
+    add = parser.add_argument
+    add("--free", action="extend", nargs="+", required=True, metavar=form, help=summary)
+
+
+def add_output(parser: argparse.ArgumentParser, default: Path | None) -> None:
+    add, summary = parser.add_argument, "the vehicle to write, which extends --vehicle"
+    summary += " (%(default)s)" if default else ""
+    add("--output", type=Path, default=default, required=not default, metavar="FILE", help=summary)
+    add("--force", action="store_true", help="replace what --output names")
+
+
+def check_output(arguments: argparse.Namespace, *suffixes: str) -> None:
+    """Also the files beside it that have those suffixes."""
+    check_destination(arguments.output, "a vehicle file", ".toml")
+    paths = [arguments.output, *map(arguments.output.with_suffix, suffixes)]
+    refuse_overwriting(paths, physics.assets.find("models", arguments.vehicle), arguments.force)
 
 
 def check_destination(path: Path | None, what: str, *suffixes: str) -> None:

@@ -59,6 +59,8 @@ class Plot:
     is_map: bool = False  # both axes have one scale
     contours: Contours | None = None
     shade_label: str = ""  # of the colour bar, for contours or a shaded curve
+    is_wide: bool = False  # a long record: the width of a page, with thin lines
+    y_range: tuple[float, float] | None = None  # by default, that of the curves
 
 
 @dataclass(frozen=True)

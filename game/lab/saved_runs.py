@@ -6,6 +6,7 @@ import functools
 import hashlib
 import io
 import pickle
+import sys
 import time
 import warnings
 from pathlib import Path
@@ -68,7 +69,7 @@ class SavedRuns:
     def __init__(self) -> None:
         self.folder = config_folder() / "unfinished"
         self._used: set[Path] = set()
-        self._can_save = True
+        self._can_save, self._has_resumed = True, False
 
     def path_of(self, task: object) -> Path:
         pickled = io.BytesIO()
@@ -84,6 +85,9 @@ class SavedRuns:
             outcome = _DataReader(io.BytesIO(content[32:])).load()
         except (OSError, pickle.UnpicklingError):
             return None
+        if not (self._has_resumed or path in self._used):
+            print("Resuming with the runs that were saved earlier.", file=sys.stderr)
+            self._has_resumed = True
         self._used.add(path)
         return outcome
 

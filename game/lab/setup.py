@@ -13,8 +13,8 @@ from game.level import Level
 from physics import HitchKind, assets, shipped_materials
 from physics.settings import SettingError, build, normal_name, setting, suggestion
 
-TEST, TRAILER, WORLD = "test.", "trailer.", "world."
-_COMPONENTS = ("x", "y", "z")
+TEST, TRAILER, WORLD, SENSOR = "test.", "trailer.", "world.", "sensor."
+COMPONENTS = ("x", "y", "z")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Rates:
 class Setup:
     """Names and paths, as the user gives them.
 
-    `changes` has a vehicle's dotted keys, and keys that start with `test.`, `trailer.` or `world.`.
+    `changes` has a vehicle's dotted keys, and keys that start with `test.`, `trailer.`, `world.`
+    or `sensor.`.
     `material` is one name, or "left,right" for ground that is split along the course.
     """
 
@@ -48,7 +49,7 @@ class Setup:
         }
 
     def vehicle_spec(self) -> physics.VehicleSpec:
-        others = (TEST, TRAILER, WORLD)
+        others = (TEST, TRAILER, WORLD, SENSOR)
         own = {key: value for key, value in self.changes.items() if not key.startswith(others)}
         return _changed(physics.load_vehicle(self.vehicle), own)
 
@@ -98,7 +99,7 @@ def _changed(spec: physics.VehicleSpec, changes: Mapping[str, Any]) -> physics.V
     whole: dict[str, Any] = {}
     for key, value in changes.items():
         vector, _, component = key.rpartition(".")
-        if component not in _COMPONENTS:
+        if component not in COMPONENTS:
             whole[key] = value
             continue
         old = whole.get(vector, spec.get(vector))

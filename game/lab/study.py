@@ -13,7 +13,7 @@ import physics
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.results import Contours, Curve, Figure, Plot, Result
 from game.lab.runner import Job
-from game.lab.setup import TEST, TRAILER, Setup
+from game.lab.setup import SENSOR, TEST, TRAILER, Setup
 from game.lab.workers import Workers
 from physics.settings import SettingError, suggestion, write_atomically
 
@@ -168,7 +168,7 @@ class Study:
             if setup.level is not None and not any(kind.takes_level for kind in kinds):
                 raise SettingError("--level: only a lap is driven on a level. Leave it out.")
             for key in setup.changes:
-                if key.startswith(TEST) and key not in known:
+                if key.startswith((TEST, SENSOR)) and key not in known:
                     raise SettingError(
                         f"{key}: no such setting.{suggestion(key, known)} "
                         f"The settings are: {', '.join(known) or 'none'}."

@@ -87,7 +87,7 @@ def as_json(study: Study) -> str:
             "verdict": result.verdict.value,
             "note": result.note,
             "figures": {
-                each.name: {"value": _finite(each.value), "unit": each.unit}
+                each.name: {"value": finite(each.value), "unit": each.unit}
                 for each in result.figures
             },
         }
@@ -98,5 +98,5 @@ def as_json(study: Study) -> str:
     return json.dumps({"version": JSON_VERSION, **sweeps, "runs": runs}, indent=2)
 
 
-def _finite(value: float | None) -> float | None:
+def finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None

@@ -40,7 +40,7 @@ class Workers:
         self._saved = SavedRuns() if resume else None
         self._executor: Executor | None = None
         self._stack = contextlib.ExitStack()
-        self._has_compiled = self._has_resumed = False
+        self._has_compiled = False
 
     def __enter__(self) -> Self:
         return self
@@ -65,7 +65,6 @@ class Workers:
         paths: list[Path] = [self._saved.path_of(task) for task in tasks] if self._saved else []
         for index, path in enumerate(paths):
             if self._saved and (outcome := self._saved.load(path)) is not None:
-                self._tell_of_resuming()
                 outcomes[index] = on_done(index, outcome)
         left = {index: task for index, task in enumerate(tasks) if index not in outcomes}
         for index, outcome in self._as_completed(left):
@@ -100,11 +99,6 @@ class Workers:
             if self._jobs > 1 and count >= _LEAST_FOR_PROCESSES:
                 self._executor = self._stack.enter_context(_processes(self._jobs))
         return self._executor
-
-    def _tell_of_resuming(self) -> None:
-        if not self._has_resumed:
-            print("Resuming with the runs that were saved earlier.", file=sys.stderr)
-            self._has_resumed = True
 
 
 class _DeafPool(ProcessPoolExecutor):

@@ -1,0 +1,1 @@
+"""Following a real drive's log, and fitting a vehicle to it."""
