@@ -23,7 +23,7 @@ from physics.settings import SettingError
 _EXPLORING = 0.5  # of the trials
 _GENERATIONS = 4  # at least, within those
 _MISS_WEIGHT = 1000.0  # a target missed by 1% of its spread costs 10% of the objective's
-_FAILED = 1e5  # the cost of failing a manoeuvre's criterion, and ten times that of no figure
+_FAILED = 1000.0  # a cost above this is that of a set-up that failed, or reached no figure
 _RESOLUTION = 2e-3  # of each range
 _INFLUENCE_POINTS = 5
 
@@ -149,11 +149,8 @@ class Search:
     def _cost(self, candidate: Candidate) -> float:
         scaled = self._scaled(candidate)
         cost = float(np.where(self._is_target, _MISS_WEIGHT * scaled**2, scaled).sum())
-        return (
-            10 * _FAILED
-            if math.isnan(cost)
-            else min(cost, _FAILED / 2) + 2 * _FAILED * candidate.has_failed
-        )
+        # The logarithm keeps the order of costs, and keeps them all below that of a failure.
+        return 3 * _FAILED if math.isnan(cost) else math.asinh(cost) + 2 * _FAILED * candidate.has_failed
 
     def _costs(self, points: Iterable[Floats]) -> Floats:
         return np.array([self._cost(each) for each in self._try_and_tell(points)])

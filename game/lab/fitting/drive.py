@@ -19,6 +19,7 @@ from physics.settings import SettingError
 STEERING = ("steer", "steer_angle", "hand_wheel_angle")  # the first that a log has is used
 _PEDALS = ("throttle", "brake")
 _NOT_COMPARED = (*STEERING, *_PEDALS, *SWITCHES, "z", "sleeping")
+_WATCHED = ("speed", "lateral_speed", "roll")  # always recorded, to tell a spin
 _LONGEST_GAP = 0.5  # s without an input, or five of its usual intervals if that is longer
 _SHORTEST_STRETCH = 0.1  # s
 _FASTEST_STEER = 3.0  # rad/s at the road wheels; a sample that goes out and back faster is a spike
@@ -49,12 +50,10 @@ class Drive:
         true = {name: sensors[name].true(self.signals[name]) for name in names}
         if hand := true.pop("hand_wheel_angle", None):
             true["steer_angle"] = Signal(hand.time, hand.values / _ratio(rig.vehicle))
-        if rig.vehicle.get("gearbox.kind") == "manual" and "gear" not in true:
-            rig = replace(rig, vehicle=rig.vehicle.changed({"gearbox.kind": "automatic"}))
-        return Following(rig, true, legs, list(dict.fromkeys([*self.units, *WATCHED])))
-
-
-WATCHED = ("speed", "lateral_speed", "roll")  # always recorded, to tell a spin
+        for key, channel in (("gearbox.kind", "gear"), ("gearbox.clutch", "clutch")):
+            if rig.vehicle.get(key) == "manual" and channel not in true:
+                rig = replace(rig, vehicle=rig.vehicle.changed({key: "automatic"}))
+        return Following(rig, true, legs, list(dict.fromkeys([*self.units, *_WATCHED])))
 
 
 def read_drive(

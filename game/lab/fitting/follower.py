@@ -16,7 +16,8 @@ from game.lab.trial import Rig, Ticks, Trial
 from game.level.parts import Role, Surface
 from physics.numerics import Floats
 
-SWITCHES = ("handbrake", "clutch", "selector", "gear")  # set as logged, when they change
+# Controls that are set as logged, whenever they change.
+SWITCHES = ("handbrake", "clutch", "selector", "gear", "starter", "low_range", "centre_lock", "axle_lock")
 STARTING = ("speed", "lateral_speed", "sideslip", "yaw_rate", "engine_speed", "x", "y", "heading")
 
 _SPACING = 500.0  # m between the cars' starts, so that few are ever neighbours
@@ -125,8 +126,9 @@ class Following:
         car.angular_velocity = car.rotation[:, 2] * self._value("yaw_rate", time)
         if "gear" in self.signals:
             _switch(car, "gear", self._value("gear", time))
-        if "engine_speed" in self.signals:
-            car.engine_rpm = max(self._value("engine_speed", time), 0.0) * 30 / math.pi
+        if car.powertrain.has_engine:  # this also ends the change into that gear
+            logged = self._value("engine_speed", time) * 30 / math.pi
+            car.engine_rpm = min(logged, car.redline_rpm) if logged > 0 else car.engine_rpm
 
     def _controls(self, ends: Floats, tick: float) -> Floats:
         """Throttle, brake and steer, by tick and leg."""
@@ -156,9 +158,9 @@ class Following:
 
 
 def _switch(car: physics.Vehicle, name: str, value: float) -> None:
-    if name == "gear":
+    if name == "gear" and car.powertrain.has_engine and car.get("gearbox.kind") != "cvt":
         car.gear = min(max(round(value), -1), len(car.get("gearbox.ratios")))
-    elif name == "selector":
+    elif name in ("selector", "gear"):
         car.controls.selector = "NDR"[int(np.sign(value))]
     else:
         setattr(car.controls, name, value)
@@ -187,15 +189,15 @@ class _SpeedHolder:
     """
 
     def __init__(self, fleet: physics.Fleet, speeds: Floats, sideways: Floats) -> None:
-        spec, tick = fleet.vehicles[0].spec, fleet.world.tick_length
+        car, tick = fleet.vehicles[0], fleet.world.tick_length
         count, self._sideways = round(_SMOOTHING / tick), np.abs(sideways)
-        self._rear = spec.wheels[-1].x - spec.laden.centre[0]  # m ahead of the centre of mass
+        self._rear = car.spec.wheels[-1].x - car.centre_of_mass[0]  # m ahead of the centre of mass
         self._tick, self._trim = tick, np.zeros(speeds.shape[1])
         self._direction = np.where(speeds < -2 * _STOPPED, -1.0, 1.0)
         rates = np.gradient(np.abs(speeds), tick, axis=0)
         self._rates = np.column_stack([moving_mean(each, count) for each in rates.T])
         self._speeds = np.abs(speeds) - self._rates * tick  # as a tick starts
-        power = 0.7 * spec.get("engine.torque") * spec.group.engine.redline / spec.laden.mass
+        power = 0.7 * car.powertrain.peak_torque * car.redline_rpm * math.pi / 30 / car.mass  # W/kg
         self._traction = np.clip(power / np.maximum(self._speeds, 1.0), 0.1, _MOST_TRACTION)
 
     def work_pedals(self, index: int, motion: Sequence[Floats], controls: Floats) -> None:

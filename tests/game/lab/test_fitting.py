@@ -6,9 +6,9 @@ import pytest
 
 import physics
 from game.driving.driver import Driver, Route
-from tests.support import add_car, flat_world
+from tests.support import add_car, flat_world, run
 
-FRONT, REAR = (f"axle.{axle}.tyre.lateral_stiffness" for axle in ("front", "rear"))
+FRONT, REAR = "axle.front.tyre.lateral_stiffness", "axle.rear.tyre.lateral_grip"
 FIT = "fit log.csv --output fitted.toml --json --jobs 1"
 
 
@@ -44,6 +44,8 @@ def errors(skidpad, line):
 def test_a_cars_own_telemetry_is_followed_by_its_pedals_and_tells_another_car(skidpad, tmp_path):
     world = flat_world()
     car = add_car(world, speed=15)
+    car.controls.throttle = 0.8
+    run(world, 1.0)
     with physics.Telemetry(car, path=tmp_path / "log.csv") as log:
         for tick in range(360):
             car.controls.throttle, car.controls.brake = (0.8, 0) if tick < 240 else (0, 0.3)
@@ -51,7 +53,7 @@ def test_a_cars_own_telemetry_is_followed_by_its_pedals_and_tells_another_car(sk
             world.step()
             log.sample()
     own, heavy = errors(skidpad, "log.csv"), errors(skidpad, "log.csv --set cargo.mass=500")
-    for name, limit in {"speed": 0.05, "yaw_rate": 0.05, "y": 0.1, "wheel.rear.left.load": 30}.items():
+    for name, limit in {"speed": 0.05, "yaw_rate": 0.05, "x": 0.1, "wheel.rear.left.load": 30}.items():
         assert own[name] < limit < heavy[name] / 4, name
 
 
@@ -111,8 +113,8 @@ def test_a_fit_finds_the_car_and_the_sensor_that_made_a_noisy_log(skidpad):
 
 def test_a_fit_recovers_from_a_first_car_that_spins(skidpad):
     write("log.csv", **weave({}, speed=35.0))
-    assert "spun" in skidpad(f"follow log.csv --set {REAR}=0.2")[2]
-    found = json.loads(skidpad(f"{FIT} --set {REAR}=0.2 --free {REAR}")[1])["settings"][REAR]
+    assert "spun" in skidpad(f"follow log.csv --set {REAR}=0.4")[2]
+    found = json.loads(skidpad(f"{FIT} --set {REAR}=0.4 --free {REAR}")[1])["settings"][REAR]
     assert found["value"] == pytest.approx(physics.load_vehicle("sedan").get(REAR), rel=0.02)
 
 

@@ -33,10 +33,10 @@ def test_an_objective_goes_as_far_as_a_target_allows(skidpad):
 
 
 def test_a_target_out_of_reach_is_told(skidpad):
-    code, _, messages = skidpad(f"{TUNE} --free {GRIP}=0.4:0.6 --target distance=5 --trials 15")
+    code, _, messages = skidpad(f"{TUNE} --free {GRIP}=0.58:0.6 --target distance=5 --trials 15")
     assert code == 1
     assert "not 5. Widen a range" in messages
-    assert physics.load_vehicle("tuned.toml").get(GRIP) == pytest.approx(0.6, abs=0.01)
+    assert physics.load_vehicle("tuned.toml").get(GRIP) == pytest.approx(0.6, abs=0.001)
 
 
 @pytest.mark.parametrize(
