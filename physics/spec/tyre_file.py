@@ -59,6 +59,8 @@ def unused_keys(file: TyreFile) -> set[str]:
     names = [*_PRESET_ONLY, *file_values(file, ["tyre.pressure_kpa"])]
     p = file.coefficients
     for name, is_given in {
+        "size": file["WIDTH"],
+        "vertical_stiffness": file["VERTICAL_STIFFNESS"],
         "rolling_resistance": p.has_rolling_resistance,
         "radial_damping": file["VERTICAL_DAMPING"],
         "lateral_relaxation": p.lateral_stiffness or p.pty1 * p.pty2,
@@ -68,11 +70,16 @@ def unused_keys(file: TyreFile) -> set[str]:
     return {f"tyre.{name}" for name in names}
 
 
-def with_file(tyre: TyreSettings, given: Collection[str]) -> tuple[TyreSettings, TyreFile]:
-    file, known = read_tir(Path(tyre.file)), declared(TyreSettings)
+def with_file(
+    tyre: TyreSettings, given: Collection[str], files: Mapping[str, TyreFile]
+) -> tuple[TyreSettings, TyreFile]:
+    """`files` are those that have been read already, by their setting."""
+    file, known = files.get(tyre.file) or read_tir(Path(tyre.file)), declared(TyreSettings)
     values = {
         known[key].name: known[key].parse(value) for key, value in file_values(file, given).items()
     }
+    if "resting_deflection" in values:
+        values["vertical_stiffness"] = 0.0
     tyre, (low, high) = dataclasses.replace(tyre, **values), file.limits("PRES", math.inf)
     if not low <= tyre.pressure <= high:
         warnings.warn(
