@@ -24,6 +24,7 @@ SUBCOMMANDS: dict[str, tuple[str, str]] = {
     "fit": ("game.app.commands.fit", "Fit a vehicle's settings to logs"),
     "tyre": ("game.app.commands.tyre", "Plot or compare tyres' forces and moments"),
     "export": ("game.lab.export", "Write a vehicle's resolved set-up as JSON"),
+    "absolute": ("game.lab.absolute", "Rewrite a vehicle with absolute figures in place of ratios"),
     "check": ("game.app.commands.check", "List what is wrong with a file"),
     "import": ("game.imports.command", "Make a vehicle from glTF, or a tyre from a .tir file"),
     "doctor": ("game.app.commands.doctor", "Describe this machine, for a bug report"),

@@ -11,6 +11,8 @@ from game.lab.setup import COMPONENTS, TEST, TRAILER, WORLD, Rates, Setup
 from physics.settings import Setting, SettingError, declared, prefixed, suggestion
 
 MOST_FREE = 30
+# Keys for which 0 asks for an estimate, and the field of a corner that has it.
+_ESTIMATED = {"wheel.mass": "mass", "wheel.inertia": "inertia", "tyre.nominal_load": "nominal_load"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,11 @@ def vehicle_setting(spec: physics.VehicleSpec, key: str) -> tuple[Setting, Any]:
     """The declaration and the present value, for a key that may end in .x, .y or .z."""
     vector, _, component = key.rpartition(".")
     if component not in COMPONENTS:
-        value = spec.get(key)
+        value, (scope, rest) = spec.get(key), physics.vehicle_keys.split(key)
+        if value == 0 and rest in _ESTIMATED:
+            pairs = zip(spec.wheels, spec.fit.corners, strict=True)
+            corner = next(corner for wheel, corner in pairs if wheel.scope.startswith(scope))
+            value = getattr(corner, _ESTIMATED[rest])
         return spec.settings()[key], value
     values = spec.empty.inertia if vector == "body.inertia" else spec.get(vector)  # 0 is estimated
     if not isinstance(values, tuple | list) or len(values) != 3:

@@ -13,7 +13,7 @@ from typing import Any
 import physics
 from game.formats.files import refuse_overwriting
 from game.lab.workers import Workers
-from physics.settings import SettingError, convert, normal_name
+from physics.settings import SettingError, convert, has_unit, normal_name
 
 Save = Callable[[physics.VehicleSpec, Path, str], None]  # a set-up, its file and a heading
 _BAR = 30  # characters
@@ -75,9 +75,14 @@ def _value(word: str) -> Any:
 
 
 def keyed_words(text: str) -> tuple[str, list[str]]:
-    """KEY=A:B:... as the key and its values."""
+    """KEY=A:B:... as the key and its values. A with no unit takes B's."""
     key, equals, span = text.partition("=")
-    return normal_name(key.strip()), span.split(":") if equals else []
+    key, words = normal_name(key.strip()), span.split(":") if equals else []
+    if len(words) < 2 or not has_unit(words[1]):
+        return key, words
+    if not has_unit(words[0]):
+        words[0] += " " + re.sub(r"^\s*[-+]?[\d.]+([eE][-+]?\d+)?", "", words[1])
+    return physics.vehicle_keys.full_key(key, words[1]), words
 
 
 def number_in(word: str, unit: str) -> float:
@@ -85,7 +90,7 @@ def number_in(word: str, unit: str) -> float:
     try:
         return float(word)
     except ValueError:
-        return convert(word, unit) if re.match(r"\s*[-+]?\.?\d", word) else math.nan
+        return convert(word, unit) if has_unit(word) else math.nan
 
 
 def add_free(parser: argparse.ArgumentParser, form: str, summary: str) -> None:

@@ -18,7 +18,7 @@ from game.lab.preset_notes import PRESET_KEYS, preset_note
 from game.lab.results import Result, Verdict
 from game.lab.setup import TEST, Setup
 from game.lab.trial import IncompleteError, Rig, Ticks, Trial, UnsuitedError
-from physics import Telemetry
+from physics import Telemetry, load_vehicle
 from physics.settings import SettingError, build, normal_name, suggestion, write_atomically
 
 __all__ = ["Job", "Setup", "measure"]
@@ -92,6 +92,8 @@ class Job:
         trailer = setup.trailer_spec(vehicle) if setup.trailer or kind.tows else None
         for spec in filter(None, (vehicle, trailer)):
             _warn_of_unused_preset(spec, setup)
+        if setup.changes and (note := physics.resize_note(load_vehicle(setup.vehicle), vehicle)):
+            warnings.warn(note, physics.PresetWarning, stacklevel=2)
         level = setup.circuit() if kind.takes_level else None
         rig = Rig(vehicle, trailer, setup.materials(), setup.rates(), level)
         return Task(manoeuvre, rig, self.csv, self.substeps)

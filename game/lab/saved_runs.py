@@ -1,7 +1,6 @@
 """Finished runs, kept on disk until their command ends, so that an interrupted one resumes."""
 
 import contextlib
-import copyreg
 import functools
 import hashlib
 import io
@@ -10,7 +9,6 @@ import sys
 import time
 import warnings
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
 import physics
@@ -21,13 +19,6 @@ from physics.settings import SettingError, write_atomically
 _KEPT_FOR = 30 * 86400  # s; the runs of a command that is never resumed
 _PROTOCOL = 5
 _ARRAY_PARTS = ("_frombuffer", "_reconstruct", "dtype", "ndarray", "scalar")
-
-
-def _read_only(values: dict[str, Any]) -> Any:
-    return MappingProxyType(values)
-
-
-copyreg.pickle(MappingProxyType, lambda proxy: (_read_only, (dict(proxy),)))
 
 
 @functools.cache

@@ -80,7 +80,7 @@ class Search:
         size = max(5, round(_EXPLORING * trials / _GENERATIONS))
         points = stats.qmc.LatinHypercube(len(self.free), rng=0).random(size)
         points[0] = self._point_of([each.start for each in self.free])
-        self._check_settings()
+        Study(self._manoeuvres, [self.setup_of(self._values_at(points[0]))])  # may refuse, or warn
         self._set_spreads(self._try(points))
         self.start = self._try(points[:1])[0]
         self._on_better(len(self.tried), self.best)
@@ -169,9 +169,6 @@ class Search:
                 self._targets[index] = middle
             spread = 4 * float(np.median(np.abs(np.subtract(reached, middle))))
             self.spreads[index] = max(spread, 1e-3 * abs(middle), 1e-9)
-
-    def _check_settings(self) -> None:
-        Study(self._manoeuvres, [self.setup_of(each.start for each in self.free)])
 
     def _point_of(self, values: Sequence[float]) -> Floats:
         return np.asarray((np.array(values) - self._low) / (self._high - self._low))

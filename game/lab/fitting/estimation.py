@@ -44,14 +44,16 @@ _REACH = 10.0  # scales from its start, within which a setting stays
 _STEP = 0.02  # scales; a tiny step would see only gear changes and ABS moving by a tick
 _WIDE_STEP = 0.05  # scales, to each side, for the uncertainty
 _PULL = 0.003  # tolerances RMS per scale from the start: it holds only what the log does not
+_USUAL_SLOPE = 10.0  # tolerances per scale, up to which no slope is capped
 _OUTLIER = 4.0  # tolerances, beyond which an error counts by its logarithm
 _SPUN = _OUTLIER * math.asinh(10.0)  # each sample after a spin counts as 40 tolerances
+_AGREEMENT = 0.8  # the share of its slopes with one sign on both sides, below which they are noise
 _UNDETERMINED = 0.3  # scales of standard error
 _MOST_TRIALS = 30  # steps of the optimiser
 _SAMPLE_INTERVAL = 0.03  # s; a denser log is thinned
 _LEG, _SETTLING = 20.0, 2.0  # s
 _MOSTLY_SPUN = 0.15  # of the samples; a first car that is worse is fitted to short legs first
-_SHORT_LEG, _MOST_SHORT_LEGS = 1.5, 60  # s, too short to spin in; and their number in a log
+_SHORT_LEG, _MOST_SHORT_LEGS = 1.5, 40  # s, too short to spin in; and their number in a log
 
 
 @dataclass(frozen=True)
@@ -138,9 +140,14 @@ class _Problem:
         return np.vstack([slopes / math.sqrt(len(slopes)), _PULL * np.eye(len(point))])
 
     def slopes(self, point: Floats, steps: Floats) -> Floats:
-        """Of the errors, with a column for each setting. What follows a spin has no slope."""
+        """Of the errors, with a column for each setting. What follows a spin has no slope.
+
+        Where a car nearly spins, slopes are huge but hold for no useful step, so they are capped.
+        """
         moved = self._errors_at(list(point + np.diag(steps)))
-        return np.asarray(np.nan_to_num((np.array(moved) - self.errors(point)).T / steps))
+        slopes = np.nan_to_num((np.array(moved) - self.errors(point)).T / steps)
+        cap = np.maximum(3 * np.percentile(np.abs(slopes), 95, axis=0), _USUAL_SLOPE)
+        return np.asarray(np.clip(slopes, -cap, cap))
 
     def _errors_at(self, points: Sequence[Floats]) -> list[Floats]:
         refused = [np.full(self.ends[-1], np.nan)]
@@ -244,14 +251,15 @@ def _standard_errors(problem: _Problem, point: Floats) -> Floats:
     """In scales, by the sandwich estimator, allowing for each channel's autocorrelation.
 
     The pull to the start counts as a guess that is wrong by a whole scale, so a setting that only
-    the pull holds has an error near 1. Slopes to the two sides that disagree are noise.
+    the pull holds has an error near 1. Of the slopes to its two sides, the lesser counts.
     """
     errors, unit = problem.errors(point), np.eye(len(point))
     above = np.where(point + _WIDE_STEP <= problem.high, _WIDE_STEP, -2 * _WIDE_STEP)
     below = np.where(point - _WIDE_STEP >= problem.low, -_WIDE_STEP, 2 * _WIDE_STEP)
     first, second = problem.slopes(point, above), problem.slopes(point, below)
-    mean, difference = (first + second) / 2, (first - second) / 2
-    slopes = mean * (np.linalg.norm(mean, axis=0) > 1.5 * np.linalg.norm(difference, axis=0))
+    lesser = np.minimum(np.abs(first), np.abs(second))
+    slopes = lesser * (np.sign(first) + np.sign(second)) / 2
+    slopes *= np.square(slopes).sum(axis=0) > _AGREEMENT * np.square(lesser).sum(axis=0)
 
     pull = _PULL**2 * len(errors)
     scatter = pull**2 * unit

@@ -26,6 +26,7 @@ _SMOOTHING = 0.25  # s over which a logged speed is averaged
 _SPEED_GAIN = 5.0  # m/s2 asked for, per m/s too slow
 _TRIM_RATE = 6.0  # the same, per m fallen behind
 _MOST_ERROR = 0.4  # m/s that count, so that catching up after a gear change spins no wheel
+_FAR_BEHIND, _CATCHING_UP = 5.0, 3.0  # m/s, as after a spin; and the m/s2 then asked for
 _MOST_TRACTION = 8.0  # m/s2 expected of full throttle at a crawl
 _BRAKING = 14.0  # m/s2 expected of the full brake pedal
 _SLIDE, _SLIDE_SPEED = 0.1, 0.3  # rad and m/s at the rear axle, from which the throttle is eased
@@ -197,8 +198,8 @@ class _SpeedHolder:
         rates = np.gradient(np.abs(speeds), tick, axis=0)
         self._rates = np.column_stack([moving_mean(each, count) for each in rates.T])
         self._speeds = np.abs(speeds) - self._rates * tick  # as a tick starts
-        power = 0.7 * car.powertrain.peak_torque * car.redline_rpm * math.pi / 30 / car.mass  # W/kg
-        self._traction = np.clip(power / np.maximum(self._speeds, 1.0), 0.1, _MOST_TRACTION)
+        peak = car.powertrain.peak_torque * car.redline_rpm * math.pi / 30
+        self._power = max(0.7 * peak / car.mass, 1.0)  # W/kg
 
     def work_pedals(self, index: int, motion: Sequence[Floats], controls: Floats) -> None:
         _, rotation, velocity, angular_velocity = motion
@@ -207,10 +208,14 @@ class _SpeedHolder:
         sliding = np.abs(left + self._rear * angular_velocity[:, 2]) - self._sideways[index]
         slide = sliding / (_SLIDE * np.abs(speed) + _SLIDE_SPEED)
         most_throttle = np.minimum(2.0 - slide, 1.0)
-        error = np.minimum(np.maximum(self._speeds[index] - speed, -_MOST_ERROR), _MOST_ERROR)
+        shortfall = self._speeds[index] - speed
+        error = np.minimum(np.maximum(shortfall, -_MOST_ERROR), _MOST_ERROR)
         wanted = self._rates[index] + _SPEED_GAIN * error + self._trim
+        if (is_lost := shortfall > _FAR_BEHIND).any():
+            wanted[is_lost], self._trim[is_lost] = _CATCHING_UP, 0.0
+        traction = np.minimum(self._power / np.maximum(speed, 1.0), _MOST_TRACTION)
         is_stopped = self._speeds[index] < _STOPPED
-        throttle, brake = wanted / self._traction[index], -wanted / _BRAKING
+        throttle, brake = wanted / traction, -wanted / _BRAKING
         controls[:, 0] = np.where(is_stopped, 0.0, np.minimum(throttle, most_throttle))
         controls[:, 1] = np.where(is_stopped, 0.5, brake)
         is_free = ~is_stopped & (throttle < most_throttle) & (brake < 1.0)

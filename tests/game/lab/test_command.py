@@ -87,6 +87,16 @@ def test_two_sweeps_make_a_grid_with_a_contour_plot_of_each_figure(lab, tmp_path
     assert page.text.count("tyre.longitudinal_grip") == page.tags.count("svg") + 1
 
 
+def test_the_ends_of_a_sweep_may_have_units(lab):
+    runs = json.loads(lab("braking --sweep tyre.pressure=2:3bar:2 --json")[1])["runs"]
+    assert [run["set"] for run in runs] == [{"tyre.pressure_kpa": kpa} for kpa in (200, 300)]
+
+
+def test_a_change_of_mass_that_resizes_the_springs_is_warned_of(lab):
+    with pytest.warns(PresetWarning, match="resized"):
+        lab("braking --set body.mass=1800")
+
+
 def test_a_terminal_gets_a_progress_bar(lab, monkeypatch):
     written = []
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
