@@ -150,7 +150,11 @@ class Search:
         scaled = self._scaled(candidate)
         cost = float(np.where(self._is_target, _MISS_WEIGHT * scaled**2, scaled).sum())
         # The logarithm keeps the order of costs, and keeps them all below that of a failure.
-        return 3 * _FAILED if math.isnan(cost) else math.asinh(cost) + 2 * _FAILED * candidate.has_failed
+        return (
+            3 * _FAILED
+            if math.isnan(cost)
+            else math.asinh(cost) + 2 * _FAILED * candidate.has_failed
+        )
 
     def _costs(self, points: Iterable[Floats]) -> Floats:
         return np.array([self._cost(each) for each in self._try_and_tell(points)])

@@ -17,7 +17,16 @@ from game.level.parts import Role, Surface
 from physics.numerics import Floats
 
 # Controls that are set as logged, whenever they change.
-SWITCHES = ("handbrake", "clutch", "selector", "gear", "starter", "low_range", "centre_lock", "axle_lock")
+SWITCHES = (
+    "handbrake",
+    "clutch",
+    "selector",
+    "gear",
+    "starter",
+    "low_range",
+    "centre_lock",
+    "axle_lock",
+)
 STARTING = ("speed", "lateral_speed", "sideslip", "yaw_rate", "engine_speed", "x", "y", "heading")
 
 _SPACING = 500.0  # m between the cars' starts, so that few are ever neighbours

@@ -9,7 +9,9 @@ from physics import SettingError
 CHANNELS = {"time": "s", "speed": "m/s", "yaw_rate": "rad/s", "steer_angle": "rad", "steer": ""}
 ROWS = "10.0,20.5,0.125\n10.25,21,-0.25\n10.5,21.5,0.5\n"
 CLEAN = "time,speed,yaw_rate\n" + ROWS
-KMH = f"0,73.8,{math.degrees(0.125)}\n250,75.6,{math.degrees(-0.25)}\n500,77.4,{math.degrees(0.5)}\n"
+KMH = (
+    f"0,73.8,{math.degrees(0.125)}\n250,75.6,{math.degrees(-0.25)}\n500,77.4,{math.degrees(0.5)}\n"
+)
 FORMS = {
     "clean": CLEAN,
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),

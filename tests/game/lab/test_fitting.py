@@ -53,7 +53,12 @@ def test_a_cars_own_telemetry_is_followed_by_its_pedals_and_tells_another_car(sk
             world.step()
             log.sample()
     own, heavy = errors(skidpad, "log.csv"), errors(skidpad, "log.csv --set cargo.mass=500")
-    for name, limit in {"speed": 0.05, "yaw_rate": 0.05, "x": 0.1, "wheel.rear.left.load": 30}.items():
+    for name, limit in {
+        "speed": 0.05,
+        "yaw_rate": 0.05,
+        "x": 0.1,
+        "wheel.rear.left.load": 30,
+    }.items():
         assert own[name] < limit < heavy[name] / 4, name
 
 

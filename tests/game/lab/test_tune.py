@@ -17,14 +17,18 @@ def test_a_target_is_met_by_the_file_that_is_written(skidpad, tmp_path):
     assert driven == json.loads(output)["figures"]["braking.distance"]
     assert driven == pytest.approx(20, rel=0.01)
     assert (tmp_path / "tuned.png").read_bytes().startswith(b"\x89PNG")
-    distances = [each["figures"]["braking.distance"] for each in json.loads(output)["influence"][GRIP]]
+    distances = [
+        each["figures"]["braking.distance"] for each in json.loads(output)["influence"][GRIP]
+    ]
     assert distances[0] / distances[-1] == pytest.approx(1 / 0.4, rel=0.15)
 
 
 def test_an_objective_goes_as_far_as_a_target_allows(skidpad):
     """The gentlest stop in 20 m is the one from the least speed, at v^2 / 2d."""
     free = f"--free {GRIP}=0.3:1 test.speed_kmh=50:70"
-    code, output, messages = skidpad(f"tune --jobs 1 --json {free} --target distance=20 --minimise mean_deceleration")
+    code, output, messages = skidpad(
+        f"tune --jobs 1 --json {free} --target distance=20 --minimise mean_deceleration"
+    )
     found = json.loads(output)
     assert code == 0
     assert found["set"]["test.speed_kmh"] == pytest.approx(50, abs=1)

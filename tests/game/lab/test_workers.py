@@ -67,7 +67,9 @@ def test_a_run_has_one_name_in_every_process(pytestconfig):
         "print(SavedRuns().path_of(Job('trailer-sway', Setup()).checked()))"
     )
     other = subprocess.check_output([sys.executable, "-c", script], cwd=pytestconfig.rootpath)
-    assert Path(other.decode().strip()) == SavedRuns().path_of(Job("trailer-sway", Setup()).checked())
+    assert Path(other.decode().strip()) == SavedRuns().path_of(
+        Job("trailer-sway", Setup()).checked()
+    )
 
 
 def test_a_saved_run_that_is_damaged_or_holds_code_is_not_loaded(tmp_path):
@@ -91,14 +93,17 @@ def cluster(tmp_path_factory):
     distributed = pytest.importorskip("distributed")
     physics.compile_kernels()
     folder = str(tmp_path_factory.mktemp("workers"))
-    with distributed.LocalCluster(
-        host="127.0.0.1",
-        n_workers=2,
-        threads_per_worker=1,
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
-        local_directory=folder,
-    ) as local, distributed.Client(local, set_as_default=False) as client:
+    with (
+        distributed.LocalCluster(
+            host="127.0.0.1",
+            n_workers=2,
+            threads_per_worker=1,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
+            local_directory=folder,
+        ) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
         client.run(os.chdir, folder)
         yield client
 
