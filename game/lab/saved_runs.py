@@ -1,15 +1,14 @@
 """Finished runs, kept on disk until their command ends, so that an interrupted one resumes."""
 
 import contextlib
-import copyreg
 import functools
 import hashlib
 import io
 import pickle
+import sys
 import time
 import warnings
 from pathlib import Path
-from types import MappingProxyType
 from typing import Any
 
 import physics
@@ -20,13 +19,6 @@ from physics.settings import SettingError, write_atomically
 _KEPT_FOR = 30 * 86400  # s; the runs of a command that is never resumed
 _PROTOCOL = 5
 _ARRAY_PARTS = ("_frombuffer", "_reconstruct", "dtype", "ndarray", "scalar")
-
-
-def _read_only(values: dict[str, Any]) -> Any:
-    return MappingProxyType(values)
-
-
-copyreg.pickle(MappingProxyType, lambda proxy: (_read_only, (dict(proxy),)))
 
 
 @functools.cache
@@ -68,7 +60,7 @@ class SavedRuns:
     def __init__(self) -> None:
         self.folder = config_folder() / "unfinished"
         self._used: set[Path] = set()
-        self._can_save = True
+        self._can_save, self._has_resumed = True, False
 
     def path_of(self, task: object) -> Path:
         pickled = io.BytesIO()
@@ -84,6 +76,9 @@ class SavedRuns:
             outcome = _DataReader(io.BytesIO(content[32:])).load()
         except (OSError, pickle.UnpicklingError):
             return None
+        if not (self._has_resumed or path in self._used):
+            print("Resuming with the runs that were saved earlier.", file=sys.stderr)
+            self._has_resumed = True
         self._used.add(path)
         return outcome
 
