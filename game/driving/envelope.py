@@ -12,6 +12,7 @@ from physics.numerics import Floats
 SHARES = np.linspace(0.0, 1.0, 21)  # of the lateral limit: the columns of an envelope's tables
 _LOAD_SENSITIVITY = 0.8  # grip gained per load added by banking or a dip
 _LEAST_LOAD = 0.2  # share of the grip that a crest is taken to leave
+_NUDGE = 0.03  # the relative step of a finite difference
 _CRAWL = 1.0  # m/s
 _BEYOND_TOP = 1.3  # times the top speed: a straight's ceiling, which holds no vehicle back
 
@@ -65,7 +66,8 @@ class SpeedProfile:
         self._usage = np.broadcast_to(usage, line.steps.shape)
         self._grid = np.linspace(_CRAWL, _BEYOND_TOP * envelope.speeds[-1], 160)
         self._shares = self._lateral_shares()
-        self.ceiling = self._swept(self._cornering_speeds(), is_driving=False)
+        self._cornering = self._cornering_speeds()
+        self.ceiling = self._swept(self._cornering, is_driving=False)
 
     @cached_property
     def speeds(self) -> Floats:
@@ -75,6 +77,37 @@ class SpeedProfile:
     @property
     def time(self) -> float:
         return float((2 * self._line.steps / (self.speeds + np.roll(self.speeds, -1))).sum())
+
+    def sensitivities(self) -> tuple[Floats, Floats]:
+        """The time's derivatives by the logarithm of each curvature, and by each step's length.
+
+        Each speed is set by its own bend, or by a neighbour's speed through driving or braking.
+        The adjoint, the time's derivative by a speed squared, is handed back along those chains.
+        """
+        speeds, steps, count = self.speeds, self._line.steps, len(self.speeds)
+        adjoint, by_bend, by_step = -steps / (2 * speeds**3), np.zeros(count), 1 / speeds
+        is_driven = speeds < self.ceiling
+        is_braked = ~is_driven & (speeds < self._cornering)
+        slowest = int(np.argmin(np.where(is_driven | is_braked, np.inf, speeds)))
+        for is_driving, way, chosen in ((True, 1, is_driven), (False, -1, is_braked)):
+            order = (slowest - way * np.arange(count)) % count
+            for point in order[chosen[order]].tolist():
+                source = (point - way) % count
+                speed, step = float(speeds[source]), source if is_driving else point
+                gain, faster, tighter = (
+                    self._gain(is_driving, source, speed * pace, bend)
+                    for pace, bend in ((1.0, 1.0), (1 - _NUDGE / 2, 1.0), (1.0, 1 - _NUDGE))
+                )
+                reach = 2 * steps[step] / _NUDGE
+                adjoint[source] += adjoint[point] * max(1 + reach * (gain - faster) / speed**2, 0)
+                by_bend[source] += adjoint[point] * reach * (gain - tighter)
+                by_step[step] += adjoint[point] * 2 * gain
+        by_bend -= np.where(is_driven | is_braked, 0.0, adjoint * speeds**2)
+        return np.maximum(by_bend, 0.0), by_step
+
+    def _gain(self, is_driving: bool, point: int, speed: float, bend: float = 1.0) -> float:
+        share = bend * float(np.interp(speed, self._grid, self._shares[point]))
+        return self._envelope.longitudinal(is_driving, speed, share)
 
     def _lateral_shares(self) -> Floats:
         """The share of the lateral limit that each point needs, at each speed of the grid."""
@@ -101,8 +134,7 @@ class SpeedProfile:
         usage = [1.0] * count if is_driving else (self._usage * (1 - self._reserve)).tolist()
         for passed in range(3 * count):
             speed, following = speeds[here], (here + way) % count
-            share = float(np.interp(speed, self._grid, self._shares[here]))
-            gain = usage[here] * self._envelope.longitudinal(is_driving, speed, share)
+            gain = usage[here] * self._gain(is_driving, here, speed)
             reached = max(speed**2 + 2 * (gain + gravity[here]) * steps[here], _CRAWL**2) ** 0.5
             if reached < speeds[following]:
                 speeds[following] = reached

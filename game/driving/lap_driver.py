@@ -18,7 +18,7 @@ _LEARNING = 0.1  # change in the logarithm of the usage, per logarithm of the st
 _STEPS = -0.15, 0.05  # the most that it changes in a lap
 _BLAMED = 2.0, 0.5  # s before and after a strain, in which the speed is held to have caused it
 # A strain is 1 at each of these.
-_FRONT_EFFORT, _REAR_SLIP = 0.85, 0.65  # of the slip angle at the tyres' peak
+_FRONT_EFFORT, _REAR_SLIP = 0.85, 0.72  # of the slip angle at the tyres' peak
 _WIDE, _OFFSET = 0.6, 1.2  # m from the line: outward in a bend, and any way
 _BRAKING_SLIP = 0.85  # of the combined slip at that peak
 _OVERSPEED = 0.04  # of the planned speed

@@ -24,14 +24,15 @@ _LEAD_RATE, _MOST_LEAD = 6.0, 2.0  # 1/s of the rear's lag, and a share of the a
 _SLIDE_RESPONSE = 4.0  # 1/s at which the rear's slip angle may near its limit
 _MOST_REAR_SLIP = 0.9  # of the peak's
 _STEER_RATE = 2.0  # rad/s at the road wheels
-_TRACK_GAIN, _TRACK_TRIM_RATE = 15.0, 40.0  # yaw rate asked of tracks, per error and its integral
+_TRACK_GAIN, _TRACK_TRIM_RATE = 6.0, 6.0  # yaw rate asked of tracks, per error and its integral
+_MOST_TRACK_EFFORT = 1.25  # past full steer, as tracks lose no grip there
 
 _PEDAL_LAG = 0.07  # s in which an error of acceleration is taken out
 _SLIP_LEAD = 0.06  # s by which a rising slip is anticipated
 _SLIP_GAIN = 0.5  # of the grip, asked for or given up per unit of saturation
 _SPINNING = 2.5  # the saturation beyond which more is no worse
 # The saturations that the pedals may take an axle to. The rear needs some in hand in a bend.
-_FRONT_SLIP, _REAR_SLIP_STRAIGHT, _REAR_SLIP_TURNING = 1.0, 1.0, 0.7
+_FRONT_SLIP, _REAR_SLIP_STRAIGHT, _REAR_SLIP_TURNING = 1.0, 1.0, 0.78
 _LEAST_BRAKING = 0.5, 0.25  # of the peak slip ratio, front and rear, however hard it corners
 _LEAST_AUTHORITY = 3.0  # m/s2 per unit of pedal
 _PART_THROTTLE = 1.6  # the steepest rise of torque with the pedal, in peak torques
@@ -150,7 +151,8 @@ class LimitDriver:
 
     @property
     def _lead(self) -> float:
-        return min(_LEAD_RATE * self.feel.speed * self.grip.rear_compliance, _MOST_LEAD)
+        lead = min(_LEAD_RATE * self.feel.speed * self.grip.rear_compliance, _MOST_LEAD)
+        return lead if self._lock else 0.0  # tracks turn the body too slowly for it
 
     def turn(self, lateral: float, bank: float = 0.0) -> None:
         """Steers for a lateral acceleration in m/s2, on a road banked by so many radians."""
@@ -173,7 +175,7 @@ class LimitDriver:
             effort += slope * (self._yaw_arm * _YAW_RESPONSE * error + self._trim)
             trimming = _TRIM_RATE * error * speed
         else:
-            most = 1.0
+            most = _MOST_TRACK_EFFORT
             effort += (_TRACK_GAIN * error + self._trim) / self._track_rate
             trimming = _TRACK_TRIM_RATE * error
         self.effort = abs(effort) / most

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _SHORT_OF_FOLD = 0.8  # share of the way to where sections meet, so that points stay in order
 _LEAST_ROOM = 0.02  # m in which the line can move, on a track no wider than the vehicle
-_BARRIERS = np.geomspace(1e-4, 1e-8, 30)  # 1/m, the weight of the edges in each Newton step
+_BARRIERS = np.geomspace(1e-3, 1e-7, 20)  # s, the weight of the edges in each Newton step
 _TO_THE_EDGE = 0.9  # the share of its room that a point may use in one step
 _CREST_SMOOTHING = 8.0  # m; the suspension takes up what is shorter
 
@@ -45,10 +45,10 @@ class RacingLine:
         return cls(track, offsets, points, heights, steps, curvature, np.arctan(fall), grade, dip)
 
 
-def racing_line(track: Track, margin: float, radius: float) -> RacingLine:
-    """Minimises the integral of curvature^2 + 1 / radius^2, keeping `margin` from the edges.
+def racing_line(track: Track, margin: float, costs: Floats) -> RacingLine:
+    """Minimises the integral of a curvature^2 + b along it, keeping `margin` from the edges.
 
-    So it straightens bends that are tighter than `radius`, and takes wider ones the short way.
+    `costs` has a row of a and a row of b, with a column for each section, in seconds and metres.
     It is solved by a primal-dual interior-point method with a sparse direct solver, which SciPy's
     bounded least squares lacks and this ill-conditioned, fourth-order problem needs.
     """
@@ -60,7 +60,7 @@ def racing_line(track: Track, margin: float, radius: float) -> RacingLine:
     offsets, signs = bounds.mean(axis=0), -SIDES[:, None]
     pushes = _BARRIERS[0] / (signs * (offsets - bounds))  # each edge's Lagrange multiplier
     for barrier in _BARRIERS:
-        gradient, hessian = _cost_slopes(track, offsets, radius)
+        gradient, hessian = _cost_slopes(track, offsets, costs)
         gaps = signs * (offsets - bounds)
         hessian = hessian + sparse.diags_array((pushes / gaps).sum(axis=0), format="csr")
         step = sparse.linalg.spsolve(
@@ -72,7 +72,7 @@ def racing_line(track: Track, margin: float, radius: float) -> RacingLine:
     return RacingLine.through(track, offsets)
 
 
-def _cost_slopes(track: Track, offsets: Floats, radius: float) -> tuple[Floats, "csr_array"]:
+def _cost_slopes(track: Track, offsets: Floats, costs: Floats) -> tuple[Floats, "csr_array"]:
     """The cost's gradient by the offsets, and its Gauss-Newton Hessian."""
     from scipy import sparse
 
@@ -82,10 +82,10 @@ def _cost_slopes(track: Track, offsets: Floats, radius: float) -> tuple[Floats, 
     own, diagonal = sparse.eye_array(count), sparse.diags_array
     # The logarithm of a chord has its length in the real part, and its heading in the imaginary.
     by_offset = diagonal(1 / chords) @ (following - own) @ diagonal(lefts)
-    lengths, curvature = abs(chords), curvatures(points)
+    lengths, curvature, (bending, going) = abs(chords), curvatures(points), costs
     stretch, swing = diagonal(lengths) @ by_offset.real, by_offset.imag
     turn, span = (own - following.T) @ swing, (own + following.T) @ stretch / 2
     bend = turn - diagonal(curvature) @ span
-    gradient = 2 * turn.T @ curvature + span.T @ (radius**-2 - curvature**2)
-    hessian = bend.T @ diagonal(4 / (lengths + np.roll(lengths, 1))) @ bend
-    return gradient, sparse.csr_array(hessian + swing.T @ diagonal(lengths / radius**2) @ swing)
+    gradient = 2 * turn.T @ (bending * curvature) + span.T @ (going - bending * curvature**2)
+    hessian = bend.T @ diagonal(4 * bending / (lengths + np.roll(lengths, 1))) @ bend
+    return gradient, sparse.csr_array(hessian + swing.T @ diagonal(lengths * going) @ swing)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.driving.envelope import Envelope, SpeedProfile
+from game.driving.envelope import SpeedProfile
+from game.driving.fastest_line import fastest_line
 from game.driving.lap_driver import LapDriver
-from game.driving.racing_line import RacingLine, racing_line
-from game.driving.track import SIDES, Track, step_lengths
+from game.driving.racing_line import RacingLine
+from game.driving.track import SIDES, step_lengths
 from game.lab import course
 from game.lab.manoeuvres.gg import measure_limits
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
@@ -21,7 +22,6 @@ from physics.numerics import Floats
 from physics.settings import setting
 
 SECTORS = 3
-_RADII = np.array([30.0, 100.0, 300.0])  # m: the racing lines that are tried
 _SPUN = 0.6  # rad of sideslip
 _STALLED = 10.0  # s in one section
 _RUN_UP = 5.0  # s before the start line, at least, from which the first lap is begun
@@ -57,7 +57,7 @@ class Lap(Manoeuvre):
     takes_level = True
 
     laps: int = setting(4, "How many to drive; the best counts", "", 1, 30)
-    margin: float = setting(0.3, "Planned from the body's side to the track's edge", "m", -1, 5)
+    margin: float = setting(0.2, "Planned from the body's side to the track's edge", "m", -1, 5)
 
     @classmethod
     def comparison(cls, results: Mapping[str, Result]) -> list[Plot]:
@@ -113,17 +113,6 @@ class Lap(Manoeuvre):
             laps.append(_Driven(times - times[0], speeds, offsets, mishap))
             driver.learn()
         return laps
-
-
-def fastest_line(track: Track, margin: float, envelope: Envelope) -> RacingLine:
-    """A blend of racing lines, weighted steeply toward the one with the least estimate.
-
-    Were only the best taken, a small change to a vehicle could change its line by a jump.
-    """
-    lines = [racing_line(track, margin, radius) for radius in _RADII]
-    times = np.array([SpeedProfile(each, envelope).time for each in lines])
-    weights = (times.min() / times) ** 500
-    return RacingLine.through(track, np.average([each.offsets for each in lines], 0, weights))
 
 
 def _drive_to(
