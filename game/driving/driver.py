@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from game.driving.driver_model import DriverState, Obstacle, drive
 from game.driving.route import Route
-from physics import Fleet, GearboxKind, Vehicle, World, load_vehicle
+from physics import Fleet, GearboxKind, Vehicle, VehicleSpec, World, load_vehicle
 from physics.numerics import Floats, new_rows
 
 __all__ = ["Driver", "Route", "Traffic"]
@@ -152,6 +152,16 @@ class Driver(Traffic):
     def finished(self) -> bool:
         """Whether it has reached the end of an open route."""
         return not self.route.closed and self.distance > self.route.length - _ARRIVED
+
+
+def for_a_driver(spec: VehicleSpec) -> VehicleSpec:
+    """These drivers have no foot for a clutch, and cruise control would fight their pedals."""
+    changes: dict[str, object] = {}
+    if spec.get("gearbox.clutch") == "manual":
+        changes["gearbox.clutch"] = "automatic"
+    if spec.get("assists.cruise_kmh"):
+        changes["assists.cruise_kmh"] = 0
+    return spec.changed(changes) if changes else spec
 
 
 def compile_kernels() -> None:

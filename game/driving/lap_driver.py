@@ -12,7 +12,7 @@ from physics import Vehicle
 from physics.numerics import Floats
 
 _FIRST_USAGE = 0.92  # of the envelope, on the first lap
-_MOST_USAGE = 1.05
+_MOST_USAGE = 1.1
 _BRAKING_RESERVE = 0.08  # of the braking; a corner cannot be saved once the brakes are late
 _LEARNING = 0.1  # change in the logarithm of the usage, per logarithm of the strain
 _STEPS = -0.15, 0.05  # the most that it changes in a lap

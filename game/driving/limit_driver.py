@@ -130,7 +130,7 @@ class LimitDriver:
         self._yaw_arm /= max(-self.feel.front_x * self.feel.rear_x, 0.1 * self._base**2)
         strengths = [each.settings.brakes.strength * each.nominal_load for each in car.wheels]
         self._brake_authority = max(sum(strengths) / car.mass, _LEAST_AUTHORITY)
-        self._torque_per_mass = _PART_THROTTLE * car.spec.group.engine.torque / car.mass
+        self._torque_per_mass = _PART_THROTTLE * car.powertrain.peak_torque / car.mass
         self.grip = Grip(STANDARD_GRAVITY, 1.0, 1.0, 0.0, [])
         self.effort = 0.0  # the share of its steering's range that it wants
         self._lateral = self._pedal = self._trim = self._steer = 0.0

@@ -181,7 +181,7 @@ class Piece:
 def with_height(entry: object) -> tuple[object, bool]:
     """A file's table with a z of 0 in a position that has none, and whether it had none."""
     match entry:
-        case {"position": [int() | float() as x, int() | float() as y], **rest}:
+        case {"position": [int() | float() | str() as x, int() | float() | str() as y], **rest}:
             return rest | {"position": [x, y, 0]}, True
     return entry, False
 

@@ -107,11 +107,13 @@ def can_steer(spec: physics.VehicleSpec) -> bool:
 
 
 def _load_steerable(names: Sequence[str]) -> list[physics.VehicleSpec]:
+    from game.driving.driver import for_a_driver
+
     specs = []
     with Problems() as problems:
         for name in names:
             with problems.gathering("models: "):
-                specs.append(physics.load_vehicle(name))
+                specs.append(for_a_driver(physics.load_vehicle(name)))
                 if not can_steer(specs[-1]):
                     raise SettingError(f"{name} does not steer. Name one that does.")
     return specs

@@ -88,6 +88,8 @@ def measure_limits(trial: Trial) -> Ticks[Limits]:
         each.steered and each.rest_position[0] > 0 for each in car.wheels
     ):
         raise UnsuitedError("it needs steered front wheels, or tracks")
+    for vehicle in trial.vehicles:  # braking at a held speed would fade them as no lap does
+        vehicle.set("brake_heat.enabled", False)
     times, reached = yield from _flat_out(trial)
     top = float(reached[-1])
     tested = np.linspace(min(_SLOWEST, 0.4 * top), 0.95 * top, _TEST_SPEEDS).tolist()
@@ -139,6 +141,14 @@ def _flat_out(trial: Trial) -> Ticks[tuple[Floats, Floats]]:
     return np.asarray(ticks * trial.world.tick_length, float), reached
 
 
+def _start(trial: Trial, speed: float) -> None:
+    """On new tyres, so that one test's heat and wear do not count in the next."""
+    trial.place(speed=speed)
+    for vehicle in trial.vehicles:
+        for wheel in vehicle.wheels:
+            wheel.renew_tyre()
+
+
 def _held(
     trial: Trial, driver: LimitDriver, speed: float, seconds: float, act: Callable[[float], object]
 ) -> Ticks[None]:
@@ -157,7 +167,7 @@ def _held(
 def _corner(trial: Trial, speed: float) -> Ticks[tuple[Grip, float]]:
     """Steers ever harder in neutral. Also gives the longitudinal acceleration at the limit."""
     car, rows = trial.car, []
-    trial.place(speed=speed)
+    _start(trial, speed)
     driver, has_wheels = LimitDriver(car), bool(car.steer_lock)
     feel, car.controls.selector = driver.feel, "N" if has_wheels else "D"
 
@@ -201,7 +211,7 @@ def _combine(
     trial: Trial, handling: Handling, speed: float, demand: float, coasting: float
 ) -> Ticks[Floats]:
     """The longitudinal acceleration at each of `SHARES`, with as much pedal as the tyres take."""
-    trial.place(speed=speed)
+    _start(trial, speed)
     driver, limit = LimitDriver(trial.car, handling), handling.at(speed).lateral
     stage, rows = _TURNING_IN + _SETTLING + _MEASURING, []
     starts = _SHIFTING + stage * np.arange(len(_COMBINED))
