@@ -11,11 +11,12 @@ from game.formats.mesh import (
     Floats,
     Indices,
     Mesh,
+    area_vectors,
     faceted,
     grid_triangles,
     merged,
     polygon,
-    sheet,
+    smooth,
 )
 from game.level.ground import SHOULDER_DROP, SHOULDER_WIDTH
 from game.level.parts import BLACK, RED, WHITE, Lap, Part, Role, Surface, paint, painted_line
@@ -25,6 +26,7 @@ STEP = 2.0  # m between sections, and the length of a kerb's stripe
 KERB_WIDTH = 1.1  # m
 MAX_LENGTH = 30_000.0  # m
 _SMOOTHING = 9  # sections over which curvature is averaged
+_SLIVER = 1e-6  # m2
 _BATCH = 50  # sections whose surroundings are searched at once
 _ELSEWHERE = 40.0  # m along the lap, beyond which a section belongs to another part of it
 
@@ -64,7 +66,7 @@ class Roadway:
     def parts(self, material: str, kerb_radius: float, run_off: float) -> Iterator[Part]:
         right, left = (self._widths * SIDES).T
         road = self._grid(self._every, np.linspace(right, left, 5, axis=1))
-        yield Surface(sheet(road), material, Role.GROUND)
+        yield Surface(_facing_up(road, 1), material, Role.GROUND)
         is_bend = (abs(self._curvature) * kerb_radius > 1) & (self._tilt == 0)
         for side in (-1, 1):
             is_edge = ~self._is_on_the_road(road[:, 0 if side < 0 else -1])
@@ -124,7 +126,9 @@ class Roadway:
         grid[:, 2, 2] = grid[[0, -1], :, 2] = -SHOULDER_DROP
         cells = grid_triangles(len(rows), 3).reshape(len(rows) - 1, -1, 3)[..., ::side]
         for first, colour in enumerate((RED, WHITE)):
-            triangles = cells[first::2].reshape(-1, 3)
+            triangles = _unfolded(grid, cells[first::2].reshape(-1, 3))
+            if not len(triangles):
+                continue
             mesh = faceted(grid.reshape(-1, 3), triangles)
             along = self._along[rows].repeat(3)[triangles.ravel()]
             yield Surface(mesh, "kerb", Role.GROUND, colour, "paint", along)
@@ -148,7 +152,13 @@ class Roadway:
 
 
 def _facing_up(grid: Floats, side: int) -> Mesh:
-    return sheet(grid[:, ::side])
+    grid = grid[:, ::side]
+    return smooth(grid.reshape(-1, 3), _unfolded(grid, grid_triangles(*grid.shape[:2])))
+
+
+def _unfolded(grid: Floats, triangles: Indices) -> Indices:
+    """Without those that a fold squeezes to nothing, or turns over under their neighbours."""
+    return triangles[area_vectors(grid.reshape(-1, 3), triangles)[:, 2] > _SLIVER]
 
 
 def _runs(chosen: Flags) -> list[Indices]:

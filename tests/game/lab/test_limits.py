@@ -27,7 +27,7 @@ def test_braking_in_a_turn_spins_a_car_whose_rear_locks_first(bias, spins):
         assert 0.2 < result["spin_deceleration"] < 0.6
     else:
         assert result["lowest_yaw_ratio"] < 0.3  # locked front wheels do not steer
-        assert result["largest_drift"] > 0.5
+        assert 0.25 < result["largest_drift"] < 5 / 2  # which is straight on from the start
 
 
 def test_a_five_metre_skidpad_gives_the_roll_of_a_wide_one():

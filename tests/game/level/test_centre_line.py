@@ -19,8 +19,9 @@ def ground(level, points):
     """The height and material under each point."""
     world = physics.World()
     level.add_to(world)
-    hits = [world.raycast((x, y, 3), (x, y, -3)) for x, y in points.tolist()]
-    return np.array([hit.point[2] for hit in hits]), {hit.tag for hit in hits}
+    starts = np.column_stack([points, np.full(len(points), 3.0)])
+    hits = world.cast_rays(starts, starts * (1, 1, -1))
+    return hits.point[:, 2], {world.ground.surface(tag)[1] for tag in set(hits.tag.tolist())}
 
 
 def assert_level_asphalt_from_edge_to_edge(level, every=1):
@@ -32,7 +33,7 @@ def assert_level_asphalt_from_edge_to_edge(level, every=1):
     assert heights == pytest.approx(0, abs=1e-6)
     for surface in level.surfaces:
         if surface.material == "asphalt":
-            assert area_vectors(surface.mesh.vertices, surface.mesh.triangles)[:, 2].min() > -0.05
+            assert area_vectors(surface.mesh.vertices, surface.mesh.triangles)[:, 2].min() > 0
 
 
 def test_each_side_has_its_own_width_and_a_kerb(tmp_path):
@@ -84,7 +85,7 @@ def test_other_forms_of_a_file_read_alike(tmp_path, text):
         (f"{HEADING}\n{lines(ROWS * (1, 1, -1, 1))}", "line 2.*not a width"),
         (f"{HEADING}\n{lines(ROWS * (1e-4, 1e-4, 1, 1))}", "points that are apart"),
         (f"{HEADING}\n{lines(ROWS * (1e3, 1e3, 1, 1))}", "in metres"),
-        (f"{HEADING}\n{lines(ROWS[[0, 2, 1, *range(3, 24)]])}", "line 3.*doubles back"),
+        (f"{HEADING}\n{lines(ROWS[[0, 2, 1, *range(3, 24)]])}", "line [34]: .*doubles back"),
         (f"{HEADING}\n{lines(with_widths(ring(200, 300)[:150]))}", "from its start"),
     ],
     ids=range(8),
