@@ -16,6 +16,7 @@ in vec4 finish;
 
 out vec3 position;
 out vec3 normal;
+out vec3 moulded;
 flat out vec3 colour;
 flat out vec4 surface;
 
@@ -27,6 +28,7 @@ void main() {
     position = turn * p3d_Vertex.xyz + vec3(forward.w, left.w, up.w);
     normal = turn * p3d_Normal;
     gl_Position = layered(p3d_ModelViewProjectionMatrix * vec4(position, 1.0), tint.a);
+    moulded = p3d_Vertex.xyz;
     colour = mix(tint.rgb, paint.rgb, finish.x);
     vec2 lamp = vec2(equal(vec2(finish.w), vec2(1, 2)));
     surface = vec4(finish.xyz, dot(vec2(running_glow, paint.a), lamp));

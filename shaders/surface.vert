@@ -12,6 +12,7 @@ out vec3 normal;
 out vec3 pattern_position;  // in the model, so that a moving box carries its pattern
 out vec3 pattern_normal;
 out vec3 colour;
+out float cover;  // the share of a blended surface that is this one
 
 void main() {
     gl_Position = p3d_ModelViewProjectionMatrix * p3d_Vertex;
@@ -20,4 +21,5 @@ void main() {
     pattern_position = p3d_Vertex.xyz;
     pattern_normal = p3d_Normal;
     colour = tint.rgb;
+    cover = tint.a;
 }

@@ -2,6 +2,7 @@
 
 #pragma include "include/finish.glsl"
 #pragma include "include/swept.glsl"
+#pragma include "include/dirt.glsl"
 
 uniform vec3 paint;  // linear
 
@@ -10,6 +11,8 @@ out vec4 screen;
 void main() {
     SweptLook look = swept();
     vec4 surface = vec4(look.paint, look.metal, look.roughness, 0.0);
-    screen = finish_colour(position, look.normal, look.colour + paint * look.paint, surface);
+    vec4 coat = blurred_dirt(moulded.xz);
+    vec3 colour = mix(look.colour + paint * look.paint, coat.rgb, coat.a);
+    screen = finish_colour(position, look.normal, colour, dulled(surface, coat.a));
     screen.a = wheel_motion.y;
 }

@@ -2,6 +2,7 @@
 
 #pragma include "include/light.glsl"
 #pragma include "include/smear.glsl"
+#pragma include "include/dirt.glsl"
 
 uniform vec4 tyre_size;  // radius, rim radius, half the width
 uniform sampler2DArray sidewall_lettering;
@@ -50,6 +51,12 @@ void main() {
     float ribs = lines(up_wall * 2.0 - 0.48, 0.02, 2.0 * pixel / (tyre_size.x - tyre_size.y));
     float shade = mix(0.018 + 0.014 * ribs + 0.3 * letters, 0.04, on_tread) * (1.0 - 0.85 * cut);
 
+    // Dirt packs the grooves first.
+    vec4 coat = mix(dirt_at(moulded), blurred_dirt(moulded.xz), smoothstep(0.03, 0.2, wheel_motion.x));
+    coat.a = max(0.9 * coat.a, cut * smoothstep(0.0, 0.25, dirt[0].a));
+    vec3 albedo = mix(shade * vec3(0.95, 1.0, 1.1), coat.rgb * (1.0 - 0.4 * cut), coat.a);
+    float bare = (1.0 - cut) * (1.0 - coat.a);
+
     vec3 to_eye = eye - position;
     float range = length(to_eye);
     to_eye /= range;
@@ -58,9 +65,9 @@ void main() {
     float in_arch = smoothstep(-0.3, 0.7, height) * max(dot(n, normalize(outwards)), 0.0);
     float sky = 1.0 - 0.85 * in_arch;
     float roughness = mix(0.48, 0.7, on_tread);
-    vec3 light = shade * vec3(0.95, 1.0, 1.1) * diffuse_light(n, sun, sky);
+    vec3 light = albedo * diffuse_light(n, sun, sky);
     light += surroundings(reflect(-to_eye, n), roughness) * (0.018 + 0.08 * grazing(n, to_eye))
-           * sky * (1.0 - cut);
-    light += sun * 0.026 * glint(n, to_eye, roughness) * (1.0 - cut);
+           * sky * bare;
+    light += sun * 0.026 * glint(n, to_eye, roughness) * bare;
     screen = to_screen(hazed(light, range));
 }

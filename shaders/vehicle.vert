@@ -14,6 +14,7 @@ in vec4 finish;  // share of paint, metal, roughness, lamp (0: none)
 
 out vec3 position;
 out vec3 normal;
+out vec3 moulded;  // the place on the part, which its dirt keeps
 flat out vec3 colour;
 flat out vec4 surface;  // share of paint, metal, roughness, glow
 
@@ -21,6 +22,7 @@ void main() {
     gl_Position = layered(p3d_ModelViewProjectionMatrix * p3d_Vertex, tint.a);
     position = (p3d_ModelMatrix * p3d_Vertex).xyz;
     normal = mat3(p3d_ModelMatrix) * p3d_Normal;
+    moulded = p3d_Vertex.xyz;
     colour = mix(tint.rgb, paint, finish.x);
     surface = vec4(finish.xyz, dot(lamps.xyz, vec3(equal(vec3(finish.w), vec3(1, 2, 3)))));
 }

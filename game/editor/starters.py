@@ -9,6 +9,7 @@ KINDS: dict[str, type] = {"station": Station, "spawn": Place, **PIECES}
 _LOOP = [[0, 0], [120, 0], [160, 50], [120, 100], [0, 100], [-40, 50]]
 STARTERS: dict[str, Table] = {
     "terrain": {"size": 2000, "plain": [400, 400], "edge_drop": 20},
+    "area": {"points": [[-12, -8], [12, -8], [12, 8], [-12, 8]], "material": "deep_sand"},
     "pad": {"size": [20, 20]},
     "road": {"points": [[0, 0], [25, 0], [50, 12]]},
     "track": {"points": [[0, 0], [25, 0], [50, 12]]},

@@ -27,5 +27,5 @@ def declare_commands(
         "effects.clear", "", "Wipe away marks and particles", lambda: effects().clear()
     )
     registry.command(
-        "repair", "", "Take the scratches off the vehicle", lambda: effects().repair(driven())
+        "repair", "", "Take scratches and dirt off the vehicle", lambda: effects().repair(driven())
     )

@@ -5,6 +5,7 @@ import functools
 import numpy as np
 
 import physics
+from game.effects.dirt import gather_dirt
 from game.effects.emission import emit, empty_pool
 from game.effects.flight import VECTORS, Lens, place_particles
 from game.effects.hearing import Hearing, listen
@@ -24,4 +25,5 @@ def compile_kernels() -> None:
     emit(pool, np.zeros((0, 1)), *tables, touches.probe, 0, 0.0, 1.0)
     rows, depths = np.zeros((0, 4 * VECTORS), np.float32), np.zeros(0, np.float32)
     place_particles(pool, rows, depths, Lens(ZERO, ZERO, 1.0, 1.0, 1.0), ZERO, 0.0)
+    gather_dirt(np.zeros((0, 1, 4)), *tables, 1.0)
     listen(new_rows(Hearing, 0), *tables, bodies, touches.rows)

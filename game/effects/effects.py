@@ -4,6 +4,7 @@ from direct.showbase.ShowBase import ShowBase
 
 import physics
 from game.effects.compiling import compile_kernels
+from game.effects.dirt import Dirt
 from game.effects.marks import TyreMarks
 from game.effects.options import EffectOptions
 from game.effects.palette import Palette
@@ -33,6 +34,7 @@ class Effects:
         self.marks = TyreMarks(node, palette, roster, preset)
         self.particles = TyreParticles(node, palette, roster, preset)
         self.scratches = Scratches(scene, node, palette, roster, preset)
+        self.dirt = Dirt(scene, palette, roster, world.time)
         self.sound = Sound(next(iter(base.sfxManagerList), None), palette, roster)
 
     def tick(self, viewer: physics.Vehicle) -> None:
@@ -45,16 +47,19 @@ class Effects:
         left_rows = roster.update()
         if left_rows is not None:
             self.marks.relist(left_rows)
+            self.dirt.wash(left_rows)
             for body in self.scratches.by_vehicle.keys() - roster.readout.body_indices.keys():
-                self.repair(body)
-        for body in roster.jumped if settings.repair_on_reset else ():
-            self.repair(body)
+                self.scratches.repair(body)
+        reset = roster.jumped if settings.repair_on_reset else []
+        for body in reset:
+            self.scratches.repair(body)
         self._palette.refresh()
         touches.read()
         self.marks.tick(touches, time, tick, settings.marks)
         self.particles.tick(touches, roster.row_of(viewer), time, tick, settings.particles)
         if settings.scratches:
             self.scratches.tick(touches, tick)
+        self.dirt.tick(touches, time, tick, list(map(roster.row_of, reset)), settings.dirt)
         self.sound.tick(touches)
 
     def draw(
@@ -67,14 +72,16 @@ class Effects:
         gravity, view = Vec3(*world.gravity.tolist()), self._scene.viewpoint
         self.particles.draw(time, gravity, view, self._options.effects.value.smoke_layers)
         self.scratches.draw()
+        self.dirt.draw(world.time)
         self.sound.play(viewer, view.eye, 0.0 if sound.mute or is_paused else sound.volume, dt)
 
     def switch(self, vehicle: physics.Body, kind: str, is_on: bool) -> None:
-        """One vehicle's "marks", "particles", "scratches" or "sound". All start on."""
+        """One vehicle's "marks", "particles", "scratches", "dirt" or "sound". All start on."""
         self._roster.switch(vehicle, kind, is_on)
 
     def repair(self, vehicle: physics.Body) -> None:
         self.scratches.repair(vehicle)
+        self.dirt.wash([self._roster.row_of(vehicle)])
 
     def clear(self) -> None:
         self.marks.clear()

@@ -11,7 +11,8 @@ class EffectSettings:
     marks: bool = setting(True, "Tyres leave marks")
     particles: bool = setting(True, "Tyres and scraping bodies throw particles")
     scratches: bool = setting(True, "A body is scratched where it scrapes")
-    repair_on_reset: bool = setting(True, "A reset or a teleport takes the scratches away")
+    dirt: bool = setting(True, "Soft ground dirties tyres and bodies, and water washes them")
+    repair_on_reset: bool = setting(True, "A reset or a teleport takes scratches and dirt away")
     smoke_layers: float = setting(
         0.0, "Screens of smoke drawn before it is thinned; 0 follows the quality", "", 0, 500
     )

@@ -4,8 +4,10 @@ import warnings
 from typing import Annotated, TypeVar
 
 import physics
+from game.render.geometry import linear
+from game.render.looks import material_look
 from physics import MOST_PARTICLE_KINDS, Marks, Particles, Rumble, Surface
-from physics.numerics import Ints, grown, new_rows, packed
+from physics.numerics import Ints, Vec3, grown, new_rows, packed
 
 MOST_STYLES = 64  # of marks, and of particles
 Style = TypeVar("Style")
@@ -18,6 +20,9 @@ class MaterialEffects:
     surface: Surface
     sound_pitch: float
     rumble: Rumble
+    dirt: Vec3  # linear colour
+    stickiness: float  # mud has 1
+    water_depth: float  # m
 
 
 class Palette:
@@ -37,6 +42,7 @@ class Palette:
         self.rows = grown(self.rows, len(materials))
         for row, material in enumerate(materials):
             if row >= len(known) or material is not known[row]:
+                look = material_look(material)
                 self.rows[row] = (
                     _number(material.marks, self.marks) if material.marks else -1,
                     self._kinds(material.particles),
@@ -44,6 +50,9 @@ class Palette:
                     material.surface,
                     material.sound_pitch,
                     packed(material.rumble or Rumble()),
+                    linear(look.colour),
+                    look.dirt,
+                    look.water_depth,
                 )
         self._known = materials
 

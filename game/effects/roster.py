@@ -6,7 +6,7 @@ import physics
 from physics.numerics import new_rows
 from physics.settings import SettingError, suggestion
 
-KINDS = ("marks", "particles", "scratches", "sound")
+KINDS = ("marks", "particles", "scratches", "dirt", "sound")
 
 
 class Member:
@@ -15,6 +15,7 @@ class Member:
     marks: bool
     particles: bool
     scratches: bool
+    dirt: bool
     sound: bool
     jumped: bool  # it was given a pose since the tick before
 

@@ -1,11 +1,12 @@
 """Pieces to drive on: terrain, pads and roads, and the markings painted on them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from game.formats.mesh import Floats, about_z, merged, polygon, sheet
+from game.level.areas import Area, with_areas
 from game.level.parts import (
     REACH,
     WHITE,
@@ -18,7 +19,7 @@ from game.level.parts import (
     painted_line,
 )
 from game.level.paths import Path, Points
-from physics.settings import REQUIRED, SettingError, setting
+from physics.settings import REQUIRED, Problems, SettingError, setting
 
 # A pad or road slopes away at its edge, to meet terrain that lies a little lower.
 SHOULDER_WIDTH = 0.8  # m
@@ -38,9 +39,31 @@ class Terrain(Piece):
     edge_drop: float = setting(0.0, "Sinks its edge this far, under another terrain", "m", 0, 1000)
     seed: int = setting(1, "Picks the hills", "", 0, 2**31)
     material: str = setting("grass", "Ground material")
+    areas: tuple[Area, ...] = field(default=(), kw_only=True)  # the level's that lie on it
+
+    def holds(self, area: Area) -> bool:
+        """Whether the middle of an area is on it."""
+        return bool(np.abs(self._local(area.bounds.mean(axis=0))).max() < self.size / 2)
 
     def shape(self) -> Iterator[Part]:
-        yield Surface(sheet(self._grid()), self.material, Role.GROUND)
+        if not self.areas:
+            yield Surface(sheet(self._grid()), self.material, Role.GROUND)
+            return
+        areas = [
+            replace(
+                each,
+                position=(*self._local(np.array(each.position[:2])).tolist(), 0.0),
+                heading=each.heading - self.heading,
+            )
+            for each in self.areas
+        ]
+        mesh, owners = with_areas(self._grid(), areas)
+        materials = np.array([self.material, *(each.material for each in areas)])[owners]
+        for material in np.unique(materials).tolist():
+            yield Surface(mesh.only(materials == material)[0], material, Role.BLENDED)
+
+    def _local(self, point: Floats) -> Floats:
+        return np.asarray((point - self.position[:2]) @ about_z(self.heading)[:2, :2])
 
     def _grid(self) -> Floats:
         even = np.linspace(-1, 1, self.cells + 1)
@@ -62,6 +85,21 @@ class Terrain(Piece):
             inset = 1 - np.maximum(abs(x), abs(y)) / lines[-1]
             z -= (z + self.edge_drop) * np.cos(np.pi / 2 * np.minimum(inset / 0.25, 1)) ** 2
         return np.stack([x, y, z], axis=-1)
+
+
+def areas_laid(pieces: Mapping[str, Piece], source: object, problems: Problems) -> dict[str, Piece]:
+    """A level's pieces by key, with each area given to the smallest terrain that it lies on."""
+    laid = dict(pieces)
+    for key, area in pieces.items():
+        if isinstance(area, Area):
+            with problems.gathering(f"{source}: {key}."):
+                area.check()
+                under = {k: t for k, t in laid.items() if isinstance(t, Terrain) and t.holds(area)}
+                if not under:
+                    raise SettingError("points: lie on no terrain. Move them, or add a [[terrain]].")
+                name = min(under, key=lambda each: under[each].size)
+                laid[name] = replace(under[name], areas=(*under[name].areas, area))
+    return laid
 
 
 @dataclass(frozen=True)

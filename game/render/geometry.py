@@ -35,8 +35,10 @@ class Order(enum.IntEnum):
     LEAVES = enum.auto()
     PAVING = enum.auto()
     TERRAIN = enum.auto()
+    FRINGES = enum.auto()
     PAINT = enum.auto()
     SKY = enum.auto()
+    WATER = enum.auto()
     GLASS = enum.auto()
 
 

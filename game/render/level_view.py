@@ -4,16 +4,21 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+from direct.showbase.ShowBase import ShowBase
 from panda3d.core import NodePath, OmniBoundingVolume
 
 from game.formats.mesh import Mesh, column
 from game.level import Level
 from game.level.parts import Lettering, Role, Surface
+from game.render.blending import Blend
 from game.render.detail import ENDLESS, switch
 from game.render.lettering import lettering_node
 from game.render.looks import Look, look_of, material_look
 from game.render.quality import Preset
-from game.render.surfaces import surfaces_node
+from game.render.rut_map import RutMap
+from game.render.surfaces import blend_node, surfaces_node
+from game.render.tufts import Tufts
+from game.render.viewpoint import Viewpoint
 from game.render.window import frame_count
 from physics import Ground
 
@@ -27,12 +32,19 @@ Cell = tuple[bool, float, float]  # whether it holds crowns, and its place in th
 
 
 class LevelView:
-    def __init__(self, parent: NodePath, level: Level, ground: Ground, preset: Preset) -> None:
+    def __init__(
+        self, base: ShowBase, parent: NodePath, level: Level, ground: Ground, preset: Preset
+    ) -> None:
+        self._base = base
         self._ground, self._preset, self._library = ground, preset, ground.library
         self._node = parent.attach_new_node("level")
         self._cell_of: dict[Surface, Cell] = {}
         self._batches: dict[Cell, tuple[list[Surface], NodePath]] = {}
         self._lettering: dict[Lettering, NodePath] = {}
+        self._blended: list[Surface] = []
+        self._blend: tuple[Blend, NodePath] | None = None
+        self._tufts: list[Tufts] = []
+        self._ruts: RutMap | None = None
         self.show(level)
         # Drivers compile a shader and take a mesh when it first draws, so at first none is culled.
         self._node.node().set_bounds(OmniBoundingVolume())
@@ -52,7 +64,7 @@ class LevelView:
                 self._lettering[lettering] = lettering_node(lettering)
                 self._lettering[lettering].reparent_to(self._node)
 
-    def refresh(self) -> None:
+    def refresh(self, view: Viewpoint) -> None:
         """Once a frame. It follows a change to the look of a ground material."""
         if self._node.node().is_final() and frame_count() > self._made_on:
             self._node.node().clear_bounds()
@@ -62,6 +74,14 @@ class LevelView:
             self._looks = self._present_looks()
             if self._looks != before:
                 self._batch(afresh=True)
+        for tufts in self._tufts:
+            tufts.follow(view.eye)
+        if self._ruts:
+            self._ruts.follow(view)
+
+    def destroy(self) -> None:
+        if self._ruts:
+            self._ruts.destroy()
 
     def _present_looks(self) -> list[Look]:
         tags = sorted({surface.material for surface in self._cell_of})
@@ -70,7 +90,8 @@ class LevelView:
     def _batch(self, afresh: bool = False) -> None:
         cells: dict[Cell, list[Surface]] = defaultdict(list)
         for surface, cell in self._cell_of.items():
-            cells[cell].append(surface)
+            if surface.role is not Role.BLENDED:
+                cells[cell].append(surface)
         for cell, (surfaces, node) in list(self._batches.items()):
             if afresh or surfaces != cells.get(cell):
                 node.remove_node()
@@ -81,6 +102,30 @@ class LevelView:
                 node = make(surfaces, [look_of(s, self._ground) for s in surfaces], self._preset)
                 node.reparent_to(self._node)
                 self._batches[cell] = surfaces, node
+        self._blend_ground(afresh)
+        if not self._ruts and any(look.is_soil for look in self._looks):
+            self._ruts = RutMap(self._base, self._node, self._ground.ruts)
+
+    def _blend_ground(self, afresh: bool) -> None:
+        blended = [each for each in self._cell_of if each.role is Role.BLENDED]
+        if self._blend and (afresh or blended != self._blended):
+            self._blend[1].remove_node()
+            self._blend = None
+        self._blended = blended
+        if blended and not self._blend:
+            blend = Blend.of(blended, [look_of(each, self._ground) for each in blended])
+            self._blend = blend, blend_node(blend, self._preset)
+            self._blend[1].reparent_to(self._node)
+        while self._tufts:
+            self._tufts.pop().node.remove_node()
+        if self._blend:
+            blend = self._blend[0]
+            paving = [each.mesh for each in self._cell_of if each.role is Role.GROUND]
+            self._tufts = [
+                Tufts(self._node, blend, number, paving, self._preset)
+                for number, look in enumerate(blend.looks)
+                if look.tufts
+            ]
 
 
 def _cell_of(surface: Surface) -> Cell:

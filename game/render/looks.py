@@ -30,10 +30,15 @@ class Look:
     relief: float = 0.0  # strength of the light and shade of hummocks
     relief_size: float = 10.0  # m, one tile of them
     slabs: Slabs | None = None
+    ripples: float = 0.0  # slope of the ripples that the wind leaves
+    tufts: float = 0.0  # how thickly grass stands on it, where it is blended
+    dirt: float = 0.0  # how readily it sticks to a vehicle; mud is 1
+    is_soil: bool = False  # it takes ruts; this and the next are the material's
+    water_depth: float = 0.0  # m
 
     @property
     def is_plain(self) -> bool:
-        return not (self.gloss or self.relief or self.slabs)
+        return not (self.gloss or self.relief or self.slabs or self.ripples)
 
     def unbanded(self) -> "Look":
         return replace(self, slabs=None) if self.slabs and self.slabs.is_painted else self
@@ -46,17 +51,20 @@ class Look:
             patches=(*self.patches, 1 / self.patch_size),
             slabs=(along, across, slabs.joint_width, slabs.tones),
             joints=(0.0, 0.5) if slabs.is_painted else (0.4, 0.0),
-            relief=(1 / self.relief_size, self.relief, self.puddles),
+            relief=(1 / self.relief_size, self.relief, self.puddles, self.ripples),
         )
 
 
 _WHITE_BANDS = Slabs((2.0, 0.0), 1.0, is_painted=True)
+_SOAKED = Look((0.23, 0.225, 0.21), 0.7, 1.1, (0.6, 0.6, 0.6), 31)
+_SAND = Look((0.58, 0.49, 0.36), 0.3, 1.0, (0.82, 0.78, 0.7), 23, relief=0.6, relief_size=13)
+_MUD = Look((0.3, 0.235, 0.15), 0.5, 6.0, (0.55, 0.52, 0.46), 19, 0, 0.4, 0.9, 0.8, dirt=0.5)
+_SNOW = Look((0.7, 0.725, 0.76), 0.2, 2.0, (0.8, 0.85, 0.94), 29, relief=0.9, relief_size=17)
 
 LOOKS = {
     "asphalt": Look((0.335, 0.335, 0.34), 0.62, 1.1, (0.7, 0.71, 0.73), 83, cracks=0.5),
-    "asphalt_wet": Look(
-        (0.23, 0.225, 0.21), 0.7, 1.1, (0.6, 0.6, 0.6), 31, gloss=0.9, puddles=0.45
-    ),
+    "asphalt_wet": replace(_SOAKED, gloss=0.9, puddles=0.45),
+    "standing_water": _SOAKED,
     "concrete": Look(
         (0.5, 0.495, 0.475), 0.2, 1.3, (0.74, 0.73, 0.7), 31, 0.3, slabs=Slabs((3, 3.5), 0.02, 0.1)
     ),
@@ -67,14 +75,15 @@ LOOKS = {
     "cobbles": Look(
         (0.44, 0.41, 0.385), 0.3, 2.0, (0.7, 0.68, 0.66), 9, slabs=Slabs((0.14, 0.2), 0.022, 0.45)
     ),
-    "gravel": Look((0.49, 0.45, 0.395), 1.0, 4.0, (0.74, 0.7, 0.64), 37, relief=0.3),
-    "grass": Look((0.26, 0.33, 0.16), 0.8, 3.1, (1.8, 1.3, 1.2), 310),
-    "sand": Look((0.58, 0.49, 0.36), 0.3, 1.0, (0.82, 0.78, 0.7), 23, relief=0.6, relief_size=13),
-    "mud": Look(
-        (0.3, 0.235, 0.15), 0.5, 6.0, (0.55, 0.52, 0.46), 19, gloss=0.4, puddles=0.9, relief=0.8
-    ),
+    "gravel": Look((0.49, 0.45, 0.395), 1.0, 4.0, (0.74, 0.7, 0.64), 37, relief=0.3, dirt=0.03),
+    "grass": Look((0.26, 0.33, 0.16), 0.8, 3.1, (1.8, 1.3, 1.2), 310, tufts=1.0),
+    "sand": _SAND,
+    "deep_sand": replace(_SAND, colour=(0.62, 0.49, 0.32), relief=0.25, ripples=0.2, dirt=0.12),
+    "mud": _MUD,
+    "deep_mud": replace(_MUD, colour=(0.29, 0.215, 0.14), gloss=0.5, puddles=0.6, dirt=1.0),
     "rock": Look((0.45, 0.435, 0.415), 0.55, 7.0, (0.58, 0.6, 0.58), 21, cracks=1.0, relief=0.7),
-    "snow": Look((0.7, 0.725, 0.76), 0.2, 2.0, (0.8, 0.85, 0.94), 29, relief=0.9, relief_size=17),
+    "snow": _SNOW,
+    "deep_snow": replace(_SNOW, grain=0.12, relief=0.5, dirt=0.35),
     "ice": Look((0.53, 0.6, 0.64), 0.1, 5.0, (0.5, 0.6, 0.68), 27, -1.2, gloss=0.95, puddles=0.4),
     "metal": Look((0.46, 0.48, 0.5), 0.08, patches=(0.8, 0.79, 0.77), patch_size=13, gloss=0.5),
     "plastic": Look((0.98, 0.36, 0.05), 0.02, patches=(0.92, 0.92, 0.92), gloss=0.25),
@@ -113,6 +122,7 @@ def material_look(material: Material) -> Look:
 
     name = material.look or material.name
     look = LOOKS[name if name in LOOKS else max(shipped, key=likeness)]
+    look = replace(look, is_soil=bool(getattr(material, "soil", None)), water_depth=getattr(material, "water_depth", 0.0))
     if not material.colour:
         return look
     red, green, blue = material.colour

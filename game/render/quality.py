@@ -31,12 +31,14 @@ class Preset:
     fully_drawn: int  # the nearest vehicles of a crowd
     rough_range: float  # m beyond which a vehicle in a crowd has a rough mesh
     smoke_layers: float  # screens of smoke drawn before it is thinned
+    tuft_range: float  # m within which grass has tufts
+    tuft_density: float  # tufts on a m2
 
 
 _PRESETS = {
-    Quality.LOW: Preset(0, 0, 1, 768, (16, 200), (3.6, 14), 160, 5, 50, 2.5),
-    Quality.MEDIUM: Preset(1, 2, 4, 1536, (12, 60, 360), (12, 40), 450, 9, 110, 20),
-    Quality.HIGH: Preset(2, 4, 16, 2048, (12, 70, 500), (25, 80), 900, 14, 200, 60),
+    Quality.LOW: Preset(0, 0, 1, 768, (16, 200), (3.6, 14), 160, 5, 50, 2.5, 28, 1.6),
+    Quality.MEDIUM: Preset(1, 2, 4, 1536, (12, 60, 360), (12, 40), 450, 9, 110, 20, 45, 3),
+    Quality.HIGH: Preset(2, 4, 16, 2048, (12, 70, 500), (25, 80), 900, 14, 200, 60, 70, 4),
 }
 
 

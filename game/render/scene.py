@@ -18,6 +18,7 @@ from game.render.geometry import Order, draw_in_order, screen_triangle, shared_u
 from game.render.level_view import LevelView
 from game.render.programs import program
 from game.render.quality import Quality, preset_for
+from game.render.rut_map import show_no_ruts
 from game.render.shadows import CASTERS, Shadows
 from game.render.suspension import view as suspension
 from game.render.viewpoint import Viewpoint
@@ -53,9 +54,12 @@ class Scene:
         self._to_viewer = shared_uniform(root, "to_viewer", 3)
         self._eye = shared_uniform(root, "eye", 1)[0]
         self._pixel_angle = shared_uniform(root, "pixel_angle", 1)[0]
+        self._water_clock = shared_uniform(root, "water_clock", 1)[0]
+        shared_uniform(root, "dirt", 2)  # none, until the effects give a vehicle its own
+        show_no_ruts(root)
         self._shadows = Shadows(base, root, level.sun, preset)
         self._anti_aliasing = AntiAliasing(base, preset.samples)
-        self._level = LevelView(root, level, world.ground, preset)
+        self._level = LevelView(base, root, level, world.ground, preset)
         self._bodies = BodyViews(root, preset)
         self.views = self._bodies.views
         # Shaping tyres needs the triangle tree, which would then be rebuilt after every edit.
@@ -85,13 +89,15 @@ class Scene:
     def draw(self, blend: float, dt: float, viewer: physics.Vehicle) -> None:
         """Poses everything for the next frame. The camera must be in its place already."""
         self._poses.catch_up()
-        self._level.refresh()
         readout = self._poses.readout
         if is_new := self._bodies.match(readout):
             self.tyres = tyres.Tyres(readout)
         self.viewpoint = Viewpoint.of(self._base)
         pose, view = self._poses.at(blend), self.viewpoint
         self._eye[:3], self._pixel_angle[0] = view.eye, view.pixel
+        self._level.refresh(view)
+        world = viewer.world
+        self._water_clock[:2] = world.time - (1 - blend) * world.tick_length, abs(viewer.speed)
         if is_new or not self.holds_tyres:
             self.tyres.update(pose.hubs, pose.wheel_axes, dt, viewer, view, self.tyre_budget)
         self._bodies.draw(pose, view, viewer.world.rig_of(viewer), self.tyres, dt)
@@ -104,6 +110,7 @@ class Scene:
         self._bodies.see_through(vehicle)
 
     def destroy(self) -> None:
+        self._level.destroy()
         self._shadows.destroy()
         self._anti_aliasing.destroy()
         self.root.remove_node()

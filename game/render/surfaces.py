@@ -10,17 +10,20 @@ from panda3d.core import NodePath, TransparencyAttrib
 from game.formats.mesh import Floats, Mesh, merged
 from game.level.model import has_own_colour
 from game.level.parts import Role, Surface
+from game.render.blending import Blend
 from game.render.geometry import Order, draw_in_order, geom_node, linear
-from game.render.looks import Look
+from game.render.looks import FALLBACK, Look
 from game.render.model_meshes import model_node
 from game.render.programs import program
 from game.render.quality import Preset
 from game.render.shadows import CASTERS
+from game.render.water import water_node
 
 TERRAIN_SIDE = 1000.0  # m; ground wider than this is taken to lie under the rest
 
 _ORDERS = {
     Role.GROUND: Order.PAVING,
+    Role.BLENDED: Order.TERRAIN,
     Role.OBSTACLE: Order.OBSTACLES,
     Role.PAINT: Order.PAINT,
     Role.LINE: Order.PAINT,
@@ -30,14 +33,16 @@ _ORDERS = {
 
 def surfaces_node(surfaces: Sequence[Surface], looks: Sequence[Look], preset: Preset) -> NodePath:
     """Each surface in its look, unless it has a model's texture."""
-    batches: dict[tuple[Role, Look | None, bool], list[Surface]] = defaultdict(list)
-    for surface, own in zip(surfaces, looks, strict=True):
-        look = None if _keeps_its_material(surface) else own
+    batches: dict[tuple[Role, Look, bool, bool], list[Surface]] = defaultdict(list)
+    for surface, look in zip(surfaces, looks, strict=True):
+        is_textured = _keeps_its_material(surface)
+        if is_textured:
+            look = replace(FALLBACK, is_soil=look.is_soil, water_depth=look.water_depth)
         is_double_sided = bool(surface.source and surface.source.material.is_double_sided)
-        batches[surface.role, look, is_double_sided].append(surface)
+        batches[surface.role, look, is_textured, is_double_sided].append(surface)
     root = NodePath("surfaces")
-    for (role, look, is_double_sided), batch in batches.items():
-        node = _looked(batch, look, preset) if look else _textured(batch, preset)
+    for (role, look, is_textured, is_double_sided), batch in batches.items():
+        node = (_textured if is_textured else _looked)(batch, look, preset)
         node.reparent_to(root)
         if is_double_sided:
             node.set_two_sided(True)
@@ -50,7 +55,35 @@ def surfaces_node(surfaces: Sequence[Surface], looks: Sequence[Look], preset: Pr
         if _ORDERS[role] is Order.PAINT:
             node.set_depth_offset(1)
             node.set_depth_write(False)
+        if look.water_depth and batch[0].solid:
+            bed = merged(each.mesh for each in batch)
+            water_node(bed, look.water_depth, preset).reparent_to(root)
     return root
+
+
+def blend_node(blend: Blend, preset: Preset) -> NodePath:
+    root = NodePath("blended")
+    root.hide(CASTERS)
+    for layer in blend.layers():
+        tints = np.tile(linear((*layer.look.colour, 1)), (len(layer.cover), 1))
+        tints[:, 3] = layer.cover
+        node = root.attach_new_node(geom_node("layer", layer.mesh, tint=tints))
+        whole = "fringe" if layer.is_fringe else _fragment(replace(layer.look, is_soil=False))
+        node.set_shader(program("surface", "soil" if layer.has_ruts else whole, preset.level))
+        layer.look.apply_to(node)
+        draw_in_order(node, Order.FRINGES if layer.is_fringe else Order.TERRAIN)
+        if layer.is_fringe:
+            node.set_transparency(TransparencyAttrib.M_alpha)
+            node.set_depth_offset(1)
+            node.set_depth_write(False)
+    for look, shares in zip(blend.looks, blend.shares.T, strict=True):
+        if look.water_depth:
+            water_node(blend.mesh, look.water_depth, preset, shares).reparent_to(root)
+    return root
+
+
+def _fragment(look: Look) -> str:
+    return "soil" if look.is_soil else "plain_surface" if look.is_plain else "surface"
 
 
 def _keeps_its_material(surface: Surface) -> bool:
@@ -61,10 +94,10 @@ def _keeps_its_material(surface: Surface) -> bool:
     return bool(material.texture or material.cutoff or material.glow.any())
 
 
-def _textured(surfaces: list[Surface], preset: Preset) -> NodePath:
+def _textured(surfaces: list[Surface], look: Look, preset: Preset) -> NodePath:
     primitives = [replace(each.source, mesh=each.mesh) for each in surfaces if each.source]
     node = model_node("textured", primitives, preset.anisotropy)
-    node.set_shader(program("model", "level_model", preset.level))
+    node.set_shader(program("model", "soil_model" if look.is_soil else "level_model", preset.level))
     node.set_shader_input("lamps", (0.0, 0.0, 0.0, 0.0))
     return node
 
@@ -78,8 +111,7 @@ def _looked(surfaces: list[Surface], look: Look, preset: Preset) -> NodePath:
         node.set_transparency(TransparencyAttrib.M_alpha)
     else:
         node = NodePath(geom_node(name, mesh, tint=tints))
-        solid = "plain_surface" if look.is_plain else "surface"
-        fragment = "leaves" if role is Role.LEAVES else solid
+        fragment = "leaves" if role is Role.LEAVES else _fragment(look)
         node.set_shader(program("surface", fragment, preset.level))
     look.apply_to(node)
     return node

@@ -11,12 +11,17 @@ in vec4 surface;  // u, v, metal, roughness
 in vec4 glow;     // its own light; and the alpha below which it is a hole, negative if it is clear
 out vec4 screen;
 
-// `wear` multiplies its colour, and `sky` is the share of the sky that reaches it.
-vec4 model_colour(float wear, float sky) {
+vec3 facing() {
+    return normalize(gl_FrontFacing ? normal : -normal);
+}
+
+// `wear` multiplies its colour, and `sky` is the share of the sky that reaches it. `coat` is the
+// colour and cover of dirt.
+vec4 model_colour(vec3 n, float wear, float sky, vec4 coat) {
     vec4 texel = texture(p3d_Texture0, surface.xy);
     float alpha = base.a * texel.a;
     if (alpha < abs(glow.a)) discard;
     vec3 colour = base.rgb * pow(texel.rgb, vec3(2.2)) * wear;
-    vec3 n = normalize(gl_FrontFacing ? normal : -normal);
-    return material_colour(position, n, vec4(colour, alpha), surface.zw, glow, sky);
+    vec4 seen = mix(vec4(colour, alpha), vec4(coat.rgb, 1.0), coat.a);
+    return material_colour(position, n, seen, mix(surface.zw, vec2(0.0, 0.85), coat.a), glow, sky);
 }

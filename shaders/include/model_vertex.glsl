@@ -13,6 +13,7 @@ in vec4 holes;    // x: the alpha below which it is a hole, negative if it is cl
 
 out vec3 position;
 out vec3 normal;
+out vec3 moulded;  // the place on the part, which its dirt keeps
 out vec4 base;
 out vec4 surface;
 out vec4 glow;
@@ -21,6 +22,7 @@ void hand_on(vec3 point, vec3 facing) {
     gl_Position = p3d_ModelViewProjectionMatrix * vec4(point, 1.0);
     position = (p3d_ModelMatrix * vec4(point, 1.0)).xyz;
     normal = mat3(p3d_ModelMatrix) * facing;
+    moulded = p3d_Vertex.xyz;
     base = tint;
     surface = mapping;
     float brightness = dot(vec4(1.0, lamps.xyz), vec4(equal(vec4(lens.a), vec4(0, 1, 2, 3))));

@@ -1,5 +1,6 @@
 // The light that leaves a level's surface, by its look. With PLAIN defined it has no joints, relief
 // or gloss, which a software renderer would otherwise pay for on every pixel of asphalt and grass.
+// With BLENDED it fades out by its cover, and with RUTS it has the ruts of soil.
 
 #pragma include "light.glsl"
 
@@ -8,13 +9,16 @@ uniform vec4 grain;         // tiles a metre, strength, strength of cracks, glos
 uniform vec4 patches;       // the colour that patches multiply by, and tiles a metre
 uniform vec4 slabs;         // slabs a metre in two directions, a joint's width in m, spread of tones
 uniform vec2 joints;        // what joints multiply the colour by, and the white that they add
-uniform vec3 relief;        // tiles a metre, strength; the share of gloss that only puddles have
+uniform vec4 relief;        // tiles a metre, strength; the gloss that only puddles have; ripples
+
+#pragma include "ruts.glsl"
 
 in vec3 position;
 in vec3 normal;
 in vec3 pattern_position;
 in vec3 pattern_normal;
 in vec3 colour;
+in float cover;
 out vec4 screen;
 
 // Slabs or planks in staggered rows, averaged over the pixel so that they never shimmer.
@@ -32,10 +36,22 @@ vec3 in_slabs(vec3 albedo, vec2 place) {
     return mix(joint, albedo * (1.0 + 2.0 * tone), (1.0 - cover.x) * (1.0 - cover.y));
 }
 
+// The slope of wind ripples, which wander, and fade before they are too fine to draw.
+vec2 ripple_slope(vec2 place) {
+    const vec2 ACROSS = vec2(4.6, 1.4);  // ripples a metre
+    vec4 wander = texture(noise, place * 0.031);
+    float phase = dot(place, ACROSS) + 9.0 * wander.a + 1.2 * wander.g;
+    float shown = (1.0 - smoothstep(0.15, 0.45, fwidth(phase))) * smoothstep(0.25, 0.6, wander.g);
+    phase *= 6.2832;
+    return normalize(ACROSS) * (sin(phase) + 0.35 * sin(2.0 * phase)) * shown * relief.w;
+}
+
 vec4 surface_colour() {
+    Spot spot = spot_seen(position, normalize(gl_FrontFacing ? normal : -normal));
     vec3 facing = abs(pattern_normal);
     vec2 place = facing.z > 0.6 ? pattern_position.xy
                : facing.x > facing.y ? pattern_position.yz : pattern_position.xz;
+    place += spot.point.xy - position.xy;
     // Scales and angles with no common multiple, so that no repeat shows.
     vec4 fine = texture(noise, place * grain.x);
     vec4 broad = texture(noise, mat2(0.8, 0.6, -0.6, 0.8) * place * patches.a);
@@ -49,13 +65,13 @@ vec4 surface_colour() {
 #endif
     vec3 albedo = colour * mix(vec3(1.0), patches.rgb, clamp((patchy - 0.5) * 3.0 + 0.5, -0.8, 1.2));
     albedo *= (1.0 + grain.y * (2.0 * fine.r + 0.8 * fine.g + broad.r * 0.6 - 1.7)) * (1.0 - 0.7 * crack);
+    albedo *= spot.tone;
 
     vec3 to_eye = eye - position;
     float range = length(to_eye);
     to_eye /= range;
-    vec3 n = normalize(gl_FrontFacing ? normal : -normal);
-    float sun = sunlit(position, n);
-    float sky = open_sky(position);
+    vec3 n = spot.normal;
+    float sun = spot.sun, sky = spot.sky;
 #ifdef PLAIN
     vec3 light = albedo * diffuse_light(n, sun, sky);
 #else
@@ -64,6 +80,7 @@ vec4 surface_colour() {
     vec2 sunward = mat2(0.6, -0.8, 0.8, 0.6) * normalize(sun_direction.xy) * 0.008;
     float fall = texture(noise, hummock).a - texture(noise, hummock + sunward).a;
     sun *= clamp(1.0 + relief.y * 6.0 * fall, 0.3, 1.6);
+    if (relief.w > 0.0) n = normalize(n - vec3(ripple_slope(place) * (1.0 - spot.trodden), 0.0));
     vec3 light = in_slabs(albedo, place) * diffuse_light(n, sun, sky);
 
     float dull = 1.0 - smoothstep(0.47, 0.55, patchy + 0.1 * (fine.g - 0.5));
@@ -74,5 +91,12 @@ vec4 surface_colour() {
     light = mix(light, mirrored * sky, mirror);
     light += SUNLIGHT * sun * glint(n, to_eye, roughness) * 0.06 * fine.r * min(8.0 * gloss, 1.0);
 #endif
-    return to_screen(hazed(light, range));
+    vec4 seen = to_screen(hazed(light, range));
+#ifdef BLENDED
+    // The same ragged edge for every layer. It leaves a cover of 0 or 1 as it is.
+    vec4 rag = texture(noise, position.xy * 0.043);
+    float ragged = 2.2 * rag.a + 1.6 * rag.g + 0.9 * texture(noise, position.xy * 0.37).g - 2.35;
+    seen.a = smoothstep(0.3, 0.7, cover + 3.0 * cover * (1.0 - cover) * ragged);
+#endif
+    return seen;
 }

@@ -1,0 +1,38 @@
+// The dirt on a vehicle. game/effects/dirt.py gathers it.
+
+uniform sampler2D noise;
+// Its linear colour, and its amount from 0 to 1. Then the x of the first and last axles and their
+// wheels' radius, which is 0 on a wheel itself.
+uniform vec4 dirt[2];
+
+// The colour and cover of the dirt at a place on the body or on a wheel, in that one's own frame.
+vec4 dirt_at(vec3 place) {
+    float amount = dirt[0].a, radius = dirt[1].z;
+    if (amount <= 0.0) return vec4(0.0);
+    float exposure = 0.35 + 1.3 * length(place.xz);
+    vec2 streak = place.xz + place.y * vec2(0.7, 0.4);
+    if (radius > 0.0) {
+        // The sills get most, and each wheel throws a fan up and back.
+        vec2 behind = dirt[1].xy - place.x;
+        vec2 fan = smoothstep(-1.6 * radius, 0.8 * radius, behind) * exp(-max(behind, 0.0) / (4.0 * radius));
+        exposure = 1.25 - place.z / (radius * (2.4 + 2.2 * max(fan.x, fan.y)));
+        streak = vec2(0.6 * place.x - 0.4 * place.z + place.y, place.z + 0.45 * place.x + 0.3 * place.y);
+    }
+    vec4 coarse = texture(noise, streak * 0.23), fine = texture(noise, streak * 0.5 + 0.37);
+    float thickness = amount * (0.15 + exposure) - 0.42;
+    float cake = smoothstep(0.0, 0.1, thickness + 0.9 * (coarse.a - 0.5) + 0.7 * (coarse.g - 0.5));
+    float specks = smoothstep(0.0, 0.06, 0.45 * thickness + fine.g - 0.68);
+    float film = 0.5 * amount * smoothstep(-0.4, 0.8, exposure) * coarse.g;
+    float cover = max(max(cake, specks) * smoothstep(0.0, 0.1, amount), film);
+    return vec4(dirt[0].rgb * (0.5 + 0.6 * coarse.g + 0.5 * fine.r), cover);
+}
+
+// On a wheel that turns too fast for its splashes to be seen. `place` need not spin.
+vec4 blurred_dirt(vec2 place) {
+    return vec4(dirt[0].rgb * 1.05, smoothstep(0.1, 0.75, dirt[0].a * (0.5 + 1.3 * length(place))));
+}
+
+// A finish, as in finish.glsl, under dirt. A lamp still glows through it.
+vec4 dulled(vec4 surface, float cover) {
+    return mix(surface, vec4(0.0, 0.0, 0.85, 0.4 * surface.w), cover);
+}
