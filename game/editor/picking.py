@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from game.formats.mesh import Floats
+from game.level.areas import Area
 from game.level.built import Built, owner_of
+from game.level.ground import Terrain
 from game.level.parts import Role, Surface
 from game.level.standing import Layer, layer_of
 from game.session import Sandbox
@@ -48,6 +50,8 @@ class Ray:
             if hit and is_paint and _distance_to(built, hit[0]) < _TOLERANCE * reach:
                 seen.append((reach - _PAST, built))
         nearest = min(seen, key=lambda each: each[0], default=(0, None))[1]
+        if hit and nearest and isinstance(nearest.piece, Terrain) and nearest.piece.areas:
+            nearest = _area_at(hit[0], list(pieces.values())) or nearest
         key = next((key for key, built in pieces.items() if built is nearest), "")
         return key.removesuffix(".sign")
 
@@ -70,6 +74,14 @@ class Ray:
             miss = (to_middle - along * self.direction) / (high - low)
             if along > 0 and miss @ miss < _CROWN**2:
                 yield along
+
+
+def _area_at(point: Floats, pieces: list[Built]) -> Built | None:
+    """The topmost: an area has no triangles of its own."""
+    for built in reversed(pieces):
+        if isinstance(built.piece, Area) and built.piece.distances(point[None, :2])[0] < 0:
+            return built
+    return None
 
 
 def _distance_to(built: Built, point: Floats) -> float:

@@ -19,7 +19,7 @@ from physics.numerics import Floats, Rows, Vec3, entry_kernel, kernel, length
 
 WHEELS = 8  # of a vehicle that have a coat of their own; any more share these
 # m of tread that bring a coat two thirds of the way to its end:
-_TYRE_IN_MUD, _BODY_IN_MUD = 2.5, 140.0  # the body's counts every wheel's
+_TYRE_IN_MUD, _BODY_IN_MUD = 2.5, 100.0  # the body's counts every wheel's
 _TYRE_ON_ROAD = 250.0
 _TYRE_IN_WATER, _BODY_IN_WATER = 1.5, 14.0
 _WADING = 0.25  # m of water, for those two

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from game.formats.mesh import Flags, Floats, Mesh, merged
+from game.formats.mesh import Flags, Floats, Indices, Mesh, merged
 from game.level.parts import Surface
 from game.render.looks import Look
 
 _WELD = 1e-3  # m
+_BATCH = 3000  # triangles
 _FAINTEST = 0.12  # share below which a look is left out, which keeps the fringes narrow
 
 
@@ -23,6 +24,7 @@ class Blend:
 
     @staticmethod
     def of(surfaces: Sequence[Surface], looks: Sequence[Look]) -> "Blend":
+        looks = [each.overgrown() for each in looks]
         order = sorted(dict.fromkeys(looks), key=lambda look: (not look.tufts, look.is_soil))
         mesh = _welded(merged(each.mesh for each in surfaces))
         counts = [len(each.mesh.triangles) for each in surfaces]
@@ -36,12 +38,13 @@ class Blend:
         has = (self.shares > 0)[self.mesh.triangles].any(axis=1)
         first, on_soil = has.argmax(axis=1), has[:, [each.is_soil for each in self.looks]].any(1)
         covers = self.shares[:, ::-1].cumsum(axis=1)[:, ::-1]  # a look lies under all later ones
+        middles = self.mesh.vertices[self.mesh.triangles].mean(axis=1)
         for number, look in enumerate(self.looks):
             for is_fringe in (False, True):
                 for has_ruts in (False, True):
                     chosen: Flags = has[:, number] & ((first < number) == is_fringe)
-                    if (chosen := chosen & (on_soil == has_ruts)).any():
-                        mesh, used = self.mesh.only(chosen)
+                    for rows in _batches(np.flatnonzero(chosen & (on_soil == has_ruts)), middles):
+                        mesh, used = self.mesh.only(rows)
                         yield Layer(mesh, look, covers[used, number], is_fringe, has_ruts)
 
 
@@ -52,6 +55,16 @@ class Layer:
     cover: Floats  # at each vertex, from 0 to 1
     is_fringe: bool  # it lies over another layer
     has_ruts: bool
+
+
+def _batches(rows: Indices, middles: Floats) -> Iterator[Indices]:
+    """Triangles in groups that lie together, so that those out of view are culled."""
+    if len(rows) > _BATCH:
+        along = middles[rows, middles[rows].std(axis=0).argmax()]
+        for half in np.array_split(rows[along.argsort()], 2):
+            yield from _batches(half, middles)
+    elif len(rows):
+        yield rows
 
 
 def _welded(mesh: Mesh) -> Mesh:

@@ -34,6 +34,7 @@ class Order(enum.IntEnum):
     OBSTACLES = enum.auto()
     LEAVES = enum.auto()
     PAVING = enum.auto()
+    BLENDED = enum.auto()
     TERRAIN = enum.auto()
     FRINGES = enum.auto()
     PAINT = enum.auto()

@@ -43,6 +43,12 @@ class Look:
     def unbanded(self) -> "Look":
         return replace(self, slabs=None) if self.slabs and self.slabs.is_painted else self
 
+    def overgrown(self) -> "Look":
+        """Grass among its tufts is rougher, and dry in patches."""
+        if not self.tufts:
+            return self
+        return replace(self, grain=1.0, grain_size=4.3, patches=(2.0, 1.15, 1.5), patch_size=97)
+
     def apply_to(self, node: NodePath) -> None:
         slabs = self.slabs or Slabs()
         along, across = (1 / side if side else 0.0 for side in slabs.size)
@@ -57,7 +63,7 @@ class Look:
 
 _WHITE_BANDS = Slabs((2.0, 0.0), 1.0, is_painted=True)
 _SOAKED = Look((0.23, 0.225, 0.21), 0.7, 1.1, (0.6, 0.6, 0.6), 31)
-_SAND = Look((0.58, 0.49, 0.36), 0.3, 1.0, (0.82, 0.78, 0.7), 23, relief=0.6, relief_size=13)
+_SAND = Look((0.58, 0.49, 0.36), 0.3, 1.0, (0.82, 0.78, 0.7), 23, 0, 0, 0, 0.6, 13, dirt=0.08)
 _MUD = Look((0.3, 0.235, 0.15), 0.5, 6.0, (0.55, 0.52, 0.46), 19, 0, 0.4, 0.9, 0.8, dirt=0.5)
 _SNOW = Look((0.7, 0.725, 0.76), 0.2, 2.0, (0.8, 0.85, 0.94), 29, relief=0.9, relief_size=17)
 
@@ -78,12 +84,12 @@ LOOKS = {
     "gravel": Look((0.49, 0.45, 0.395), 1.0, 4.0, (0.74, 0.7, 0.64), 37, relief=0.3, dirt=0.03),
     "grass": Look((0.26, 0.33, 0.16), 0.8, 3.1, (1.8, 1.3, 1.2), 310, tufts=1.0),
     "sand": _SAND,
-    "deep_sand": replace(_SAND, colour=(0.62, 0.49, 0.32), relief=0.25, ripples=0.2, dirt=0.12),
+    "deep_sand": replace(_SAND, colour=(0.575, 0.48, 0.36), relief=0.25, ripples=0.11, dirt=0.12),
     "mud": _MUD,
-    "deep_mud": replace(_MUD, colour=(0.29, 0.215, 0.14), gloss=0.5, puddles=0.6, dirt=1.0),
+    "deep_mud": replace(_MUD, colour=(0.345, 0.28, 0.205), grain=0.3, relief=0.45, dirt=1.0),
     "rock": Look((0.45, 0.435, 0.415), 0.55, 7.0, (0.58, 0.6, 0.58), 21, cracks=1.0, relief=0.7),
     "snow": _SNOW,
-    "deep_snow": replace(_SNOW, grain=0.12, relief=0.5, dirt=0.35),
+    "deep_snow": replace(_SNOW, grain=0.08, relief=0.45, dirt=0.35),
     "ice": Look((0.53, 0.6, 0.64), 0.1, 5.0, (0.5, 0.6, 0.68), 27, -1.2, gloss=0.95, puddles=0.4),
     "metal": Look((0.46, 0.48, 0.5), 0.08, patches=(0.8, 0.79, 0.77), patch_size=13, gloss=0.5),
     "plastic": Look((0.98, 0.36, 0.05), 0.02, patches=(0.92, 0.92, 0.92), gloss=0.25),

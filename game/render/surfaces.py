@@ -23,7 +23,7 @@ TERRAIN_SIDE = 1000.0  # m; ground wider than this is taken to lie under the res
 
 _ORDERS = {
     Role.GROUND: Order.PAVING,
-    Role.BLENDED: Order.TERRAIN,
+    Role.BLENDED: Order.BLENDED,
     Role.OBSTACLE: Order.OBSTACLES,
     Role.PAINT: Order.PAINT,
     Role.LINE: Order.PAINT,
@@ -71,7 +71,7 @@ def blend_node(blend: Blend, preset: Preset) -> NodePath:
         whole = "fringe" if layer.is_fringe else _fragment(replace(layer.look, is_soil=False))
         node.set_shader(program("surface", "soil" if layer.has_ruts else whole, preset.level))
         layer.look.apply_to(node)
-        draw_in_order(node, Order.FRINGES if layer.is_fringe else Order.TERRAIN)
+        draw_in_order(node, Order.FRINGES if layer.is_fringe else Order.BLENDED)
         if layer.is_fringe:
             node.set_transparency(TransparencyAttrib.M_alpha)
             node.set_depth_offset(1)

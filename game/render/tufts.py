@@ -17,7 +17,7 @@ from game.render.shadows import CASTERS
 
 SIDE = 16.0  # m, of a square
 _BLADES = 9
-_TALLEST = 0.7  # m
+_TALLEST = 0.9  # m
 
 Square = tuple[int, int]
 
@@ -103,8 +103,8 @@ def _tuft() -> Mesh:
     random = np.random.default_rng(2)
     turns = 2.4 * np.arange(_BLADES)
     out = np.column_stack([np.cos(turns), np.sin(turns), 0 * turns])
-    side = 0.05 * np.cross(out, (0, 0, 1))
-    roots = out * random.uniform(0.03, 0.3, (_BLADES, 1))
+    side = 0.065 * np.cross(out, (0, 0, 1))
+    roots = out * random.uniform(0.03, 0.42, (_BLADES, 1))
     tips = 2.4 * roots + 3 * side + np.outer(random.uniform(0.5, 1, _BLADES), (0, 0, 1))
     vertices = np.stack([roots - side, roots + side, tips], axis=1).reshape(-1, 3)
     return Mesh(vertices, out.repeat(3, axis=0), np.arange(3 * _BLADES).reshape(-1, 3))

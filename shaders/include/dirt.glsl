@@ -18,11 +18,11 @@ vec4 dirt_at(vec3 place) {
         exposure = 1.25 - place.z / (radius * (2.4 + 2.2 * max(fan.x, fan.y)));
         streak = vec2(0.6 * place.x - 0.4 * place.z + place.y, place.z + 0.45 * place.x + 0.3 * place.y);
     }
-    vec4 coarse = texture(noise, streak * 0.23), fine = texture(noise, streak * 0.5 + 0.37);
-    float thickness = amount * (0.15 + exposure) - 0.42;
-    float cake = smoothstep(0.0, 0.1, thickness + 0.9 * (coarse.a - 0.5) + 0.7 * (coarse.g - 0.5));
+    vec4 coarse = texture(noise, streak * 0.31), fine = texture(noise, streak * 0.6 + 0.37);
+    float thickness = amount * (0.3 + exposure) - 0.42;
+    float cake = smoothstep(0.0, 0.1, thickness + amount * (0.9 * coarse.a + 0.7 * coarse.g - 0.8));
     float specks = smoothstep(0.0, 0.06, 0.45 * thickness + fine.g - 0.68);
-    float film = 0.5 * amount * smoothstep(-0.4, 0.8, exposure) * coarse.g;
+    float film = 0.6 * min(amount, 0.4) * smoothstep(-0.2, 1.0, exposure) * (0.5 + coarse.g);
     float cover = max(max(cake, specks) * smoothstep(0.0, 0.1, amount), film);
     return vec4(dirt[0].rgb * (0.5 + 0.6 * coarse.g + 0.5 * fine.r), cover);
 }

@@ -38,10 +38,10 @@ vec3 in_slabs(vec3 albedo, vec2 place) {
 
 // The slope of wind ripples, which wander, and fade before they are too fine to draw.
 vec2 ripple_slope(vec2 place) {
-    const vec2 ACROSS = vec2(4.6, 1.4);  // ripples a metre
-    vec4 wander = texture(noise, place * 0.031);
-    float phase = dot(place, ACROSS) + 9.0 * wander.a + 1.2 * wander.g;
-    float shown = (1.0 - smoothstep(0.15, 0.45, fwidth(phase))) * smoothstep(0.25, 0.6, wander.g);
+    const vec2 ACROSS = vec2(3.3, 4.4);  // ripples a metre
+    vec4 wander = textureLod(noise, place * 0.006, 2.0);
+    float phase = dot(place, ACROSS) + 7.0 * wander.g + 0.22 * sin(4.7 * place.y + 2.0 * sin(3.9 * place.x));
+    float shown = (1.0 - smoothstep(0.15, 0.45, fwidth(phase))) * smoothstep(0.3, 0.6, wander.a);
     phase *= 6.2832;
     return normalize(ACROSS) * (sin(phase) + 0.35 * sin(2.0 * phase)) * shown * relief.w;
 }
