@@ -85,7 +85,9 @@ class Dirt:
         self._kept = 0  # vehicles, in all the moments
         self._is_kept = self._is_drawn = True
         self._has_jumped = False  # in time, since the last tick
-        self._uniforms: weakref.WeakKeyDictionary[BodyView, list[np.ndarray]] = weakref.WeakKeyDictionary()
+        self._uniforms: weakref.WeakKeyDictionary[BodyView, list[np.ndarray]] = (
+            weakref.WeakKeyDictionary()
+        )
 
     def amounts(self, vehicle: physics.Vehicle) -> Floats:
         """From 0 to 1: on its body, and then on each wheel."""
@@ -119,7 +121,7 @@ class Dirt:
         if self._is_drawn and not self._uniforms:
             return
         self._is_drawn = True
-        is_dirty = self._coats[:, :, 3].any(axis=1)
+        is_dirty = self._coats[:, :, 3].max(axis=1) > 0
         for body, view in self._scene.views.items():
             row = self._roster.row_of(body)
             if view not in self._uniforms and row < len(is_dirty) and is_dirty[row]:

@@ -49,14 +49,10 @@ class Terrain(Piece):
         if not self.areas:
             yield Surface(sheet(self._grid()), self.material, Role.GROUND)
             return
-        areas = [
-            replace(
-                each,
-                position=(*self._local(np.array(each.position[:2])).tolist(), 0.0),
-                heading=each.heading - self.heading,
-            )
-            for each in self.areas
-        ]
+        areas = []
+        for area in self.areas:
+            x, y = self._local(np.array(area.position[:2])).tolist()
+            areas.append(replace(area, position=(x, y, 0.0), heading=area.heading - self.heading))
         mesh, owners = with_areas(self._grid(), areas)
         materials = np.array([self.material, *(each.material for each in areas)])[owners]
         for material in np.unique(materials).tolist():
@@ -96,7 +92,9 @@ def areas_laid(pieces: Mapping[str, Piece], source: object, problems: Problems) 
                 area.check()
                 under = {k: t for k, t in laid.items() if isinstance(t, Terrain) and t.holds(area)}
                 if not under:
-                    raise SettingError("points: lie on no terrain. Move them, or add a [[terrain]].")
+                    raise SettingError(
+                        "points: lie on no terrain. Move them, or add a [[terrain]]."
+                    )
                 name = min(under, key=lambda each: under[each].size)
                 laid[name] = replace(under[name], areas=(*under[name].areas, area))
     return laid

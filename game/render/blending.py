@@ -35,7 +35,7 @@ class Blend:
 
     def layers(self) -> Iterator["Layer"]:
         """A triangle is painted whole in the first look that it has, and then in the others."""
-        has = (self.shares > 0)[self.mesh.triangles].any(axis=1)
+        has = self.shares[self.mesh.triangles].max(axis=1) > 0
         first, on_soil = has.argmax(axis=1), has[:, [each.is_soil for each in self.looks]].any(1)
         covers = self.shares[:, ::-1].cumsum(axis=1)[:, ::-1]  # a look lies under all later ones
         middles = self.mesh.vertices[self.mesh.triangles].mean(axis=1)

@@ -56,7 +56,10 @@ class RutMap:
 
         stage, square = NodePath("ruts"), polygon([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
         self._buffer.make_display_region().set_camera(stage.attach_new_node(Camera("ruts")))
-        self._tiles, self._sent = stage.attach_new_node(never_culled(geom_node("tile", square))), Texture("tiles")
+        self._tiles, self._sent = (
+            stage.attach_new_node(never_culled(geom_node("tile", square))),
+            Texture("tiles"),
+        )
         self._tiles.set_shader(program("rut_tile", "rut_tile"))
         self._tiles.set_shader_inputs(tiles=self._sent, tiling=(TILES, Ruts.TILE, Ruts.HEIGHT_UNIT))
         self._tiles.set_depth_test(False)
@@ -102,9 +105,13 @@ class RutMap:
         rows[:, :-1, 3], rows[:, -1, 3] = _LEVEL, tiles
         used = np.flatnonzero(self._due[tiles] != _EMPTY)
         slots = self._due[tiles[used]] % Ruts.CAPACITY
-        rows[used, :-1, 3] = self._ruts.heights[slots].view(np.uint16).reshape(-1, Ruts.TILE**2) ^ _LEVEL
+        rows[used, :-1, 3] = (
+            self._ruts.heights[slots].view(np.uint16).reshape(-1, Ruts.TILE**2) ^ _LEVEL
+        )
         rows[used, :-1, :3] = self._ruts.prints[slots].reshape(-1, Ruts.TILE**2, 3)
-        self._sent.setup_2d_texture(rows.shape[1], len(rows), Texture.T_unsigned_short, Texture.F_rgba16)
+        self._sent.setup_2d_texture(
+            rows.shape[1], len(rows), Texture.T_unsigned_short, Texture.F_rgba16
+        )
         self._sent.set_ram_image(rows)
         self._tiles.set_instance_count(len(tiles))
         self._tiles.show()

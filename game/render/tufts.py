@@ -66,7 +66,7 @@ class Tufts:
         """x, y, z and a random share for each tuft. A square always has the same ones."""
         random = np.random.default_rng([each % 2**32 for each in square])
         low, high = SIDE * np.array(square), SIDE * np.add(square, 1)
-        near = np.flatnonzero(((self._low.T < high) & (self._high.T > low)).all(axis=1))
+        near = np.flatnonzero(((high > self._low.T) & (low < self._high.T)).all(axis=1))
         areas = np.minimum(self._areas[near], 16 * SIDE**2)  # a far hill's are huge, and go thinner
         corners = self._corners[near.repeat(random.poisson(areas * self._density))]
         places = np.einsum("nc,nck->nk", random.dirichlet(np.ones(3), len(corners)), corners)

@@ -23,13 +23,13 @@ def water_node(bed: Mesh, depth: float, preset: Preset, shares: Floats | None = 
         plan, shore = bed.vertices[:, :2], _SHORE * depth
         gaps, nearest = KDTree(plan[is_wet]).query(plan, distance_upper_bound=1.5 * shore)
         levels = np.append(heights[is_wet], np.inf)[nearest] + depth
-        cover = np.maximum(shares, (3 - 2 * gaps / shore).clip(0, 1))
+        cover = np.maximum(shares, np.clip(3 - 2 * gaps / shore, 0, 1))
         depths = np.minimum(levels - heights, depth * cover)
     elif shares is not None:
         cover = shares
     surface = Mesh(bed.vertices + np.outer(depths, (0, 0, 1)), bed.normals, bed.triangles)
     is_shown = (cover > 0) & (bed.normals[:, 2] > _STEEPEST)
-    mesh, used = surface.only(is_shown[bed.triangles].any(axis=1))
+    mesh, used = surface.only(np.flatnonzero(is_shown[bed.triangles].any(axis=1)))
     node = NodePath(geom_node("water", mesh, tint=np.column_stack([depths] * 3 + [cover])[used]))
     node.set_shader(program("surface", "water", preset.level))
     node.set_transparency(TransparencyAttrib.M_alpha)

@@ -12,7 +12,9 @@ def rig_on(base, tmp_path):
     """Makes a rig on a large pad of a material, with more pieces and materials laid over."""
     rigs = []
 
-    def make(material="asphalt", pieces="", ground=None, settings=None, quality=Quality.LOW, **placement):
+    def make(
+        material="asphalt", pieces="", ground=None, settings=None, quality=Quality.LOW, **placement
+    ):
         path = tmp_path / "level.toml"
         pad = f'[[pad]]\nposition = [0, 0, 0]\nsize = [900, 900]\nmaterial = "{material}"\n'
         path.write_text(pad + pieces)
@@ -23,7 +25,9 @@ def rig_on(base, tmp_path):
         while rigs:
             rigs.pop().close()
         rigs.append(
-            Rig(base, world, level, add_car(world, unaided | (settings or {}), **placement), quality)
+            Rig(
+                base, world, level, add_car(world, unaided | (settings or {}), **placement), quality
+            )
         )
         return rigs[-1]
 

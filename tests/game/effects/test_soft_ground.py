@@ -81,7 +81,7 @@ def test_a_sunken_tyre_is_drawn_round_and_not_flattened_at_the_surface(rig_on):
     wheel = rig.car.wheels[0]
     assert wheel.sinkage > 2 * wheel.deflection
     assert np.abs(rig.scene.tyres.pushes).max() < 0.001
-    assert rig.scene.tyres.buffers[0, :, 3].max() == pytest.approx(wheel.deflection, abs=0.005)
+    assert rig.scene.tyres.buffers[0, :, 1].max() == pytest.approx(wheel.deflection, abs=0.005)
 
 
 def test_a_level_without_soil_has_no_map_of_ruts(rig_on):

@@ -85,6 +85,8 @@ def test_a_wrong_area_is_refused_by_its_key(ground, text, message):
 
 def test_the_manuals_example_has_its_dunes_and_its_river(ground):
     manual = (Path(__file__).parents[3] / "docs" / "off-road.md").read_text(encoding="utf-8")
-    heights, materials = ground(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])((80, 0), (-30, 0))
+    heights, materials = ground(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])(
+        (80, 0), (-30, 0)
+    )
     assert materials == ["deep_sand", "river"]
     assert heights[1] == pytest.approx(-0.5)
