@@ -8,11 +8,12 @@ from pathlib import Path
 from game.formats.files import path_beside, warn
 from game.formats.foreign import refuse_foreign
 from game.formats.table_lists import entries_of, refuse_unknown_tables
+from game.level.areas import Area
 from game.level.centre_line import CentreLine, circuit_table, is_centre_line
 from game.level.circuit import Circuit
 from game.level.crg import Crg
 from game.level.file_piece import FilePiece
-from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track
+from game.level.ground import Circle, Lane, Line, Pad, Road, Terrain, Track, areas_laid
 from game.level.height_map import HeightMap
 from game.level.level import Level, Sun
 from game.level.loose import Cones, LooseLog
@@ -56,7 +57,7 @@ MAX_VEHICLES, MAX_PROPS = 5000, 40_000  # together, fewer bodies than a world ho
 PIECES: dict[str, type[Piece]] = {
     re.sub(r"(?<=[a-z])(?=[A-Z])", "_", kind.__name__).lower(): kind
     for kind in (
-        *(Terrain, Pad, Lane, Road, Track, Circuit, Line, Circle),
+        *(Terrain, Area, Pad, Lane, Road, Track, Circuit, Line, Circle),
         *(Washboard, Potholes, Twist, RoughRoad),
         *(Bumps, Kerb, Steps, Ramp, Slope, SideSlope, Log, Rocks),
         *(Crate, Cones, LooseLog, Seesaw, Turntable, Lift, Ferry, Vehicle, Traffic),
@@ -142,7 +143,7 @@ def build_level(file: LevelFile, problems: Problems, before: Level | None = None
     path = file.path
     check_names(file.stations, path, problems)
     builder = Builder(path, problems, before.pieces.values() if before else ())
-    builder.add(file.pieces)
+    builder.add(areas_laid(file.pieces, path, problems))
     _check_counts([part for each in builder.built.values() for part in each.parts], path, problems)
     problems.raise_any()
     assert file.materials

@@ -16,7 +16,7 @@ from game.render.lettering import lettering_node
 from game.render.looks import Look, look_of, material_look
 from game.render.quality import Preset
 from game.render.rut_map import RutMap
-from game.render.surfaces import blend_node, surfaces_node
+from game.render.surfaces import blend_node, is_paving, surfaces_node
 from game.render.tufts import Tufts
 from game.render.viewpoint import Viewpoint
 from game.render.window import frame_count
@@ -120,7 +120,7 @@ class LevelView:
             self._tufts.pop().node.remove_node()
         if self._blend:
             blend = self._blend[0]
-            paving = [each.mesh for each in self._cell_of if each.role is Role.GROUND]
+            paving = [each.mesh for each in self._cell_of if is_paving(each)]
             self._tufts = [
                 Tufts(self._node, blend, number, paving, self._preset)
                 for number, look in enumerate(blend.looks)

@@ -46,9 +46,7 @@ def surfaces_node(surfaces: Sequence[Surface], looks: Sequence[Look], preset: Pr
         node.reparent_to(root)
         if is_double_sided:
             node.set_two_sided(True)
-        is_terrain = role is Role.GROUND and any(
-            np.ptp(each.mesh.vertices) > TERRAIN_SIDE for each in batch
-        )
+        is_terrain = role is Role.GROUND and not all(map(is_paving, batch))
         draw_in_order(node, Order.TERRAIN if is_terrain else _ORDERS[role])
         if role not in (Role.OBSTACLE, Role.LEAVES):
             node.hide(CASTERS)
@@ -59,6 +57,10 @@ def surfaces_node(surfaces: Sequence[Surface], looks: Sequence[Look], preset: Pr
             bed = merged(each.mesh for each in batch)
             water_node(bed, look.water_depth, preset).reparent_to(root)
     return root
+
+
+def is_paving(surface: Surface) -> bool:
+    return surface.role is Role.GROUND and np.ptp(surface.mesh.vertices) <= TERRAIN_SIDE
 
 
 def blend_node(blend: Blend, preset: Preset) -> NodePath:

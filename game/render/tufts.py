@@ -66,12 +66,14 @@ class Tufts:
         """x, y, z and a random share for each tuft. A square always has the same ones."""
         random = np.random.default_rng([each % 2**32 for each in square])
         low, high = SIDE * np.array(square), SIDE * np.add(square, 1)
-        near = np.flatnonzero(((high > self._low.T) & (low < self._high.T)).all(axis=1))
+        near = np.flatnonzero((self._low[0] < high[0]) & (self._high[0] > low[0]))
+        near = near[(self._low[1, near] < high[1]) & (self._high[1, near] > low[1])]
         areas = np.minimum(self._areas[near], 16 * SIDE**2)  # a far hill's are huge, and go thinner
         corners = self._corners[near.repeat(random.poisson(areas * self._density))]
-        places = np.einsum("nc,nck->nk", random.dirichlet(np.ones(3), len(corners)), corners)
-        is_kept = ((places[:, :2] >= low) & (places[:, :2] < high)).all(axis=1)
-        places = places[is_kept & (places[:, 3] > random.uniform(0.3, 1, len(places)))]
+        places = (random.dirichlet(np.ones(3), (len(corners), 1)) @ corners)[:, 0]
+        x, y, _, shares = places.T
+        is_kept = (x >= low[0]) & (x < high[0]) & (y >= low[1]) & (y < high[1])
+        places = places[is_kept & (shares > random.uniform(0.3, 1, len(places)))]
         if len(places) and self._paving.faces:
             places = places[~(self._paving.heights(places[:, :2]) > places[:, 2])]
         places[:, 3] = random.random(len(places))
