@@ -3,6 +3,7 @@
 import bisect
 import math
 import weakref
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -84,6 +85,7 @@ class Dirt:
         self._time, self._moments = time, [_Moment(-math.inf, np.zeros(0, int), self._coats[:0])]
         self._kept = 0  # vehicles, in all the moments
         self._is_kept = self._is_drawn = True
+        self._dirty: list[int] = []  # body rows, as last drawn
         self._has_jumped = False  # in time, since the last tick
         self._uniforms: weakref.WeakKeyDictionary[BodyView, list[np.ndarray]] = (
             weakref.WeakKeyDictionary()
@@ -118,21 +120,28 @@ class Dirt:
         """`time` is the world's, which a rewind changes without a tick."""
         if time != self._time:
             self._go_to(time)
-        if self._is_drawn and not self._uniforms:
-            return
-        self._is_drawn = True
-        is_dirty = self._coats[:, :, 3].max(axis=1) > 0
-        for body, view in self._scene.views.items():
-            row = self._roster.row_of(body)
-            if view not in self._uniforms and row < len(is_dirty) and is_dirty[row]:
-                self._uniforms[view] = _uniforms_of(view, body)
-            for part, uniform in enumerate(self._uniforms.get(view, ())):
-                uniform[:] = self._coats[row, part and 1 + (part - 1) % WHEELS]
+        if not self._is_drawn:
+            self._is_drawn, was_dirty = True, self._dirty
+            self._dirty = np.flatnonzero(self._coats[:, :, 3].any(axis=1)).tolist()
+            self._show({*was_dirty, *self._dirty}, afresh=True)
+        else:
+            self._show(self._dirty, afresh=False)
 
     def wash(self, rows: list[int]) -> None:
         for row in rows:
             if row < len(self._coats) and self._coats[row].any():
                 self._coats[row], self._is_kept, self._is_drawn = 0.0, False, False
+
+    def _show(self, rows: Iterable[int], afresh: bool) -> None:
+        """A picture that is new is given its dirt in any case."""
+        for row in rows:
+            body = self._roster.by_row.get(row)
+            view = body and self._scene.views.get(body)
+            if body and view and (afresh or view not in self._uniforms):
+                if view not in self._uniforms:
+                    self._uniforms[view] = _uniforms_of(view, body)
+                for part, uniform in enumerate(self._uniforms[view]):
+                    uniform[:] = self._coats[row, part and 1 + (part - 1) % WHEELS]
 
     def _keep(self) -> None:
         rows = np.flatnonzero(self._coats[:, :, 3].any(axis=1))

@@ -117,7 +117,7 @@ Spot spot_seen(vec3 position, vec3 n) {
         spot.sun *= smoothstep(-0.1, 0.15, gap / reach);
     }
     spot.sky *= 1.0 - 0.45 * smoothstep(0.0, 0.25, depth);
-    spot.tone = (1.0 - 0.24 * smoothstep(0.0, 0.04, depth)) * (1.0 + 0.2 * print.z);
+    spot.tone = (1.0 - 0.3 * smoothstep(0.0, 0.05, depth)) * (1.0 + 0.2 * print.z);
     return spot;
 }
 

@@ -84,7 +84,7 @@ vec4 surface_colour() {
     vec3 light = in_slabs(albedo, place) * diffuse_light(n, sun, sky);
 
     float dull = 1.0 - smoothstep(0.47, 0.55, patchy + 0.1 * (fine.g - 0.5));
-    float gloss = grain.w * (1.0 - relief.z * dull);
+    float gloss = grain.w * (1.0 - relief.z * dull) * (1.0 - 0.7 * spot.trodden);
     float roughness = 0.75 - 0.65 * gloss;
     float mirror = gloss * (0.05 + 0.6 * gloss * grazing(n, to_eye));
     vec3 mirrored = surroundings(reflect(-to_eye, n), roughness) * vec3(0.95, 1.0, 0.8);  // not lilac

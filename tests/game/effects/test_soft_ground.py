@@ -53,7 +53,7 @@ def test_a_rut_is_drawn_as_deep_as_it_is_felt_and_its_lip_as_high(rig_on, qualit
 
 def test_the_picture_follows_the_ruts_through_a_rewind_a_long_way_off_and_smoothing(rig_on):
     rig = rig_on("deep_sand", position=(-14, 0, 0))
-    rig.console.run("effects.particles off")
+    rig.console.execute("effects.particles off")
     rig.run(0.1)
     smooth, before = rig.picture(*ABOVE), rig.world.snapshot()
     roll(rig, 8, 2.2)
@@ -103,7 +103,7 @@ def test_what_the_wheels_throw_at_60_kmh_is_plain_to_see_from_behind(rig_on, mat
 def test_mud_builds_up_shows_comes_back_with_a_rewind_and_washes_off(rig_on):
     ford = "[[pad]]\nposition = [70, 0, 0.01]\nsize = [40, 20]\nmaterial = 'river'\n"
     rig = rig_on("mud", "[material.river]\nwater_depth = 0.25\n" + ford)
-    rig.console.run("effects.particles off; effects.marks off")
+    rig.console.execute("effects.particles off; effects.marks off")
     dirt = rig.effects.dirt
 
     def paint():
@@ -135,7 +135,7 @@ def test_mud_builds_up_shows_comes_back_with_a_rewind_and_washes_off(rig_on):
 def test_a_command_washes_the_vehicle(rig_on, command):
     rig = rig_on("mud")
     roll(rig, 10, 1)
-    rig.console.run(command)
+    rig.console.execute(command)
     roll(rig, 10, 1 / 60)
     assert rig.effects.dirt.amounts(rig.car).max() < 0.05
 
