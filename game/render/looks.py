@@ -128,11 +128,7 @@ def material_look(material: Material) -> Look:
 
     name = material.look or material.name
     look = LOOKS[name if name in LOOKS else max(shipped, key=likeness)]
-    look = replace(
-        look,
-        is_soil=bool(getattr(material, "soil", None)),
-        water_depth=getattr(material, "water_depth", 0.0),
-    )
+    look = replace(look, is_soil=material.soil is not None, water_depth=material.water_depth)
     if not material.colour:
         return look
     red, green, blue = material.colour

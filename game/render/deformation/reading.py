@@ -37,7 +37,8 @@ def read_wheels(
         tyre.radius, tyre.half_width = wheel.radius, wheel.width / 2
         tyre.rim_radius, tyre.nominal_load = wheel.rim_radius, wheel.nominal_load
         tyre.radial_rate = wheel.radial_rate
-        tyre.hub = Vec3(hub[0], hub[1], hub[2])
+        # Rays meet the undisturbed soil, so a tyre in its rut is traced as if lifted out.
+        tyre.hub = Vec3(hub[0], hub[1], hub[2] + wheel.sinkage)
         tyre.axes = Axes(
             Vec3(frame[0, 0], frame[0, 1], frame[0, 2]),
             Vec3(frame[1, 0], frame[1, 1], frame[1, 2]),
