@@ -34,9 +34,12 @@ class Order(enum.IntEnum):
     OBSTACLES = enum.auto()
     LEAVES = enum.auto()
     PAVING = enum.auto()
+    BLENDED = enum.auto()
     TERRAIN = enum.auto()
+    FRINGES = enum.auto()
     PAINT = enum.auto()
     SKY = enum.auto()
+    WATER = enum.auto()
     GLASS = enum.auto()
 
 
