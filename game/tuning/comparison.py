@@ -42,8 +42,9 @@ class Row:
 
 
 class Comparison:
-    def __init__(self, console: Console, tuning: VehicleTuning, path: Path | None) -> None:
-        """The results are kept in `path`. With none this is a capture, which waits for them."""
+    def __init__(self, console: Console, tuning: VehicleTuning, path: Path | None, waits: bool) -> None:
+        """The results are kept in `path`, if there is one. A capture `waits` for them."""
+        self._waits = waits
         self._console, self._tuning, self._path = console, tuning, path
         self._results: dict[str, Table] = self._read()
         self._worker: tuple[BaseProcess, Connection] | None = None
@@ -103,7 +104,7 @@ class Comparison:
         process.start()
         far_end.close()  # so that the pipe ends if the process does
         self._worker, self.progress = (process, pipe), (0, len(jobs))
-        while self._worker and self._path is None:
+        while self._worker and self._waits:
             self._receive(pipe)
         return None
 
@@ -119,7 +120,7 @@ class Comparison:
         if done + 1 == count:
             self.close()
             self._write()
-            self._console.print("The comparison is ready." if self._path else self._as_text())
+            self._console.print(self._as_text() if self._waits else "The comparison is ready.")
 
     def _as_text(self) -> str:
         lines = [f"{'':<40}{'A':>10}{'B':>10}{'A - B':>10}"]

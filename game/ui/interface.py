@@ -103,7 +103,7 @@ class Interface:
         self._console_window = ConsoleWindow(console, history, self.backend.fonts)
         self._notices = Notices(console)
         self._overlays = Overlays(registry, sandbox, view, session.stopwatch)
-        self._tuning_panel = TuningPanel(console, tuning)
+        self._tuning_panel = TuningPanel(console, tuning, comparison)
         self._curve_editor = CurveEditor(console, lambda: sandbox.car)
         self._plots = Plots(console, sandbox, clock)
         self.readouts = Readouts(sandbox, clock, laps)

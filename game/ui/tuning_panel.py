@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 
 import physics
 from game.console import Console, Variable
+from game.tuning.comparison import Comparison
 from game.tuning.figures import AxleFigures, axle_figures
 from game.tuning.vehicle import PREFIX, VehicleTuning
 from game.ui import labels, theme, widgets
@@ -69,8 +70,8 @@ def column_choices(spec: physics.VehicleSpec) -> dict[str, Columns]:
 
 
 class TuningPanel:
-    def __init__(self, console: Console, tuning: VehicleTuning) -> None:
-        self._tuning = tuning
+    def __init__(self, console: Console, tuning: VehicleTuning, comparison: Comparison) -> None:
+        self._tuning, self._comparison = tuning, comparison
         self._console = console
         self._save = SaveField(console, "save_vehicle", "my_car.toml")
         self._filter = self._choice = ""
@@ -106,7 +107,7 @@ class TuningPanel:
                 "Undo": "undo_setup" if tuning.setups.undos else "",
                 "Redo": "redo_setup" if tuning.setups.redos else "",
                 "Revert all": "revert_setup",
-                "Compare": "show.compare on; compare",
+                "Compare": "show.compare on" + "; compare" * (not self._comparison.is_complete),
                 "Curves": "toggle show.curves",
             },
         )

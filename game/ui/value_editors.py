@@ -8,8 +8,9 @@ from imgui_bundle import imgui
 
 from game.console import Variable, syntax, values
 
-_LOGARITHMIC_SPAN = 30  # a range this many times the default leaves a linear slider too coarse
-_LOGARITHMIC_FROM = 1000  # and so does one from zero to this, if the default is zero
+_WIDE = 30  # a range this many times the value would leave a slider too coarse
+_REACH = 3  # such a slider ends at this many times the value, and can be dragged on from there
+_LOGARITHMIC_FROM = 1000  # a range from zero to this is logarithmic, while the value is zero
 _NO_INPUT = imgui.SliderFlags_.no_input  # ImGui's own typing rounds to float32, and takes no unit
 _OPENING_FRAMES = 4  # within which a text field has taken the keyboard
 
@@ -63,11 +64,22 @@ def _number_editor(variable: Variable, value: float) -> tuple[bool, float]:
         speed = (typical or 1) / 200
         changed, value = imgui.drag_float("##value", value, speed, format=shown, flags=_NO_INPUT)
     else:
-        is_wide = typical * _LOGARITHMIC_SPAN < high if typical else high >= _LOGARITHMIC_FROM
-        flags = _NO_INPUT | (imgui.SliderFlags_.logarithmic if is_wide and low >= 0 else 0)
-        changed, value = imgui.slider_float("##value", value, low, high, shown, flags)
+        size = _before_the_drag(max(typical, abs(value)))
+        reach = _REACH * size if 0 < _WIDE * size < high and low >= 0 else math.inf
+        is_logarithmic = not size and low >= 0 and high >= _LOGARITHMIC_FROM
+        flags = _NO_INPUT | (imgui.SliderFlags_.logarithmic if is_logarithmic else 0)
+        top = min(high, max(reach, _REACH * low))
+        changed, value = imgui.slider_float("##value", value, low, top, shown, flags)
     value = round(value) if setting.kind is int else float(f"{value:.5g}")  # ImGui has float32
     return changed, min(max(value, low), high)
+
+
+def _before_the_drag(number: float) -> float:
+    """A slider's range must not move under the hand."""
+    storage, key = imgui.get_state_storage(), imgui.get_id("size")
+    if imgui.internal.get_active_id() != imgui.get_id("##value"):
+        storage.set_float(key, number)
+    return storage.get_float(key)
 
 
 def _vector_editor(variable: Variable, value: list[float]) -> tuple[bool, list[float]]:
