@@ -7,7 +7,7 @@ import json
 import math
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -17,13 +17,23 @@ from physics import (
     EngineKind,
     Friction,
     OperatingPoint,
+    vehicle_keys,
 )
-from physics.settings import Table, declared, write_atomically
+from physics.settings import Setting, Table, declared, write_atomically
 
 FORMAT_VERSION = 1
 _SAMPLES = 41
+_GRID = 4  # steps of the kinematics on each side of ride height, and of straight ahead
+_FASTEST_DAMPER = 2.0  # m/s at the wheel; the samples are closer together near rest
 _SLIPS: Any = np.linspace(0, 1, 101) ** 2  # closer together near the peak
-_SI_UNITS = {"deg": "rad", "rpm": "rad/s", "km/h": "m/s", "kPa": "Pa", "kW": "W"}
+_SI_UNITS = {
+    "deg": "rad",
+    "rpm": "rad/s",
+    "km/h": "m/s",
+    "kPa": "Pa",
+    "kW": "W",
+    "N m/deg": "N m/rad",
+}
 _FIT_UNITS = {
     "mass": "kg",
     "inertia": "kg m2",
@@ -36,6 +46,11 @@ _FIT_UNITS = {
     "spring_rate": "N/m",
     "bump_damping": "N s/m",
     "rebound_damping": "N s/m",
+    "geometric_rate": "N/m",
+    "anti_roll": "N/m",
+    "bump_stop_force": "N",
+    "sprung_mass": "kg",
+    "rest_travel": "m",
     "brake_torque": "N m",
     "handbrake_torque": "N m",
     "drive_share": "",
@@ -76,7 +91,7 @@ def exported(spec: physics.VehicleSpec) -> Table:
         "mass": _quantity(spec.laden.mass, "kg"),
         "centre_of_mass": _quantity(spec.laden.centre, "m"),
         "inertia": _quantity(spec.laden.inertia, "kg m2"),
-        "settings": _settings(sections | vars(spec.group)),
+        "settings": _settings(spec, "", sections | vars(spec.group)),
         "curves": _engine_curves(spec),
         "wheels": [_wheel(spec, index) for index in range(len(spec.wheels))],
     }
@@ -90,12 +105,16 @@ def _curve(*columns: tuple[str, str, Any]) -> Table:
     return {name: _quantity(list(map(float, values)), unit) for name, unit, values in columns}
 
 
-def _settings(sections: Table) -> Table:
+def _settings(spec: physics.VehicleSpec, scope: str, sections: Table) -> Table:
+    def quantity(name: str, each: Setting) -> Table:
+        """Of two keys that set one thing, each has the figure in force."""
+        key, value = f"{scope}{name}.{each.key}", getattr(sections[name], each.name)
+        value = each.parse(spec.get(key)) if vehicle_keys.rivals_of(key) else value
+        units = (_SI_UNITS.get(unit, unit) for unit in each.columns or [each.unit])
+        return _quantity(value, ", ".join(units))
+
     return {
-        name: {
-            each.name: _quantity(getattr(section, each.name), _SI_UNITS.get(each.unit, each.unit))
-            for each in declared(section.__class__).values()
-        }
+        name: {each.name: quantity(name, each) for each in declared(section.__class__).values()}
         for name, section in sections.items()
     }
 
@@ -120,8 +139,10 @@ def _wheel(spec: physics.VehicleSpec, index: int) -> Table:
         "resolved": {
             name: _quantity(getattr(fit, name), unit) for name, unit in _FIT_UNITS.items()
         },
-        "settings": _settings(vars(wheel.settings)),
+        "settings": _settings(spec, wheel.scope, vars(wheel.settings)),
         "tyre_file": wheel.tyre_file and _tyre_file(wheel.tyre_file, params.tyre),
+        "magic_formula": _magic_formula(params.tyre),
+        "kinematics": _kinematics(params.suspension),
         "curves": _friction_curves(params.tyre, wheel.friction) | _corner_curves(params),
         "surface_curves": {
             material: _friction_curves(params.tyre, _on_surface(params.tyre, friction))
@@ -137,6 +158,24 @@ def _tyre_file(file: physics.TyreFile, tyre: physics.TyreParams) -> Table:
         "mirrored": tyre.mirror < 0,
         "values": dict(file.values),
     }
+
+
+def _magic_formula(tyre: physics.TyreParams) -> Table:
+    """Friction against slip at nominal load and pressure, with the tyre's multipliers in it."""
+    curves = {}
+    for way, unit in (("longitudinal", ""), ("lateral", "rad")):
+        curve = getattr(tyre.friction, way)
+        stiffness, grip = getattr(tyre, f"{way}_stiffness"), getattr(tyre, f"{way}_grip")
+        curves[way] = {
+            "B": _quantity(curve.b * stiffness, unit and f"1/{unit}"),
+            "C": _quantity(curve.c, ""),
+            "D": _quantity(curve.d * grip, ""),
+            "E": _quantity(curve.e, ""),
+            "peak_slip": _quantity(curve.peak_slip / stiffness, unit),
+            "peak_friction": _quantity(curve.capacity * grip, ""),
+            "sliding_friction": _quantity(float(curve.sample(stiffness)) * grip, ""),
+        }
+    return curves
 
 
 def _on_surface(tyre: physics.TyreParams, preset: Friction) -> Friction:
@@ -166,18 +205,59 @@ def _friction_curves(tyre: physics.TyreParams, friction: Friction) -> Table:
     }
 
 
+def _kinematics(suspension: physics.SuspensionParams) -> Table:
+    """A row for each travel, at each steer, at each travel of a beam's opposite wheel."""
+    is_beam = suspension.linkage is not None and suspension.linkage.is_beam
+    travels = np.concatenate(
+        [
+            np.linspace(-suspension.droop_travel, 0, _GRID + 1)[:-1],
+            np.linspace(0, suspension.bump_travel, _GRID + 1),
+        ]
+    )
+    steers = np.linspace(-1, 1, 2 * _GRID + 1) if suspension.steering.share else np.zeros(1)
+    grid = np.meshgrid(travels if is_beam else np.zeros(1), steers, travels, indexing="ij")
+    opposite, steer, travel = (cast(Any, each.ravel()) for each in grid)
+    steered = physics.steered_angle(suspension, steer)
+    wheel = physics.wheel_geometry(suspension, travel, steered, opposite)
+    return _curve(
+        ("travel", "m", travel),
+        ("steer", "", steer),
+        ("opposite_travel", "m", opposite),
+        *((f"hub_{axis}", "m", move) for axis, move in zip("xyz", wheel.hub, strict=True)),
+        ("camber", "rad", wheel.camber),
+        ("steer_angle", "rad", wheel.steer_angle),
+        ("motion_ratio", "", wheel.motion_ratio),
+        ("damper_motion_ratio", "", wheel.damper_motion_ratio),
+    )
+
+
+def _spring_forces(suspension: physics.SuspensionParams, travels: Any) -> Any:
+    """At the wheel, in heave. A linkage's motion ratio changes along the way."""
+    if not suspension.linkage:
+        return physics.spring_force(suspension, travels).force
+    ratios = physics.wheel_geometry(suspension, travels, 0.0, travels).motion_ratio
+    gains = ratios / suspension.motion_ratio
+    strokes = np.append(0.0, np.cumsum((gains[1:] + gains[:-1]) / 2 * np.diff(travels)))
+    strokes -= np.interp(0.0, travels, strokes)
+    return gains * physics.spring_force(suspension, cast(Any, strokes)).force
+
+
 def _corner_curves(params: physics.WheelParams) -> Table:
     """Sampled from the functions that the substeps run."""
     tyre, suspension = params.tyre, params.suspension
     depths: Any = np.linspace(0, tyre.radius - tyre.rim_radius, _SAMPLES)
     travels: Any = np.linspace(-suspension.droop_travel, suspension.bump_travel, _SAMPLES)
+    speeds: Any = np.sinh(np.linspace(-3, 3, _SAMPLES)) / math.sinh(3) * _FASTEST_DAMPER
     steers: Any = np.linspace(-1, 1, _SAMPLES)
     loads = physics.radial_force(tyre, depths).force
-    forces = physics.spring_force(suspension, travels).force
+    forces = _spring_forces(suspension, travels)
     forces += physics.bump_stop_force(suspension, travels).force
     pose = physics.carrier_pose(suspension, 0.0, physics.steered_angle(suspension, steers))
     return {
         "tyre": _curve(("deflection", "m", depths), ("load", "N", loads)),
         "spring": _curve(("travel", "m", travels), ("force", "N", forces)),
+        "damper": _curve(
+            ("speed", "m/s", speeds), ("force", "N", physics.damper_force(suspension, speeds).force)
+        ),
         "steering": _curve(("steer", "", steers), ("angle", "rad", pose.steer_angle)),
     }
