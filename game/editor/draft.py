@@ -139,7 +139,7 @@ class Draft:
         pieces = {key: piece for alike in by_kind.values() for key, piece in alike.items()}
         spawn = values.get("spawn")
         file = LevelFile(
-            level.path, spawn, level.sun, stations, pieces, level.materials, level.text
+            level.path, spawn, level.sun, stations, pieces, level.materials, level.text, level.wind
         )
         with Problems() as problems:
             edited = build_level(file, problems, level)

@@ -60,6 +60,9 @@ def _declare_variables(registry: Registry, sandbox: Sandbox) -> None:
         "gravity": Setting(
             (0.0, 0.0, -9.81), "x, y and z", "m/s²", -100, 100, kind=tuple[float, float, float]
         ),
+        "wind": Setting(
+            (0.0, 0.0, 0.0), "The air's velocity", "m/s", -100, 100, kind=tuple[float, float, float]
+        ),
         "tick_rate": Setting(60.0, "Ticks per simulated second", "Hz", 5, 1000),
         "wheel_rate": Setting(200.0, "Wheel substeps per simulated second", "Hz", 1, 8000),
     }.items():

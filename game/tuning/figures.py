@@ -33,7 +33,7 @@ def axle_figures(spec: physics.VehicleSpec) -> list[AxleFigures]:
                 rate = fit.spring_rate
                 critical = 2 * math.sqrt(max(rate, 1e-9) * sprung)
                 # In roll the opposite wheel travels as far the other way, so the bar counts twice.
-                roll_rate = rate + 2 * wheel.settings.suspension.anti_roll
+                roll_rate = rate + 2 * fit.anti_roll
                 rows.append(
                     (
                         load,

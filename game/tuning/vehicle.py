@@ -66,6 +66,7 @@ class VehicleTuning:
         """With a `folder`, each vehicle's set-ups are kept there for the next start."""
         self._console, self._sandbox = console, sandbox
         self.after_save: list[Callable[[Path], None]] = []
+        self.note = ""  # what else the last change has resized
         self._since_watch = 0.0
         self._looked_up: dict[tuple[int, str], tuple[object, tuple[Any, list[Any]]]] = {}
         self._kept = KeptSetups(folder, console.warn) if folder else None
@@ -143,12 +144,17 @@ class VehicleTuning:
     def restore(self, key: str) -> None:
         """Back to the file, with any values that the file gives to single axles and wheels."""
         scope, rest = vehicle_keys.split(key)
+        alike = {rest, *vehicle_keys.rivals_of(key)}
+        given = vehicle_keys.values_in(self.original.values, scope)
         narrower = {
             other: value
             for other, value in self.original.values.items()
-            if bare(other) == rest and other.startswith(scope)
+            if bare(other) in alike and other.startswith(scope)
         }
-        self._apply(self.spec.changed({key: self.original.get(key)} | narrower))
+        # Where the file sets the same thing by another key, that key comes back.
+        rivals = [each for each in alike - {rest} if each in given]
+        own = {scope + each: given[each] for each in rivals} or {key: self.original.get(key)}
+        self._apply(self.spec.changed(own | narrower))
 
     def watch_files(self, dt: float) -> None:
         """Reloads a file that was edited, and keeps what was changed."""
@@ -231,6 +237,7 @@ class VehicleTuning:
         self.setups = self._owner(spec) or Setups(spec.path.resolve(), unchanged(spec))
         if self.setups in self._by_file.values():
             self.own = self.setups
+        self.note = ""
         self._looked_up.clear()
         self._stamp_files()
         self._declare_variables()
@@ -240,7 +247,11 @@ class VehicleTuning:
             return self.lookup(self.spec, key)[0]
 
         def assign(key: str, value: object) -> None:
+            before = self.spec
             self._apply(self.spec.changed({key: value}), key)
+            if (note := physics.resize_note(before, self.spec)) and not self._is_dragging:
+                self._console.print(note)
+            self.note = note
             scope, rest = vehicle_keys.split(key)
             if rest in (PRESET_KEYS[0], "tyre.file"):
                 for note in self.tyre_notes(scope):
@@ -279,7 +290,7 @@ class VehicleTuning:
         self._sandbox.check(spec)
         wheels = car.wheels
         car.spec = spec
-        self.setups.pair = pair
+        self.setups.pair, self.note = pair, ""
         self._looked_up.clear()
         if car.wheels != wheels:
             self._sandbox.change_vehicle(spec)  # stands it on its new wheels

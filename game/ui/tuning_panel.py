@@ -1,6 +1,7 @@
 """Every setting of the vehicle and of the ground, laid out from the declarations."""
 
 import math
+import typing
 from collections.abc import Callable, Iterable
 from itertools import groupby
 
@@ -17,7 +18,7 @@ from physics import vehicle_keys
 
 # The sections that are tuned most come first.
 _FIRST = (
-    *("suspension", "tyre", "steering", "brakes", "drive", "axle"),
+    *("suspension", "linkage", "tyre", "steering", "brakes", "drive", "axle"),
     *("body", "engine", "gearbox", "heat"),
 )
 _OPEN = ("Common", "Material: asphalt")
@@ -92,7 +93,7 @@ class TuningPanel:
                 self._draw_ground()
                 imgui.end_tab_item()
             if imgui.begin_tab_item("World")[0]:
-                names = ("gravity", "tick_rate", "wheel_rate", "time_scale")
+                names = ("gravity", "wind", "tick_rate", "wheel_rate", "time_scale")
                 widgets.variable_rows(self._console, map(self._console.registry.variable, names))
                 imgui.end_tab_item()
             imgui.end_tab_bar()
@@ -127,6 +128,8 @@ class TuningPanel:
         imgui.begin_child("sections", child_flags=imgui.ChildFlags_.nav_flattened)
         if not wanted and self._opens("Common", wanted):
             self._draw_rows([key for key in labels.COMMON if key in self._keys], columns, True)
+        if tuning.note:  # under the rows, so that none moves during a drag
+            widgets.note(tuning.note, theme.AMBER)
         if not is_pinned:
             self._draw_figures(columns)
         found = [key for key in self._keys if self._matches(key, wanted)]
@@ -152,12 +155,17 @@ class TuningPanel:
         for key in keys:
             is_whole = key in vehicle_keys.VEHICLE_KEYS or key == "brakes.bias"
             names = [PREFIX + scope + key for scope in ([""] if is_whole else columns.values())]
-            if all(name in registry for name in names):  # a wheel has no track of its own
-                variables = list(map(registry.variable, names))
-                own = labels.label_of(key.rpartition(".")[2], variables[0].setting)
-                (whole if is_whole else by_wheel)[labels.COMMON[key] if is_common else own] = (
-                    variables
-                )
+            if not all(name in registry for name in names):  # a wheel has no track of its own
+                continue
+            variables = list(map(registry.variable, names))
+            setting = variables[0].setting
+            own = labels.label_of(key.rpartition(".")[2], setting)
+            label = labels.COMMON[key] if is_common else own
+            if len(variables) > 1 and typing.get_origin(setting.kind) is tuple:  # it needs the width
+                for heading, variable in zip(columns, variables, strict=True):
+                    whole[f"{label}, {heading.lower()}"] = [variable]
+            else:
+                (whole if is_whole else by_wheel)[label] = variables
         imgui.push_id(int(is_common))
         widgets.variable_table(self._console, by_wheel, list(columns))
         widgets.variable_table(self._console, whole)

@@ -7,7 +7,6 @@ for screenshots, as it is slow with no graphics card.
 import json
 import sys
 import time
-from functools import partial
 from pathlib import Path
 
 
@@ -53,8 +52,8 @@ def main():
             print("where", json.dumps(seen | {"speed": app.session.car.speed}), flush=True)
 
         app.session.console.registry.command("where", "", "", where)
-        hide = partial(app.view.base.camNode.set_active, False)
-        app.session.console.registry.command("hide_scene", "", "", hide)
+        camera = app.view.base.camNode
+        app.session.console.registry.command("hide_scene", "", "", lambda: camera.set_active(False))
 
     def framed(app, dt):
         nonlocal frames

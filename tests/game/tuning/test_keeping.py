@@ -86,6 +86,19 @@ def test_a_set_up_that_a_loaded_file_replaced_comes_back_with_undo(session):
     assert do(session, "undo_setup; swap_setup").get("body.mass") == 1600
 
 
+@pytest.mark.parametrize("vehicle", ["sedan", "racer"])
+@pytest.mark.parametrize("change", ["spring_rate 91000", "frequency 2.7"])
+def test_a_spring_given_either_way_is_kept_and_its_reset_gives_the_file_s_own(start, vehicle, change):
+    session, tuning = start(vehicle)
+    name = f"car.axle.rear.suspension.{change}"
+    changed = do(session, name)
+    tuning.keep()
+    session, _ = start(vehicle)
+    assert session.car.spec.fit == changed.fit != physics.load_vehicle(vehicle).fit
+    do(session, f"default {name.split()[0]}; changes")
+    assert session.console.log[-1].text == "Set-up A is as its file has it."
+
+
 def test_a_choice_for_both_set_ups_outlasts_a_swap(session):
     assert do(session, "both car.gearbox.kind manual; swap_setup").get("gearbox.kind") == "manual"
 
