@@ -56,7 +56,9 @@ class App:
         kept = folder if last_time else None
         self.tuning = VehicleTuning(console, sandbox, kept and kept / "setups")
         self.tuning.after_save.append(self._last_time.add_vehicle_file)
-        self.comparison = Comparison(console, self.tuning, kept and kept / "comparisons.toml", not is_live)
+        self.comparison = Comparison(
+            console, self.tuning, kept and kept / "comparisons.toml", not is_live
+        )
         self.laps = LapBook(console, sandbox, clock, self._entrant, kept and kept / "laps")
         GroundTuning(console.registry, sandbox)
         self.bindings = Bindings(console)

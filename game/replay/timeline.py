@@ -122,7 +122,9 @@ class Timeline:
         """Settings stay as they are now, so that a corner can be driven again with a change."""
         sandbox, self._restored = self._sandbox, snapshot
         world, spec = sandbox.world, sandbox.car.spec
-        kept = {name: getattr(world, name) for name in ("gravity", "wind", "wheel_rate", "tick_rate")}
+        kept = {
+            name: getattr(world, name) for name in ("gravity", "wind", "wheel_rate", "tick_rate")
+        }
         world.restore(snapshot)
         if sandbox.car.spec is not spec:
             sandbox.car.spec = spec

@@ -42,7 +42,9 @@ class Row:
 
 
 class Comparison:
-    def __init__(self, console: Console, tuning: VehicleTuning, path: Path | None, waits: bool) -> None:
+    def __init__(
+        self, console: Console, tuning: VehicleTuning, path: Path | None, waits: bool
+    ) -> None:
         """The results are kept in `path`, if there is one. A capture `waits` for them."""
         self._waits = waits
         self._console, self._tuning, self._path = console, tuning, path

@@ -161,7 +161,9 @@ class TuningPanel:
             setting = variables[0].setting
             own = labels.label_of(key.rpartition(".")[2], setting)
             label = labels.COMMON[key] if is_common else own
-            if len(variables) > 1 and typing.get_origin(setting.kind) is tuple:  # it needs the width
+            if (
+                len(variables) > 1 and typing.get_origin(setting.kind) is tuple
+            ):  # it needs the width
                 for heading, variable in zip(columns, variables, strict=True):
                     whole[f"{label}, {heading.lower()}"] = [variable]
             else:

@@ -88,7 +88,9 @@ def test_a_set_up_that_a_loaded_file_replaced_comes_back_with_undo(session):
 
 @pytest.mark.parametrize("vehicle", ["sedan", "racer"])
 @pytest.mark.parametrize("change", ["spring_rate 91000", "frequency 2.7"])
-def test_a_spring_given_either_way_is_kept_and_its_reset_gives_the_file_s_own(start, vehicle, change):
+def test_a_spring_given_either_way_is_kept_and_its_reset_gives_the_file_s_own(
+    start, vehicle, change
+):
     session, tuning = start(vehicle)
     name = f"car.axle.rear.suspension.{change}"
     changed = do(session, name)
