@@ -111,7 +111,7 @@ def _goals(arguments: argparse.Namespace) -> list[Goal]:
             target = math.nan
         if not math.isfinite(target):
             raise SettingError(
-                f"--target: '{text}' is not allowed. Write FIGURE=VALUE, as understeer_gradient=2.5."
+                f"--target: '{text}' is not allowed. Write FIGURE=VALUE, as understeer_gradient=2."
             )
         goals.append(Goal(*_figure(name, among, goals), target))
     goals += [Goal(*_figure(name, among, goals), sign=sign) for name, sign in objectives]

@@ -26,7 +26,7 @@ def test_a_target_is_met_by_the_file_that_is_written(skidpad, tmp_path):
 def test_an_objective_goes_as_far_as_a_target_allows(skidpad):
     """The gentlest stop in 20 m is the one from the least speed, at v^2 / 2d."""
     free = f"--free {GRIP}=0.3:1 test.speed_kmh=50:70"
-    code, output, messages = skidpad(
+    code, output, _ = skidpad(
         f"tune --jobs 1 --json {free} --target distance=20 --minimise mean_deceleration"
     )
     found = json.loads(output)
