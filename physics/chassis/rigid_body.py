@@ -77,6 +77,7 @@ class BodyState:
     clock: float  # s into the tick at which the pose holds; 0 unless it is being stepped
     start_position: Vec3
     start_axes: Axes
+    start_velocity: Vec3
     island: int  # row of the first body among those stepped together; 0 if not stepped
     next_in_island: int
     is_independent: bool  # on an island's first body: it has no hook and no ray

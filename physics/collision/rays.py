@@ -1,4 +1,4 @@
-"""The one ray interface. Bullet finds the triangle, and the hit on it is refined in float64.
+"""Single rays. Bullet finds the triangle, and the hit on it is refined in float64.
 
 In Bullet's world every shape is triangles, and a body is present only while rays pass near it. So
 rays are exact, and casting them never changes how anything moves.
@@ -60,6 +60,7 @@ class RayCaster:
         self._targets, self._shapes = targets, targets.shapes
         self._world = BulletWorld()
         self._meshes: dict[str, Rows[Triangle]] = {}
+        self._mesh_nodes: dict[str, BulletRigidBodyNode] = {}
         self._proxies: dict[int, _Proxy] = {}
         self._bullet_shapes: weakref.WeakKeyDictionary[Shape, BulletTriangleMeshShape]
         self._bullet_shapes = weakref.WeakKeyDictionary()
@@ -68,10 +69,10 @@ class RayCaster:
         node = BulletRigidBodyNode(name)
         node.add_shape(shape)
         self._world.attach(node)
-        self._meshes[name] = rows
+        self._meshes[name], self._mesh_nodes[name] = rows, node
 
     def remove_mesh(self, name: str) -> None:
-        self._world.remove(next(each for each in self._world.rigid_bodies if each.name == name))
+        self._world.remove(self._mesh_nodes.pop(name))
         del self._meshes[name]
 
     def cast(self, starts: Floats, ends: Floats, ignored_rows: Collection[int] = ()) -> RayHits:

@@ -1,13 +1,11 @@
-"""A balanced tree of bounding boxes over the static triangles.
+"""Bounding boxes over the static triangles: a list of balanced subtrees, and walks through them.
 
-Node 1 is the root and node n has children 2n and 2n + 1, so the tree needs no links and a walk
-needs no stack. Every leaf owns the same number of rows; spare rows have a negative tag.
+In a subtree, node 1 is the root and node n has children 2n and 2n + 1, so it needs no links and a
+walk needs no stack. Each of its leaves owns the same number of rows. A spare row, or that of a
+removed triangle, has a negative tag.
 """
 
-from typing import Annotated, Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Annotated, NamedTuple
 
 from physics.collision.triangles import (
     NearTriangle,
@@ -25,12 +23,9 @@ from physics.numerics import (
     as_bits,
     everywhere,
     kernel,
-    new_rows,
     splat,
 )
-from physics.numerics.records import as_bytes
 
-_LEAF_SIZE = 4
 _CACHED_TRIANGLES = 96
 _CACHE_MARGIN = 0.2  # m
 
@@ -49,50 +44,19 @@ class TriangleCache:
     rows: Annotated[Ints, _CACHED_TRIANGLES]
 
 
+class Subtree:
+    """Its part of a tree's tables."""
+
+    first_node: int
+    leaves: int  # it has twice as many nodes
+    first_row: int
+    leaf_size: int  # rows
+
+
 class Tree(NamedTuple):
     nodes: Rows[Bounds]
     triangles: Rows[Triangle]
-
-
-def build_tree(triangles: Rows[Triangle]) -> Tree:
-    """Splits each node at the median of its longest side, a whole level at a time."""
-    count = len(triangles)
-    if count == 0:
-        spare = new_rows(Triangle, 1)
-        spare["tag"][:] = -1
-        return Tree(new_rows(Bounds, 2), spare)
-    depth = max(0, int(np.ceil(np.log2(count / _LEAF_SIZE))))
-    leaves = 2**depth
-    slots = np.arange(leaves * -(-count // leaves))  # those from `count` on repeat a triangle
-    a, b, c = (np.ascontiguousarray(triangles[corner].T) for corner in "abc")
-    centres = (a + b + c).astype(np.float32).take(slots, axis=1, mode="wrap")
-    for level in range(depth):
-        by_node = centres.reshape(3, 2**level, -1)
-        longest = (_along(np.maximum, by_node) - _along(np.minimum, by_node)).argmax(axis=0)
-        keys = by_node[longest, np.arange(2**level)]
-        order = np.argpartition(keys, keys.shape[1] // 2, axis=1)
-        order += np.arange(2**level)[:, None] * keys.shape[1]
-        slots, centres = slots.take(order.ravel()), centres.take(order.ravel(), axis=1)
-
-    ordered = new_rows(Triangle, len(slots))
-    as_bytes(triangles).take(slots, axis=0, out=as_bytes(ordered), mode="wrap")
-    ordered["tag"][slots >= count] = -1
-    nodes = new_rows(Bounds, 2 * leaves)
-    for side, pick in (("low", np.minimum), ("high", np.maximum)):
-        bound = nodes[side]
-        of_triangles = pick(pick(a, b), c).take(slots, axis=1, mode="wrap")
-        bound[leaves:] = _along(pick, of_triangles.reshape(3, leaves, -1)).T
-        for first in 2 ** np.arange(depth)[::-1]:
-            children = bound[2 * first : 4 * first]
-            bound[first : 2 * first] = pick(children[0::2], children[1::2])
-    return Tree(nodes, ordered)
-
-
-def _along(pick: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
-    """Reduces the last axis. NumPy is slow to do that along a short one."""
-    if values.shape[-1] > 48:
-        return np.asarray(pick.reduce(values, axis=-1))
-    return np.asarray(pick.reduce(np.ascontiguousarray(np.moveaxis(values, -1, 0)), axis=0))
+    subtrees: Rows[Subtree]
 
 
 @kernel
@@ -122,21 +86,30 @@ def bounds_overlap(triangle: Triangle, low: Vec3, high: Vec3) -> bool:
 
 
 @kernel
-def next_leaf(tree: Tree, low: Vec3, high: Vec3, last_leaf: int) -> int:
+def node_after(node: int) -> int:
+    """The next in a walk that does not enter this one's children, or 0 at the subtree's end."""
+    while node & 1:  # climb out of right children; leaving the root gives 0
+        node //= 2
+    return node + 1 if node else 0
+
+
+@kernel
+def next_leaf(tree: Tree, subtree: Subtree, low: Vec3, high: Vec3, last_leaf: int) -> int:
     """The next leaf within the bounds, or 0 at the end. Start with a `last_leaf` of 0."""
-    leaves = len(tree.nodes) // 2
-    node, may_enter = last_leaf or 1, last_leaf == 0
-    while True:
-        if may_enter and overlaps(tree.nodes[node], low, high):
-            if node >= leaves:
-                return node
+    node = node_after(last_leaf) if last_leaf else 1
+    while node:
+        if not overlaps(tree.nodes[subtree.first_node + node], low, high):
+            node = node_after(node)
+        elif node >= subtree.leaves:
+            break
+        else:
             node *= 2
-            continue
-        while node & 1:  # climb out of right children; leaving the root gives 0
-            node //= 2
-        if node == 0:
-            return 0
-        node, may_enter = node + 1, True
+    return node
+
+
+@kernel
+def first_row_of(subtree: Subtree, leaf: int) -> int:
+    return subtree.first_row + (leaf - subtree.leaves) * subtree.leaf_size
 
 
 @kernel
@@ -148,18 +121,22 @@ def contains(bounds: Bounds, low: Vec3, high: Vec3) -> bool:
 @kernel
 def next_triangle(tree: Tree, low: Vec3, high: Vec3, last_row: int) -> int:
     """The row of the next triangle whose bounds overlap these; -1 before the first and after."""
-    leaves = len(tree.nodes) // 2
-    leaf_size = len(tree.triangles) // leaves
-    leaf, row = (leaves + last_row // leaf_size if last_row >= 0 else 0), last_row + 1
-    while True:
-        if not leaf or row == (leaf - leaves + 1) * leaf_size:
-            leaf = next_leaf(tree, low, high, leaf)
-            if not leaf:
-                return -1
-            row = (leaf - leaves) * leaf_size
-        if tree.triangles[row].tag >= 0 and bounds_overlap(tree.triangles[row], low, high):
-            return row
-        row += 1
+    for subtree in tree.subtrees:
+        leaf, row = 0, last_row + 1
+        if last_row >= first_row_of(subtree, 2 * subtree.leaves):
+            continue
+        if last_row >= subtree.first_row:
+            leaf = subtree.leaves + (last_row - subtree.first_row) // subtree.leaf_size
+        while True:
+            if not leaf or row == first_row_of(subtree, leaf + 1):
+                leaf = next_leaf(tree, subtree, low, high, leaf)
+                if not leaf:
+                    break
+                row = first_row_of(subtree, leaf)
+            if tree.triangles[row].tag >= 0 and bounds_overlap(tree.triangles[row], low, high):
+                return row
+            row += 1
+    return -1
 
 
 @kernel

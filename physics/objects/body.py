@@ -158,13 +158,8 @@ class Body(WarnsOfMisnomers):
         self.wake()
 
     def _move(self, position: Floats, rotation: Floats) -> None:
-        self._tables.wake_near(self._live_row)
-        bodies = self._tables.state.bodies
-        bodies["position"][self._row], bodies["axes"][self._row] = position, rotation.T
+        self._tables.move(np.array([self._live_row]), position[None], rotation[None])
         self.jumps += 1
-        self._tables.wake_near(self._live_row)
-        self._state.remembered = 0
-        self.wake()
 
     def _set_shape(self, shape: Shape) -> None:
         self._shape = self._tables.shapes[self._row] = shape

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from physics.collision.mesh_tree import MeshTree
 from physics.collision.panda import triangle_mesh
 from physics.collision.probe import StaticProbe
 from physics.collision.rays import RayCaster
 from physics.collision.shapes import Shape, checked_shape, triangle_rows
-from physics.collision.tree import TriangleCache, build_tree
-from physics.collision.triangles import NearTriangle, Triangle
+from physics.collision.tree import TriangleCache
+from physics.collision.triangles import NearTriangle
 from physics.ground.lookup import Ground
-from physics.numerics import Rows, new_rows
-from physics.numerics.records import joined
+from physics.numerics import new_rows
 from physics.solver.tables import Tables
 
 
@@ -29,7 +29,8 @@ class Mesh:
 class StaticGround:
     def __init__(self, tables: Tables, ground: Ground, rays: RayCaster) -> None:
         self._tables, self._ground, self._rays = tables, ground, rays
-        self._rows: dict[Mesh, Rows[Triangle]] = {}
+        self._meshes: dict[Mesh, None] = {}
+        self._tree = MeshTree()
         self._names = (f"mesh {number}" for number in itertools.count())
         self._is_tree_current = True
         self._probe_scratch = new_rows(NearTriangle, 64), new_rows(TriangleCache, 1)
@@ -41,7 +42,7 @@ class StaticGround:
 
     @property
     def meshes(self) -> list[Mesh]:
-        return list(self._rows)
+        return list(self._meshes)
 
     def add(
         self,
@@ -65,14 +66,17 @@ class StaticGround:
         surfaces = {tag: self._ground.add_surface(mesh, tag) for tag in dict.fromkeys(tags)}
         mesh._surfaces = list(surfaces.values())
         indices = np.array([surfaces[tag] for tag in tags], dtype=np.int64)
-        self._rows[mesh] = triangle_rows(shape, indices if is_one else indices[kept], along_piece)
-        self._is_tree_current = False
+        rows = triangle_rows(shape, indices if is_one else indices[kept], along_piece)
+        self._tree.add(mesh, rows)
+        self._meshes[mesh], self._is_tree_current = None, False
         if len(shape.triangles):
-            self._rays.add_mesh(mesh._name, triangle_mesh(shape), self._rows[mesh])
+            self._rays.add_mesh(mesh._name, triangle_mesh(shape), rows)
         return mesh
 
     def remove(self, mesh: Mesh) -> None:
-        if len(self._rows.pop(mesh)):
+        del self._meshes[mesh]
+        self._tree.remove(mesh)
+        if len(mesh.shape.triangles):
             self._rays.remove_mesh(mesh._name)
         for surface in mesh._surfaces:
             self._ground.remove_surface(surface)
@@ -81,6 +85,6 @@ class StaticGround:
     def build_tree(self) -> None:
         """Does nothing unless meshes have come or gone."""
         if not self._is_tree_current:
-            self._tables.replace(tree=build_tree(joined(Triangle, list(self._rows.values()))))
+            self._tables.replace(tree=self._tree.update())
             self._tables.state.bodies["ground_cache"]["is_filled"] = False
             self._is_tree_current = True

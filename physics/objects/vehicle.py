@@ -109,7 +109,10 @@ class Vehicle(Body):
 
     def update(self, changes: Mapping[str, Any]) -> None:
         """Sets several together, for values that are only valid together."""
-        self.spec = self._spec.changed(changes)
+        self._take_changes(self._spec.changed(changes), changes)
+
+    def _take_changes(self, spec: VehicleSpec, changes: Mapping[str, Any]) -> None:
+        self.spec = spec
         added = [wheel for wheel in self.wheels if not wheel.spec.scope]
         named = {keys.full_key(normal_name(key), value): value for key, value in changes.items()}
         for_all = {key: value for key, value in named.items() if key in keys.CORNER_KEYS}

@@ -1,5 +1,6 @@
 """The quantities of a wheel that a fleet reads and telemetry records, with their units."""
 
+import re
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -7,11 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from physics.objects.wheel import Wheel
+
 
 class Channel(NamedTuple):
     name: str
     unit: str
     read: Callable[[Any], NDArray[Any]]
+
+
+def wheel_name(wheel: Wheel, index: int) -> str:
+    """Such as "front.left". A wheel that a program added, or with an odd name, is its index."""
+    name = wheel.spec.scope.removeprefix("axle.").removesuffix(".")
+    return name if re.fullmatch(r"[\w.-]+", name) else str(index)
 
 
 # Each reads a table of `WheelOutput`.

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from physics.numerics import Floats
-from physics.recording.channels import BODY, Samples
+from physics.objects.body_channels import BODY, Series
 
 MOTION_CHANNELS = tuple(each.name for each in BODY if each.name != "sleeping")
 
@@ -20,5 +20,5 @@ def motion_channels(
         "velocity": velocity,
         "angular_velocity": angular_velocity,
     }
-    samples = Samples(times, body, np.zeros(0), np.zeros(len(times)))
+    samples = Series(times, body, np.zeros(0), np.zeros(len(times)))
     return {each.name: each.read(samples)[1:] for each in BODY if each.name in MOTION_CHANNELS}

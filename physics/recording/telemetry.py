@@ -8,7 +8,6 @@ log["time"], log["wheel.front.left.load"], log.units
 """
 
 import fnmatch
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -21,13 +20,12 @@ from numpy.typing import NDArray
 from physics.numerics import WIDTH, Floats, new_packs
 from physics.numerics.packs.table import block, pack_count, viewed_packs, words_of
 from physics.numerics.records import as_bytes
+from physics.objects import body_channels as known
 from physics.objects.body import Body
+from physics.objects.body_channels import Series
 from physics.objects.group import WheelGroup, group_of
 from physics.objects.rigs import Rigs
-from physics.objects.wheel import Wheel
-from physics.objects.wheel_channels import WHEEL, Channel
-from physics.recording import channels as known
-from physics.recording.channels import Samples
+from physics.objects.wheel_channels import WHEEL, Channel, wheel_name
 from physics.recording.telemetry_file import TelemetryWriter, read_telemetry
 from physics.settings import SettingError, suggestion
 from physics.solver.outputs import WheelOutput
@@ -67,11 +65,11 @@ class _Copies:
         for copies, values in zip(self._copies, rows, strict=True):
             copies[index] = values
 
-    def samples(self, times: Floats) -> Samples:
+    def samples(self, times: Floats) -> Series:
         body, vehicle = (self._copies[i][: len(times)].view(self._kinds[i])[:, 0] for i in (0, 1))
-        return Samples(times, body, vehicle, self._copies[3][: len(times)])
+        return Series(times, body, vehicle, self._copies[3][: len(times)])
 
-    def wheel_column(self, channel: Channel, index: int, samples: list[Samples]) -> NDArray[Any]:
+    def wheel_column(self, channel: Channel, index: int, samples: list[Series]) -> NDArray[Any]:
         rows_each = self._packs * WIDTH
         sampled = block(self._wheel_outputs, 0, len(samples[0].times) * rows_each)
         return channel.read(sampled)[index::rows_each]
@@ -173,7 +171,7 @@ class Telemetry(Mapping[str, Floats]):
         return len(self.units)
 
     def _all_channels(self) -> Iterator[Channel]:
-        """Each reads the list of every body's `Samples`."""
+        """Each reads the list of every body's `Series`."""
 
         def named(
             prefix: str, table: Iterable[Channel], source: Callable[..., Any]
@@ -196,7 +194,7 @@ class Telemetry(Mapping[str, Floats]):
                 yield from named(f"hitch{index}.", known.HITCH, pair)
             for place, wheel in enumerate(copies.wheels):
                 for each in WHEEL:
-                    name = f"{prefix}wheel.{_name(wheel, place)}.{each.name}"
+                    name = f"{prefix}wheel.{wheel_name(wheel, place)}.{each.name}"
                     yield Channel(name, each.unit, partial(copies.wheel_column, each, place))
 
     def _before_substep(self, group: WheelGroup) -> None:
@@ -227,18 +225,12 @@ class Telemetry(Mapping[str, Floats]):
             self._blocks.append(block)
 
 
-def _read(read: Callable[[Any], Any], source: Callable[[Any], Any], samples: list[Samples]) -> Any:
+def _read(read: Callable[[Any], Any], source: Callable[[Any], Any], samples: list[Series]) -> Any:
     return read(source(samples))
 
 
-def _bodies(index: int | slice, samples: list[Samples]) -> object:
+def _bodies(index: int | slice, samples: list[Series]) -> object:
     return samples[index]
-
-
-def _name(wheel: Wheel, index: int) -> str:
-    """Such as "front.left". A wheel that a program added, or with an odd name, is its index."""
-    name = wheel.spec.scope.removeprefix("axle.").removesuffix(".")
-    return name if re.fullmatch(r"[\w.-]+", name) else str(index)
 
 
 def _chosen(available: list[Channel], patterns: Iterable[str]) -> list[Channel]:

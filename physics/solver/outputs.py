@@ -103,6 +103,7 @@ class BodyOutput:
     angular_velocity: Vec3  # rad/s
     start_position: Vec3  # m, at the start of the tick
     start_axes: Axes
+    start_velocity: Vec3  # m/s
     reach: float  # m, from the centre of mass to the farthest part; 0 for a spare row
     hull_near: bool  # its hull or a wheel's side bore on something
 

@@ -114,6 +114,7 @@ def survey(state: State) -> int:
     tick.stage = Stage.GATHER
     for body in bodies[1 : tick.body_count]:
         body.start_position, body.start_axes = body.position, body.axes
+        body.start_velocity = body.velocity
         body.first_neighbour = body.neighbour_count = body.island = body.next_in_island = 0
         body.hull_near, body.is_independent = False, True
         body.knock_speed = body.next_knock_speed = 0.0

@@ -1,4 +1,4 @@
-"""Owns a world's tables: it finds rows for bodies, and keeps each body's blocks of rows packed."""
+"""Owns a world's tables: it finds rows for bodies, and room for each body's blocks of rows."""
 
 import heapq
 from collections.abc import Sequence
@@ -9,8 +9,8 @@ import numpy as np
 from physics.chassis.rigid_body import BodyKind, BodyState
 from physics.chassis.skid import SkidPoint
 from physics.collision.manifold import new_manifold
+from physics.collision.mesh_tree import MeshTree
 from physics.collision.shapes import Shape
-from physics.collision.tree import build_tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.lookup import new_ground_tables
 from physics.ground.ruts import Ruts
@@ -45,6 +45,8 @@ _BLOCKS: dict[Pool, tuple[str, str, str]] = {
     "skid_points": ("groups", "first_skid", "skid_count"),
     "body_triangles": ("bodies", "first_triangle", "triangle_count"),
 }
+
+_MOST_HOLES = 0.6  # share of a pool's rows
 
 # The rest of a body's row, which is most of it, is worked out afresh.
 _SAVED_BYTES = {"bodies": field_at(BodyState, "neighbour_count")[1]}
@@ -81,6 +83,7 @@ class SavedTables(NamedTuple):
     rows: dict[str, Any]
     wheel_words: Floats
     spare_rows: tuple[int, ...]
+    holes: dict[Pool, int]
 
 
 class Outputs(NamedTuple):
@@ -109,7 +112,7 @@ class Tables:
             body_triangles=new_rows(Triangle, 32),
             hulls=self._hull_store.hulls,
             memory=new_rows(Remembered, 4 * REMEMBERED),
-            tree=build_tree(new_rows(Triangle, 0)),
+            tree=MeshTree().tree,
             ground=new_ground_tables(),
             tyre_files=new_packs(Coefficients, WIDTH),
             linkage_nodes=self._linkage_store.nodes,
@@ -129,7 +132,8 @@ class Tables:
         self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
         self._spare_rows: list[int] = []
         self._file_packs: dict[tuple[Coefficients | None, ...], int] = {}
-        self._used = dict.fromkeys(_BLOCKS, 0)
+        self._used = dict.fromkeys(_BLOCKS, 0)  # rows up to the end of the last block
+        self._holes = dict.fromkeys(_BLOCKS, 0)  # those of them that blocks have left
 
     @property
     def ground(self) -> GroundTables:
@@ -161,12 +165,25 @@ class Tables:
     def wake_near(self, row: int) -> None:
         """For a body that comes, goes or is moved."""
         bodies, body = self.state.bodies, self.state.bodies[row]
-        asleep = np.flatnonzero(bodies["asleep"])
+        asleep = np.flatnonzero(self.bodies_in_use["asleep"])
         if body.kind >= BodyKind.DYNAMIC:
             asleep = asleep[(asleep == row) | ~(bodies["is_ghost"][asleep] | body.is_ghost)]
         distance = np.linalg.norm(bodies["position"][asleep] - body.position, axis=1)
         self.wake(asleep[distance < bodies["reach"][asleep] + body.reach])
         self.jumps += 1
+
+    def move(self, rows: Ints, positions: Floats, rotations: Floats) -> None:
+        """Gives bodies new poses, and wakes what is near the old ones and the new."""
+        bodies = self.bodies_in_use
+        disturbing = rows[~bodies["is_ghost"][rows]].tolist() if bodies["asleep"].any() else []
+        for row in disturbing:
+            self.wake_near(row)
+        bodies["position"][rows], bodies["axes"][rows] = positions, rotations.mT
+        for row in disturbing:
+            self.wake_near(row)
+        bodies["remembered"][rows] = 0
+        self.wake(rows)
+        self.jumps += len(rows)
 
     def save(self) -> SavedTables:
         """Copies all that moves. Shapes and materials are left to their owners."""
@@ -178,7 +195,7 @@ class Tables:
             for name, count in counts.items()
         }
         wheels = words_of(block(self.state.wheels, 0, self._used["wheels"])).copy()
-        return SavedTables(rows, wheels, tuple(self._spare_rows))
+        return SavedTables(rows, wheels, tuple(self._spare_rows), dict(self._holes))
 
     def load(self, saved: SavedTables) -> None:
         """Leaves every body without a shape or triangles. Tables never shrink, so the rows fit."""
@@ -190,6 +207,7 @@ class Tables:
         self._spare_rows = list(saved.spare_rows)
         self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
         self._used["wheels"] = WIDTH * len(saved.wheel_words)
+        self._holes = saved.holes | {"body_triangles": 0}
         self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
         for row in self.shapes:
             self._hull_store.forget(row)
@@ -221,10 +239,10 @@ class Tables:
     def remove_body(self, row: int) -> None:
         for pool in _BLOCKS:
             self._resize_block(pool, row, 0)
-        self.state.bodies[row] = new_rows(BodyState, 1)[0]
-        self.state.groups[row] = new_rows(GroupRow, 1)[0]
+        as_bytes(self.state.bodies)[row] = as_bytes(self.state.groups)[row] = 0
         swept = self.state.sweep["body"][: self.tick.sweep_count]
-        swept[:-1] = swept[swept != row]
+        index = int((swept == row).argmax())
+        swept[index:-1] = swept[index + 1 :]
         self.tick.sweep_count -= 1
         heapq.heappush(self._spare_rows, row)
         self.shapes.pop(row, None)
@@ -275,9 +293,15 @@ class Tables:
     def wheel_rows(self, rows: Ints) -> Ints:
         """The rows of these bodies' wheels, one body's after another's."""
         groups = self.state.groups
-        firsts, counts = groups["first_wheel"][rows], groups["wheel_count"][rows]
-        starts: Ints = np.repeat(firsts + counts - counts.cumsum(), counts)
-        return starts + np.arange(len(starts))
+        return _runs(groups["first_wheel"][rows], groups["wheel_count"][rows])
+
+    def wheel_lanes(self, rows: Ints) -> tuple[Ints, Ints]:
+        """As `wheel_rows`, with the spare lanes; and for each, its wheel's index in those rows."""
+        groups = self.state.groups
+        counts = groups["wheel_count"][rows]
+        rooms, ends = counts + -counts % WIDTH, counts.cumsum()
+        wheels = np.minimum(_runs(ends - counts, rooms), np.repeat(ends - 1, rooms))
+        return _runs(groups["first_wheel"][rows], rooms), wheels
 
     def forget_materials(self) -> None:
         """After a resolver has been set or taken away."""
@@ -315,21 +339,39 @@ class Tables:
         return slice(owner[first], owner[first] + owner[count])
 
     def _resize_block(self, pool: Pool, row: int, count: int) -> None:
-        owners, first_name, count_name = _BLOCKS[pool]
-        firsts = getattr(self.state, owners)[first_name]
-        counts = getattr(self.state, owners)[count_name]
+        """The hole that a block leaves stays until holes are most of the pool."""
+        firsts, counts = self._block_columns(pool)
         if count == counts[row]:
             return
-        table, first = getattr(self.state, pool), int(firsts[row])
-        old_room, new_room = _room(pool, int(counts[row])), _room(pool, count)
-        used = self._used[pool] - old_room
-        if old_room:
-            _memory(table, first, used - first)[:] = _memory(table, first + old_room, used - first)
-            firsts[firsts > first] -= old_room
-        if used + new_room > len(table):
-            self.replace(**{pool: _grown(table, used + new_room)})
-        self._used[pool] = used + new_room
-        firsts[row], counts[row] = used if count else 0, count
+        self._holes[pool] += _room(pool, int(counts[row]))
+        firsts[row] = counts[row] = 0
+        if self._holes[pool] > _MOST_HOLES * self._used[pool]:
+            self._close_holes(pool)
+        table, first = getattr(self.state, pool), self._used[pool]
+        self._used[pool] = first + _room(pool, count)
+        if self._used[pool] > len(table):
+            self.replace(**{pool: _grown(table, self._used[pool])})
+        firsts[row], counts[row] = first if count else 0, count
+
+    def _close_holes(self, pool: Pool) -> None:
+        table, (firsts, counts), used = getattr(self.state, pool), self._block_columns(pool), 0
+        owners = np.flatnonzero(counts)
+        for row in owners[np.argsort(firsts[owners])].tolist():
+            room = _room(pool, int(counts[row]))
+            _memory(table, used, room)[:] = _memory(table, int(firsts[row]), room)
+            firsts[row], used = used, used + room
+        self._used[pool], self._holes[pool] = used, 0
+
+    def _block_columns(self, pool: Pool) -> tuple[Ints, Ints]:
+        """For each body, its block's first row and its count of rows."""
+        owners, first, count = _BLOCKS[pool]
+        return getattr(self.state, owners)[first], getattr(self.state, owners)[count]
+
+
+def _runs(firsts: Ints, counts: Ints) -> Ints:
+    """Consecutive numbers from each first, one run after another."""
+    starts: Ints = np.repeat(firsts + counts - counts.cumsum(), counts)
+    return starts + np.arange(len(starts))
 
 
 def _room(pool: Pool, count: int) -> int:

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import physics
+from physics.collision.mesh_tree import MeshTree
 from physics.collision.shapes import Shape, box_shape, solid_inertia, triangle_rows
-from physics.collision.tree import TriangleCache, build_tree, gather_static, refresh
+from physics.collision.tree import TriangleCache, gather_static, refresh
 from physics.collision.triangles import NearTriangle, OrientedBox, nearest_to_origin
 from physics.numerics import Axes, Vec3, entry_kernel, new_rows, splat
 from tests.support import add_car, flat_world, rotation_about, spec
@@ -29,6 +30,23 @@ def soup(corners):
     return Shape(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
 
 
+def tree_built_in_steps(corners, random):
+    """Each triangle's tag is its index. Other meshes come and go meanwhile."""
+    meshes, passing = MeshTree(), []
+    cuts = np.sort(random.integers(0, len(corners) + 1, 9))
+    for number, part in enumerate(np.split(np.arange(len(corners)), cuts)):
+        meshes.add(number, triangle_rows(soup(corners[part]), part))
+        other = random_triangles(random, 200 // (number + 1) ** 2)
+        passing.append(f"passing {number}")
+        meshes.add(passing[-1], triangle_rows(soup(other), np.full(len(other), 10_000)))
+        meshes.update()
+        if number % 3:
+            meshes.remove(passing.pop(random.integers(len(passing))))
+    for name in passing:
+        meshes.remove(name)
+    return meshes.update()
+
+
 def survives_clipping(polygon, half):
     """Whether anything is left of a polygon cut by the six faces of a box."""
     for axis, sign in itertools.product(range(3), (-1, 1)):
@@ -46,10 +64,7 @@ def survives_clipping(polygon, half):
 def test_tree_finds_every_triangle_that_touches_a_box_and_few_others(count):
     random = np.random.default_rng(count)
     corners = random_triangles(random, count)
-    tree, found = (
-        build_tree(triangle_rows(soup(corners), np.arange(count))),
-        new_rows(NearTriangle, 600),
-    )
+    tree, found = tree_built_in_steps(corners, random), new_rows(NearTriangle, 600)
     touched = extra = 0
     for _ in range(12):
         centre, half = random.uniform(-6, 6, 3), random.uniform(0.1, 8, 3)
@@ -67,7 +82,7 @@ def test_tree_finds_every_triangle_that_touches_a_box_and_few_others(count):
         )
         assert cached == walked
         assert len(set(walked)) == len(walked)
-        assert set(expected) <= set(walked)
+        assert set(expected) <= set(walked) <= set(range(count))
         extra += len(walked) - len(expected)
         touched += len(expected)
     assert touched or count < 5

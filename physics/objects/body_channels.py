@@ -1,6 +1,6 @@
-"""The quantities of a body that telemetry records: names, units, and how each is worked out.
+"""The quantities of a body that a fleet reads and telemetry records, with their units.
 
-Each is worked out for many samples at once, from copies of its `BodyOutput` and `VehicleOutput`.
+Each is worked out for many samples at once, from columns of `BodyOutput` and `VehicleOutput`.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,22 +10,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.numerics import Floats
+from physics.numerics import Floats, Ints, Rows
 from physics.objects.powertrain import coupling_ratios
 from physics.objects.wheel_channels import Channel
+from physics.solver.tables import Outputs
 
 _CRAWL = 0.5  # m/s, below which sideslip means nothing
 
 
 class Samples:
-    """A body's rows, one for each sample. The first only serves to give rates of change."""
+    """Rows of bodies. A subclass knows how their velocities have changed."""
 
-    def __init__(self, times: Floats, body: NDArray[Any], vehicle: NDArray[Any], jumps: Floats):
-        self.times, self.body, self.vehicle, self._jumps = times, body, vehicle, jumps
-        self.forward, self.left, self.up = body["axes"].transpose(1, 0, 2)
+    def __init__(self, body: Any, vehicle: Any) -> None:
+        self.body, self.vehicle = body, vehicle
+
+    @cached_property
+    def axes(self) -> Floats:
+        return np.asarray(self.body["axes"])
+
+    @property
+    def forward(self) -> Floats:
+        return self.axes[:, 0]
+
+    @property
+    def left(self) -> Floats:
+        return self.axes[:, 1]
+
+    @property
+    def up(self) -> Floats:
+        return self.axes[:, 2]
 
     def local(self, field: str) -> Floats:
-        return np.asarray(np.einsum("nij,nj->ni", self.body["axes"], self.body[field]))
+        return np.asarray(np.einsum("nij,nj->ni", self.axes, self.body[field]))
 
     @cached_property
     def heading(self) -> Floats:
@@ -33,20 +49,58 @@ class Samples:
 
     @cached_property
     def acceleration(self) -> Floats:
-        """The mean since the last sample, in level axes that turn with the heading (ISO 8855)."""
-        span, change = np.diff(self.times), np.diff(self.body["velocity"], axis=0)
-        is_smooth = (span > 0) & (np.diff(self._jumps) == 0)
-        x, y, z = np.where(is_smooth, change.T / np.where(is_smooth, span, 1.0), 0.0)
-        middle = self.forward[1:] + self.forward[:-1]
+        """A mean over some time, in level axes that turn with the heading (ISO 8855)."""
+        acceleration, earlier_forward = self._change()
+        (x, y, z), middle = acceleration.T, self.forward + earlier_forward
         heading = np.arctan2(middle[:, 1], middle[:, 0])
         cos, sin = np.cos(heading), np.sin(heading)
-        level = np.column_stack([x * cos + y * sin, y * cos - x * sin, z])
-        return np.vstack([np.zeros(3), level])
+        return np.column_stack([x * cos + y * sin, y * cos - x * sin, z])
+
+    def _change(self) -> tuple[Floats, Floats]:
+        """That mean in the world frame, and the forward axis when that time began."""
+        raise NotImplementedError
 
     @property
     def sideslip(self) -> Floats:
         forward, left, _ = self.local("velocity").T
         return np.where(np.hypot(forward, left) > _CRAWL, np.arctan2(left, forward), 0.0)
+
+
+class Series(Samples):
+    """One body at several times. The first only serves to give rates of change."""
+
+    def __init__(self, times: Floats, body: Any, vehicle: Any, jumps: Floats) -> None:
+        super().__init__(body, vehicle)
+        self.times, self._jumps = times, jumps
+
+    def _change(self) -> tuple[Floats, Floats]:
+        before = np.maximum(np.arange(len(self.times)) - 1, 0)
+        span, velocity = self.times - self.times[before], self.body["velocity"]
+        is_smooth = (span > 0) & (self._jumps == self._jumps[before])
+        rate = (velocity - velocity[before]) / np.where(is_smooth, span, np.inf)[:, None]
+        return rate, self.forward[before]
+
+
+class Instant(Samples):
+    """Several bodies at the end of a tick."""
+
+    def __init__(self, outputs: Outputs, rows: Ints, tick_length: float) -> None:
+        super().__init__(_Columns(outputs.bodies, rows), _Columns(outputs.vehicles, rows))
+        self._tick_length = tick_length
+
+    def _change(self) -> tuple[Floats, Floats]:
+        change = self.body["velocity"] - self.body["start_velocity"]
+        return change / self._tick_length, self.body["start_axes"][:, 0]
+
+
+class _Columns:
+    """Some rows of a table, of which only the fields that are read are copied."""
+
+    def __init__(self, table: Rows[Any], rows: Ints) -> None:
+        self._table, self._rows = table, rows
+
+    def __getitem__(self, field: str) -> NDArray[Any]:
+        return self._table[field][self._rows]
 
 
 def _of_vehicle(name: str, unit: str = "") -> Channel:
@@ -69,9 +123,7 @@ def _hitch_angle(pair: tuple[Samples, Samples]) -> Floats:
 def _hitch_force(pair: tuple[Samples, Samples]) -> Floats:
     """On the trailer, in its own frame."""
     trailer = pair[1]
-    return np.asarray(
-        np.einsum("nij,nj->ni", trailer.body["axes"], trailer.vehicle["coupling_force"])
-    )
+    return np.asarray(np.einsum("nij,nj->ni", trailer.axes, trailer.vehicle["coupling_force"]))
 
 
 # These read `Samples`.
