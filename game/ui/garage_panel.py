@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from imgui_bundle import imgui
 
 import physics
 from game.console import Console, syntax
 from game.render.photographs import portrait
-from game.tuning.figures import axle_figures, driven_wheels, peak_power
+from game.tuning.figures import driven_wheels, peak_power, wheel_loads
 from game.tuning.garage import own_vehicles, shipped_vehicles
 from game.tuning.vehicle import VehicleTuning
 from game.ui import theme, widgets
@@ -22,16 +23,16 @@ _TEXT_HEIGHT = 4.7  # ems
 
 
 def main_figures(spec: physics.VehicleSpec) -> list[str]:
-    driven = driven_wheels(spec)
-    is_ahead = [wheel.x > spec.laden.centre[0] for wheel in spec.wheels]
-    ends = {ahead for ahead, is_driven in zip(is_ahead, driven, strict=True) if is_driven}
-    drive = "all-wheel" if len(ends) > 1 else "front-wheel" if True in ends else "rear-wheel"
-    loads = {f"axle.{each.name}.": each.wheel_load for each in axle_figures(spec)}
-    by_wheel = [loads[wheel.scope.rsplit(".", 2)[0] + "."] for wheel in spec.wheels]
-    front = sum(load for load, ahead in zip(by_wheel, is_ahead, strict=True) if ahead)
+    middle = (spec.wheels[0].x + spec.wheels[-1].x) / 2
+    ends = np.sign([round(wheel.x - middle, 3) for wheel in spec.wheels])  # 1 ahead, -1 behind
+    driven = ends[driven_wheels(spec)]
+    drive = "rear-wheel" if (driven <= 0).all() else "front-wheel"
+    drive = "all-wheel" if {-1, 1} <= set(driven) else drive
+    drive = "tracked" if spec.get("driveline.track_steer_speed") else f"{drive} drive"
+    front = np.average((ends + 1) / 2, weights=wheel_loads(spec))
     return [
-        f"{peak_power(spec) / 1000:.0f} kW, {drive} drive",
-        f"{spec.laden.mass:,.0f} kg, {front / sum(by_wheel):.0%} on the front",
+        f"{peak_power(spec) / 1000:.0f} kW, {drive}",
+        f"{spec.laden.mass:,.0f} kg, {front:.0%} on the front",
         f"{spec.fit.wheelbase:.2f} m wheelbase",
     ]
 
