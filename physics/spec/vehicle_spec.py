@@ -140,6 +140,22 @@ class VehicleSpec(ChassisSettings):
         spec._warn_of_unused(checked)
         return spec
 
+    def why_unused(self, key: str) -> str:
+        """A sentence on what takes this key's place; empty if it acts on a wheel of its scope."""
+        scope, rest = keys.split(key)
+        wheels = [wheel for wheel in self.wheels if wheel.scope.startswith(scope)]
+        if all(rest in replaced_keys(wheel.linkage) for wheel in wheels):
+            return (
+                "does nothing, as it follows from the linkage. Move the linkage's points, or set "
+                'linkage.kind to "none".'
+            )
+        if all(wheel.tyre_file and rest in unused_keys(wheel.tyre_file) for wheel in wheels):
+            return (
+                "does nothing, as tyre.file takes its place. Edit that file, or set tyre.file "
+                'to "".'
+            )
+        return ""
+
     def _is_derived(self, key: str) -> bool:
         """Whether this key is not given, and another sets its figure."""
         (scope, rest), rivals = keys.split(key), keys.rivals_of(key)
@@ -171,23 +187,9 @@ class VehicleSpec(ChassisSettings):
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):
             return
-        for key, (scope, rest) in zip(changes, map(keys.split, changes), strict=True):
-            wheels = [wheel for wheel in self.wheels if wheel.scope.startswith(scope)]
-            if all(rest in replaced_keys(wheel.linkage) for wheel in wheels):
-                warnings.warn(
-                    f"{key}: does nothing, as it follows from the linkage. Move the linkage's "
-                    'points, or set linkage.kind to "none".',
-                    PresetWarning,
-                    stacklevel=3,
-                )
-            files = [wheel.tyre_file for wheel in wheels]
-            if all(file and rest in unused_keys(file) for file in files):
-                warnings.warn(
-                    f"{key}: does nothing, as tyre.file takes its place. Edit that file, or set "
-                    'tyre.file to "".',
-                    PresetWarning,
-                    stacklevel=3,
-                )
+        for key in changes:
+            if reason := self.why_unused(key):
+                warnings.warn(f"{key}: {reason}", PresetWarning, stacklevel=3)
 
     def _checked_key(self, key: str) -> str:
         key = normal_name(key)
