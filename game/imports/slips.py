@@ -19,6 +19,7 @@ _OUT_OF_RANGE = re.compile(r": \[?([-+\d.e, ]+)\]? is not allowed\. .* from (\S+
 _DENSITIES = 5.0, 3000.0  # kg per m3 of the box round a vehicle
 _FREQUENCIES = 0.5, 9.0  # Hz of a body on its springs
 _FAR_ABOVE_DEFAULT = 300
+_TABLE_REACH = 0.85  # of the redline; a sheet's last figure is at peak power
 
 
 def with_unit_hint(problem: str) -> str:
@@ -76,6 +77,7 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
             )
         if abs(wheel.x) > body.size[0] / 2 + 2 * tyre.radius:
             yield f"{axle}.position: is beyond the body. Measure it from the middle of body.size."
+    yield from _torque_table_slips(spec)
     scopes = {wheel.scope for wheel in spec.wheels}
     for key in spec.values:
         scope, _ = vehicle_keys.split(key)
@@ -88,6 +90,17 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
             < 0.9 * (ahead.settings.tyre.radius + behind.settings.tyre.radius)
         ):
             yield f"{behind.scope.rsplit('.', 2)[0]}.position: its tyres overlap those ahead."
+
+
+def _torque_table_slips(spec: physics.VehicleSpec) -> Iterator[str]:
+    if len(table := spec.get("engine.torque_table")) < 2:
+        return
+    last, redline = table[-1][0], spec.get("engine.redline_rpm")
+    ends = f"engine.torque_table: ends at {last:g} rpm, and engine.redline_rpm is {redline:g}"
+    if last < _TABLE_REACH * redline:
+        yield f"{ends}, so its last torque holds up to there. Add a row, or lower the redline."
+    elif last > redline and "engine.redline_rpm" not in spec.values:
+        yield f"{ends} by default, which cuts it short. Give the redline."
 
 
 def _spring_key(suspension: Any) -> str:

@@ -79,9 +79,10 @@ class Setting:
             number = units.convert(text, unit)
         except SettingError as error:
             plain = f"a number in {unit}" if unit else "a plain number"
+            example = units.example(unit) if unit or self.high <= 1 else "1.5:1"
             raise SettingError(
                 f"{_shown(text)} is not allowed: {error}. "
-                f'Give {plain}, or text such as "{units.example(unit)}".'
+                f'Give {plain}, or text such as "{example}".'
             ) from None
         if not self.low <= number <= self.high:
             amount = f"{number:g} {unit}".rstrip()

@@ -14,28 +14,34 @@ from physics.settings.errors import SettingError
 _LONGEST = 80  # characters
 _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _QUANTITY = re.compile(rf"({_NUMBER}) *([^\d .,+-].*|1/.+)", re.ASCII)
+_RATIO = re.compile(rf"({_NUMBER}) ?(?::|to) ?1", re.ASCII)
+_DEGREES_AND_MINUTES = re.compile(r"([+-]?)(\d+) ?[°º] ?(\d+\.?\d*) ?['\u2032]", re.ASCII)
+_AREA = re.compile(r"\bsq\.? ?(ft|in|m)\b")
 _FACTOR = re.compile(r"([A-Za-z_µμ%]+)(?:(?:\^|\*\*)?([1-4])|(?:\^|\*\*)(-[1-4]))?")
 _SEPARATOR = re.compile(r"(?<![*^])(?:[ .-]|\*(?!\*))+")
 _TYPOGRAPHY = str.maketrans(
     {"²": "2", "³": "3", "·": " ", "⋅": " ", "\u2212": "-", "°": "deg", "º": "deg", '"': "in"}
 )
-# How data sheets write units, where pint reads them as something else or not at all.
+# How data sheets write units, in capitals or not, where pint reads them as something else or not
+# at all.
+_ANY_CASE = "psi rpm mph kg hp bar lb lbs lbf kgf mm cm km in ft h kPa kW N"
 _SPELLINGS = {
-    **dict.fromkeys(("Nm", "NM"), "N m"),
-    **{"kNm": "kN m", "daNm": "daN m", "Nmm": "N mm", "Ns": "N s", "kgm": "kg m"},
+    **{name.lower(): name for name in _ANY_CASE.split()},
+    **{"nm": "N m", "knm": "kN m", "danm": "daN m", "nmm": "N mm", "kgm": "kg m", "kwh": "kW h"},
     **dict.fromkeys(("lbft", "ftlb", "ftlbs"), "lbf ft"),
+    **dict.fromkeys(("pound", "pounds"), "lb"),
     **dict.fromkeys(("kmh", "kmph"), "kph"),
-    **dict.fromkeys(("PS", "CV"), "metric_horsepower"),
-    **{name.upper(): name for name in ("psi", "rpm", "mph", "kg", "hp", "bar", "lb", "lbs")},
-    **{"bhp": "hp", "kpa": "kPa", "kw": "kW", "Kg": "kg", "%": "percent", "turns": "turn"},
-    **{"C": "degC", "F": "degF", "kWh": "kW h"},
+    **dict.fromkeys(("ps", "cv", "ch"), "metric_horsepower"),
+    **{"bhp": "hp", "%": "percent", "turns": "turn", "C": "degC", "F": "degF", "Ns": "N s"},
 }
 _WEIGHTS = {"lb": "lbf", "lbs": "lbf", "kg": "kgf"}  # as in a spring of 228 lb/in
+_PER_MINUTE = {"1/min", "/min", "min-1", "min^-1", "min⁻¹", "r/min", "rev/min", "U/min", "tr/min"}
 _EXAMPLES = {
     **{"m": "120 mm", "kg": "2513 lb", "N": "900 lbf", "N/m": "228 lbf/in", "kPa": "34 psi"},
     **{"N m": "151 lbf*ft", "N s/m": "12 lbf*s/in", "N m/deg": "400 lbf*ft/deg", "kW": "181 hp"},
     **dict.fromkeys(("m/s", "km/h"), "60 mph"),
     **{"deg": "0.1 rad", "degC": "70 degF", "m2": "20 ft^2", "s": "250 ms", "": "52 %"},
+    **{"rpm": "6500 r/min", "kg m2": "22 lb ft^2", "turns": "900 deg"},
 }
 
 
@@ -46,12 +52,7 @@ def has_unit(text: str) -> bool:
 
 def convert(text: str, unit: str) -> float:
     """The number in a text such as "34 psi", in another unit. Raises `SettingError`."""
-    parts = _parts(text)
-    if parts is None:
-        raise SettingError("write a number, with a decimal point and no commas, and then its unit")
-    number, given = parts
-    if given == ":1" and not unit:
-        return number
+    number, given = _parts(text)
     return float(f"{unit_converter(given, unit)(number):.15g}")  # less the conversion's rounding
 
 
@@ -71,30 +72,38 @@ def unit_converter(given: str, wanted: str) -> Callable[[Any], Any]:
         return lambda value: value
     if len(given) > _LONGEST:
         raise SettingError("the unit is too long")
+    if given in _PER_MINUTE and wanted in ("rpm", "rad/s"):
+        return unit_converter("rpm", wanted)
     registry, target = _registry(), _unit(_powers(wanted, {"g": "gravity"}))
     is_acceleration = registry.get_dimensionality(target) == {"[length]": 1, "[time]": -2}
     readings = [_powers(given, {"g": "gravity"} if is_acceleration else {})]
-    if len(readings[0]) > 1:
-        readings.append(_powers(given, _WEIGHTS))
+    readings.append(_powers(given, _WEIGHTS))
     for source in map(_unit, readings):
         if _root(source) == _root(target):
             zero, one = (registry.Quantity(x, source).to(target).magnitude for x in (0.0, 1.0))
             offset = 0.0 if wanted == "K" else zero
             return lambda value: value * (one - zero) + offset
-    raise SettingError(f"{given} does not convert to {wanted or 'a plain number'}")
+    raise SettingError(f"{given or 'a ratio'} does not convert to {wanted or 'a plain number'}")
 
 
-def _parts(text: str) -> tuple[float, str] | None:
-    plain = " ".join(text[: 2 * _LONGEST].replace("\u2212", "-").split())
-    match = _QUANTITY.fullmatch(plain) if len(text) <= _LONGEST else None
+def _parts(text: str) -> tuple[float, str]:
+    """The number and its unit. A ratio such as "3.7:1" has none."""
+    plain = " ".join(text.replace("\u2212", "-").split()) if len(text) <= _LONGEST else ""
+    if ratio := _RATIO.fullmatch(plain):
+        return float(ratio[1]), ""
+    if angle := _DEGREES_AND_MINUTES.fullmatch(plain):
+        sign, degrees, minutes = angle.groups()
+        return float(sign + "1") * (float(degrees) + float(minutes) / 60), "deg"
+    match = _QUANTITY.fullmatch(plain)
     if not match or re.fullmatch(_NUMBER, plain):  # the "e3" of "1e3" is no unit
-        return None
+        raise SettingError("write a number, with a decimal point and no commas, and then its unit")
     return float(match[1]), match[2]
 
 
 def _powers(text: str, meanings: dict[str, str]) -> list[tuple[str, int]]:
     """Each name and its power. A product binds before a slash, so "W/m2 K" is "W/(m2 K)"."""
     plain = text.translate(_TYPOGRAPHY).replace("deg ", "deg", text.count("° "))
+    plain = _AREA.sub(r"\g<1>2", plain)
     powers: list[tuple[str, int]] = []
     has_slash = is_in_brackets = False
     for number, group in enumerate(plain.replace(" per ", "/").split("/")):
@@ -108,7 +117,8 @@ def _powers(text: str, meanings: dict[str, str]) -> list[tuple[str, int]]:
             factor = _FACTOR.fullmatch(word)
             if not factor:
                 raise SettingError(f"{word!r} is not a unit")
-            *first, last = _SPELLINGS.get(factor[1], factor[1]).split()
+            spelled = _SPELLINGS.get(factor[1]) or _SPELLINGS.get(factor[1].lower(), factor[1])
+            *first, last = spelled.split()
             powers += [(meanings.get(name, name), sign) for name in first]
             powers.append((meanings.get(last, last), sign * int(factor[2] or factor[3] or 1)))
     return powers
@@ -126,6 +136,8 @@ def _unit(powers: list[tuple[str, int]]) -> Any:
             raise SettingError(f"{name!r} is not a unit") from None
         if known == "ton":
             raise SettingError("a ton has several sizes, so write tonne, short_ton or long_ton")
+        if known.startswith("decibel") or known in ("neper", "octave", "decade"):
+            raise SettingError(f"{name} is logarithmic")
         if known.startswith("degree_") and powers != [(name, 1)]:
             known = f"delta_{known}"
         unit *= registry.Unit(registry.UnitsContainer({known: power} if known else {}))

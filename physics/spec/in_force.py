@@ -8,9 +8,10 @@ from physics.chassis.settings import AeroSettings, BodySettings
 from physics.powertrain.settings import EngineSettings
 from physics.settings import Setting
 from physics.spec import keys
-from physics.spec.fit import CornerFit, GroupFit
-from physics.spec.rivals import torque_shares
+from physics.spec.fit import CornerFit, GroupFit, support_ends
+from physics.spec.params import group_aero
 from physics.spec.springs import damper_ratio
+from physics.spec.torque_table import torque_shares
 from physics.spec.wheel_spec import WheelSpec
 
 
@@ -92,19 +93,27 @@ def brake_figures(wheels: Sequence[WheelSpec], fit: GroupFit) -> dict[str, Any]:
     }
 
 
-def body_figures(
-    body: BodySettings, aero: AeroSettings, ends: tuple[float, float]
-) -> dict[str, Any]:
+def body_figures(body: BodySettings, ends: tuple[float, float]) -> dict[str, Any]:
     """`ends` are the places along the vehicle of its rear and front supports."""
     (rear, front), (x, _, height) = ends, body.centre_of_mass
-    ahead = (x + aero.downforce_position - rear) / (front - rear) if front > rear else 0.5
-    lift = -aero.downforce_area / aero.frontal_area
     return {
         "body.centre_of_mass": body.centre_of_mass,
         "body.centre_of_mass_height": height,
         "body.front_weight_share": (x - rear) / (front - rear) if front > rear else 0.5,
+    }
+
+
+def aero_figures(aero: AeroSettings, fit: GroupFit) -> dict[str, Any]:
+    """The downforce and its pitching moment: as one force at a place, and as each axle's lift."""
+    params = group_aero(aero, fit)
+    area, moment = params.downforce_area, params.pitch_volume
+    rear, front = support_ends([corner.mount.x for corner in fit.corners])
+    front_area = (moment - area * rear) / (front - rear) if front > rear else area / 2
+    return {
         "aero.drag_area": aero.drag_area,
         "aero.drag_coefficient": aero.drag_area / aero.frontal_area,
-        "aero.front_lift": aero.front_lift + lift * ahead,
-        "aero.rear_lift": aero.rear_lift + lift * (1 - ahead),
+        "aero.downforce_area": area,
+        "aero.downforce_position": moment / area if area else 0.0,
+        "aero.front_lift": -front_area / aero.frontal_area,
+        "aero.rear_lift": (front_area - area) / aero.frontal_area,
     }

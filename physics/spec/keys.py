@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 
 from physics.chassis.settings import AxleSettings
 from physics.settings import Setting, SettingError, declared, has_unit, nearest, partly
-from physics.spec.rivals import is_blank, parts_of, rivals_among
+from physics.spec.rivals import OTHER_HALF, is_blank, parts_of, rivals_among
 from physics.spec.sections import ChassisSettings, CornerSettings, GroupSettings
 from physics.spec.suggestions import advice, key_meant
 
@@ -166,6 +166,27 @@ def updated(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
     wider = [split(key) for key in kept]
     cleared = {"".join(each): () for each in implied if _is_covered("".join(each), wider)}
     return _without_rivals(kept, changes) | cleared | dict(changes)
+
+
+def halves_lost(values: Mapping[str, Any], changes: Mapping[str, Any]) -> list[str]:
+    """Keys that would fall to their defaults, as a change to their other half replaces a rival.
+
+    A new `brakes.bias` replaces `brakes.torque`, which also said how strong the brakes are.
+    """
+
+    def gives(table: Mapping[str, Any], scope: str, wanted: Collection[str]) -> bool:
+        return any(
+            rest in wanted and (other.startswith(scope) or scope.startswith(other))
+            for other, rest in map(split, table)
+        )
+
+    return [
+        scope + half
+        for scope, rest in map(split, changes)
+        if (half := OTHER_HALF.get(rest))
+        and gives(values, scope, rivals_of(rest))
+        and not gives({**values, **changes}, scope, [half])
+    ]
 
 
 def _old_linkages(changes: Mapping[str, Any]) -> list[tuple[str, str]]:

@@ -7,12 +7,10 @@ import contextlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from physics.powertrain.settings import EngineSettings
 from physics.settings import Setting, SettingError, declared
 from physics.spec.springs import usual_damper_rates
-from physics.suspension.force_curves import Points
+from physics.spec.torque_table import torque_shares
 from physics.tyre.size import read_size
 
 Values = Mapping[str, Any]  # a vehicle's, by dotted key
@@ -33,23 +31,21 @@ def _torque_parts(table: Any, values: Values) -> dict[str, Any]:
     return {"engine.torque": peak, "engine.torque_curve": curve}
 
 
-def torque_shares(table: Points, redline: float) -> tuple[float, Points]:
-    """An engine's peak torque, and its table as shares of the redline and of that peak."""
-    speeds, torques = np.array(sorted(table), float).T
-    if speeds[-1] > redline:
-        kept = np.append(speeds[speeds < redline], redline)
-        speeds, torques = kept, np.interp(kept, speeds, torques)
-    peak = float(torques.max())
-    shares = (speeds / redline).tolist(), (torques / (peak or 1.0)).tolist()
-    return peak, tuple(zip(*shares, strict=True))
-
-
 # A key that sets several things leaves these behind when a rival replaces only one of them.
 _PARTS: dict[str, Callable[[Any, Values], dict[str, Any]]] = {
     "tyre.size": _size_parts,
     "suspension.damper_curve": _damper_parts,
     "engine.torque_table": _torque_parts,
 }
+
+
+# Two keys that together set what their rivals do. A change to one keeps the other's figure.
+_PAIRS = (
+    ("brakes.strength", "brakes.bias"),
+    ("aero.front_lift", "aero.rear_lift"),
+    ("aero.downforce_area", "aero.downforce_position"),
+)
+OTHER_HALF = dict(_PAIRS) | {second: first for first, second in _PAIRS}
 
 
 def rivals_among(settings: Mapping[str, Setting]) -> dict[str, frozenset[str]]:

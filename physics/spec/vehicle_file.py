@@ -1,5 +1,6 @@
 """Reads a vehicle file, and those that it extends."""
 
+import contextlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,9 +52,19 @@ def read_content(path: Path, problems: Problems, extended_by: tuple[Path, ...] =
         chain = (*extended_by, path.resolve())
         if (parent := head["extends"]) is not None:
             base = read_content(_parent_path(parent, chain, path), problems, chain)
-            return Content(name, keys.overlaid(base.values, own), refused | base.refused)
+            values = keys.overlaid(base.values, _halves_kept(base, own, path) | own)
+            return Content(name, values, refused | base.refused)
     inherited = {*keys.settings_in(""), *keys.settings_in("axle.any.")} - own.keys()
     return Content(name, own, refused | inherited)
+
+
+def _halves_kept(base: Content, own: Table, path: Path) -> dict[str, Any]:
+    """The extended vehicle's figures for `keys.halves_lost`, if it is a whole vehicle."""
+    if (lost := keys.halves_lost(base.values, own)) and not base.refused:
+        with contextlib.suppress(SettingError):
+            spec = make_spec(base.name, path, base.values)
+            return {key: spec.get(key) for key in lost}
+    return {}
 
 
 def dotted_values(table: Table, path: Path, where: str, problems: Problems) -> dict[str, Any]:

@@ -34,6 +34,7 @@ from physics.spec.params import WheelParams, wheel_params
 from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
+from physics.spec.torque_table import with_thinned_table
 from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_linkage import replaced_keys
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
@@ -131,7 +132,8 @@ class VehicleSpec(ChassisSettings):
             checked = checked_values(named, self.path, problems)
             given = {keys.full_key(normal_name(key), value) for key, value in changes.items()}
             refused = keys.settings_meant(given - checked.keys() - restated)
-            values = keys.updated(self.values, checked)
+            halves = {key: self.get(key) for key in keys.halves_lost(self.values, checked)}
+            values = keys.updated(self.values, halves | checked)
             files = {each.settings.tyre.file: each.tyre_file for each in self.wheels}
             kept = {
                 key: file for key, file in files.items() if file and key not in checked.values()
@@ -174,7 +176,8 @@ class VehicleSpec(ChassisSettings):
     @functools.cached_property
     def _wheel_values(self) -> list[dict[str, Any]]:
         """For each wheel, what is given for it, over the figures that follow for their rivals."""
-        shared = in_force.body_figures(self.body, self.group.aero, _ends(self, self.wheels))
+        shared = in_force.body_figures(self.body, _ends(self, self.wheels))
+        shared |= in_force.aero_figures(self.group.aero, self.fit)
         shared |= in_force.brake_figures(self.wheels, self.fit)
         shared |= in_force.engine_figures(self.group.engine)
         found = []
@@ -231,6 +234,7 @@ def make_spec(
         with problems.gathering():
             _check_body(chassis.body)
         with problems.gathering():
+            group = with_thinned_table(group)
             check_powertrain(group)
         axles = _axles(values, refused, problems)
         wheels = _wheels(axles, values, refused, files)

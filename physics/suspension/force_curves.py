@@ -7,7 +7,7 @@ branch, and it carries on in a straight line past either end.
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,13 +16,32 @@ from physics.settings import SettingError
 from physics.tyre.radial import ForceAndSlope
 
 Points = tuple[tuple[float, float], ...]
-MOST_HINGES = 16
 MOST_POINTS = 500
-_THINNING_ERROR = 0.01  # of the largest force
+_THINNING_ERROR = 0.01  # of the table's peak
 
 
-# A number for each hinge. A row of wheels can hold a named tuple, but not an array.
-Hinges: Any = NamedTuple("Hinges", [(f"hinge{each}", float) for each in range(MOST_HINGES)])  # type: ignore[misc]
+class Hinges(NamedTuple):
+    """A number for each hinge. A row of wheels can hold a named tuple, but not an array."""
+
+    hinge0: float = 0.0
+    hinge1: float = 0.0
+    hinge2: float = 0.0
+    hinge3: float = 0.0
+    hinge4: float = 0.0
+    hinge5: float = 0.0
+    hinge6: float = 0.0
+    hinge7: float = 0.0
+    hinge8: float = 0.0
+    hinge9: float = 0.0
+    hinge10: float = 0.0
+    hinge11: float = 0.0
+    hinge12: float = 0.0
+    hinge13: float = 0.0
+    hinge14: float = 0.0
+    hinge15: float = 0.0
+
+
+MOST_HINGES = len(Hinges._fields)
 
 
 @dataclass(frozen=True)
@@ -35,11 +54,7 @@ class ForceCurve:
     bends: Hinges  # the slope after each, less the slope before; 0 for the spare ones
 
 
-def _hinges(values: Sequence[float]) -> Hinges:
-    return Hinges(*values, *[0.0] * (MOST_HINGES - len(values)))
-
-
-NO_CURVE = ForceCurve(0.0, 0.0, _hinges([]), _hinges([]))
+NO_CURVE = ForceCurve(0.0, 0.0, Hinges(), Hinges())
 
 
 @kernel
@@ -47,7 +62,7 @@ def curve_force(curve: ForceCurve, x: float) -> ForceAndSlope:
     force, slope = curve.intercept + curve.slope * x, curve.slope + 0.0 * x
     places, bends = curve.places, curve.bends
     for hinge in range(MOST_HINGES):
-        place, bend = places[hinge], bends[hinge]  # type: ignore[var-annotated]
+        place, bend = places[hinge], bends[hinge]
         force = force + bend * maximum(x - place, 0.0)
         slope = slope + where(x > place, bend, 0.0)
     return ForceAndSlope(force, slope)
@@ -63,7 +78,7 @@ def implicit_secant(curve: ForceCurve, free_x: float, mobility: float) -> float:
     intercept, slope = curve.intercept + 0.0 * free_x, curve.slope + 0.0 * free_x
     places, bends = curve.places, curve.bends
     for hinge in range(MOST_HINGES):
-        place, bend = places[hinge], bends[hinge]  # type: ignore[var-annotated]
+        place, bend = places[hinge], bends[hinge]
         is_past = place + mobility * (intercept + slope * place) < free_x
         intercept = intercept - where(is_past, bend * place, 0.0)
         slope = slope + where(is_past, bend, 0.0)
@@ -80,7 +95,7 @@ def force_curve(points: Sequence[tuple[float, float]]) -> ForceCurve:
     places = [x for x, _ in points[1:-1]]
     bends = [after - before for before, after in itertools.pairwise(slopes)]
     intercept = points[0][1] - slopes[0] * points[0][0]
-    return ForceCurve(intercept, slopes[0], _hinges(places), _hinges(bends))
+    return ForceCurve(intercept, slopes[0], Hinges(*places), Hinges(*bends))
 
 
 def spring_points(table: Points) -> Points:
@@ -88,7 +103,7 @@ def spring_points(table: Points) -> Points:
     points = _ordered([(0.0, 0.0), *table] if len(table) == 1 else table)
     if any(f1 <= f0 for (_, f0), (_, f1) in itertools.pairwise(points)):
         raise SettingError("each force must be above the one at the deflection before it.")
-    return _thinned(points)
+    return thinned(points)
 
 
 def damper_points(table: Points) -> Points:
@@ -101,7 +116,7 @@ def damper_points(table: Points) -> Points:
     moving = [(speed, float(np.copysign(force, speed))) for speed, force in table if speed]
     if len({speed > 0 for speed, _ in moving}) == 1:
         moving += [(-speed, -force) for speed, force in moving]
-    return _thinned(_never_falling(_ordered([(0.0, 0.0), *moving])))
+    return thinned(_never_falling(_ordered([(0.0, 0.0), *moving])))
 
 
 def stop_points(table: Points) -> Points:
@@ -109,7 +124,7 @@ def stop_points(table: Points) -> Points:
     if any(crush < 0 or (crush == 0 and force) for crush, force in table):
         raise SettingError("count the crush from first touch, where the force is 0.")
     crushed = _ordered([(0.0, 0.0), *(row for row in table if row[0])])
-    return _thinned(_never_falling(((-1.0, 0.0), *crushed)))
+    return thinned(_never_falling(((-1.0, 0.0), *crushed)))
 
 
 def _ordered(rows: Sequence[tuple[float, float]]) -> Points:
@@ -129,21 +144,21 @@ def _never_falling(points: Points) -> Points:
     return points
 
 
-def _thinned(points: Points) -> Points:
-    """As many points as there are hinges for: each next is the farthest from the line so far."""
-    if len(points) <= MOST_HINGES + 2:
+def thinned(points: Points, most: int = MOST_HINGES + 2) -> Points:
+    """At most that many of the points: each next is the farthest from the line so far."""
+    if len(points) <= most:
         return points
-    xs, forces = np.array(points).T
+    xs, ys = np.array(points).T
     is_kept = xs == 0
     is_kept[[0, -1]] = True
     while True:
-        errors = np.abs(forces - np.interp(xs, xs[is_kept], forces[is_kept]))
-        if is_kept.sum() == MOST_HINGES + 2 or not errors.any():
+        errors = np.abs(ys - np.interp(xs, xs[is_kept], ys[is_kept]))
+        if is_kept.sum() == most or not errors.any():
             break
         is_kept[errors.argmax()] = True
-    if errors.max() > _THINNING_ERROR * np.abs(forces).max():
+    if errors.max() > _THINNING_ERROR * np.abs(ys).max():
         raise SettingError(
-            f"{MOST_HINGES + 2} of its rows must describe it to {_THINNING_ERROR:.0%} of its "
-            "largest force. Smooth it, or give fewer."
+            f"{most} of its rows must describe it to {_THINNING_ERROR:.0%} of its peak. "
+            "Smooth it, or give fewer."
         )
     return tuple(itertools.compress(points, is_kept))

@@ -99,7 +99,7 @@ class SteeringSettings:
     lock: float = setting(35.0, "Road-wheel angle at full steer", "deg", 0, 75)
     ratio: float = setting(16.0, "Steering-wheel angle over road-wheel angle", "", 0.5, 60)
     turns: float = setting(
-        0.0, "Of the steering wheel, from lock to lock", "", 0, 25, instead_of=("lock_deg",)
+        0.0, "Of the steering wheel, from lock to lock", "turns", 0, 25, instead_of=("lock_deg",)
     )
     share: float = setting(0.0, "Share of that angle here; negative for rear steer", "", -1, 1)
     ackermann: float = setting(1.0, "0 is parallel; 1 turns all wheels about one point", "", -1, 2)

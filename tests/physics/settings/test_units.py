@@ -45,6 +45,15 @@ POUND_FORCE = POUND * 9.80665
         ('17"', "m", 17 * INCH),
         ("52%", "", 0.52),
         ("15.5:1", "", 15.5),
+        ("2.43 : 1", "", 2.43),
+        ("850 lb", "N", 850 * POUND_FORCE),
+        ("228 LBS/IN", "N/m", 228 * POUND_FORCE / INCH),
+        ("200 pound-feet", "N m", 200 * POUND_FORCE * 12 * INCH),
+        ("23.4 sq. ft.", "m2", 23.4 * (12 * INCH) ** 2),
+        ("7000 r/min", "rpm", 7000),
+        ("7000 1/min", "rpm", 7000),
+        ("-0°45'", "deg", -0.75),
+        ("900 deg", "turns", 2.5),
     ],
 )
 def test_unit_is_read_as_data_sheets_write_it(text, unit, expected):
@@ -67,6 +76,7 @@ def test_unit_is_read_as_data_sheets_write_it(text, unit, expected):
         ("body.mass", "1 Ykg4 Ym4 Ym4 Ym4 Ym4", "not allowed"),
         ("engine.redline_rpm", "100 Hz", "does not convert"),
         ("brakes.bias", "30 deg", "a plain number"),
+        ("gearbox.final_drive", "10 dB", "logarithmic"),
     ],
     ids=lambda value: value[:20],
 )

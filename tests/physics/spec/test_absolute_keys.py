@@ -199,6 +199,41 @@ def test_replacing_one_part_of_a_tyres_size_keeps_the_others():
         assert (tyre.radius, tyre.width, tyre.rim_radius) == (0.35, 0.245, 0.2286)
 
 
+@pytest.mark.parametrize("is_file", [False, True])
+def test_new_brake_bias_or_lift_keeps_the_rest_of_what_it_replaces(tmp_path, is_file):
+    def changed(before, key, value):
+        (tmp_path / "base.toml").write_text(f'extends = "sedan"\n{before}')
+        (tmp_path / "car.toml").write_text(f'extends = "base.toml"\n{key} = {value}')
+        if is_file:
+            return physics.load_vehicle(tmp_path / "car.toml")
+        return physics.load_vehicle(tmp_path / "base.toml").changed({key: value})
+
+    torques = "axle.front.brakes.torque = 3000\naxle.rear.brakes.torque = 2000"
+    corners = changed(torques, "brakes.bias", 0.7).fit.corners
+    assert [each.brake_torque for each in corners[::2]] == pytest.approx([3500, 1500])
+    midway = "aero.downforce_area = 2\naero.downforce_position = -0.175"
+    assert changed(midway, "aero.front_lift", 0).get("aero.rear_lift") == pytest.approx(-0.5)
+    wings = "aero.front_lift = -0.5\naero.rear_lift = -1"
+    assert changed(wings, "aero.downforce_position", 0.1).get("aero.downforce_area") == 3
+
+
+def test_lifts_read_as_one_downforce_at_their_centre_of_pressure():
+    winged = spec().changed({"aero.front_lift": -0.5, "aero.rear_lift": -0.5})
+    assert winged.get("aero.downforce_area") == 2
+    assert winged.get("aero.downforce_position") == pytest.approx(-0.175)
+
+
+def test_dynamometers_long_table_is_followed_to_one_percent():
+    rpm = np.arange(1000, 6501, 50)
+    torques = 200 + 60 * np.sin(rpm / 700)
+    car = spec().changed({"engine.torque_table": np.column_stack([rpm, torques])})
+    found = physics.crank_torque(car.powertrain_params, rpm * math.pi / 30)
+    assert found == pytest.approx(torques, abs=2.6)
+    assert car.changed({"engine.torque": 520}).get("engine.torque_curve")[0][1] == pytest.approx(
+        torques[0] / 260, rel=0.01
+    )
+
+
 def test_key_that_is_not_given_reads_as_the_figure_in_force():
     sprung = 1500 * (0.2 + 1.35) / 2.75 / 2 - 40
     rate = sprung * (2 * math.pi * 1.35) ** 2
@@ -237,6 +272,11 @@ def test_figures_that_cannot_be_are_refused_with_the_cure(tmp_path, text, messag
         ("body.weight", "'body.mass'"),
         ("aero.cd", "'aero.drag_coefficient'"),
         ("tyre.pressure", "'tyre.pressure_kpa'"),
+        ("tire.pressure", "'tyre.pressure_kpa'"),
+        ("wheel.weight", "'wheel.mass'"),
+        ("suspension.damping", "'suspension.bump_damping'"),
+        ("brakes.diameter", r"\[brakes\] has"),
+        ("steering.turning_circle", "steering.lock_deg"),
         ("body.wheelbase", "each axle's position"),
         ("suspension.bush_rate", r"\[suspension\] has"),
     ],
