@@ -97,7 +97,8 @@ def apply_forces(state: State, step: float) -> bool:
 
 @kernel
 def move_island(state: State, step: float) -> None:
-    for row in state.members[: state.tick[0].member_count]:
+    tick = state.tick[0]
+    for row in state.members[: tick.member_count]:
         body, group = state.bodies[row], state.groups[row]
         wheels = wheels_of(group, state)
         for wheel in abreast(wheels):
@@ -105,7 +106,8 @@ def move_island(state: State, step: float) -> None:
             age_tyre(wheel.tyre, step)
         if group.has_linkage:
             follow_linkages(wheels, state.linkage_nodes)
-            report_steering(body, wheels)
+            if tick.hooked or tick.substep + 1 == tick.substeps:  # only Python reads it
+                report_steering(body, wheels)
         if group.has_tandem:
             equalise(wheels.suspension)
         integrate(body, step)

@@ -5,7 +5,7 @@ whose part beyond that axis is the `scrub`, and the stroke of the spring and dam
 forces act along the same path that gives its slip, so the links do no net work.
 """
 
-from physics.chassis.rigid_body import BodyState, response
+from physics.chassis.rigid_body import BodyState, mobility, response
 from physics.numerics import (
     Rows,
     Vec3,
@@ -142,19 +142,19 @@ def _update_mobility(
     state, per_wheel_mass = suspension.state, 1.0 / suspension.params.mass
     up, lever = state.travel_axis, state.travel_lever
     path = up + suspension.links.state.scrub
-    by_spring, turn_by_spring = response(body, up, lever)
-    shared = 0.0 * per_wheel_mass
     for axis in (contact.longitudinal, contact.lateral, contact.normal):
         to_wheel = dot(axis.direction, path)
-        linear = axis.direction - up * to_wheel
         moment = cross(contact.arm, axis.direction) - lever * to_wheel
-        change, turn = response(body, linear, moment)
+        of_body = mobility(body, axis.direction - up * to_wheel, moment)
         reach = abs(to_wheel) + abs(dot(axis.direction, across))
-        of_body = dot(change, linear) + dot(turn, moment)
         axis.mobility = wheel_count * of_body + reach * reach * per_wheel_mass
-        of_body = dot(by_spring, linear) + dot(turn_by_spring, moment)
-        shared = wheel_count * of_body - to_wheel * per_wheel_mass
-    state.shared_mobility = shared  # the last axis is the normal
+
+    normal = contact.normal.direction
+    to_wheel = dot(normal, path)
+    by_spring, turn_by_spring = response(body, up, lever)
+    of_body = dot(by_spring, normal - up * to_wheel)
+    of_body += dot(turn_by_spring, cross(contact.arm, normal) - lever * to_wheel)
+    state.shared_mobility = wheel_count * of_body - to_wheel * per_wheel_mass
 
 
 @kernel

@@ -47,15 +47,22 @@ class Grid:
     opposite: GridAxis = GridAxis()
 
 
+class Basis(NamedTuple):
+    """The three nodes that bear on one input."""
+
+    offset: int  # of the first
+    weights: Vec3
+    slopes: Vec3  # of the weights, by the input
+
+
 @kernel
-def basis(axis: GridAxis, value: float) -> tuple[int, Vec3, Vec3]:
-    """The first of the three nodes that bear on a value, their weights, and the weights' slopes."""
+def basis(axis: GridAxis, value: float) -> Basis:
     place = clamp((value - axis.start) * axis.density, -0.5, axis.last + 0.499)
     cell = whole(where(place > 0.0, place + 0.5, 0.0))  # NaN must not become an index
     after = place - cell + 0.5
     before = 1.0 - after
     weights = Vec3(0.5 * before * before, 0.5 + before * after, 0.5 * after * after)
-    return cell * axis.stride, weights, Vec3(-before, before - after, after) * axis.density
+    return Basis(cell * axis.stride, weights, Vec3(-before, before - after, after) * axis.density)
 
 
 @kernel
@@ -68,42 +75,70 @@ def _mixed(one: Motion, two: Motion, three: Motion, weights: Vec3) -> Motion:
 
 
 @kernel
-def _added(total: Motion, more: Motion, weight: float) -> Motion:
-    return Motion(
-        total.place + more.place * weight,
-        total.rotation + more.rotation * weight,
-        total.damper + more.damper * weight,
-    )
+def _scaled(motion: Motion, weight: float) -> Motion:
+    return Motion(motion.place * weight, motion.rotation * weight, motion.damper * weight)
 
 
 @kernel
-def _node(nodes: Rows[Node], index: int) -> Motion:
-    node = nodes[index]
+def _added(total: Motion, more: Motion, weight: float) -> Motion:
+    place, rotation, damper = _scaled(more, weight)
+    return Motion(total.place + place, total.rotation + rotation, total.damper + damper)
+
+
+@kernel
+def _motion(node: Node) -> Motion:
     return Motion(node.place, node.rotation, node.damper)
+
+
+@kernel
+def _curve(nodes: Rows[Node], at: int, travel: Basis) -> tuple[Motion, Motion]:
+    """The value along one line of nodes, and its derivative by travel."""
+    one, two, three = _motion(nodes[at]), _motion(nodes[at + 1]), _motion(nodes[at + 2])
+    return _mixed(one, two, three, travel.weights), _mixed(one, two, three, travel.slopes)
+
+
+@kernel
+def _surface(
+    nodes: Rows[Node], first: int, travel: Basis, second: Basis, stride: int
+) -> tuple[Motion, Motion, Motion]:
+    """The value over travel and a second input, and its derivative by each."""
+    at = first + travel.offset + second.offset
+    one, one_slope = _curve(nodes, at, travel)
+    two, two_slope = _curve(nodes, at + stride, travel)
+    three, three_slope = _curve(nodes, at + 2 * stride, travel)
+    return (
+        _mixed(one, two, three, second.weights),
+        _mixed(one_slope, two_slope, three_slope, second.weights),
+        _mixed(one, two, three, second.slopes),
+    )
 
 
 @kernel
 def look_up(
     nodes: Rows[Node], first: int, grid: Grid, travel: float, steered: float, opposite: float
 ) -> tuple[Motion, Motion, Motion, Motion]:
-    """The value, and its derivatives by travel, steer and the opposite wheel's travel."""
-    row, along, along_slopes = basis(grid.travel, travel)
-    column, steer, steer_slopes = basis(grid.steer, steered)
-    layer, across, across_slopes = basis(grid.opposite, opposite)
-    zero = splat(0.0 * along.x)
+    """The value, and its derivatives by travel, steer and the opposite wheel's travel.
+
+    Only a steered beam depends on all three. Any other wheel reads one surface.
+    """
+    along, steer = basis(grid.travel, travel), basis(grid.steer, steered)
+    across, is_beam = basis(grid.opposite, opposite), grid.opposite.stride > 0
+    if not anywhere(is_beam & (grid.steer.stride > 0)):
+        weights = where(is_beam, across.weights, steer.weights)
+        second = Basis(steer.offset + across.offset, weights, steer.slopes + across.slopes)
+        stride, beam = grid.steer.stride + grid.opposite.stride, where(is_beam, 1.0, 0.0)
+        value, by_travel, by_second = _surface(nodes, first, along, second, stride)
+        return value, by_travel, _scaled(by_second, 1.0 - beam), _scaled(by_second, beam)
+
+    zero = splat(0.0 * along.weights.x)
     value = by_travel = by_steer = by_opposite = Motion(zero, zero, zero.x)
-    layers = 3
-    if not anywhere(grid.opposite.stride > 0):
-        layers, across = 1, splat(zero.x + 1.0)
-    for k in range(layers):
-        for j in range(3):
-            at = first + row + column + layer + j * grid.steer.stride + k * grid.opposite.stride
-            one, two, three = _node(nodes, at), _node(nodes, at + 1), _node(nodes, at + 2)
-            line, slope = _mixed(one, two, three, along), _mixed(one, two, three, along_slopes)
-            value = _added(value, line, steer[j] * across[k])
-            by_travel = _added(by_travel, slope, steer[j] * across[k])
-            by_steer = _added(by_steer, line, steer_slopes[j] * across[k])
-            by_opposite = _added(by_opposite, line, steer[j] * across_slopes[k])
+    for layer in range(3):
+        at = first + across.offset + layer * grid.opposite.stride
+        own, own_by_travel, own_by_steer = _surface(nodes, at, along, steer, grid.steer.stride)
+        value = _added(value, own, across.weights[layer])
+        by_travel = _added(by_travel, own_by_travel, across.weights[layer])
+        by_steer = _added(by_steer, own_by_steer, across.weights[layer])
+        by_opposite = _added(by_opposite, own, across.slopes[layer])
     return value, by_travel, by_steer, by_opposite
 
 
