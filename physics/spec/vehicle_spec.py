@@ -34,6 +34,7 @@ from physics.spec.params import WheelParams, wheel_params
 from physics.spec.powertrain_checks import check_powertrain
 from physics.spec.powertrain_params import powertrain_params
 from physics.spec.sections import ChassisSettings, GroupSettings
+from physics.spec.torque_table import with_thinned_table
 from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_linkage import replaced_keys
 from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
@@ -131,7 +132,8 @@ class VehicleSpec(ChassisSettings):
             checked = checked_values(named, self.path, problems)
             given = {keys.full_key(normal_name(key), value) for key, value in changes.items()}
             refused = keys.settings_meant(given - checked.keys() - restated)
-            values = keys.updated(self.values, checked)
+            halves = {key: self.get(key) for key in keys.halves_lost(self.values, checked)}
+            values = keys.updated(self.values, halves | checked)
             files = {each.settings.tyre.file: each.tyre_file for each in self.wheels}
             kept = {
                 key: file for key, file in files.items() if file and key not in checked.values()
@@ -139,6 +141,22 @@ class VehicleSpec(ChassisSettings):
             spec = make_spec(self.name, self.path, values, refused, kept)
         spec._warn_of_unused(checked)
         return spec
+
+    def why_unused(self, key: str) -> str:
+        """A sentence on what takes this key's place; empty if it acts on a wheel of its scope."""
+        scope, rest = keys.split(key)
+        wheels = [wheel for wheel in self.wheels if wheel.scope.startswith(scope)]
+        if all(rest in replaced_keys(wheel.linkage) for wheel in wheels):
+            return (
+                "does nothing, as it follows from the linkage. Move the linkage's points, or set "
+                'linkage.kind to "none".'
+            )
+        if all(wheel.tyre_file and rest in unused_keys(wheel.tyre_file) for wheel in wheels):
+            return (
+                "does nothing, as tyre.file takes its place. Edit that file, or set tyre.file "
+                'to "".'
+            )
+        return ""
 
     def _is_derived(self, key: str) -> bool:
         """Whether this key is not given, and another sets its figure."""
@@ -158,7 +176,8 @@ class VehicleSpec(ChassisSettings):
     @functools.cached_property
     def _wheel_values(self) -> list[dict[str, Any]]:
         """For each wheel, what is given for it, over the figures that follow for their rivals."""
-        shared = in_force.body_figures(self.body, self.group.aero, _ends(self, self.wheels))
+        shared = in_force.body_figures(self.body, _ends(self, self.wheels))
+        shared |= in_force.aero_figures(self.group.aero, self.fit)
         shared |= in_force.brake_figures(self.wheels, self.fit)
         shared |= in_force.engine_figures(self.group.engine)
         found = []
@@ -171,23 +190,9 @@ class VehicleSpec(ChassisSettings):
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):
             return
-        for key, (scope, rest) in zip(changes, map(keys.split, changes), strict=True):
-            wheels = [wheel for wheel in self.wheels if wheel.scope.startswith(scope)]
-            if all(rest in replaced_keys(wheel.linkage) for wheel in wheels):
-                warnings.warn(
-                    f"{key}: does nothing, as it follows from the linkage. Move the linkage's "
-                    'points, or set linkage.kind to "none".',
-                    PresetWarning,
-                    stacklevel=3,
-                )
-            files = [wheel.tyre_file for wheel in wheels]
-            if all(file and rest in unused_keys(file) for file in files):
-                warnings.warn(
-                    f"{key}: does nothing, as tyre.file takes its place. Edit that file, or set "
-                    'tyre.file to "".',
-                    PresetWarning,
-                    stacklevel=3,
-                )
+        for key in changes:
+            if reason := self.why_unused(key):
+                warnings.warn(f"{key}: {reason}", PresetWarning, stacklevel=3)
 
     def _checked_key(self, key: str) -> str:
         key = normal_name(key)
@@ -229,6 +234,7 @@ def make_spec(
         with problems.gathering():
             _check_body(chassis.body)
         with problems.gathering():
+            group = with_thinned_table(group)
             check_powertrain(group)
         axles = _axles(values, refused, problems)
         wheels = _wheels(axles, values, refused, files)
