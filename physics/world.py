@@ -1,6 +1,7 @@
 """The front door."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,6 +26,7 @@ from physics.objects.wheel import Wheel
 from physics.recording.frames import Frames
 from physics.recording.readout import Readout
 from physics.recording.snapshot import Snapshot
+from physics.recording.snapshot_file import read_snapshot
 from physics.recording.touches import Touches
 from physics.settings import checks
 from physics.solver.clock import Clock
@@ -156,6 +158,18 @@ class World(WarnsOfMisnomers):
         """
         self._clock.refuse_in_hook("restore a snapshot")
         snapshot._restore(self._backend)
+
+    def load_snapshot(self, path: str | Path) -> None:
+        """Takes the state that `snapshot.save` wrote, of a world built as this one was.
+
+        A file that does not fit raises `SettingError`, and changes nothing.
+        """
+        present = self.snapshot()
+        try:
+            read_snapshot(Path(path), self._backend, self._rigs)
+        except BaseException:
+            self.restore(present)
+            raise
 
     # Contents
 

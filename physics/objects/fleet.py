@@ -14,7 +14,7 @@ from physics.objects.fleet_channels import read_channel, read_wheels
 from physics.objects.restart import restart
 from physics.objects.standing import Start
 from physics.objects.vehicle import Vehicle
-from physics.objects.wheel import _MOST_TORQUE as MOST_TORQUE
+from physics.objects.wheel import MOST_TORQUE
 from physics.settings import checks
 from physics.solver.ranges import cast_fans
 

@@ -22,7 +22,7 @@ from physics.tyre.heat import renew
 from physics.tyre.model import TyreModel
 from physics.tyre.records import Release
 
-_MOST_TORQUE = 1e7  # N m
+MOST_TORQUE = 1e7  # N m
 _RIGHT_NAMES = {
     **dict.fromkeys(("drive_torque", "engine_torque", "torque", "throttle"), "motor_torque"),
     **dict.fromkeys(("steer", "steering", "steering_angle"), "steer_angle"),
@@ -141,7 +141,7 @@ class Wheel(WarnsOfMisnomers):
 
     @motor_torque.setter
     def motor_torque(self, torque: float) -> None:
-        torque = checks.finite("motor_torque", torque, -_MOST_TORQUE, _MOST_TORQUE)
+        torque = checks.finite("motor_torque", torque, -MOST_TORQUE, MOST_TORQUE)
         self._write(self._state.tyre, "motor_torque", torque)
 
     @property
@@ -150,7 +150,7 @@ class Wheel(WarnsOfMisnomers):
 
     @brake_torque.setter
     def brake_torque(self, torque: float) -> None:
-        torque = checks.finite("brake_torque", torque, 0, _MOST_TORQUE)
+        torque = checks.finite("brake_torque", torque, 0, MOST_TORQUE)
         self._write(self._state.brake, "extra_torque", torque)
 
     @property

@@ -1,9 +1,11 @@
 """A copy of a world's state: its tables, and what each of its objects remembered."""
 
+from pathlib import Path
 from typing import Any, Protocol
 
 from physics.objects.body import Backend
 from physics.objects.rigs import Rigs
+from physics.recording.snapshot_file import write_snapshot
 
 
 class Saveable(Protocol):
@@ -21,6 +23,16 @@ class Snapshot:
         self._tables = backend.tables.save()
         self.ruts = backend.tables.ruts.save()
         self._mementos = {body: body._memento() for body in backend.bodies.values()}
+
+    def save(self, path: str | Path) -> None:
+        """Writes a file of data only, which `load_snapshot` reads into a like world."""
+        self._backend.clock.refuse_in_hook("save a snapshot")
+        present = Snapshot(self)
+        try:
+            self._restore(self._backend)
+            write_snapshot(Path(path), self._backend, self._rigs)
+        finally:
+            present._restore(self._backend)
 
     def _restore(self, backend: Backend) -> None:
         if backend is not self._backend:

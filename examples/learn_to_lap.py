@@ -1,0 +1,79 @@
+"""Learns to lap the circuit by the cross-entropy method, with NumPy alone.
+
+uv run --extra gym python examples/learn_to_lap.py           # learns, and saves policy.npy
+uv run --extra gym python examples/learn_to_lap.py --watch   # shows that policy in the game
+"""
+
+import argparse
+import os
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+import game.environments
+
+LAP = "Skidpad/Lap-v0"
+CANDIDATES, ELITES, STARTS = 48, 8, 8
+STEPS = 240  # of 0.05 s, from each start
+CRASH = 150.0  # m taken off
+Array = NDArray[np.floating]
+
+
+def drive(weights: Array, seen: Array) -> Array:
+    """Steering is linear in what is to the left or right, and the pedal in the sizes of those."""
+    speed, room = seen[..., :1], seen[..., 5:6] - seen[..., 4:5]
+    sided = np.concatenate([seen[..., 1:4], room, seen[..., 6:]], axis=-1)
+    even = np.concatenate([np.ones_like(speed), -speed, -speed * np.abs(sided)], axis=-1)
+    count = sided.shape[-1]
+    steer = np.vecdot(weights[..., :count], sided) / (1 + 4 * speed[..., 0] ** 2)
+    return np.stack([steer, 3 * np.vecdot(weights[..., count:], even)], axis=-1).clip(-1, 1)
+
+
+def learn(generations: int, seed: int = 0) -> Array:
+    threads = min(os.cpu_count() or 1, 8)
+    envs = gymnasium.make_vec(LAP, num_envs=CANDIDATES * STARTS, threads=threads)
+    random, length = np.random.default_rng(seed), envs.unwrapped.lap_length
+    size = 2 * envs.single_observation_space.shape[0] - 2
+    mean, spread = np.zeros(size), np.full(size, 0.5)
+    for generation in range(generations):
+        candidates = random.normal(mean, spread, (CANDIDATES, size))
+        weights = np.repeat(candidates, STARTS, axis=0)
+        starts = (np.arange(STARTS) + random.random()) * length / STARTS  # the same for each
+        seen, _ = envs.reset(seed=seed, options={"start": np.tile(starts, CANDIDATES)})
+        scores, is_running = np.zeros(len(seen)), np.ones(len(seen), bool)
+        for _ in range(STEPS):
+            seen, metres, has_crashed, _, _ = envs.step(drive(weights, seen))
+            scores += is_running * (metres - CRASH * has_crashed)
+            is_running &= ~has_crashed
+        scores = scores.reshape(CANDIDATES, STARTS).mean(axis=1)
+        best = np.argsort(-scores)[:ELITES]
+        mean = candidates[best].mean(axis=0)
+        spread = 0.7 * spread + 0.3 * candidates[best].std(axis=0)
+        print(f"generation {generation + 1:2}: the best score {scores[best].mean():4.0f} m")
+    return mean
+
+
+def time_a_lap(weights: Array) -> str:
+    env = gymnasium.make(LAP)
+    seen, info = env.reset(options={"start": 0})
+    while not info["lap_time"]:
+        seen, _, has_crashed, is_late, info = env.step(drive(weights, seen))
+        if has_crashed or is_late:
+            return f"It got {info['distance']:.0f} m round. Give it more generations."
+    return f"It laps in {info['lap_time']:.1f} s."
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--generations", type=int, default=30)
+    parser.add_argument("--policy", default="policy.npy", help="its file")
+    parser.add_argument("--watch", action="store_true", help="show the saved policy")
+    arguments = parser.parse_args()
+    if arguments.watch:
+        saved = np.load(arguments.policy)
+        game.environments.watch(gymnasium.make(LAP), lambda seen: drive(saved, seen))
+    else:
+        learned = learn(arguments.generations)
+        np.save(arguments.policy, learned)
+        print(time_a_lap(learned))

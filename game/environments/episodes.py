@@ -1,0 +1,186 @@
+"""An episode for each of many ghosts on one circuit, all stepped as arrays."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+import physics
+from game.driving.driver import for_a_driver
+from game.environments.progress import Progress
+from game.environments.tasks import TASKS
+from game.lab.course import circuit_level
+from physics.numerics import Floats
+from physics.settings import SettingError, checks, prefixed
+
+Mask = NDArray[np.bool_]
+
+TICK_RATE, TICKS_A_STEP = 60, 3
+LOOK_AHEAD = np.array([5.0, 10.0, 20.0, 35.0, 55.0, 80.0, 120.0])  # m along the centre line
+# Each observation is divided by its unit, and is then at most `BOUND` in size.
+_UNITS = np.array([20.0, 5.0, 1.0, 1.0, 5.0, 5.0, *np.ones(len(LOOK_AHEAD))])
+OBSERVATIONS, BOUND = len(_UNITS), 10.0
+_START_SPEED = 10.0  # m/s
+_START_SPREAD = 0.3  # of the way from the middle of the road to its edges
+_ABOVE_ROAD = 0.5  # m, from where a car is put down
+_OVERTURNED = 0.5  # the cosine of the tilt
+_STALLED = 5.0  # s without getting another metre on
+
+
+class Step(NamedTuple):
+    rewards: Floats
+    is_over: Mask
+
+
+class Episodes:
+    def __init__(
+        self,
+        count: int,
+        task: str = "lap",
+        vehicle: str | Path | physics.VehicleSpec | None = None,
+        level: str | Path = "proving_ground",
+        settings: Mapping[str, object] | None = None,
+        randomise: Mapping[str, Sequence[float | str]] | None = None,
+        threads: int = 1,
+    ) -> None:
+        if task not in TASKS:
+            raise ValueError(f"task must be one of {', '.join(TASKS)}, not {task!r}")
+        if checks.finite("num_envs", count, 1, physics.MAX_BODIES) % 1:
+            raise ValueError(f"num_envs must be a whole number, not {count!r}")
+        self.count, self._task, self.level = int(count), TASKS[task], circuit_level(level)
+        if not isinstance(vehicle, physics.VehicleSpec):
+            vehicle = physics.load_vehicle(vehicle or self._task.vehicle)
+        spec = for_a_driver(vehicle).changed(self._task.settings).changed(settings or {})
+        self._ranges = {key: _range(spec, key, ends) for key, ends in (randomise or {}).items()}
+        self._progress = Progress(self.level.laps[0].track(), self.count)
+        self.lap_length = self._progress.length
+
+        self.world = physics.World(TICK_RATE, sleep=False, threads=threads)
+        self.level.add_to(self.world)
+        (start,), (heading,) = self._progress.places(np.zeros(1), np.zeros(1))
+        start[2] += _ABOVE_ROAD
+        self.fleet = physics.Fleet(
+            self.world.add_vehicle(spec, start, heading, ghost=True) for _ in range(self.count)
+        )
+        self.steps = np.zeros(self.count, np.int64)
+        self.drawn = {key: np.zeros(self.count) for key in self._ranges}
+        self._origins, self._farthest, self._stalled_steps, self._lap_ends, self._lap_times = (
+            np.zeros((5, self.count))
+        )
+        self._look()
+
+    def start(
+        self,
+        which: Mask,
+        random: np.random.Generator,
+        along: ArrayLike | None = None,
+        speed: ArrayLike = _START_SPEED,
+    ) -> None:
+        """With `along`, on the centre line that far past the start line; else anywhere."""
+        count, progress = int(which.sum()), self._progress
+        if along is None:
+            origins = random.uniform(0, self.lap_length, count)
+            across = random.uniform(-_START_SPREAD, _START_SPREAD, count)
+        else:
+            origins, across = self._each("start", along)[which] % self.lap_length, np.zeros(count)
+        speeds = self._each("speed", speed)[which]
+        if drawn := {key: random.uniform(*ends, count) for key, ends in self._ranges.items()}:
+            self.fleet.update(drawn, which)
+        if count == self.count:
+            self.world.ground.ruts.smooth()
+        positions, headings = progress.places(origins, across)
+        self.fleet.reset(positions + np.array([0, 0, _ABOVE_ROAD]), headings, speeds, which)
+        for key, values in drawn.items():
+            self.drawn[key][which] = values
+        progress.along[which] = self._origins[which] = self._farthest[which] = origins
+        self.steps[which] = self._stalled_steps[which] = 0
+        self._lap_ends[which] = self._lap_times[which] = 0.0
+        self._look()
+
+    def act(self, actions: ArrayLike) -> None:
+        """Rows of steer and pedal."""
+        given = np.asarray(actions, float)
+        if given.shape != (self.count, 2) or np.isnan(given).any():
+            raise ValueError("an action is a steer and a pedal, each from -1 to 1, and not NaN")
+        steer, pedal = given.T
+        self.fleet.control(np.column_stack([pedal, -pedal, steer]))
+
+    def step(self, actions: ArrayLike) -> Step:
+        self.act(actions)
+        for _ in range(TICKS_A_STEP):
+            self.world.step()
+        return self.judge()
+
+    def judge(self) -> Step:
+        """After a step's ticks."""
+        before = self._progress.along
+        self._look()
+        self.steps += 1
+        along = self._progress.along
+        self._time_laps(before - self._origins, along - self._origins)
+        has_gained = along > self._farthest + 1.0
+        self._farthest = np.where(has_gained, along, self._farthest)
+        self._stalled_steps = np.where(has_gained, 0, self._stalled_steps + 1)
+        sideslip = self.fleet.read("sideslip")
+        is_over = (
+            (self._room.min(axis=1) < 0)
+            | (self._rotations[:, 2, 2] < _OVERTURNED)
+            | (np.abs(sideslip) > self._task.spun)
+            | (self._stalled_steps >= _STALLED * TICK_RATE / TICKS_A_STEP)
+        )
+        return Step(self._task.reward(along - before, sideslip), is_over)
+
+    def observations(self) -> NDArray[np.float32]:
+        rotations, progress = self._rotations, self._progress
+        to_car = rotations[:, 0, 0] - 1j * rotations[:, 1, 0]
+        seen = np.empty((self.count, OBSERVATIONS))
+        seen[:, :2] = np.vecdot(rotations[..., :2].mT, self._velocities[:, None])
+        seen[:, 2] = np.vecdot(rotations[..., 2], self._turns)
+        seen[:, 3], seen[:, 4:6] = np.angle(progress.directions() * to_car), self._room
+        seen[:, 6:] = np.angle(
+            (progress.ahead(LOOK_AHEAD) - self._points[:, None]) * to_car[:, None]
+        )
+        return np.asarray((seen / _UNITS).clip(-BOUND, BOUND), np.float32)
+
+    def infos(self) -> dict[str, NDArray[Any]]:
+        return {
+            "distance": self._progress.along - self._origins,
+            "lap_time": self._lap_times.copy(),
+            **{key: values.copy() for key, values in self.drawn.items()},
+        }
+
+    def _look(self) -> None:
+        positions, self._rotations, self._velocities, self._turns = self.fleet.motion()
+        self._points = positions[:, 0] + 1j * positions[:, 1]
+        self._progress.follow(self._points)
+        self._room = self._progress.room()
+
+    def _time_laps(self, before: Floats, after: Floats) -> None:
+        """A lap runs from where the episode began. `_farthest` keeps it from counting twice."""
+        finish = self.lap_length * np.floor(after / self.lap_length)
+        ended = np.flatnonzero((before < finish) & (self._farthest - self._origins < finish))
+        early = (after - finish)[ended] / (after - before)[ended]
+        times = (self.steps[ended] - early) * TICKS_A_STEP / TICK_RATE
+        self._lap_times[ended], self._lap_ends[ended] = times - self._lap_ends[ended], times
+
+    def _each(self, option: str, given: ArrayLike) -> Floats:
+        values = np.asarray(given, float)
+        if values.shape not in ((), (self.count,)) or not np.isfinite(values).all():
+            raise ValueError(f"{option} must be a finite number, or one for each environment")
+        return np.broadcast_to(values, self.count)
+
+
+def _range(spec: physics.VehicleSpec, key: str, ends: Sequence[float | str]) -> tuple[float, float]:
+    """In the file's unit. Both ends are tried, so that a wrong one is refused before any episode."""
+    with prefixed("randomise: "):
+        if isinstance(ends, str) or np.shape(ends) != (2,):
+            raise SettingError(f"{key}: give its lowest and highest values, as a pair.")
+        low, high = (spec.changed({key: each}).get(key) for each in ends)
+        if not (isinstance(low, float) and low <= high < math.inf):
+            raise SettingError(
+                f"{key}: give a setting that takes any number, and the lowest first."
+            )
+    return low, high

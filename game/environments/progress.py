@@ -1,0 +1,63 @@
+"""Where many cars are on a track. Points of the map are complex numbers, x + iy."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.driving.track import Track
+from physics.numerics import Floats, Ints
+
+Points = NDArray[np.complex128]
+_SEARCHES = 2  # steps along the tangent, toward the nearest section
+
+
+class Progress:
+    """Each car is sought from where it last was, so the track may cross itself."""
+
+    def __init__(self, track: Track, count: int) -> None:
+        self._track, self._spacing = track, track.spacing
+        self._centre: Points = track.centre @ (1, 1j)
+        self._tangents: Points = track.lefts @ (-1j, 1)
+        self.length = self._spacing * len(self._centre)
+        self.along = np.zeros(count)  # m past the start line; it counts on from lap to lap
+        self.offsets = np.zeros(count)  # m to the left of the centre line
+
+    def places(self, along: Floats, across: Floats) -> tuple[Floats, Floats]:
+        """Positions on the road, and its headings. `across` is -1 to 1, from right to left."""
+        sections = self._sections(along)
+        (right, left), (low, high) = self._track.widths[sections].T, self._track.heights[sections].T
+        share = (across + 1) / 2
+        points = self._point(along) + 1j * self._tangents[sections] * (
+            share * (right + left) - right
+        )
+        heights = low + share * (high - low)
+        return np.column_stack([points.real, points.imag, heights]), np.angle(
+            self._tangents[sections]
+        )
+
+    def follow(self, points: Points) -> None:
+        along = self.along
+        for _ in range(_SEARCHES):
+            nearest = np.rint(along / self._spacing)
+            sections = nearest.astype(np.int64) % len(self._centre)
+            local = (points - self._centre[sections]) * self._tangents[sections].conj()
+            along = nearest * self._spacing + local.real
+        self.along, self.offsets = along, local.imag
+
+    def room(self) -> Floats:
+        """(cars, 2): metres to the right edge and to the left; negative beyond it."""
+        return self._track.widths[self._sections(self.along)] + self.offsets[:, None] * (1, -1)
+
+    def directions(self) -> Points:
+        return self._tangents[self._sections(self.along)]
+
+    def ahead(self, distances: Floats) -> Points:
+        """(cars, distances): points of the centre line."""
+        return self._point(self.along[:, None] + distances)
+
+    def _sections(self, along: Floats) -> Ints:
+        return np.rint(along / self._spacing).astype(np.int64) % len(self._centre)
+
+    def _point(self, along: Floats) -> Points:
+        nearest = np.rint(along / self._spacing)
+        sections = nearest.astype(np.int64) % len(self._centre)
+        return self._centre[sections] + self._tangents[sections] * (along - nearest * self._spacing)
