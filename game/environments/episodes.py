@@ -174,7 +174,7 @@ class Episodes:
 
 
 def _range(spec: physics.VehicleSpec, key: str, ends: Sequence[float | str]) -> tuple[float, float]:
-    """In the file's unit. Both ends are tried, so that a wrong one is refused before any episode."""
+    """In the file's unit. Both ends are tried, so that a wrong one is refused at once."""
     with prefixed("randomise: "):
         if isinstance(ends, str) or np.shape(ends) != (2,):
             raise SettingError(f"{key}: give its lowest and highest values, as a pair.")

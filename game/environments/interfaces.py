@@ -52,7 +52,7 @@ class _Shared:
             screen().leave(self._episodes)
 
 
-def _spaces() -> tuple[Box, Box]:
+def _spaces() -> tuple[Any, Any]:
     return Box(-BOUND, BOUND, (OBSERVATIONS,)), Box(-1.0, 1.0, (2,))
 
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from game.driving.track import Track
 from physics.numerics import Floats, Ints
 
-Points = NDArray[np.complex128]
+Points = NDArray[np.complexfloating]
 _SEARCHES = 2  # steps along the tangent, toward the nearest section
 
 

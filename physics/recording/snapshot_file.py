@@ -124,8 +124,8 @@ def _state_tables(tables: Tables) -> StateTables:
 
 
 def _numbers(backend: Backend) -> dict[object, int]:
-    bodies = {body: number for number, body in enumerate(backend.bodies.values(), 1)}
-    return {**bodies, **{mesh: -n for n, mesh in enumerate(backend.static.meshes, 1)}, None: 0}
+    numbers: dict[object, int] = {mesh: -n for n, mesh in enumerate(backend.static.meshes, 1)}
+    return numbers | {body: n for n, body in enumerate(backend.bodies.values(), 1)} | {None: 0}
 
 
 def _surfaces(backend: Backend) -> dict[tuple[int, str | None], int]:
