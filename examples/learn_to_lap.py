@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 import game.environments
 
 LAP = "Skidpad/Lap-v0"
-CANDIDATES, ELITES, STARTS = 48, 8, 8
+CANDIDATES, ELITES = 48, 8
 STEPS = 240  # of 0.05 s, from each start
 CRASH = 150.0  # m taken off
 Array = NDArray[np.floating]
@@ -30,23 +30,23 @@ def drive(weights: Array, seen: Array) -> Array:
     return np.stack([steer, 3 * np.vecdot(weights[..., count:], even)], axis=-1).clip(-1, 1)
 
 
-def learn(generations: int, seed: int = 0) -> Array:
+def learn(generations: int, starts: int = 8, seed: int = 0) -> Array:
     threads = min(os.cpu_count() or 1, 8)
-    envs = gymnasium.make_vec(LAP, num_envs=CANDIDATES * STARTS, threads=threads)
+    envs = gymnasium.make_vec(LAP, num_envs=CANDIDATES * starts, threads=threads)
     random, length = np.random.default_rng(seed), envs.unwrapped.lap_length
     size = 2 * envs.single_observation_space.shape[0] - 2
     mean, spread = np.zeros(size), np.full(size, 0.5)
     for generation in range(generations):
         candidates = random.normal(mean, spread, (CANDIDATES, size))
-        weights = np.repeat(candidates, STARTS, axis=0)
-        starts = (np.arange(STARTS) + random.random()) * length / STARTS  # the same for each
-        seen, _ = envs.reset(seed=seed, options={"start": np.tile(starts, CANDIDATES)})
+        weights = np.repeat(candidates, starts, axis=0)
+        places = (np.arange(starts) + random.random()) * length / starts  # the same for each
+        seen, _ = envs.reset(seed=seed, options={"start": np.tile(places, CANDIDATES)})
         scores, is_running = np.zeros(len(seen)), np.ones(len(seen), bool)
         for _ in range(STEPS):
             seen, metres, has_crashed, _, _ = envs.step(drive(weights, seen))
             scores += is_running * (metres - CRASH * has_crashed)
             is_running &= ~has_crashed
-        scores = scores.reshape(CANDIDATES, STARTS).mean(axis=1)
+        scores = scores.reshape(CANDIDATES, starts).mean(axis=1)
         best = np.argsort(-scores)[:ELITES]
         mean = candidates[best].mean(axis=0)
         spread = 0.7 * spread + 0.3 * candidates[best].std(axis=0)
