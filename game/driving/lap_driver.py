@@ -82,7 +82,7 @@ class LapDriver:
         error = ceiling * (1.0 - _WIDE_SLOWING * max(wide - _WIDE, 0.0)) - speed
         driver.accelerate(self._ahead(self._slopes, speed * _PEDAL_LEAD) + _SPEED_RESPONSE * error)
 
-        self.parts = (
+        strains = (
             driver.effort / _FRONT_EFFORT,
             abs(feel.rear_slip) / (_REAR_SLIP * grip.rear_peak),
             (feel.transfer / MOST_TRANSFER) ** 4,
@@ -90,7 +90,7 @@ class LapDriver:
             (speed / ceiling - 1.0) / _OVERSPEED,
             driver.is_braking * max(feel.front_saturation, feel.rear_saturation) / _BRAKING_SLIP,
         )
-        self._strain[index] = max(self._strain[index], *self.parts)
+        self._strain[index] = max(self._strain[index], *strains)
 
     def blame(self) -> None:
         """Notes that it lost control here."""

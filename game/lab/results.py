@@ -24,6 +24,7 @@ class Figure:
     name: str
     value: float | None  # None: it was not reached
     unit: str = ""
+    decimals: int | None = None  # to show, where three significant figures are too few
 
     @property
     def label(self) -> str:

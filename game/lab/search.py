@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from game.lab.free import Free
-from game.lab.results import Result, Verdict
+from game.lab.results import Figure, Result, Verdict
 from game.lab.setup import Setup
 from game.lab.study import Study
 from game.lab.workers import Workers
@@ -57,7 +57,7 @@ class Search:
         free: Sequence[Free],
         goals: Sequence[Goal],
         workers: Workers,
-        on_better: Callable[[int, Candidate], object] = lambda count, candidate: None,
+        on_better: Callable[["Search"], object] = lambda search: None,
     ) -> None:
         self.setup, self.free, self.goals = setup, free, goals
         self._workers, self._on_better = workers, on_better
@@ -67,7 +67,7 @@ class Search:
         self._targets = np.array([goal.target or 0.0 for goal in goals])
         self._signs = np.array([goal.sign for goal in goals])
         self.tried: dict[tuple[float, ...], Candidate] = {}
-        self.units: dict[str, str] = {}  # by goal's name
+        self.examples: dict[str, Figure] = {}  # by goal's name, for its unit and decimals
         self.spreads = np.ones(len(goals))  # of each figure over the first generation
 
     def setup_of(self, values: Iterable[float]) -> Setup:
@@ -83,7 +83,7 @@ class Search:
         Study(self._manoeuvres, [self.setup_of(self._values_at(points[0]))])  # may refuse, or warn
         self._set_spreads(self._try(points))
         self.start = self._try(points[:1])[0]
-        self._on_better(len(self.tried), self.best)
+        self._on_better(self)
 
         box = [(0.0, 1.0)] * len(self.free)
         optimize.differential_evolution(
@@ -188,7 +188,7 @@ class Search:
     def _try_and_tell(self, points: Iterable[Floats]) -> list[Candidate]:
         best, candidates = self.best, self._try(points)
         if self.best is not best:
-            self._on_better(len(self.tried), self.best)
+            self._on_better(self)
         return candidates
 
     def _try(self, points: Iterable[Floats]) -> list[Candidate]:
@@ -208,7 +208,7 @@ class Search:
 
     def _candidate(self, values: tuple[float, ...], results: dict[str, Result]) -> Candidate:
         own = {f"{name}.{f.name}": f for name, each in results.items() for f in each.figures}
-        self.units |= {name: figure.unit for name, figure in own.items()}
+        self.examples |= own
         figures = [own[goal.name].value if goal.name in own else None for goal in self.goals]
         has_failed = any(each.verdict is Verdict.FAILED for each in results.values())
         note = "; ".join(each.note for each in results.values() if each.note)

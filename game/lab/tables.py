@@ -10,11 +10,12 @@ from game.lab.study import Study
 JSON_VERSION = 1
 
 
-def shown(value: float | None) -> str:
-    """Three significant figures or so, and never an exponent."""
+def shown(value: float | None, decimals: int | None = None) -> str:
+    """By default three significant figures or so, and never an exponent."""
     if value is None:
         return "-"
-    decimals = 3 if abs(value) < 1 else 2 if abs(value) < 10 else 1
+    if decimals is None:
+        decimals = 3 if abs(value) < 1 else 2 if abs(value) < 10 else 1
     return f"{round(value, decimals) + 0.0:.{decimals}f}"
 
 
@@ -26,7 +27,10 @@ def printable(text: str) -> str:
 def rows_of(study: Study, manoeuvre: str) -> list[list[str]]:
     """A heading, then a row for each figure; in a sweep, a row for each variant."""
     figures, results = study.figure_rows(manoeuvre), study.results[manoeuvre]
-    rows = [[figure.label, figure.unit, *map(shown, values)] for figure, values in figures]
+    rows = [
+        [figure.label, figure.unit, *(shown(value, figure.decimals) for value in values)]
+        for figure, values in figures
+    ]
     if any(result.verdict is not Verdict.MEASURED for result in results):
         rows.append(["verdict", "", *(result.verdict.value for result in results)])
     if not study.sweeps:

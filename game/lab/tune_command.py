@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace, save: options.Save) -> int:
     chart = arguments.output.with_suffix(".png")
 
     with options.workers(arguments) as workers:
-        search = Search(setup, free, goals, workers, partial(_show_trial, goals, trials))
+        search = Search(setup, free, goals, workers, partial(_show_trial, trials))
         search.run(trials)
         best = search.best
         print("Measuring each setting's influence.", file=sys.stderr)
@@ -145,10 +145,14 @@ def _free(text: str, setup: Setup, goals: Sequence[Goal]) -> Free:
     return free
 
 
-def _show_trial(goals: Sequence[Goal], trials: int, count: int, best: Candidate) -> None:
-    pairs = zip(goals, best.figures.tolist(), strict=True)
-    figures = ", ".join(f"{goal.figure} {shown(finite(value))}" for goal, value in pairs)
-    print(f"{count:>4}/{trials} set-ups; the best has {figures}", file=sys.stderr)
+def _shown(search: Search, goal: Goal, value: float) -> str:
+    return shown(finite(value), search.examples[goal.name].decimals)
+
+
+def _show_trial(trials: int, search: Search) -> None:
+    pairs = zip(search.goals, search.best.figures.tolist(), strict=True)
+    figures = ", ".join(f"{goal.figure} {_shown(search, goal, value)}" for goal, value in pairs)
+    print(f"{len(search.tried):>4}/{trials} set-ups; the best has {figures}", file=sys.stderr)
 
 
 def _tables(search: Search, best: Candidate) -> list[str]:
@@ -163,8 +167,8 @@ def _tables(search: Search, best: Candidate) -> list[str]:
             if goal.target is None
             else f"{goal.target:g}"
         )
-        values = (shown(finite(each.figures[index])) for each in (search.start, best))
-        figures.append([goal.name, search.units[goal.name], aim, *values])
+        values = (_shown(search, goal, each.figures[index]) for each in (search.start, best))
+        figures.append([goal.name, search.examples[goal.name].unit, aim, *values])
     return [aligned(settings, 2), aligned(figures, 2)]
 
 
@@ -175,8 +179,8 @@ def _misses(search: Search, best: Candidate) -> list[str]:
             abs(goal.target), spread
         ):
             misses.append(
-                f"{goal.name} is {shown(finite(value))}, not {goal.target:g}. Widen a range, free "
-                "another setting, or give more --trials."
+                f"{goal.name} is {_shown(search, goal, value)}, not {goal.target:g}. Widen a "
+                "range, free another setting, or give more --trials."
             )
     return misses
 
@@ -206,7 +210,9 @@ def _influence_plots(
             if goal.target is not None:
                 curves.append(Curve("target", x[[0, -1]], np.full(2, goal.target), "--", 2))
             label = ", ".join(filter(None, (free.key, free.unit)))
-            plots.append(Plot(goal.name, label, search.units[goal.name], curves, y_range=span))
+            plots.append(
+                Plot(goal.name, label, search.examples[goal.name].unit, curves, y_range=span)
+            )
     return plots
 
 

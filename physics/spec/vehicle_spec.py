@@ -37,8 +37,7 @@ from physics.spec.sections import ChassisSettings, GroupSettings
 from physics.spec.torque_table import with_thinned_table
 from physics.spec.tyre_file import unused_keys, values_in_use
 from physics.spec.wheel_linkage import replaced_keys
-from physics.spec.wheel_spec import WheelSpec, make_wheel_spec
-from physics.tyre.tir.reader import TyreFile
+from physics.spec.wheel_spec import LoadedFiles, WheelSpec, make_wheel_spec
 
 MAX_AXLES = 16
 _CARGO_SPREAD = 0.2  # its radius of gyration, as a share of the body's size
@@ -134,11 +133,7 @@ class VehicleSpec(ChassisSettings):
             refused = keys.settings_meant(given - checked.keys() - restated)
             halves = {key: self.get(key) for key in keys.halves_lost(self.values, checked)}
             values = keys.updated(self.values, halves | checked)
-            files = {each.settings.tyre.file: each.tyre_file for each in self.wheels}
-            kept = {
-                key: file for key, file in files.items() if file and key not in checked.values()
-            }
-            spec = make_spec(self.name, self.path, values, refused, kept)
+            spec = make_spec(self.name, self.path, values, refused, self._files_kept(checked))
         spec._warn_of_unused(checked)
         return spec
 
@@ -157,6 +152,15 @@ class VehicleSpec(ChassisSettings):
                 'to "".'
             )
         return ""
+
+    def _files_kept(self, changes: Mapping[str, Any]) -> LoadedFiles:
+        """Only a change that names a file reads it, so a spec works on a machine without them."""
+        tyres = {each.settings.tyre.file: each.tyre_file for each in self.wheels}
+        presets = {name: preset for each in self.wheels for name, preset in each.presets}
+        return LoadedFiles(
+            {name: file for name, file in tyres.items() if file and name not in changes.values()},
+            {} if any(key.endswith(("preset", "presets")) for key in changes) else presets,
+        )
 
     def _is_derived(self, key: str) -> bool:
         """Whether this key is not given, and another sets its figure."""
@@ -221,12 +225,11 @@ def make_spec(
     path: Path,
     values: Mapping[str, Any],
     refused: Collection[str] = (),
-    files: Mapping[str, TyreFile] | None = None,
+    files: LoadedFiles | None = None,
 ) -> VehicleSpec:
     """Reports every problem between settings, but for those that rest on a refused one.
 
-    With any refused, call it inside the `Problems` that has them. `files` are tyre files that need
-    not be read again, by their setting.
+    With any refused, call it inside the `Problems` that has them.
     """
     chassis = keys.assemble(ChassisSettings, values, refused)
     group = keys.assemble(GroupSettings, values, refused)
@@ -294,7 +297,7 @@ def _wheels(
     axles: Mapping[str, AxleSettings],
     values: Mapping[str, Any],
     refused: Collection[str],
-    files: Mapping[str, TyreFile] | None,
+    files: LoadedFiles | None,
 ) -> tuple[WheelSpec, ...]:
     """Front to back, left before right."""
     scopes = [f"axle.{name}.{side}." for name in axles for side in keys.SIDES]
@@ -325,7 +328,7 @@ def _unplaced_wheel(
     y: float | None,
     values: Mapping[str, Any],
     refused: Collection[str],
-    files: Mapping[str, TyreFile] | None,
+    files: LoadedFiles | None,
 ) -> WheelSpec:
     """Its error names settings as the file does, so that a mistake is not told for each wheel.
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,14 @@ _TABLES = {
 
 
 @dataclass(frozen=True)
+class LoadedFiles:
+    """Tyre files that need not be read again, by the names that settings give them."""
+
+    tyres: Mapping[str, TyreFile] = dataclasses.field(default_factory=dict)
+    presets: Mapping[str, Friction] = dataclasses.field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class WheelSpec:
     scope: str  # "axle.front.left."; empty for a wheel added by a program
     x: float  # m, in the vehicle frame; or in the body frame for an added wheel
@@ -41,6 +49,7 @@ class WheelSpec:
     reference_load: float = 0.0  # N that sizes the brakes; 0 is the wheels' mean at rest
     clearance: float = 0.0  # m, the floor's height at zero travel; 0 for an added wheel
     linkage: Linkage | None = None  # its ratios are in `settings.suspension`
+    presets: tuple[tuple[str, Friction], ...] = ()  # those that were read for it, by name
 
     @property
     def air_share(self) -> float:
@@ -53,11 +62,17 @@ def make_wheel_spec(
     place: tuple[float, float, float | None],
     values: Mapping[str, Any],
     refused: Collection[str] = (),
-    files: Mapping[str, TyreFile] | None = None,
+    loaded: LoadedFiles | None = None,
 ) -> WheelSpec:
     """Each line of its error starts with a key, with no scope."""
     settings = assemble(CornerSettings, values, refused)
-    tyre, file = settings.tyre, None
+    tyre, file, files = settings.tyre, None, loaded or LoadedFiles()
+    presets: dict[str, Friction] = {}
+
+    def preset(name: str) -> Friction:
+        presets[name] = files.presets.get(name) or load_preset(name)
+        return presets[name]
+
     with Problems() as problems:
         with problems.gathering("tyre.size: "):
             if tyre.size and not refused:
@@ -70,21 +85,20 @@ def make_wheel_spec(
             steering = _with_lock(settings.steering)
         with problems.gathering("tyre.file: "):
             if tyre.file and not refused:
-                tyre, file = with_file(tyre, values, files or {})
+                tyre, file = with_file(tyre, values, files.tyres)
         with problems.gathering():
             _check_rim(tyre)
         with problems.gathering():
-            surfaces = _surface_frictions(tyre)
-        friction = nominal_friction(file) if file else _friction(tyre)
+            surfaces = _surface_frictions(tyre, preset)
+        friction = nominal_friction(file) if file else _friction(tyre, preset)
     if refused:  # the caller is about to report those
         return WheelSpec(scope, *place, settings, friction, surfaces)
     reference_load = settings.wheel.reference_load or settings.tyre.nominal_load
     settings = dataclasses.replace(settings, tyre=tyre, steering=steering)
     if linkage := linkage_of(settings, place[1], "linkage.kind" in values):
         settings = with_geometry(settings, linkage)
-    return WheelSpec(
-        scope, *place, settings, friction, surfaces, file, reference_load, linkage=linkage
-    )
+    spec = WheelSpec(scope, *place, settings, friction, surfaces, file, reference_load)
+    return dataclasses.replace(spec, linkage=linkage, presets=tuple(presets.items()))
 
 
 def _with_lock(steering: SteeringSettings) -> SteeringSettings:
@@ -107,14 +121,16 @@ def _check_rim(tyre: TyreSettings) -> None:
         )
 
 
-def _surface_frictions(tyre: TyreSettings) -> tuple[tuple[str, Friction], ...]:
+def _surface_frictions(
+    tyre: TyreSettings, load: Callable[[str], Friction]
+) -> tuple[tuple[str, Friction], ...]:
     frictions = []
     with Problems() as problems:
         if len(tyre.surface_presets) > MAX_SURFACE_PRESETS:
             raise SettingError(f"tyre.surface_presets: give at most {MAX_SURFACE_PRESETS}.")
         for material, preset in tyre.surface_presets:
             with problems.gathering(f"tyre.surface_presets.{material}: "):
-                frictions.append((normal_name(material), load_preset(preset)))
+                frictions.append((normal_name(material), load(preset)))
     return tuple(frictions)
 
 
@@ -122,9 +138,9 @@ def _coefficients(curve: Curve) -> tuple[float, ...]:
     return dataclasses.astuple(curve)[:4]
 
 
-def _friction(tyre: TyreSettings) -> Friction:
+def _friction(tyre: TyreSettings, load: Callable[[str], Friction]) -> Friction:
     with prefixed("tyre.preset: "):
-        preset = load_preset(tyre.preset)
+        preset = load(tyre.preset)
     if not (tyre.longitudinal_curve or tyre.lateral_curve):
         return preset
     has_lateral = preset.lateral is not preset.longitudinal

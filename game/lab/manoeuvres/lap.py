@@ -153,12 +153,12 @@ def _result(laps: list[_Driven], line: RacingLine, ideal: SpeedProfile) -> Resul
     distance = np.append(0.0, np.cumsum(step_lengths(track.centre)))
     splits = np.interp(np.linspace(0, distance[-1], SECTORS + 1), distance, best.times)
     values = [
-        (best.time, "s"),
-        (ideal.time, "s"),
-        (100 * (best.time / ideal.time - 1), "%"),
-        *((float(each), "s") for each in np.diff(splits)),
-        (best.speeds.max() * KMH, "km/h"),
-        (best.speeds.min() * KMH, "km/h"),
+        (best.time, "s", 3),
+        (ideal.time, "s", 3),
+        (100 * (best.time / ideal.time - 1), "%", 2),
+        *((float(each), "s", 3) for each in np.diff(splits)),
+        (best.speeds.max() * KMH, "km/h", 1),
+        (best.speeds.min() * KMH, "km/h", 1),
     ]
 
     def loop(offsets: Floats) -> Floats:

@@ -61,6 +61,20 @@ def test_a_run_is_not_resumed_after_its_tyre_file_changes(skidpad, monkeypatch, 
     assert len(runs) == 2 + 4
 
 
+def test_a_spec_that_has_travelled_can_be_changed_without_its_tyre_files(tmp_path):
+    """As `gg` and `drift` change one, on a worker."""
+    snow, touring = tmp_path / "snow.toml", tmp_path / "touring.tir"
+    for path in (snow, touring):
+        shutil.copy(physics.assets.folder("models/tyres") / path.name, path)
+    changes = {"axle.front.tyre.preset": str(snow), "axle.rear.tyre.file": str(touring)}
+    changes["tyre.surface_presets"] = {"ice": str(snow)}
+    sent = pickle.dumps(physics.load_vehicle("sedan").changed(changes))
+    snow.unlink()
+    touring.unlink()
+    front = pickle.loads(sent).changed({"assists.abs": False}).wheels[0]
+    assert front.friction == front.surface_frictions[0][1] == physics.load_preset("snow")
+
+
 def test_a_run_has_one_name_in_every_process(pytestconfig):
     script = (
         "from game.lab.runner import Job, Setup; from game.lab.saved_runs import SavedRuns;"
