@@ -70,24 +70,20 @@ def bearing_at(wheel: Pressing, fresh: float, rut_pressure: float) -> Bearing:
 
 
 @kernel
-def balance(wheel: Pressing, guess: float, rut_pressure: float) -> tuple[float, Bearing]:
+def balance(wheel: Pressing, guess: float, rut_pressure: float) -> float:
     """The fresh sinkage that bears the load, by Newton's method on its square root."""
     fresh = max(guess, _LEAST_FRESH)
-    for attempt in range(_BALANCE_TRIES):
+    for _ in range(_BALANCE_TRIES):
         bearing = bearing_at(wheel, fresh, rut_pressure)
         excess = bearing.arc + bearing.flat - wheel.load
         is_firm = fresh <= _LEAST_FRESH and excess > 0.0
-        if (
-            abs(excess) < _BALANCE_TOLERANCE * wheel.load
-            or is_firm
-            or attempt == _BALANCE_TRIES - 1
-        ):
+        if abs(excess) < _BALANCE_TOLERANCE * wheel.load or is_firm:
             break
         by_depth = 2.0 * wheel.n * fresh / (wheel.rut + fresh)
         slope = bearing.arc + by_depth * (bearing.arc + 2.0 * bearing.flat)  # per ln(root)
         factor = clamp(1.0 - excess / slope, 0.2, 4.0)
         fresh = max(fresh * factor * factor, _LEAST_FRESH)
-    return fresh, bearing
+    return fresh
 
 
 @kernel

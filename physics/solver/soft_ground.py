@@ -7,7 +7,16 @@ import math
 from typing import NamedTuple
 
 from physics.chassis.rigid_body import BodyKind, BodyState
-from physics.ground.rut_grid import SPACING, WALL, RutGrid, Stamp, floor_share, height_at, press
+from physics.ground.rut_grid import (
+    LIP,
+    SPACING,
+    WALL,
+    RutGrid,
+    Stamp,
+    floor_share,
+    height_at,
+    press,
+)
 from physics.ground.ruts import LONGEST_STAMP, REACH
 from physics.ground.soil import Pressing, Soil, balance, bearing_at, passive_force
 from physics.ground.tables import MaterialRow
@@ -46,6 +55,7 @@ _LEAST_SPEED = 0.05  # m/s, below which a wheel keeps its last way of travel
 _AT_REST = 1e-3  # m/s, below which slip means nothing
 _LEAST_CLIMB = 0.05  # out of soil and onto firm ground
 _MOST_SLOPE = 0.7  # of a rut's side, as it is felt
+_LIP_MEAN_WIDTH = 0.5625 * LIP  # m: the area of a lip's section over its height
 _STAMP_TRAVEL, _STAMP_SINKING = 3.0 * SPACING, 0.002  # m, either of which calls for a new stamp
 
 
@@ -172,9 +182,7 @@ def leave_rut(tyre: Tyre, soil: Soil, grid: RutGrid) -> None:
         way, start_depth = path * (1.0 / travel), footing.trail_depth
     else:
         travel = 0.0
-    lip = min(
-        soil.heave * depth * wide * (1.0 / 0.088), 0.5 * depth
-    )  # 0.088 m is a lip's mean width
+    lip = depth * min(soil.heave * wide / _LIP_MEAN_WIDTH, 0.5)
     x, y, way_x, way_y = footing.place.x, footing.place.y, clamp(way.x, -1.0, 1.0), way.y
     way_y, along = clamp(way_y, -1.0, 1.0), footing.rolled % 1.0
     press(grid, Stamp(x, y, way_x, way_y, travel, long, wide, start_depth, depth, lip, along))
@@ -210,14 +218,12 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
     load, modulus = max(contact.normal.force, 1.0), soil.kc / params.width + soil.kphi
     pressure, rut_pressure = ground_pressure(tyre, load, track), modulus * power(rut, soil.n)
     wheel = Pressing(load, params.width, 2.0 * params.radius, pressure, modulus, soil.n, rut)
-    footing.balance, bearing = balance(wheel, footing.balance, rut_pressure)
-    settled = footing.balance
+    settled = footing.balance = balance(wheel, footing.balance, rut_pressure)
 
-    # What slip takes away is not compacted, so it adds no resistance. A hole's wall does.
+    # Slip loosens the soil, so the wheel bears its load deeper down, where the soil pushes on it
+    # from further forward. Resistance per unit of load is that of the depth that it is at.
     scoured, fresh = soil.slip_sinkage * footing.slip * settled, max(contact.sinkage - rut, 1e-6)
-    pressed = max(fresh - scoured, min(fresh, settled))
-    if abs(pressed - settled) > 1e-9:
-        bearing = bearing_at(wheel, pressed, rut_pressure)
+    bearing = bearing_at(wheel, fresh, rut_pressure)
     footing.climb = bearing.resistance / max(bearing.arc + bearing.flat, load)
 
     # In one tick the floor moves no further than would bring soil and wheel to the same force.
@@ -230,10 +236,8 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
 
     patch = max(bearing.length, load / (params.width * pressure))
     sheared = max(patch, track.length)
-    footing.cohesion, footing.friction = (
-        soil.cohesion * params.width * patch,
-        tan(soil.friction_angle),
-    )
+    footing.cohesion = soil.cohesion * params.width * patch
+    footing.friction = tan(soil.friction_angle)
     footing.shear_gain = sheared / soil.shear_modulus
     if not contact.normal.force > 0.0:
         return
@@ -250,9 +254,8 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
     footing.lateral.resistance = footing.climb * max(0.5 * chord / params.width, 1.0) + bank
     footing.longitudinal.resistance = footing.climb
     if lip > 0.0:
-        footing.longitudinal.resistance += (
-            params.width * passive_force(soil, lip, gravity) * per_load
-        )
+        bulldozing = params.width * passive_force(soil, lip, gravity)
+        footing.longitudinal.resistance += bulldozing * per_load
     fall = Vec3(-footing.way.y, footing.way.x, 0.0) * clamp(ahead.slope, -_MOST_SLOPE, _MOST_SLOPE)
     footing.longitudinal.slope = dot(fall, contact.longitudinal.direction)
     footing.lateral.slope = dot(fall, contact.lateral.direction)

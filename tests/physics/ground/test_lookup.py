@@ -188,7 +188,7 @@ def test_coasting_on_sand_follows_the_drag_formula():
         force = rolling + (air + drag * car.mass * 9.81 / 1000) * speeds**2
         return np.trapezoid(mass / force, speeds)
 
-    candidates = np.linspace(0, 1000, 2001)
+    candidates = np.linspace(0, 0.2 * car.mass * 9.81, 2001)
     rolling = min(candidates, key=lambda force: abs(seconds(force, 0) - 1 / paths[0.0]))
     assert 1 / paths[0.6] == pytest.approx(seconds(rolling, 0.6), rel=0.02)
 

@@ -72,27 +72,44 @@ def test_a_soft_tyre_sinks_no_deeper_than_where_the_soil_bears_its_pressure():
     assert 0.7 * elastic < settled(soil_rig(settings=soft))[0] < elastic
 
 
-def test_drawbar_pull_rises_with_slip_by_janosi_to_the_mohr_coulomb_limit():
-    rigs = {slip: soil_rig() for slip in (0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9)}
-    pulls = np.array([settled(rig, slip)[2] for slip, rig in rigs.items()])
-    ratios = np.array([rig.wheel.slip_ratio for rig in rigs.values()])  # the carriage yields a bit
-    slips = ratios / (1 + ratios)
-    depth, resistance = bekker(DRY_SAND)
-    length = math.sqrt(2 * RADIUS * depth)
-    limit, x = 1040 * WIDTH * length + LOAD * math.tan(math.radians(28)), slips * length / 0.02
-    assert pulls + resistance == pytest.approx(limit * (1 - (1 - np.exp(-x)) / x), rel=0.03)
-    assert (np.diff(pulls) > 0).all()
-    assert 0.88 * limit < pulls[-1] + resistance < limit
+SLIPS = (0, 0.1, 0.231, 0.5, 0.75, 0.9)  # most are those of the measured runs
 
 
-def test_sinkage_and_pull_rise_with_slip_as_in_measured_runs(data):
+@pytest.fixture(scope="module")
+def slipping():
+    """Slip, sinkage, resistance and drawbar pull of the stiff wheel in dry sand."""
+    rigs = [soil_rig() for _ in SLIPS]
+    results = np.transpose([settled(rig, slip)[:3] for slip, rig in zip(SLIPS, rigs, strict=True)])
+    ratios = np.array([rig.wheel.slip_ratio for rig in rigs])  # the carriage yields a bit
+    return ratios / (1 + ratios), *results
+
+
+def test_thrust_rises_with_slip_by_janosi_to_the_mohr_coulomb_limit(slipping):
+    slips, depths, resistances, pulls = (each[1:] for each in slipping)
+    lengths = np.sqrt(2 * RADIUS * depths)
+    limits, x = 1040 * WIDTH * lengths + LOAD * math.tan(math.radians(28)), slips * lengths / 0.02
+    thrusts = pulls + resistances
+    assert thrusts == pytest.approx(limits * (1 - (1 - np.exp(-x)) / x), rel=0.03)
+    assert 0.9 * limits[-1] < thrusts[-1] < limits[-1]
+
+
+def test_a_wheel_that_slip_has_sunk_meets_bekkers_resistance_for_that_depth(slipping):
+    """His two closed forms give R / W = 3 sqrt(z / D) / ((n + 1) (3 - n)), for any modulus."""
+    _, depths, resistances, _ = slipping
+    expected = 3 * np.sqrt(depths / (2 * RADIUS)) / (2.1 * 1.9)
+    assert resistances / LOAD == pytest.approx(expected, rel=0.03)
+
+
+def test_sinkage_rises_with_slip_and_pull_rises_and_levels_off_as_in_measured_runs(data, slipping):
     runs = np.genfromtxt(data / "soil" / "single_wheel_smooth.csv", delimiter=",", names=True)
-    runs, slips = runs[runs["slip_angle_deg"] == 0], (0, 0.231, 0.5, 0.75, 0.9)
-    at_each = [runs[np.abs(runs["slip"] - slip) < 0.01] for slip in slips]
+    runs = runs[runs["slip_angle_deg"] == 0]
+    at_each = [runs[np.abs(runs["slip"] - slip) < 0.01] for slip in np.delete(SLIPS, 1)]
     measured = np.array([each["sinkage_mm"].mean() for each in at_each])
-    depth, _, pull, _ = np.transpose([settled(soil_rig(), slip) for slip in slips])
+    _, depth, _, pull = np.delete(slipping, 1, axis=1)
     assert depth / depth[0] == pytest.approx(measured / measured[0], rel=0.08)
-    assert np.corrcoef(pull, [each["drawbar_N"].mean() for each in at_each])[0, 1] > 0.9
+    assert np.corrcoef(pull, [each["drawbar_N"].mean() for each in at_each])[0, 1] > 0.95
+    assert pull[0] < 0 < pull[1] < pull[2] < pull[3]
+    assert pull[4] == pytest.approx(pull[3], rel=0.05)
 
 
 def test_firm_ground_under_the_soil_bounds_sinkage_and_the_work_of_compaction():
@@ -110,13 +127,16 @@ def test_a_wheel_that_slides_sideways_ploughs_harder_than_the_soil_shears():
     assert (rig.world.ground.ruts.height_at(behind) < -0.05).all()
 
 
-@pytest.mark.parametrize("settings", [{}, {"tyre.contact": "ray"}, on_tir()])
-def test_a_parked_car_stops_at_its_balance_and_sleeps(settings):
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [("sedan", {}), ("sedan", {"tyre.contact": "ray"}), ("sedan", on_tir()), ("pickup", {})],
+)
+def test_a_parked_car_stops_at_its_balance_and_sleeps(name, settings):
     world = flat_world("deep_sand", grade=0.05, sleep=True)
-    car = add_car(world, settings)
+    car = add_car(world, settings, name)
     car.controls.brake = 1
     run_until(world, lambda: car.sleeping, 10)
-    rigid = [bekker((1.1, 0.99, 1100), w.load, w.width, 2 * w.radius)[0] for w in car.wheels]
+    rigid = [bekker((1.1, 0.99, 650), w.load, w.width, 2 * w.radius)[0] for w in car.wheels]
     assert sinkages(car) / rigid == pytest.approx(0.92, abs=0.08)
     places = [wheel.contact_point for wheel in car.wheels]
     assert -world.ground.ruts.height_at(places) == pytest.approx(sinkages(car), abs=0.003)
@@ -137,6 +157,16 @@ def test_the_sedan_sticks_in_deep_sand(tcs):
     car = pull_away("sedan", {"assists.tcs": tcs})
     assert car.position[0] < 1.5
     assert abs(car.speed) < 0.02
+
+
+@pytest.mark.parametrize("tcs", [True, False])
+@pytest.mark.parametrize("throttle", [0.4, 1])
+def test_a_run_up_does_not_get_the_sedan_through_deep_sand(tcs, throttle):
+    world = flat_world("deep_sand")
+    car = add_car(world, {"assists.tcs": tcs}, speed=30 / 3.6)
+    car.controls.throttle = throttle
+    run_until(world, lambda: car.speed < 0.05, 20)
+    assert car.position[0] < 60
 
 
 def test_spinning_digs_the_sedan_in_until_its_floor_grounds():
@@ -219,7 +249,7 @@ def test_no_energy_comes_from_soil_or_ruts(material, tick_rate):
     world, random = physics.World(tick_rate), np.random.default_rng(tick_rate)
     add_plane(world, material, x=(-100, 6))
     add_plane(world, "asphalt", x=(6, 3000))
-    for name in ("offroader", "sedan", "carrier", "offroader", "hatch"):
+    for name in ("offroader", "sedan", "carrier", "pickup", "roadster"):
         car = coasting(world, name, speed=random.uniform(3, 12), heading=random.uniform(-0.4, 0.4))
         car.velocity = car.velocity + random.uniform(-3, 3, 3) * (0, 1, 0.5)
         energy, with_carcass = run(world, 4, lambda: energies_of(world)).T
