@@ -22,10 +22,12 @@ def lane(first, last, y=1.0):
     return [Stamp(x, y, 1, 0, 1, 0.1, 0.15, 0.1, 0.1, 0.03, 0) for x in range(first + 1, last + 1)]
 
 
-@pytest.mark.parametrize("heading", [0, 0.7, -2.5])
-def test_a_rut_is_as_deep_as_the_wheel_sank_and_has_lips_and_a_print(heading):
+@pytest.mark.parametrize(
+    ("name", "heading"), [("offroader", 0), ("offroader", 0.7), ("pickup", -2.5)]
+)
+def test_a_rut_is_as_deep_as_the_wheel_sank_and_has_lips_and_a_print(name, heading):
     world = flat_world("deep_sand")
-    car = add_car(world, name="offroader", speed=5, heading=heading)
+    car = add_car(world, name=name, speed=5, heading=heading)
     car.controls.throttle, wheel, ruts = 0.25, car.wheels[2], world.ground.ruts
     run(world, 2)
     point, sinkage = wheel.contact_point, wheel.sinkage
