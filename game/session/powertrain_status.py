@@ -54,7 +54,7 @@ def _energy(car: physics.Vehicle) -> Iterator[Row]:
         yield "motors", f"{powertrain.motor_power / 1000:z.0f} kW"
     if powertrain.has_motors or (powertrain.has_engine and kind == EngineKind.ELECTRIC):
         yield "battery", f"{powertrain.battery_energy / _KILOWATT_HOUR:z.3f} kWh used"
-        yield "brakes by motor", f"{powertrain.regeneration.sum():.0f} N m"
+        yield "brakes by motor", f"{powertrain.regeneration.sum():z.0f} N m"
     if any(wheel.settings.brake_heat.enabled for wheel in car.wheels):
         hottest, fade = powertrain.brake_temperatures.max(), powertrain.brake_fades.max()
         yield "hottest brake", f"{hottest:.0f} °C, fade {fade:.0%}"

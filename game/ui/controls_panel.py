@@ -85,7 +85,7 @@ def draw_calibration(console: Console, controllers: Controllers, calibration: Ca
     for name, device in controllers.devices.by_name.items():
         imgui.separator_text(name)
         for axis, reading in enumerate(device.axes()):
-            _meter(f"axis {axis}", (reading + 1) / 2, f"{reading:+.2f}")
+            _meter(f"axis {axis}", (reading + 1) / 2, f"{reading:+z.2f}")
     if not controllers.devices.by_name:
         widgets.note("No controller is plugged in.")
     imgui.end()
@@ -114,10 +114,10 @@ def _draw_bindings(console: Console, bindings: Bindings) -> None:
 def _draw_wheel_meters(controllers: Controllers) -> None:
     wheel, feedback = controllers.wheel, controllers.feedback
     demand = controllers.rig.read(controllers.devices.by_name)
-    _meter("steer", (1 - demand.steer) / 2, f"{demand.steer:+.2f}")
+    _meter("steer", (1 - demand.steer) / 2, f"{demand.steer:+z.2f}")
     for name in controllers.rig.pedals:
         _meter(name, getattr(demand, name), f"{getattr(demand, name):.0%}")
-    _meter("force", abs(feedback.force), f"{feedback.force:+.0%}")
+    _meter("force", abs(feedback.force), f"{feedback.force:+z.0%}")
     _meter("clipping", feedback.clipping, f"{feedback.clipping:.0%} of the time")
     if wheel is None:
         widgets.note("No calibrated wheel is plugged in.")

@@ -90,8 +90,7 @@ def _inverted(vectors: Floats) -> Floats:
 @functools.lru_cache(maxsize=1)
 def _axles(spec: physics.VehicleSpec) -> dict[str, SampledAxle]:
     """From the front."""
-    names = sorted(spec.axles, key=lambda name: -spec.axles[name].position)
-    return {name: SampledAxle(spec, name) for name in names}
+    return {name: SampledAxle(spec, name) for name in spec.axles}
 
 
 def draw(sheet: Sheet) -> None:
@@ -146,10 +145,12 @@ def _rows(
     sides = np.array([math.copysign(1.0, wheel.spec.y) for wheel in wheels])
     cambers = -sides * np.arcsin([wheel.axle @ car.rotation[:, 2] for wheel in wheels])
     toes = -sides * [wheel.steer_angle for wheel in wheels]
-    antis = ("-" if math.isnan(each) else f"{each:.0%}" for each in (now.anti_dive, now.anti_squat))
+    antis = (
+        "-" if math.isnan(each) else f"{each:z.0%}" for each in (now.anti_dive, now.anti_squat)
+    )
     return [
-        (f"{name}: roll centre", f"{1000 * now.roll_centre_height:.0f} mm"),
-        ("  camber", ", ".join(f"{angle:+.2f}°" for angle in np.degrees(cambers))),
-        ("  toe", ", ".join(f"{angle:+.2f}°" for angle in np.degrees(toes))),
+        (f"{name}: roll centre", f"{1000 * now.roll_centre_height:z.0f} mm"),
+        ("  camber", ", ".join(f"{angle:+z.2f}°" for angle in np.degrees(cambers))),
+        ("  toe", ", ".join(f"{angle:+z.2f}°" for angle in np.degrees(toes))),
         ("  anti-dive, anti-squat", ", ".join(antis)),
     ]
