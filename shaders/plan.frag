@@ -1,8 +1,8 @@
 #version 330
 
-in vec3 colour;
+in vec4 colour;
 out vec4 screen;
 
 void main() {
-    screen = vec4(1.15 * pow(colour, vec3(1.0 / 2.2)), 1.0);
+    screen = vec4(1.15 * pow(colour.rgb, vec3(1.0 / 2.2)), colour.a);
 }

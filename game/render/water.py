@@ -32,6 +32,7 @@ def water_node(bed: Mesh, depth: float, preset: Preset, shares: Floats | None = 
     mesh, used = surface.only(np.flatnonzero(is_shown[bed.triangles].any(axis=1)))
     node = NodePath(geom_node("water", mesh, tint=np.column_stack([depths] * 3 + [cover])[used]))
     node.set_shader(program("surface", "water", preset.level))
+    node.set_shader_input("is_water", 1.0)  # for the map, which has a shader of its own
     node.set_transparency(TransparencyAttrib.M_alpha)
     node.set_depth_write(False)
     node.set_depth_offset(2)  # over the paint on its bed

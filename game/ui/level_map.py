@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -22,7 +23,8 @@ from physics.numerics import Floats, clamp
 _PIXELS = 2048  # along a side of the level's picture
 _LEAST_SIDE = 240.0  # m
 _OUTLIER = 2500.0  # m from the middle of the stations, past which a place is left off the picture
-_LIST_WIDTH = 15.0  # ems
+_LIST_WIDTH, _CAPTION_HEIGHT = 15.0, 2.4  # ems
+_TAG_HEIGHT, _MARK_REACH = 20.0, 12.0  # of the canvas
 _MINIMAP_RADIUS, _MINIMAP_REACH = 76.0, 110.0  # of the canvas; m
 _UNGROUPED = "Stations"
 
@@ -50,6 +52,19 @@ class _Square:
 
     def uv(self, x: float, y: float) -> Point:
         return 0.5 + (x - self.x) / self.side, 0.5 - (y - self.y) / self.side
+
+
+class _Span(NamedTuple):
+    """What a tag or a mark takes up of a row of the canvas."""
+
+    left: float
+    right: float
+    y: float
+
+    def meets(self, other: "_Span", height: float) -> bool:
+        return (
+            self.left < other.right and other.left < self.right and abs(self.y - other.y) < height
+        )
 
 
 def _square_round(points: Floats) -> _Square:
@@ -85,9 +100,20 @@ class LevelMap:
             pointed = self._draw_list(groups)
             imgui.same_line()
             flags = imgui.WindowFlags_
-            imgui.begin_child("plan", window_flags=flags.no_nav | flags.no_scroll_with_mouse)
-            self._draw_plan([each for group in groups.values() for each in group], pointed)
+            fixed = flags.no_nav | flags.no_scroll_with_mouse | flags.no_scrollbar
+            imgui.begin_group()
+            imgui.begin_child("plan", (0, -em(_CAPTION_HEIGHT)), window_flags=fixed)
+            pointed = self._draw_plan(
+                [each for group in groups.values() for each in group], pointed
+            )
             imgui.end_child()
+            imgui.begin_child("caption", window_flags=fixed)
+            if pointed:
+                widgets.note(f"{pointed.label}. {pointed.instruction}", theme.TEXT)
+            else:
+                widgets.note("Click a station. Drag to pan, and scroll to zoom.")
+            imgui.end_child()
+            imgui.end_group()
 
     def draw_minimap(self, canvas: Canvas, ghost: Floats | None) -> None:
         """Round the car, with the way that it faces up."""
@@ -171,10 +197,11 @@ class LevelMap:
         self._search = str(field.buf)
         return 0
 
-    def _draw_plan(self, stations: list[Station], pointed: Station | None) -> None:
+    def _draw_plan(self, stations: list[Station], pointed: Station | None) -> Station | None:
+        """Returns the station under the mouse, or else the one that is `pointed` at in the list."""
         corner, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         if min(room.x, room.y) < 1:
-            return
+            return pointed
         is_clicked = imgui.invisible_button("##plan", room)
         is_hovered, io = imgui.is_item_hovered(), imgui.get_io()
         canvas = Canvas(self._backend.fonts)
@@ -201,24 +228,17 @@ class LevelMap:
             if (0 < x < width and 0 < y < height) or not square.holds(*each.position[:2])
         }
         marked = [each for each in stations if each.name in spots]
-        nearest = min(marked, key=lambda each: math.dist(spots[each.name], cursor), default=None)
-        if is_hovered and nearest and math.dist(spots[nearest.name], cursor) < 14:
-            pointed = nearest
-            if (
-                is_clicked
-                and imgui.get_mouse_drag_delta(0).x == imgui.get_mouse_drag_delta(0).y == 0
-            ):
-                self._go_to(nearest.name)
-        _draw_stations(canvas, marked, spots)
+        tags = _draw_stations(canvas, marked, spots)
+        if is_hovered and (name := _name_at(cursor, spots, tags)):
+            pointed, drag = self._sandbox.level.stations[name], imgui.get_mouse_drag_delta(0)
+            if is_clicked and drag.x == drag.y == 0:
+                self._go_to(name)
         car = self._sandbox.car
         for size, colour in ((13, theme.OUTLINE), (10, theme.AMBER)):
             canvas.triangle(*_arrow(at(*car.position[:2].tolist()), car.heading, size), colour)
-        hint = "Click a station. Drag to pan, and scroll to zoom."
-        if pointed:
-            hint = f"{pointed.label}. {pointed.instruction}"
-            if pointed.name in spots:
-                canvas.ring(spots[pointed.name], 9, theme.AMBER, 3)
-        canvas.tag((8, height - 18), hint, size=15, align=0)
+        if pointed and pointed.name in spots:
+            canvas.ring(spots[pointed.name], 9, theme.AMBER, 3)
+        return pointed
 
     def _pan_and_zoom(self, offset: Point, side: float, canvas: Canvas) -> None:
         """`offset` is the cursor's from the middle, which a zoom keeps over the same place."""
@@ -237,19 +257,30 @@ class LevelMap:
         seen.y = clamp(seen.y, self._whole.y - reach, self._whole.y + reach)
 
 
-def _draw_stations(canvas: Canvas, stations: list[Station], spots: dict[str, Point]) -> None:
-    """A station is named where its tag would cover no other, nor any mark."""
-    taken = [(x - 4, x + 4, y) for x, y in spots.values()]
+def _draw_stations(
+    canvas: Canvas, stations: list[Station], spots: dict[str, Point]
+) -> dict[str, _Span]:
+    """Returns the tags. A station has one where it would cover no other, nor any mark."""
+    marks, tags = [_Span(x - 4, x + 4, y) for x, y in spots.values()], dict[str, _Span]()
     for station in stations:
         x, y = spots[station.name]
         canvas.disc((x, y), 5.5, theme.OUTLINE)
         canvas.disc((x, y), 4, theme.TEXT)
         width = canvas.text_width(station.label, 14) + 14
-        for left in (x + 8, x - 8 - width):
-            if not any(left < b and a < left + width and abs(y - c) < 17 for a, b, c in taken):
-                taken.append((left, left + width, y))
-                canvas.tag((left, y), station.label, align=0)
+        for tag in (_Span(x + 8, x + 8 + width, y), _Span(x - 8 - width, x - 8, y)):
+            if not any(tag.meets(each, 0.85 * _TAG_HEIGHT) for each in (*marks, *tags.values())):
+                tags[station.name] = tag
+                canvas.tag((tag.left, y), station.label, align=0)
                 break
+    return tags
+
+
+def _name_at(cursor: Point, spots: dict[str, Point], tags: dict[str, _Span]) -> str | None:
+    """Of the station whose tag is under the cursor, or else whose mark is near it."""
+    tip = _Span(cursor[0], cursor[0], cursor[1])
+    tagged = (name for name, tag in tags.items() if tag.meets(tip, _TAG_HEIGHT / 2))
+    near = [name for name in spots if math.dist(spots[name], cursor) < _MARK_REACH]
+    return next(tagged, min(near, key=lambda name: math.dist(spots[name], cursor), default=None))
 
 
 def _arrow(at: Point, heading: float, size: float) -> tuple[Point, Point, Point]:
