@@ -56,6 +56,11 @@ class Variable:
         return ""
 
     @property
+    def why_unused(self) -> str:
+        """Why a change to it would do nothing at present; empty if it would act."""
+        return ""
+
+    @property
     def general(self) -> str:
         """The name of the variable that sets this one along with others, or else its own."""
         return self.name

@@ -1,6 +1,7 @@
 """The difference between two set-ups, and the small files that keep it."""
 
 import dataclasses
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -76,10 +77,11 @@ def source_files(spec: physics.VehicleSpec) -> list[Path]:
     return extension_chain(spec.path) + named
 
 
-def fingerprint(spec: physics.VehicleSpec) -> str:
+def fingerprint(original: Mapping[str, Any], changed: Table) -> str:
     """The same for two set-ups that have the same settings and the same tyre files."""
-    files = sorted(value for value in spec.values.values() if _is_file_name(value))
-    settings = sorted((key, _as_floats(value)) for key, value in spec.values.items())
+    values = vehicle_keys.overlaid(original, changed)
+    files = sorted(value for value in values.values() if _is_file_name(value))
+    settings = sorted((key, _as_floats(value)) for key, value in values.items())
     return user_files.digest([settings, [user_files.stamp(Path(each)) for each in files]])
 
 

@@ -24,13 +24,14 @@ class Setup:
     def file(self) -> Path:
         return self.original.path.resolve()
 
-    @property
+    @cached_property
     def changes(self) -> Table:
         return setup_files.changes(self.original, self.spec)
 
     @cached_property
     def fingerprint(self) -> str:
-        return setup_files.fingerprint(self.spec)
+        """A value that was changed and then typed back leaves it as it was."""
+        return setup_files.fingerprint(self.original.values, self.changes)
 
     def rebased(self, fresh: physics.VehicleSpec) -> "Setup":
         """On an edited file. The changes stay, except to the settings that the edit touched."""

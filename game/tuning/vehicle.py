@@ -42,7 +42,8 @@ class _CarVariable(Variable):
             return False
         # A value that came with another .tir file is no change of its own: no reset undoes it.
         edits = tuning.spec.values.items() ^ tuning.original.values.items()
-        return any(bare(key) == bare(self.key) for key, _ in edits)
+        alike = {bare(self.key), *vehicle_keys.rivals_of(self.key)}
+        return any(bare(key) in alike for key, _ in edits)
 
     @property
     def remark(self) -> str:
@@ -52,6 +53,10 @@ class _CarVariable(Variable):
         return (
             f"The wheels differ: {', '.join(map(values.show, by_wheel))}. A change sets them all."
         )
+
+    @property
+    def why_unused(self) -> str:
+        return self.tuning.spec.why_unused(self.key)
 
     @property
     def general(self) -> str:
@@ -154,7 +159,9 @@ class VehicleTuning:
         # Where the file sets the same thing by another key, that key comes back.
         rivals = [each for each in alike - {rest} if each in given]
         own = {scope + each: given[each] for each in rivals} or {key: self.original.get(key)}
-        self._apply(self.spec.changed(own | narrower))
+        # A figure that the file leaves to follow from other keys must go on following them.
+        others = setup_files.changes(self.original, self.spec.changed(own | narrower))
+        self._apply(self.original.changed(others) if others else self.original)
 
     def watch_files(self, dt: float) -> None:
         """Reloads a file that was edited, and keeps what was changed."""

@@ -10,9 +10,9 @@ _SETTLING_FRAMES = 4  # after a drag, ImGui takes some frames to dock a window
 _PIXELS = re.compile(r"\b(Pos|Size|SizeRef)=(-?\d+),(-?\d+)")
 
 # Each panel has a node of its own, so that none is behind another's tab. ImGui gives the room of
-# a closed panel to its neighbours. These are the panels' titles, and their shares of that room.
-_LEFT = {"Keys": 6.0, "Overlays": 2.2, "Cards": 5.0}
-_RIGHT = {"QA": 1.0, "Tuning": 1.25, "Compare": 1.0, "Friction curves": 1.25, "Controls": 1.25}
+# a closed panel to its neighbours. These are the panels' titles, and how much room each wants.
+_LEFT = {"Keys": 4.5, "Overlays": 2.2, "Cards": 5.0}
+_RIGHT = {"QA": 1.0, "Tuning": 1.4, "Compare": 1.0, "Friction curves": 1.0, "Controls": 1.0}
 _BOTTOM = {"Plots": 1.0}
 
 
@@ -103,13 +103,14 @@ def _build(display: imgui.ImVec2, em: float) -> None:
 
 
 def _stack(node: int, panels: dict[str, float]) -> None:
-    """From the top down."""
-    *upper, last = panels
-    remaining = sum(panels.values())
-    for title in upper:
-        split = imgui.internal.dock_builder_split_node(
-            node, imgui.Dir.up, panels[title] / remaining
-        )
-        imgui.internal.dock_builder_dock_window(title, split.id_at_dir)
-        node, remaining = split.id_at_opposite_dir, remaining - panels[title]
-    imgui.internal.dock_builder_dock_window(last, node)
+    """From the top down. Halving the list leaves any two open panels a fair part of the room each,
+    where splitting off one at a time would leave the first a sliver."""
+    if len(panels) == 1:
+        imgui.internal.dock_builder_dock_window(next(iter(panels)), node)
+        return
+    entries, half = list(panels.items()), len(panels) // 2
+    upper, lower = dict(entries[:half]), dict(entries[half:])
+    above, below = max(upper.values()), max(lower.values())
+    split = imgui.internal.dock_builder_split_node(node, imgui.Dir.up, above / (above + below))
+    _stack(split.id_at_dir, upper)
+    _stack(split.id_at_opposite_dir, lower)

@@ -31,7 +31,7 @@ from game.ui.garage_panel import GaragePanel
 from game.ui.layouts import Layouts, Shown
 from game.ui.level_map import LevelMap
 from game.ui.menu import Menu
-from game.ui.navigation import HINT, Navigation
+from game.ui.navigation import HINTS, Navigation
 from game.ui.notices import Notices
 from game.ui.overlays import Overlays
 from game.ui.plots import Plots
@@ -135,7 +135,8 @@ class Interface:
         if shown.console:
             self._console_window.draw(hides_console)
         self._navigation.focus(shown)
-        self._tuning.hold(imgui.is_any_item_active())
+        # An active text field is no drag: the console's prompt is active for as long as it is open.
+        self._tuning.hold(imgui.is_any_item_active() and not self.events.is_typing)
         self._drag_camera(dt)
         self.backend.end()
 
@@ -155,7 +156,8 @@ class Interface:
                 pace = "Paused" if clock.paused else f"Time at {clock.time_scale:.0%}"
                 canvas.tag((canvas.width / 2, 32), pace, theme.AMBER, 22)
             if self._navigation.panel:
-                canvas.tag((16, canvas.height - 24), HINT, theme.AMBER, 15, align=0)
+                for row, hint in enumerate(reversed(HINTS), 1):
+                    canvas.tag((16, canvas.height - 24 * row), hint, theme.AMBER, 15, align=0)
             elif not shown.keys:
                 key_help.draw_key_hint(canvas, self._bindings)
         self._notices.draw(canvas)

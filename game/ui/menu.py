@@ -39,7 +39,7 @@ _STEPS = {
     "ui.scale": "0.75 1 1.25 1.5 2",
     "camera.fov_deg": "35 40 45 50 55 60 70 80 90",
 }
-_WIDTH = 18  # ems
+_WIDTH = 34  # ems
 
 Choices = Mapping[str, str]  # the word that a command takes, and its label
 
@@ -63,35 +63,41 @@ class Menu:
         self._layouts, self._garage, self._navigation = layouts, garage, navigation
 
     def draw(self) -> None:
-        console, display, flags = self._console, imgui.get_io().display_size, imgui.WindowFlags_
+        """The halves' rows are level, or the D-pad would stray to a nearer row of the other."""
+        display, flags = imgui.get_io().display_size, imgui.WindowFlags_
         imgui.set_next_window_pos((display.x / 2, display.y / 2), imgui.Cond_.always, (0.5, 0.5))
-        width = widgets.em(_WIDTH)
+        width = min(widgets.em(_WIDTH), display.x)
         imgui.set_next_window_size_constraints((width, 0), (width, display.y))
         imgui.begin("Menu", None, widgets.FLOATING | flags.no_title_bar | flags.always_auto_resize)
-        widgets.command_button(console, "Drive", "back", -1)
+        imgui.push_style_var_x(imgui.StyleVar_.cell_padding, widgets.em(0.6))
+        table = imgui.TableFlags_.sizing_stretch_same | imgui.TableFlags_.borders_inner_v
+        if imgui.begin_table("halves", 2, table):
+            for draw_half in (self._draw_actions, self._draw_settings):
+                imgui.table_next_column()
+                imgui.push_item_width(-widgets.em(5.5))
+                draw_half()
+                imgui.pop_item_width()
+            imgui.end_table()
+        imgui.pop_style_var()
+        imgui.end()
+
+    def _draw_actions(self) -> None:
+        widgets.command_button(self._console, "Drive", "back", -1)
         if imgui.is_window_appearing():
             imgui.set_item_default_focus()
             imgui.set_nav_cursor_visible(True)
-        imgui.separator()
-        imgui.push_item_width(-widgets.em(5.5))
         self._draw_choices()
-        if imgui.collapsing_header("Settings"):
-            self._draw_settings()
-        imgui.separator()
-        replay = "End the replay" if self._timeline.is_replaying else "Replay"
         self._draw_pairs({"Garage": "show.garage on", "Map": "show.map on"})
-        self._draw_pairs({"Guided test": "back; qa", replay: "back; toggle_replay"})
+        test = "back" if self._sandbox.usher else "back; qa"
+        replay = "End the replay" if self._timeline.is_replaying else "Replay"
+        if self._draw_pairs({"Guided test": test, replay: "back; toggle_replay"}) == "Guided test":
+            self._navigation.offer("QA")
         self._choose("Layout", "layout", labels.words(self._layouts.name), lambda: _named(LAYOUTS))
-        imgui.pop_item_width()
-        imgui.separator()
         panels = {title: f"back; show.{name} on" for name, title in PANELS.items()}
-        chosen = self._draw_pairs(panels | {"Console": "back; show.console on"})
-        if chosen in panels and imgui.get_io().nav_visible:  # by the pad or the keys
-            self._navigation.enter(next(name for name in PANELS if PANELS[name] == chosen))
-        imgui.separator()
+        if (chosen := self._draw_pairs(panels | {"Console": "back; show.console on"})) in panels:
+            self._navigation.offer(chosen)
         self._draw_pairs({"Edit the level": "back; edit on", "Save settings": "save"})
-        widgets.command_button(console, "Quit", "quit", -1)
-        imgui.end()
+        widgets.command_button(self._console, "Quit", "quit", -1)
 
     def _draw_choices(self) -> None:
         sandbox, cameras = self._sandbox, self._view.cameras
@@ -112,6 +118,8 @@ class Menu:
         return {"start": "Start"} | {each.name: each.label for group in groups for each in group}
 
     def _draw_settings(self) -> None:
+        imgui.align_text_to_frame_padding()
+        widgets.note("Settings")
         for label, name in _SETTINGS.items():
             variable = self._console.registry.variable(name)
             words = _STEPS[name].split() if name in _STEPS else variable.complete()
@@ -120,10 +128,10 @@ class Menu:
             now = values.show(variable.get())
             self._choose(label, command, now, {word: word for word in words}.copy, after)
 
-    def _draw_pairs(self, commands: dict[str, str]) -> str | None:
-        """Buttons, two to a row. Returns the label of one that is pressed."""
+    def _draw_pairs(self, commands: dict[str, str]) -> str:
+        """Buttons, two to a row. Returns the label of one that is pressed, or nothing."""
         width = (imgui.get_content_region_avail().x - imgui.get_style().item_spacing.x) / 2
-        pressed = None
+        pressed = ""
         for number, (label, command) in enumerate(commands.items()):
             if number % 2:
                 imgui.same_line()

@@ -17,22 +17,27 @@ _WAYS = {
 }
 _D_PAD = {f"pad_{way}": key for way, key in _WAYS.items()}
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.4, 0.07  # s
-HINT = "D-pad moves, A chooses, shoulders change panel, X closes it, B drives"
+# The docked panels by title, with the commands that close them. A panel of cards only scrolls.
+_CLOSERS = {title: f"show.{name} off" for name, title in PANELS.items()}
+_CLOSERS |= {"QA": "qa.stop", "Cards": ""}
+HINTS = "D-pad moves, A chooses", "Shoulders change panel", "X closes it, B drives"
 
 
 class Navigation:
     def __init__(self, console: Console, bindings: Bindings) -> None:
-        self.panel: str | None = None  # the one of `PANELS` that has the pad
+        self.panel: str | None = None  # the title of the one that has the pad
         self._console, self._bindings = console, bindings
         self._frames_to_focus = 0
         self._repeating: tuple[str, float] | None = None  # a held button, and s to its next tap
 
-    def enter(self, panel: str) -> None:
-        self.panel, self._frames_to_focus = panel, 3  # a new panel takes frames to dock
+    def offer(self, title: str) -> None:
+        """A panel that is being opened takes the pad, unless the mouse opened it."""
+        if imgui.get_io().nav_visible:
+            self._enter(title)
 
     def steer(self, shown: Shown, dt: float) -> None:
         """Before the frame. It takes the buttons that it needs from their bindings."""
-        if self.panel and not getattr(shown, self.panel):
+        if self.panel and not (self._frames_to_focus or _is_open(self.panel)):
             self.panel = None
         is_active = (shown.stops_time or bool(self.panel)) and not shown.console
         io, flag = imgui.get_io(), imgui.ConfigFlags_.nav_enable_keyboard.value
@@ -46,9 +51,9 @@ class Navigation:
         diverted = {button: partial(self._tap, button, key) for button, key in taken.items()}
         if is_active and self.panel and not shown.stops_time:
             diverted |= {
-                "pad_left_shoulder": partial(self._move_on, shown, -1),
-                "pad_right_shoulder": partial(self._move_on, shown, 1),
-                "pad_x": partial(self._console.submit, f"show.{self.panel} off"),
+                "pad_left_shoulder": partial(self._move_on, -1),
+                "pad_right_shoulder": partial(self._move_on, 1),
+                "pad_x": partial(self._console.submit, _CLOSERS[self.panel]),
             }
         self._bindings.diverted = diverted
         self._repeat(dt if is_active else 0.0)
@@ -61,13 +66,16 @@ class Navigation:
             self._frames_to_focus = 3
         elif self.panel and self._frames_to_focus:
             self._frames_to_focus -= 1
-            imgui.set_window_focus(PANELS[self.panel])
+            imgui.set_window_focus(self.panel)
             imgui.set_nav_cursor_visible(True)
 
-    def _move_on(self, shown: Shown, step: int) -> None:
-        panels = [name for name in PANELS if getattr(shown, name)]
+    def _enter(self, title: str) -> None:
+        self.panel, self._frames_to_focus = title, 3  # a new panel takes frames to dock
+
+    def _move_on(self, step: int) -> None:
+        panels = list(filter(_is_open, _CLOSERS))
         if self.panel in panels:
-            self.enter(panels[(panels.index(self.panel) + step) % len(panels)])
+            self._enter(panels[(panels.index(self.panel) + step) % len(panels)])
 
     def _tap(self, button: str, key: imgui.Key, delay: float = _REPEAT_DELAY) -> None:
         if button in KEYS:  # ImGui has the keyboard's already
@@ -82,3 +90,9 @@ class Navigation:
             self._repeating = (button, wait - dt) if self._bindings.is_down(button) else None
             if self._repeating and wait < dt:
                 self._tap(button, _D_PAD[button], max(_REPEAT_INTERVAL, 2 * dt))  # a frame each way
+
+
+def _is_open(title: str) -> bool:
+    """Whether the last frame drew that panel."""
+    window = imgui.internal.find_window_by_name(title)
+    return window is not None and window.active

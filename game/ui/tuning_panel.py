@@ -37,6 +37,11 @@ def _rank(key: str) -> tuple[int, str]:
     return _FIRST.index(section) if section in _FIRST else len(_FIRST), section
 
 
+def _is_spare_point(key: str, variable: Variable) -> bool:
+    """A linkage uses a few of its section's many points and columns, and refuses the others."""
+    return _section(key) == "linkage" and variable.get() == []
+
+
 class ScopeChooser:
     """Chooses which wheels a change is for."""
 
@@ -161,11 +166,10 @@ class TuningPanel:
             setting = variables[0].setting
             own = labels.label_of(key.rpartition(".")[2], setting)
             label = labels.COMMON[key] if is_common else own
-            if (
-                len(variables) > 1 and typing.get_origin(setting.kind) is tuple
-            ):  # it needs the width
+            if not is_whole and typing.get_origin(setting.kind) is tuple:  # it needs the width
                 for heading, variable in zip(columns, variables, strict=True):
-                    whole[f"{label}, {heading.lower()}"] = [variable]
+                    if self._filter or not _is_spare_point(key, variable):
+                        whole[label + f", {heading.lower()}" * (len(columns) > 1)] = [variable]
             else:
                 (whole if is_whole else by_wheel)[label] = variables
         imgui.push_id(int(is_common))

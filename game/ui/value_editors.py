@@ -7,9 +7,11 @@ from typing import Any
 from imgui_bundle import imgui
 
 from game.console import Variable, syntax, values
+from physics.settings import Setting
 
-_WIDE = 30  # a range this many times the value would leave a slider too coarse
+_WIDE = 5  # a range this many times the value would leave a slider too coarse
 _REACH = 3  # such a slider ends at this many times the value, and can be dragged on from there
+_LEAST_ANGLE = 2.0  # deg each way that the slider of a signed angle covers
 _LOGARITHMIC_FROM = 1000  # a range from zero to this is logarithmic, while the value is zero
 _NO_INPUT = imgui.SliderFlags_.no_input  # ImGui's own typing rounds to float32, and takes no unit
 _OPENING_FRAMES = 4  # within which a text field has taken the keyboard
@@ -34,7 +36,7 @@ def edit(variable: Variable) -> str | None:
         return values.show(choices[index]) if changed else None
     if setting.kind in (int, float):
         changed, value = _number_editor(variable, value)
-    elif typing.get_args(setting.kind) in ((float,) * 2, (float,) * 3):
+    elif typing.get_args(setting.kind) in ((float,) * 2, (float,) * 3) or _is_point(variable):
         changed, value = _vector_editor(variable, value)
     else:
         return _text_editor("##value", variable, value)
@@ -43,6 +45,12 @@ def edit(variable: Variable) -> str | None:
         storage.set_int(typing_key, _OPENING_FRAMES)
         return None
     return values.show(value) if changed else None
+
+
+def _is_point(variable: Variable) -> bool:
+    """A hardpoint is declared as a list of any length, as it may be empty."""
+    setting = variable.setting
+    return setting.kind == tuple[float, ...] and setting.unit == "m" and len(variable.get()) == 3
 
 
 def _text_editor(label: str, variable: Variable, value: Any) -> str | None:
@@ -65,13 +73,21 @@ def _number_editor(variable: Variable, value: float) -> tuple[bool, float]:
         changed, value = imgui.drag_float("##value", value, speed, format=shown, flags=_NO_INPUT)
     else:
         size = _before_the_drag(max(typical, abs(value)))
-        reach = _REACH * size if 0 < _WIDE * size < high and low >= 0 else math.inf
         is_logarithmic = not size and low >= 0 and high >= _LOGARITHMIC_FROM
         flags = _NO_INPUT | (imgui.SliderFlags_.logarithmic if is_logarithmic else 0)
-        top = min(high, max(reach, _REACH * low))
-        changed, value = imgui.slider_float("##value", value, low, top, shown, flags)
+        changed, value = imgui.slider_float("##value", value, *_ends(setting, size), shown, flags)
     value = round(value) if setting.kind is int else float(f"{value:.5g}")  # ImGui has float32
     return changed, min(max(value, low), high)
+
+
+def _ends(setting: Setting, size: float) -> tuple[float, float]:
+    """Of the slider for a value of about this size."""
+    low, high = setting.low, setting.high
+    if low < 0 < high and setting.unit == "deg":
+        reach = max(_REACH * size, _LEAST_ANGLE)
+        return max(low, -reach), min(high, reach)
+    is_wide = low >= 0 and 0 < _WIDE * size < high
+    return low, min(high, _REACH * max(size, low)) if is_wide else high
 
 
 def _before_the_drag(number: float) -> float:
@@ -85,6 +101,6 @@ def _before_the_drag(number: float) -> float:
 def _vector_editor(variable: Variable, value: list[float]) -> tuple[bool, list[float]]:
     setting = variable.setting
     drag = imgui.drag_float2 if len(value) == 2 else imgui.drag_float3
-    speed = max(*map(abs, variable.default), 0.5) / 400
+    speed = max([*map(abs, variable.default), 0.5]) / 400
     changed, dragged = drag("##value", value, speed, format="%.4g", flags=_NO_INPUT)
     return changed, [min(max(float(f"{each:.6g}"), setting.low), setting.high) for each in dragged]

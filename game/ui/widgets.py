@@ -163,9 +163,12 @@ def variable_table(
             imgui.table_next_column()
             imgui.push_id(variable.name)
             imgui.set_next_item_width(-1)
+            why_unused = variable.why_unused
+            imgui.begin_disabled(bool(why_unused))
             if (words := edit(variable)) is not None:
                 console.submit(f"{variable.name} {words}" + f"; keep {variable.name}" * keeps)
-            if remark := variable.remark:
+            imgui.end_disabled()
+            if remark := f"This {why_unused}" if why_unused else variable.remark:
                 tooltip(remark)
             imgui.pop_id()
         imgui.table_next_column()

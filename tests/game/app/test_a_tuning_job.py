@@ -49,7 +49,6 @@ def ask(game, name):
 def test_tune_race_the_ghost_compare_and_find_it_all_at_the_next_start(display, tmp_path):
     with playing(display, "--level", RING, *OPTIONS, folder=tmp_path) as game:
         game.press("Escape")
-        game.click("Settings")
         game.click("Speed in")
         game.click("mph##mph")
         picture(game)

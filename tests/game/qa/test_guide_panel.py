@@ -72,11 +72,16 @@ def test_b_logs_a_bug_and_waits_for_its_note(app, hand, note):
     assert (app.session.clock.paused, app.interface.events.is_typing) == (False, False)
 
 
-def test_a_pad_starts_the_guided_test_from_the_menu(app, hand, run):
-    for button in ("pad_b", *["pad_down"] * 7, "pad_a"):
-        hand.press(button)
-        hand.frames()
+def test_a_pad_starts_the_guided_test_from_the_menu_and_gives_a_verdict(app, hand, run):
+    def press(*buttons):
+        for button in buttons:
+            hand.press(button)
+            hand.frames(3)
+
+    press("pad_b", *["pad_down"] * 6, "pad_a")
     assert app.guide.station.name == "stop"
+    press(*["pad_down"] * 3, "pad_a")
+    assert app.guide.report.results["stop"].verdict == "pass"
 
 
 def test_the_editor_stays_open_when_it_takes_over_from_a_note(app, hand, tour):

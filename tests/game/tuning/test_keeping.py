@@ -101,6 +101,23 @@ def test_a_spring_given_either_way_is_kept_and_its_reset_gives_the_file_s_own(
     assert session.console.log[-1].text == "Set-up A is as its file has it."
 
 
+@pytest.mark.parametrize(
+    "change", ["axle.rear.suspension.preload 3000", "body.front_weight_share 0.6"]
+)
+def test_a_reset_figure_follows_from_the_file_s_own_keys_again(session, change):
+    variable = session.console.registry.variable(f"car.{change.split()[0]}")
+    do(session, f"car.{change}")
+    assert variable.is_changed
+    heavier = do(session, f"default {variable.name}; car.body.mass 1800")
+    assert heavier == physics.load_vehicle("sedan").changed({"body.mass": 1800})
+
+
+def test_a_value_that_is_typed_back_gives_the_set_up_its_laps_again(session, tuning):
+    do(session, "car.cargo.mass 100; car.cargo.mass 0")
+    driven, other = tuning.setups.pair
+    assert driven.fingerprint == other.fingerprint
+
+
 def test_a_choice_for_both_set_ups_outlasts_a_swap(session):
     assert do(session, "both car.gearbox.kind manual; swap_setup").get("gearbox.kind") == "manual"
 

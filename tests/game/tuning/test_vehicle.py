@@ -42,13 +42,26 @@ def test_a_change_acts_at_once_on_the_moving_car(session, run):
     assert session.car.steer_lock == pytest.approx(math.radians(20))
 
 
-def test_every_variable_accepts_what_it_prints(session, run):
-    before = wheel_settings(session.car.spec), session.car.spec.group
-    for variable in session.console.registry.variables():
-        if not variable.name.startswith("car.axle.") and not variable.remark:
+def numbers_of(record):
+    return {name: value for name, value in vars(record).items() if isinstance(value, float)}
+
+
+def test_every_variable_accepts_what_it_prints(session, run, tuning):
+    """A figure that followed from another key is then given itself, so the parts are compared."""
+    before, registry = session.car.spec, session.console.registry
+    ground = registry.family("ground")
+    unlike = {(each.help, str(each.get())): each for each in ground}.values()
+    skipped = {each.name for each in ground} - {each.name for each in unlike}
+    for variable in registry.variables():
+        if not (
+            variable.name.startswith("car.axle.") or variable.name in skipped or variable.remark
+        ):
             run(run(variable.name))
-    assert (wheel_settings(session.car.spec), session.car.spec.group) == before
-    assert "as its file has it" in run("changes")
+    for old, new in zip(before.fit.corners, session.car.spec.fit.corners, strict=True):
+        assert numbers_of(new) == pytest.approx(numbers_of(old), rel=1e-8, abs=1e-9)
+    # The weight share is printed to ten figures, and sets this point.
+    assert tuning.setups.pair[0].changes.keys() <= {"body.centre_of_mass"}
+    assert session.car.spec.laden.centre == pytest.approx(before.laden.centre, abs=1e-9)
 
 
 def test_default_brings_back_what_the_file_gives_each_axle(session, run):

@@ -101,7 +101,7 @@ def test_a_pad_alone_chooses_a_vehicle_and_changes_a_setting(app, session):
     assert session.car.spec.name == "Truck"  # the one after the sedan
     press("pad_a", "pad_b")
     assert session.clock.paused, "B closes an open list, not the menu"
-    press("pad_down", "pad_down", "pad_down", "pad_a", *["pad_down"] * 3, "pad_a")
+    press("pad_right", "pad_down", "pad_a")
     press("pad_down", "pad_a")
     assert session.console.registry.variable("ui.speed_unit").get() == "mph"
     press("pad_b")

@@ -46,6 +46,62 @@ def test_no_panel_covers_another_or_the_scene(hand, monkeypatch, size):
     assert scene_room().width > 0.4 * size[0]
 
 
+@pytest.mark.parametrize("other", ["Compare", "Friction curves", "Controls", "QA"])
+def test_a_panel_that_joins_the_tuning_panel_leaves_it_half_the_height(hand, other):
+    opener = {title: f"show.{name} on" for name, title in PANELS.items()}.get(other, "qa")
+    hand.open(f"layout tune; {opener}")
+    assert box_of("Tuning")[3] > 0.5 * 360
+    assert box_of(other)[3] > 0.35 * 360
+
+
+def test_the_whole_menu_is_in_sight_in_a_small_window(hand):
+    hand.open("back")
+    assert imgui.internal.find_window_by_name("Menu").scroll_max.y == 0
+
+
+def test_tuning_typed_in_the_open_console_is_kept_and_undone_line_by_line(
+    base, yard, config_folder, monkeypatch
+):
+    with started(base, yard, config_folder) as app:
+        hand = Hand(app, monkeypatch)
+        for line in ("show.console on", "car.cargo.mass 111", "car.cargo.mass 222", "undo_setup"):
+            hand.open(line)
+        assert get(app.session, "car.cargo.mass") == 111
+        app.frame(0.4, render=False)
+        (kept,) = (config_folder / "setups").iterdir()
+        assert "111" in kept.read_text()
+
+
+def test_the_panel_greys_what_a_linkage_decides_and_drags_the_points_that_it_has(
+    hand, session, monkeypatch
+):
+    boxes, greyed, edit = {}, set(), widgets.edit
+
+    def watched(variable):
+        words = edit(variable)
+        boxes[variable.name] = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        if imgui.get_style().alpha < 1:
+            greyed.add(variable.name)
+        return words
+
+    monkeypatch.setattr(widgets, "edit", watched)
+    monkeypatch.setattr(imgui, "collapsing_header", lambda title, _: title in sections)
+    sections = "Suspension", "Linkage"
+    hand.open("vehicle roadster; ui.scale 0.5; show.tuning on")
+    assert "car.axle.rear.suspension.anti_dive" in greyed
+    assert "car.axle.rear.suspension.anti_roll" not in greyed
+    assert "car.axle.rear.linkage.strut_top" not in boxes
+
+    sections = ("Linkage",)
+    hand.frames()
+    name = "car.axle.front.linkage.upper_front"
+    (low, high), before = boxes[name], get(session, name)
+    x, y = high.x - 10, (low.y + high.y) / 2
+    hand.drag((x, y), (x - 5, y), (x - 10, y))
+    assert get(session, name)[:2] == before[:2]
+    assert 0.003 < before[2] - get(session, name)[2] < 0.02
+
+
 def test_the_car_is_drawn_whole_in_the_room_that_the_panels_leave(app, base):
     app.session.console.execute("layout tune; show.hud off; camera orbit; camera.orbit_yaw_deg 90")
     app.redraw()
@@ -125,7 +181,7 @@ def test_a_pad_alone_tunes_one_axle_and_goes_back_to_driving(hand, session, monk
             hand.frames(3)
 
     monkeypatch.setattr(widgets, "edit", watched)
-    press("pad_b", *["pad_down"] * 9, "pad_a")
+    press("pad_b", *["pad_down"] * 8, "pad_a")
     assert get(session, "show.tuning")
     for _ in range(12):
         if not any(name.endswith("anti_roll") for name in focused):
@@ -145,7 +201,7 @@ def test_a_pad_alone_tunes_one_axle_and_goes_back_to_driving(hand, session, monk
 def test_a_pad_alone_chooses_a_station_on_the_map(hand, session):
     for button in (
         "pad_b",
-        *["pad_down"] * 6,
+        *["pad_down"] * 5,
         "pad_right",
         "pad_a",
         "pad_down",
@@ -162,17 +218,22 @@ def test_a_station_is_found_by_a_search_and_by_a_click_on_the_map(hand, session,
 
     def watched(canvas, stations, places):
         spots.update({name: canvas._pixels(place) for name, place in places.items()})
-        draw(canvas, stations, places)
+        return draw(canvas, stations, places)
 
     monkeypatch.setattr(level_map, "_draw_stations", watched)
     hand.open(f"level '{RING}'; show.map on")
     assert spots["north"][0] > spots["south"][0]
     assert spots["north"][1] < spots["south"][1]
-    hand.drag(spots["north"], spots["north"])
+    tag = spots["north"][0] + 30, spots["north"][1]
+    hand.drag(tag, tag)
     assert math.dist(session.car.position[:2], (50, 55)) < 1
     assert hand.app.interface.readouts.rows()[1][0] == "FAR CORNER"
 
     hand.open("show.map on")
+    hand.drag(spots["south"], spots["south"])
+    assert session.sandbox.station == "south"
+
+    hand.open("goto start; show.map on")
     hand.click("##search")
     hand.type("admire")
     assert "Far corner##north" not in hand.boxes
