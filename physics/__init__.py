@@ -45,7 +45,14 @@ from physics.objects.trigger import Trigger
 from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
 from physics.powertrain.engine import crank_torque, pedal_torque
-from physics.powertrain.settings import ClutchKind, Crankshaft, EngineKind, GearboxKind, MotorKind
+from physics.powertrain.settings import (
+    ClutchKind,
+    Crankshaft,
+    Differential,
+    EngineKind,
+    GearboxKind,
+    MotorKind,
+)
 from physics.recording.frames import FRAME_VERSION, Frame, Frames
 from physics.recording.motion import MOTION_CHANNELS, motion_channels
 from physics.recording.readout import Readout
@@ -111,6 +118,7 @@ __all__ = [
     "ClutchKind",
     "Controls",
     "Crankshaft",
+    "Differential",
     "Curve",
     "DeformationProfile",
     "EngineKind",

@@ -78,6 +78,7 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
         if abs(wheel.x) > body.size[0] / 2 + 2 * tyre.radius:
             yield f"{axle}.position: is beyond the body. Measure it from the middle of body.size."
     yield from _torque_table_slips(spec)
+    yield from _powertrain_slips(spec)
     scopes = {wheel.scope for wheel in spec.wheels}
     for key in spec.values:
         scope, _ = vehicle_keys.split(key)
@@ -101,6 +102,25 @@ def _torque_table_slips(spec: physics.VehicleSpec) -> Iterator[str]:
         yield f"{ends}, so its last torque holds up to there. Add a row, or lower the redline."
     elif last > redline and "engine.redline_rpm" not in spec.values:
         yield f"{ends} by default, which cuts it short. Give the redline."
+
+
+def _powertrain_slips(spec: physics.VehicleSpec) -> Iterator[str]:
+    group = spec.group
+    engine, converter = group.engine, group.converter
+    has_converter = group.gearbox.clutch == physics.ClutchKind.CONVERTER
+    if has_converter and engine.kind == physics.EngineKind.COMBUSTION and not converter.stall:
+        rpm = converter.capacity_curve[0][1] * spec.get("engine.torque") ** 0.5
+        if rpm > spec.get("engine.redline_rpm"):
+            yield (
+                f"converter.capacity_curve: stalls at {rpm:.0f} rpm, past the redline, so it "
+                "cannot carry this engine's torque. Give converter.stall_rpm, or lower K-factors."
+            )
+    has_motors = any(wheel.settings.motor.kind for wheel in spec.wheels)
+    if group.driveline.track_steer_speed and has_motors and engine.kind == physics.EngineKind.NONE:
+        yield (
+            "driveline.track_steer_speed: has no effect with no engine, as [motor]s do not steer "
+            'tracks. Use engine.kind = "electric".'
+        )
 
 
 def _spring_key(suspension: Any) -> str:

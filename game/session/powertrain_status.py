@@ -1,9 +1,10 @@
 """The state of each part that a vehicle's powertrain has, in words, for the console and overlay."""
 
+import itertools
 from collections.abc import Iterator
 
 import physics
-from physics import ClutchKind, EngineKind, GearboxKind
+from physics import ClutchKind, Differential, EngineKind, GearboxKind, MotorKind
 
 Row = tuple[str, str]
 _PETROL = 32e6  # J per litre
@@ -12,7 +13,8 @@ _KILOWATT_HOUR = 3.6e6  # J
 
 def powertrain_status(car: physics.Vehicle) -> list[Row]:
     rows = list(_engine(car)) if car.powertrain.has_engine else []
-    return [*rows, *_locks(car), *_energy(car), *_assists(car)] or [("engine", "none")]
+    rows += [*_locks(car), *_limited_slips(car), *_energy(car), *_assists(car)]
+    return rows or [("engine", "none")]
 
 
 def _engine(car: physics.Vehicle) -> Iterator[Row]:
@@ -43,6 +45,20 @@ def _locks(car: physics.Vehicle) -> Iterator[Row]:
         yield "centre lock", "locked" if car.powertrain.centre_lock else "free"
     if any(wheel.settings.drive.locker for wheel in car.wheels):
         yield "axle lock", "locked" if car.powertrain.axle_lock else "free"
+
+
+def _limited_slips(car: physics.Vehicle) -> Iterator[Row]:
+    """Which ramps lock each axle's, and how far its two torques differ."""
+    for left, right in itertools.pairwise(car.wheels):
+        drive, axle = left.settings.drive, left.spec.scope.removesuffix("left.")
+        is_driven = drive.share or left.settings.motor.kind == MotorKind.AXLE
+        is_pair = right.spec.scope == f"{axle}right."
+        if is_driven and is_pair and drive.differential == Differential.LIMITED_SLIP:
+            torques = left.applied_drive_torque, right.applied_drive_torque
+            is_coasting = sum(torques) < 0
+            lock = drive.coast_lock if is_coasting and drive.coast_lock >= 0 else drive.lock
+            ramps = f"{'coast' if is_coasting else 'power'} {lock:.0%}"
+            yield f"{axle.split('.')[1]} LSD", f"{ramps}, {abs(torques[0] - torques[1]):.0f} N m"
 
 
 def _energy(car: physics.Vehicle) -> Iterator[Row]:

@@ -143,6 +143,8 @@ def test_each_problem_is_listed_once_with_its_file(tmp_path, text, kind, parts):
         (SEDAN + "cargo.mass = 1800", "cannot carry"),
         (SEDAN + "tyre.pressure_kpa = 30", "nearly flat"),
         (SEDAN + "engine.torque_table = [[1000, 200], [4000, 400]]", "last torque holds"),
+        ('extends = "truck"\ngearbox.clutch = "converter"', "past the redline"),
+        ('extends = "carrier"\nengine.kind = "none"\nmotor.kind = "wheel"', "do not steer"),
         (PAD + "material = 'gravl'", "pad[1].material: the tag 'gravl' falls"),
         (PAD + "[spawn]\nposition = [99, 0, 0]", "spawn: has no ground"),
         (PAD + "[[circle]]\nposition = [0, 0, 0]\nradius = 99\nwidth = 100", "millimetres"),
