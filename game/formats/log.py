@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.formats.files import warn
-from game.formats.log_headings import channel_of, plain, readings
+from game.formats.log_headings import channel_of, plain, readings, usual_spelling
 from physics import Sheet, read_sheet, telemetry_sign
 from physics.numerics import Floats
 from physics.settings import SettingError, prefixed, suggestion, unit_converter
@@ -97,7 +97,7 @@ def _find_columns(
     sheet: Sheet, channels: Mapping[str, str], columns: Columns
 ) -> dict[str, tuple[int, str]]:
     """The index and the unit of each channel's column."""
-    below = [unit.strip("[]() ") for unit in sheet.units]
+    below = [unit.strip("[]() -") for unit in sheet.units]
     found: dict[str, list[tuple[int, str]]] = {}
     for name, wanted in columns.headings.items():
         exact = [index for index, each in enumerate(sheet.headings) if wanted and each == wanted]
@@ -138,10 +138,11 @@ def _in_si(sheet: Sheet, column: int, unit: str, name: str, si_unit: str) -> Flo
         return values
     try:
         with prefixed(f"{sheet.path}: {sheet.headings[column]!r:.60}: "):
-            return np.asarray(unit_converter(unit, si_unit)(values))
+            return np.asarray(unit_converter(usual_spelling(unit), si_unit)(values))
     except SettingError as error:
         raise SettingError(
-            f"{error} Give its unit with --unit {name}=UNIT, or leave it out with --column {name}=."
+            f"{str(error).removesuffix('.')}. Give its unit with --unit {name}=UNIT, or leave it "
+            f"out with --column {name}=."
         ) from None
 
 
@@ -150,6 +151,7 @@ def _times(sheet: Sheet, column: int, unit: str) -> Floats:
     is_text = sheet.cells[column].dtype.kind not in "fiu"
     is_clock = is_text and sheet.text(column).str.contains(":").any()
     time = _clock_times(sheet, column) if is_clock else _in_si(sheet, column, unit, "time", "s")
+    sheet.refuse(column, np.isinf(time), "is not a time. Mend it or delete the line")
     known = time[np.isfinite(time)]
     if len(np.unique(known)) < 2:
         raise SettingError(f"{sheet.path}: has fewer than two samples. Give a longer log.")

@@ -39,11 +39,17 @@ _SUFFIXES = {
     }.items()
     for word in words.split()
 }
+_ANY_CASE = re.compile(r"\b(s|sec(ond)?s?|m|deg(rees?)?|rad(ians?)?)(?![a-z])", re.IGNORECASE)
 
 
 def plain(name: str) -> str:
     """For comparing names, whatever their case and spacing."""
     return re.sub(r"[\s_-]+", "", normal_name(name))
+
+
+def usual_spelling(unit: str) -> str:
+    """Loggers write `G`, `Deg/S` or `dps`, and a channel is never in gauss or siemens."""
+    return _SUFFIXES.get(unit.lower()) or _ANY_CASE.sub(lambda word: word[0].lower(), unit)
 
 
 def readings(heading: str) -> Iterator[tuple[str, str]]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _DELIMITERS = ";\t|,"  # the comma is last, as it also stands inside cells
 _MOST_TITLES = 500  # lines
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d")
+_BLANK_OR_COMMENT = re.compile(r"$|#(?!N/A|[A-Z/0]+[!?])")  # "#DIV/0!" is a spreadsheet's cell
 _NO_VALUE = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--")
 _SWITCHES = {"true": "1", "false": "0"}
 # A mark between digits that cannot be a thousands separator.
@@ -95,7 +96,7 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool] | None) -> Sheet | 
     rows = {
         number: line
         for number, line in enumerate(lines[first:], start=first + 1)
-        if line.lstrip(f'" {delimiter}\t')[:1] not in ("", "#")
+        if not _BLANK_OR_COMMENT.match(line.lstrip(f'" {delimiter}\t'))
         and (line != lines[top] or not is_heading)
     }
     units = _cells(next(iter(rows.values()), ""), delimiter)
