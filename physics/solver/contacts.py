@@ -46,7 +46,7 @@ def find_contacts(body: BodyState, group: GroupRow, state: State, step: float) -
     end_axes = turned(body.axes, body.angular_velocity * step)
     wheels = wheels_of(group, state)
     if group.has_linkage and state.tick[0].hooked:
-        steer_linkages(group, wheels, state.linkage_nodes)
+        steer_linkages(group, wheels, state.linkage_nodes, True)
     for wheel in abreast(wheels):
         suspension = wheel.suspension
         if state.tick[0].hooked:  # otherwise the steering holds for the tick

@@ -173,7 +173,7 @@ def list_candidates(wheel: WheelRow, lane: int, first: int, last: int, state: St
 def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int) -> int:
     tick = state.tick[0]
     if group.has_linkage:
-        steer_linkages(group, wheels_of(group, state), state.linkage_nodes)
+        steer_linkages(group, wheels_of(group, state), state.linkage_nodes, tick.hooked)
     for wheel in abreast(wheels_of(group, state)):
         steered, first = steering_of(wheel.suspension, group.inputs.steer), count
         turn = 1.0 if tick.hooked else abs(steered - wheel.suspension.state.steer_angle)

@@ -11,19 +11,27 @@ from physics.suspension.links import follow_linkage, load_links, steering_moment
 
 
 @shared_kernel
-def follow_linkages(wheels: Packs[WheelRow], nodes: Rows[Node]) -> None:
+def follow_linkages(wheels: Packs[WheelRow], nodes: Rows[Node], is_seen: bool) -> None:
+    """`is_seen` if Python may read the wheels before they are next posed."""
     for wheel in abreast(wheels):
         params = wheel.suspension.params
         if anywhere(params.has_linkage):
             linked, opposite = only(wheel, params.has_linkage), wheels[params.partner].suspension
-            follow_linkage(linked.suspension, linked.tyre, opposite.state.travel, nodes)
+            follow_linkage(linked.suspension, linked.tyre, opposite.state.travel, nodes, is_seen)
 
 
 @kernel
-def steer_linkages(group: GroupRow, wheels: Packs[WheelRow], nodes: Rows[Node]) -> None:
+def steer_linkages(
+    group: GroupRow, wheels: Packs[WheelRow], nodes: Rows[Node], is_seen: bool
+) -> None:
+    """Unless Python has had the wheels, their last pose holds until the steering moves."""
+    is_stale = is_seen
     for suspension in abreast(wheels.suspension):
-        suspension.state.steered_angle = steering_of(suspension, group.inputs.steer)
-    follow_linkages(wheels, nodes)
+        steered = steering_of(suspension, group.inputs.steer)
+        is_stale |= anywhere(steered != suspension.state.steered_angle)
+        suspension.state.steered_angle = steered
+    if is_stale:
+        follow_linkages(wheels, nodes, is_seen)
 
 
 @kernel

@@ -149,7 +149,7 @@ def advance(state: State) -> int:
     if tick.phase == Phase.POSE:
         for group in state.groups[tick.row : tick.end_row]:
             if group.has_linkage:
-                steer_linkages(group, wheels_of(group, state), state.linkage_nodes)
+                steer_linkages(group, wheels_of(group, state), state.linkage_nodes, True)
         return Request.DONE.value
     while tick.row < tick.end_row:
         first = state.bodies[tick.row]

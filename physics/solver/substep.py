@@ -105,8 +105,9 @@ def move_island(state: State, step: float) -> None:
             integrate_travel(wheel.suspension, body, step)
             age_tyre(wheel.tyre, step)
         if group.has_linkage:
-            follow_linkages(wheels, state.linkage_nodes)
-            if tick.hooked or tick.substep + 1 == tick.substeps:  # only Python reads it
+            is_seen = tick.hooked or tick.substep + 1 == tick.substeps
+            follow_linkages(wheels, state.linkage_nodes, is_seen)
+            if is_seen:
                 report_steering(body, wheels)
         if group.has_tandem:
             equalise(wheels.suspension)

@@ -228,9 +228,15 @@ def _is_covered(key: str, others: Iterable[tuple[str, str]]) -> bool:
 
 
 def as_given(values: Mapping[str, Any], scope: str, key: str) -> str:
-    """The key of `values` that gives a wheel this setting, or the wheel's own if none does."""
-    given = [each for each in values if scope.startswith(split(each)[0]) and split(each)[1] == key]
-    return max(given, key=len, default=scope + key)
+    """The key of `values` that gives a wheel this setting, or the wheel's own if none does.
+
+    A linkage's missing key belongs with the rest of that linkage.
+    """
+    own = [each for each in map(split, values) if scope.startswith(each[0])]
+    scopes = [wider for wider, rest in own if rest == key]
+    if not scopes and key.startswith("linkage."):
+        scopes = [wider for wider, rest in own if rest.startswith("linkage.")]
+    return max(scopes, key=len, default=scope) + key
 
 
 def values_in(values: Mapping[str, Any], scope: str) -> dict[str, Any]:

@@ -16,17 +16,17 @@ def linkage_of(settings: CornerSettings, y: float, has_kind: bool) -> Linkage | 
     given, suspension, steering = settings.linkage, settings.suspension, settings.steering
     if given == LinkageSettings() or (has_kind and given.kind == LinkageKind.NONE):
         return None
+    known = declared(LinkageSettings)
+    keys = [key for key, each in known.items() if getattr(given, each.name) != each.default]
     with Problems() as problems:
         if given.kind == LinkageKind.NONE:
-            problems.add(
-                f"linkage.kind: missing. Give {declared(LinkageSettings)['kind'].allowed}."
-            )
+            problems.add(f"linkage.kind: missing, beside {keys[0]}. Give {known['kind'].allowed}.")
             problems.give_up()
         travels, lock = (suspension.droop_travel, suspension.bump_travel), steering.lock
         side = -1.0 if y < 0 else 1.0
         linkage = solved_linkage(given, side, abs(y), travels, lock * abs(steering.share))
-        for key, each in declared(LinkageSettings).items():
-            if each.name not in linkage.used and getattr(given, each.name) != each.default:
+        for key in keys:
+            if known[key].name not in linkage.used:
                 problems.add(
                     f'linkage.{key}: this "{given.kind.name.lower()}" linkage has no use for it. '
                     "Take it out, or choose another kind."

@@ -7,6 +7,7 @@ import numpy as np
 from physics.numerics import Vec3, cross, dot, unit
 from physics.suspension.kinematics import CarrierPose, sliding_pose, sliding_slope
 from physics.suspension.linkage.pose import LinkedPose, Twist, linked_pose, tread_path
+from physics.suspension.linkage.rotation import heading_of
 from physics.suspension.records import SuspensionParams, link_params
 
 _NUDGE = 1e-5  # m or rad
@@ -59,7 +60,7 @@ def carrier_pose(
     if not params.linkage:
         return sliding_pose(params, travel, steered, side_load)
     pose = _linked(params, travel, steered, opposite_travel, side_load)
-    return CarrierPose(pose.hub, pose.axle, pose.steer_angle, pose.by_travel.hub)
+    return CarrierPose(pose.hub, pose.axle, heading_of(pose.axle), pose.by_travel.hub)
 
 
 def contact_slope(params: SuspensionParams, is_braked: bool) -> Vec3:

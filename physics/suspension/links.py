@@ -22,6 +22,7 @@ from physics.suspension.elements import damper_element, spring_element
 from physics.suspension.impulses import contact_force
 from physics.suspension.kinematics import side_load_of
 from physics.suspension.linkage.pose import Twist, linked_pose, tread_path
+from physics.suspension.linkage.rotation import heading_of
 from physics.suspension.linkage.table import Node
 from physics.suspension.records import LinkSlopes, Suspension
 from physics.tyre.records import Contact, Tyre
@@ -36,9 +37,12 @@ def _keep(slopes: LinkSlopes, twist: Twist) -> None:
 
 @kernel
 def follow_linkage(
-    suspension: Suspension, tyre: Tyre, opposite_travel: float, nodes: Rows[Node]
+    suspension: Suspension, tyre: Tyre, opposite_travel: float, nodes: Rows[Node], is_seen: bool
 ) -> None:
-    """Poses the wheel at its present travel and steer."""
+    """Poses the wheel at its present travel and steer.
+
+    No force needs the steer angle or the slopes by steer, so they wait until the wheel `is_seen`.
+    """
     state, links = suspension.state, suspension.links
     pose = linked_pose(
         suspension.params,
@@ -49,11 +53,12 @@ def follow_linkage(
         opposite_travel,
         side_load_of(tyre),
     )
-    state.hub, state.axle, state.steer_angle = pose.hub, pose.axle, pose.steer_angle
-    links.state.spring_travel = pose.spring
+    state.hub, state.axle, links.state.spring_travel = pose.hub, pose.axle, pose.spring
     _keep(links.state.by_travel, pose.by_travel)
-    _keep(links.state.by_steer, pose.by_steer)
     _keep(links.state.by_opposite, pose.by_opposite)
+    if is_seen:
+        state.steer_angle = heading_of(pose.axle)
+        _keep(links.state.by_steer, pose.by_steer)
 
 
 @kernel

@@ -43,6 +43,11 @@ class Beam:
         elif self._has_leaves and self._held is None:
             eyes = (self._at("leaf_eye") + self._at("leaf_shackle")) * 0.5
             self._held = Vec3(self._at("leaf_seat").x, 0.0, eyes.z)
+        if is_steered and not given.has("kingpin_upper", "kingpin_lower"):
+            raise SettingError(
+                "linkage.kingpin_upper: missing. A beam that steers needs it, with kingpin_lower "
+                "and tie_rod_outer. Give them, or set steering.share to 0."
+            )
         if is_steered:
             self._on_beam += ["kingpin_upper", "kingpin_lower"]
             members += [Member("upright", "kingpin_upper", "kingpin_lower")]

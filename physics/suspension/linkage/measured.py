@@ -25,7 +25,8 @@ class Measured:
         keys = {each.name: key for key, each in declared(LinkageSettings).items()}
         if len(set(settings.travel)) < 2 or count > _MOST_ROWS:
             raise SettingError(
-                f"linkage.travel: give a list of 2 to {_MOST_ROWS} travels, one for each row."
+                f'linkage.travel: a linkage of kind "table" needs a list of 2 to {_MOST_ROWS} '
+                "travels, one for each row."
             )
         for name, column in given.items():
             if len(column) != count:

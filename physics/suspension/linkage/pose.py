@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from physics.numerics import Rows, Vec3, anywhere, atan2, clamp, cross, dot, kernel, sin_cos
+from physics.numerics import Rows, Vec3, anywhere, clamp, cross, dot, kernel, sin_cos
 from physics.suspension.kinematics import sliding_pose
 from physics.suspension.linkage.rotation import rotated, turn_rate
 from physics.suspension.linkage.table import Motion, Node, look_up
@@ -21,7 +21,6 @@ class Twist(NamedTuple):
 class LinkedPose(NamedTuple):
     hub: Vec3  # m from the centre of mass
     axle: Vec3  # unit, to the left
-    steer_angle: float  # rad
     spring: float  # m of compression, over the motion ratio at ride height
     by_travel: Twist
     by_steer: Twist
@@ -60,7 +59,6 @@ def linked_pose(
     return LinkedPose(
         Vec3(aligned.hub.x + value.place.x, aligned.hub.y + value.place.y, aligned.hub.z),
         axle,
-        atan2(-axle.x, axle.y),
         value.place.z,
         _twist(rotation, by_travel, 1.0),
         _twist(rotation, by_steer, 0.0),

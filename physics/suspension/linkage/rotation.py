@@ -34,7 +34,7 @@ def mirrored(vector: Vec3) -> Vec3:
     return Vec3(vector.x, -vector.y, vector.z)
 
 
-def heading(rotation: Vec3) -> float:
-    """rad to the left, of an axle that pointed straight across before the rotation."""
-    axle = rotated(rotation, Vec3(0.0, 1.0, 0.0))
+@kernel
+def heading_of(axle: Vec3) -> float:
+    """rad to the left, of a wheel on that axle."""
     return atan2(-axle.x, axle.y)

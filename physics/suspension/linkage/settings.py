@@ -116,7 +116,7 @@ class Hardpoints:
         if len(point) != 3:
             problem = "is not a point" if point else "missing"
             raise SettingError(
-                f'linkage.{name}: {problem}. This "{self.settings.kind.name.lower()}" linkage '
+                f'linkage.{name}: {problem}. A linkage of kind "{self.settings.kind.name.lower()}" '
                 "needs it as [x, y, z], in m."
             )
         self.used.add(name)

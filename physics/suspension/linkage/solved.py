@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from physics.numerics import Floats, Rows, new_rows
+from physics.numerics import Floats, Rows, Vec3, new_rows
 from physics.settings import SettingError
 from physics.suspension.linkage.beam import Beam
 from physics.suspension.linkage.independent import Independent
 from physics.suspension.linkage.measured import Measured
 from physics.suspension.linkage.mechanism import Assembly, Mechanism
-from physics.suspension.linkage.rotation import heading
+from physics.suspension.linkage.rotation import heading_of, rotated
 from physics.suspension.linkage.settings import Hardpoints, LinkageKind, LinkageSettings
 from physics.suspension.linkage.table import Node, Table
 
@@ -138,7 +138,7 @@ class Linkage:
         """Straight ahead, in heave."""
         if (problem := self._first_problem(travels)) is None:
             return
-        fine = np.union1d(np.arange(travels[0], travels[-1], 0.001), travels)
+        fine = np.linspace(travels[0], travels[-1], 10 * len(travels) - 9)  # holds each of those
         travel, what = self._first_problem(fine) or problem
         way = "bump" if travel > 0 else "droop"
         limit = abs(travels[-1 if travel > 0 else 0])
@@ -167,7 +167,8 @@ class Linkage:
         racks = np.linspace(0.0, 1.0, 81) ** 2 * _LONGEST_RACK
         for _ in range(2):
             solved = self.assemble(0.0, np.concatenate([racks, -racks]))
-            angles = np.subtract(*np.split(heading(solved.rotation), 2)) / 2
+            headings = heading_of(rotated(solved.rotation, Vec3(0.0, 1.0, 0.0)))
+            angles = np.subtract(*np.split(headings, 2)) / 2
             sizes = angles * np.sign(angles[-1] if racks[0] else angles[1])
             is_sound = solved.is_solved.reshape(2, -1).all(axis=0) & (
                 np.diff(sizes, prepend=-1) > 0
