@@ -97,7 +97,9 @@ def on_tir(path=TOURING):
 
 
 def locked_friction(car, slowing=0.0):
-    """Of the sedan's four locked tyres on the test road, as it slows by that many g."""
-    front = (1.55 + 0.54 * slowing) / 2.75
+    """Of a car's four locked tyres on the test road, as it slows by that many g."""
+    x, _, height = car.centre_of_mass
+    front = (x - car.get("axle.rear.position") + height * slowing) / car.wheelbase
     loads = car.mass * G * np.array([front, 1 - front])
-    return -2 * car.wheels[0].tyre_model.forces(loads / 2, -1, 0).fx.sum() / loads.sum()
+    forces = [car.wheels[2 * n].tyre_model.forces(loads[n] / 2, -1, 0).fx for n in range(2)]
+    return -2 * float(np.sum(forces)) / loads.sum()

@@ -9,6 +9,7 @@ import pytest
 
 import physics
 from physics.spec import keys
+from tests.physics.driving_checks.vehicles import sedan_only
 from tests.support import (
     G,
     add_car,
@@ -28,6 +29,8 @@ def test_locked_wheels_stop_by_the_sliding_friction_at_any_heading(tyres):
     settings = {
         "assists.abs": False,
         "aero.drag_area": 0,
+        "aero.downforce_area": 0,
+        "heat.enabled": False,
         "brakes.strength": 8,
         "tyre.longitudinal_load_sensitivity": 1,
     }
@@ -39,7 +42,9 @@ def test_locked_wheels_stop_by_the_sliding_friction_at_any_heading(tyres):
         run_until(world, lambda car=car: car.speed < 0.01)
         distances.append(np.linalg.norm(car.position[:2]))
     assert np.ptp(distances) < 0.005 * np.mean(distances)
-    friction = locked_friction(car, 0.8) if tyres else magic_formula(ASPHALT, 1.0)
+    friction = magic_formula(ASPHALT, 1.0) * car.get("tyre.longitudinal_grip")
+    if tyres:
+        friction = locked_friction(car, locked_friction(car, 0.8))
     assert distances[0] == pytest.approx(30**2 / (2 * G * friction), rel=0.02)
 
 
@@ -58,6 +63,7 @@ def extremes(setting):
     return [[(0, value), (1, value)] for value in numbers] if "curve" in setting.key else []
 
 
+@sedan_only
 @pytest.mark.parametrize(
     "key", [*keys.VEHICLE_KEYS, *keys.CORNER_KEYS, "axle.front.position", "axle.rear.track"]
 )

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests import support
+from tests.physics.driving_checks.vehicles import sedan_only, stop_creep
 from tests.support import G, add_car, flat_world, run, speed_of
 
 TICK_RATES = [30, 60, 120, 240]
@@ -51,23 +53,32 @@ def test_car_drives_stops_and_stays_still_with_50_ms_substeps(tick_rate, grade):
 
 
 @pytest.mark.parametrize("tick_rate", TICK_RATES)
-def test_heave_matches_the_two_mass_quarter_car(tick_rate):
-    frequency, ratio, unsprung, radial = 1.4, 0.25, 40.0, 0.03
-    world = flat_world(tick_rate=tick_rate, wheel_rate=240)
-    middle = (add_car(flat_world()).get(f"axle.{name}.position") for name in ("front", "rear"))
+def test_heave_matches_the_two_mass_quarter_car(tick_rate, tyres):
+    """It rolls on ice, or a linkage's scrub would add the tyres' friction to the dampers'."""
+    frequency, ratio, radial, deflection = 1.4, 0.25, 0.03, 0.05
+    world, own = flat_world("ice", tick_rate=tick_rate, wheel_rate=240), support.spec("sedan")
+    middle = (own.get("axle.front.position") + own.get("axle.rear.position")) / 2
+    unsprung = min(40.0, 0.03 * own.body.mass)
     car = add_car(
         world,
         {
-            "body.centre_of_mass": (sum(middle) / 2, 0, 0.54),
+            "body.centre_of_mass": (middle, 0, own.body.centre_of_mass[2]),
+            "aero.drag_area": 0,
+            "aero.downforce_area": 0,
             "suspension.frequency": frequency,
+            "suspension.ride_height": own.body.clearance,
             "suspension.bump_damping": ratio,
             "suspension.rebound_damping": ratio,
             "wheel.mass": unsprung,
             "tyre.radial_damping": radial,
-        },
+        }
+        | ({} if tyres else {"tyre.nominal_load": 0, "tyre.resting_deflection": deflection}),
+        speed=20,
     )
-    rest = car.position[2]
-    car.position = car.position + np.array([0, 0, 0.05])
+    car.controls.selector = "N"
+    run(world, 2)
+    rest, free = car.position[2], own.wheels[0].settings.suspension.droop_travel
+    car.position = car.position + np.array([0, 0, min(0.05, 0.6 * free)])
     run(world, 0.3)  # the wheels' own hop dies away
     heave = run(world, 1.5, lambda: car.position[2] - rest)
     (first, second), *_ = np.linalg.lstsq(np.column_stack([heave[1:-1], heave[:-2]]), heave[2:])
@@ -75,7 +86,9 @@ def test_heave_matches_the_two_mass_quarter_car(tick_rate):
 
     sprung, rate = car.mass / 4 - unsprung, 2 * math.pi * frequency
     spring, damper = sprung * rate**2, 2 * ratio * sprung * rate
-    tyre = car.mass * G / 4 / (0.05 * car.wheels[0].radius)
+    tyre = car.mass * G / 4 / (deflection * car.wheels[0].radius)
+    if tyres:
+        tyre = np.mean([wheel.spec.tyre_file["VERTICAL_STIFFNESS"] for wheel in car.wheels])
     tyre_damper = 2 * radial * math.sqrt(tyre * unsprung)
     stiffness = np.array([[spring, -spring], [-spring, spring + tyre]])
     damping = np.array([[damper, -damper], [-damper, damper + tyre_damper]])
@@ -103,6 +116,7 @@ def test_teleport_out_of_a_drift_leaves_the_car_still():
     run(world, 1)
     assert abs(car.wheels[2].slip_angle) > 0.3
     car.controls.handbrake, jumps = 0, car.jumps
+    stop_creep(car)
     car.teleport((200, 100, 0), heading=1.0)
     assert run(world, 2, lambda: speed_of(car)).max() < 0.02
     assert max(abs(wheel.spin) for wheel in car.wheels) < 0.01
@@ -129,6 +143,7 @@ def crash_history(tyres):
     return hashlib.sha256(states.tobytes()).hexdigest()
 
 
+@sedan_only  # the new process has no fixture
 def test_a_crash_repeats_in_this_process_and_in_a_new_one(tyres):
     program = f"import runpy; print(runpy.run_path({__file__!r})['crash_history']({tyres!r}))"
     root = Path(__file__).parents[3]

@@ -115,7 +115,7 @@ def test_a_linkage_that_binds_is_refused_with_its_travel():
 @pytest.mark.parametrize(
     ("front", "more", "message"),
     [
-        (without(WISHBONE, "lower_outer"), {}, r"linkage.lower_outer: missing.*\[x, y, z\]"),
+        (without(WISHBONE, "lower_outer"), {}, r"front.linkage.lower_outer: missing.*\[x, y, z\]"),
         (without(WISHBONE, "kind"), {}, "linkage.kind: missing.*double_wishbone"),
         (WISHBONE | {"upper_rear": [1, 2]}, {}, "axle.front.linkage.upper_rear: is not a point"),
         (WISHBONE | {"strut_top": [0, 0, 1]}, {}, "linkage.strut_top: .* has no use for it"),
@@ -127,6 +127,7 @@ def test_a_linkage_that_binds_is_refused_with_its_travel():
         ),
         (PUSH_ROD | {"push_rod_inner": [0, -0.55, 0.21]}, {}, "turns over.* m of (bump|droop)"),
         (designs.TRAILING_ARM, {}, "a trailing arm cannot steer"),
+        (LEAVES, {}, "axle.front.linkage.kingpin_upper: missing. A beam that steers"),
         (without(STEERED_BEAM, "panhard"), {}, "Nothing holds this beam sideways"),
         (STEERED_BEAM, {"axle.front.left.linkage.de_dion": True}, "a beam is one part"),
         ({"kind": "table", "travel": [0, 1], "toe_deg": [0]}, {}, "toe_deg: has 1 rows. Give 2"),

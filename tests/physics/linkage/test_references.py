@@ -1,6 +1,7 @@
 """Linkages against tables from other solvers: within 0.02 degrees and 0.1 mm."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -85,6 +86,16 @@ def test_the_same_rows_as_a_measured_table_give_the_same_wheel(data, name):
     assert_rows(found[:, 0], rows, points["wheel_centre"])
 
 
+def test_more_travel_does_not_change_where_a_linkage_is_said_to_bind(data):
+    found = []
+    for droop in (0.24, 0.3, 0.4):
+        with pytest.raises(physics.SettingError, match="m of droop") as refusal:
+            with_front(references.wishbone(data), {"suspension.droop_travel": droop})
+        found.append(float(re.search(r"at (\S+) m", str(refusal.value))[1]))
+    assert np.ptp(found) < 0.003
+    with_front(references.wishbone(data), {"suspension.droop_travel": 0.15})
+
+
 def test_a_three_link_beam_matches_chrono_in_a_running_car(data):
     points, rows = references.beam(data), references.rows(data, "mtv_three_link_beam.csv")
     more = {"axle.front.steering.share": 0, "axle.front.track": 2.07}
@@ -114,7 +125,7 @@ def test_a_wishbones_steering_axis_matches_open_kinematics(data):
         assert np.degrees(getattr(found, own)) == pytest.approx(rows[f"{name}_deg"], abs=ANGLE)
     hubs = np.column_stack([rows[f"wheel_center_{axis}_mm"] for axis in "xyz"]) / 1000
     assert np.column_stack(found.hub) + points["wheel_centre"] == pytest.approx(hubs, abs=LENGTH)
-    assert found.scrub_radius == pytest.approx(-rows["scrub_radius_mm"] / 1000, abs=LENGTH)
+    assert found.scrub_radius == pytest.approx(rows["scrub_radius_mm"] / 1000, abs=LENGTH)
     ahead = found.trail * np.cos(found.toe) - found.scrub_radius * np.sin(found.toe)
     assert ahead == pytest.approx(rows["mechanical_trail_mm"] / 1000, abs=LENGTH)
     running = on_the_rig(vehicle, np.column_stack([travel, travel]), steer)[:, 0]

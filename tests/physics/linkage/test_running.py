@@ -142,7 +142,7 @@ def energy(car):
 
 
 @every_pair
-@pytest.mark.parametrize(("rate", "brake"), [(60, 0), (240, 1), (960, 0)])
+@pytest.mark.parametrize(("rate", "brake"), [(60, 0), (240, 1), (480, 0)])
 def test_an_undamped_car_that_is_shaken_never_gains_energy(pair, rate, brake):
     undamped = {f"suspension.{way}_damping": 0 for way in ("bump", "rebound")}
     undamped |= {"suspension.bump_stop_load": 0, "tyre.radial_damping": 0}

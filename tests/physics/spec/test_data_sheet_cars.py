@@ -1,4 +1,4 @@
-"""The vehicles that are given in absolute keys pass the driving checks, as the sedan does."""
+"""The vehicles that are given in absolute keys. The driving checks run on them too."""
 
 import math
 import re
@@ -8,123 +8,25 @@ import numpy as np
 import pytest
 
 import physics
-from tests.drives import body_slip, roll, start
+from tests.drives import RPM, body_slip, cruise, roll, start, tow
 from tests.support import (
     G,
     add_car,
     add_plane,
-    add_profile,
     flat_world,
     run,
     run_until,
-    spec,
     speed_of,
 )
 
 each_car = pytest.mark.parametrize("name", ["roadster", "racer", "pickup"])
 
 
-def parked(world, name, **placement):
-    """In neutral, as a torque converter creeps."""
-    car = add_car(world, name=name, **placement)
-    car.controls.selector = "N"
-    return car
-
-
 @each_car
 def test_stands_level_at_its_ride_height(name):
-    world = flat_world()
-    car = parked(world, name)
+    world, car = start(name=name, selector="N")
     run(world, 3)
     assert [wheel.travel for wheel in car.wheels] == pytest.approx([0] * 4, abs=0.002)
-
-
-@each_car
-def test_holds_on_a_30_percent_grade_at_any_heading(name):
-    world = flat_world(grade=0.3)
-    headings = np.arange(8) * math.pi / 4
-    cars = [add_car(world, name=name, position=(0, 30 * a, 1), heading=a) for a in headings]
-    for car in cars:
-        car.controls.brake = 1
-    run(world, 3)
-    settled = np.array([car.position for car in cars])
-    run(world, 60)
-    assert np.linalg.norm([car.position for car in cars] - settled, axis=1).max() < 0.001
-
-
-@each_car
-@pytest.mark.parametrize("nudge", [(0, 0.2, 0), (0, 0, -0.2), (0.12, 0.12, 0.1)])
-def test_comes_to_rest_after_a_nudge(name, nudge):
-    world, car = start(name=name, brake=1)
-    car.velocity = nudge
-    run(world, 3)
-    assert run(world, 1, lambda: speed_of(car)).max() < 0.001
-    assert sum(wheel.load for wheel in car.wheels) == pytest.approx(car.mass * G, rel=0.005)
-
-
-@each_car
-def test_path_does_not_depend_on_the_tick(name):
-    def end_of_a_lane_change(tick_rate):
-        world = flat_world(tick_rate=tick_rate, wheel_rate=240)
-        car = add_car(world, name=name, speed=22)
-        for time in np.arange(70) / 10:
-            car.controls.steer = 0.07 * math.sin(math.pi * time) if time < 2 else 0
-            car.controls.brake = 0.6 if time >= 3 else 0
-            run(world, 0.1)
-        assert speed_of(car) < 0.1
-        return car.position
-
-    slow, fast = end_of_a_lane_change(30), end_of_a_lane_change(240)
-    assert np.linalg.norm(slow - fast) < 0.005 * np.linalg.norm(fast)
-
-
-@each_car
-@pytest.mark.parametrize("grade", [0, 0.2])
-def test_drives_stops_and_stays_still_with_50_ms_substeps(name, grade):
-    world = flat_world(tick_rate=20, wheel_rate=20, grade=grade)
-    car = add_car(world, name=name, position=(0, 0, 1))
-    car.controls.throttle, car.controls.steer = 1, 0.05
-    run(world, 6)
-    assert car.speed > 8
-    car.controls.throttle, car.controls.brake = 0, 1
-    run(world, 8)
-    assert run(world, 10, lambda: speed_of(car)).max() < 0.001
-    assert car.rotation[2, 2] > 0.95
-
-
-@each_car
-def test_starts_at_speed_and_is_still_after_a_teleport_out_of_a_slide(name):
-    world, car = start(name=name, speed=30)
-    world.step()
-    assert max(abs(wheel.slip_ratio) for wheel in car.wheels) < 0.02
-    assert car.get("engine.idle_rpm") < car.engine_rpm < car.redline_rpm
-    car.controls.steer, car.controls.handbrake = 0.4, 1
-    run(world, 1)
-    car.controls.selector = "N"
-    car.teleport((200, 100, 0), heading=1.0)
-    assert run(world, 2, lambda: speed_of(car)).max() < 0.02
-
-
-@each_car
-def test_lands_from_5_m_and_drives_away(name):
-    world, car = start(name=name, brake=1)
-    car.position = car.position + np.array([0, 0, 5])
-    assert run(world, 5, lambda: car.position[2]).min() > 0.1
-    car.controls.brake, car.controls.throttle = 0, 0.6
-    run(world, 3)
-    assert car.speed > 4
-    assert car.rotation[2, 2] > 0.99
-
-
-@each_car
-def test_step_gives_a_coasting_car_no_speed(name):
-    height = min(0.12, 0.5 * spec(name).body.clearance)
-    world = physics.World(sleep=False)
-    add_profile(world, [(-20, 0), (3, 0), (3, height), (60, height)])
-    car = parked(world, name, speed=3)
-    run(world, 4)
-    assert car.position[0] > 5
-    assert car.speed**2 < 3**2 - 2 * G * height
 
 
 @each_car
@@ -134,6 +36,30 @@ def test_slow_circle_has_the_radius_of_its_geometry(name, way):
     run(world, 2)
     cotangent = np.mean([1 / math.tan(wheel.steer_angle) for wheel in car.wheels[:2]])
     assert car.speed / car.angular_velocity[2] == pytest.approx(car.wheelbase * cotangent, rel=0.05)
+
+
+@each_car
+def test_full_reverse_is_bounded_by_the_redline(name):
+    world, car = start(name=name, selector="R", throttle=1)
+    ratio = car.get("gearbox.reverse_ratio") * car.get("gearbox.final_drive")
+    most = car.redline_rpm * RPM / ratio * car.wheels[2].radius
+    assert run(world, 30, lambda: -car.speed).max() <= most
+    assert -car.speed > 0.85 * most
+
+
+@pytest.mark.parametrize("mass_ratio", [0.1, 1, 4])
+def test_pickups_trailer_rests_and_follows_a_circle_as_geometry_gives(mass_ratio):
+    world, car = start(name="pickup", brake=1)
+    trailer, hitch = tow(
+        world, car, {"body.mass": mass_ratio * car.mass, "body.inertia": (0, 0, 0)}
+    )
+    run(world, 4)
+    assert run(world, 1, lambda: speed_of(trailer)).max() < 0.001
+    car.controls.steer = 0.5
+    assert cruise(world, car, 2, 12, lambda: hitch.gap).max() < 0.01
+    radius, overhang, drawbar = car.speed / car.angular_velocity[2], 2.8 - 1.48, 2.6 + 0.15
+    expected = math.atan(overhang / radius) + math.asin(drawbar / math.hypot(radius, overhang))
+    assert hitch.angle == pytest.approx(expected, abs=math.radians(2))
 
 
 @each_car

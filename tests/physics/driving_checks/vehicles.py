@@ -1,0 +1,18 @@
+"""What the checks need in order to run on every vehicle of the fixture `tyres`."""
+
+import pytest
+
+NO_HEAT = {"heat.enabled": False, "brake_heat.enabled": False}  # nothing sleeps while it cools
+
+
+def only_on(*vehicles):
+    return pytest.mark.parametrize("tyres", vehicles, indirect=True)
+
+
+sedan_only = only_on("preset", "tir")
+
+
+def stop_creep(car):
+    """A torque converter pulls at idle, so it is put in neutral."""
+    if car.get("gearbox.clutch") == "converter":
+        car.controls.selector = "N"
