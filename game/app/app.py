@@ -139,6 +139,7 @@ class App:
         for _ in range(4):  # a new panel takes some frames to dock, and to find its size
             self.interface.draw(0.0, hides_console)
         self.view.update(1.0, 0.0)  # in the room that the panels leave
+        self.interface.draw(0.0, hides_console)  # last, as in a frame: overlays alter the scene
         for _ in range(2):  # and a new buffer one frame to open
             self.view.render()
         self._base.graphicsEngine.flip_frame()
