@@ -4,7 +4,7 @@
 #pragma include "include/smear.glsl"
 #pragma include "include/dirt.glsl"
 
-uniform vec4 tyre_size;  // radius, rim radius, half the width
+uniform vec4 tyre_size;  // radius, rim radius, half the width; 1 for a slick
 uniform sampler2DArray sidewall_lettering;
 
 in vec3 position;
@@ -41,7 +41,7 @@ void main() {
                   * step(abs(across), 0.7);
     float slant = abs(across) < 0.58 ? across * 2.0 : 0.0;
     float sipes = lines(around * BLOCKS + slant, abs(across) < 0.58 ? 0.05 : 0.1, smear * BLOCKS);
-    float cut = max(grooves, sipes) * on_tread;
+    float cut = max(grooves, sipes) * on_tread * (1.0 - tyre_size.w);
 
     vec2 place = vec2(around * 2.0 * -sign(across), (up_wall - 0.36) / 0.3);  // twice in a turn
     vec2 footprint = 0.6 * pixel * vec2(2.0 / (TURN * radius), 1.0 / (0.3 * (tyre_size.x - tyre_size.y)));

@@ -28,6 +28,7 @@ class WheelShape:
     rim_radius: float
     width: float
     place: tuple[float, float]  # m, x and y
+    is_slick: bool
 
     @property
     def is_left(self) -> bool:
@@ -35,7 +36,8 @@ class WheelShape:
 
     @staticmethod
     def of(wheel: physics.Wheel) -> "WheelShape":
-        return WheelShape(wheel.radius, wheel.rim_radius, wheel.width, (wheel.spec.x, wheel.spec.y))
+        place, is_slick = (wheel.spec.x, wheel.spec.y), not wheel.settings.tyre.tread_depth
+        return WheelShape(wheel.radius, wheel.rim_radius, wheel.width, place, is_slick)
 
 
 class WheelView:
@@ -63,7 +65,7 @@ class WheelView:
         tyre.reparent_to(self.node)
         tyre.set_shader(program(*shaders, preset.level))
         tyre.set_tag(CASTER_TAG, "tyre")
-        tyre.set_shader_input("tyre_size", (radius, rim_radius, width / 2, 0))
+        tyre.set_shader_input("tyre_size", (radius, rim_radius, width / 2, float(shape.is_slick)))
         self._contacts = shared_uniform(tyre, "tyre_contacts", 8).reshape(4, 8)
         self._strain = shared_uniform(tyre, "tyre_strain", 1)[0]
         self._motion = shared_uniform(tyre, "wheel_motion", 1)[0]
