@@ -98,6 +98,16 @@ def _load_share(car: physics.Vehicle) -> float:
     return car.wheels[0].load / car.wheels[0].nominal_load
 
 
+def _axle_tilt(car: physics.Vehicle) -> float:
+    left, right = car.wheels[-2:][0], car.wheels[-1]
+    return math.degrees(math.atan2(left.travel - right.travel, left.spec.y - right.spec.y))
+
+
+def _tandem_share(car: physics.Vehicle) -> float:
+    last, both = (sum(wheel.load for wheel in car.wheels[-count:]) for count in (2, 4))
+    return last / both if both else math.nan
+
+
 def _hitch_angle(car: physics.Vehicle) -> float:
     angles = [each.angle for each in car.world.hitches if each.tractor is car]
     return math.degrees(abs(angles[0])) if angles else math.nan
@@ -135,6 +145,8 @@ CHANNELS: dict[str, Callable[[Probe], float]] = {
     "vertical_g": lambda p: p.acceleration[2] / STANDARD_GRAVITY,
     "load": lambda p: _load_share(p.car),
     "travel_mm": lambda p: 1000 * p.car.wheels[0].travel,
+    "axle_tilt_deg": lambda p: _axle_tilt(p.car),
+    "tandem_share": lambda p: _tandem_share(p.car),
     "tread_kmh": lambda p: 3.6 * p.car.wheels[-1].spin * p.car.wheels[-1].rolling_radius,
     "deflection_mm": lambda p: 1000 * max(wheel.deflection for wheel in p.car.wheels),
     "sinkage_mm": lambda p: 1000 * max(wheel.sinkage for wheel in p.car.wheels),

@@ -99,6 +99,28 @@ def test_pickup_carries_a_tonne_on_its_overload_leaves():
     assert 0.05 < rear.travel < 0.11  # where the stop begins; the main leaves alone would give 0.13
 
 
+def test_pickups_axle_tramps_with_its_dampers_leverage_squared():
+    """Leaves 0.54 m and dampers 0.45 m from the middle act less on a tilt than on a rise."""
+
+    def hop(signs):
+        world = flat_world("ice", tick_rate=480, wheel_rate=960)
+        damper = {"axle.rear.suspension.damper_curve": [[1, 3000]]}
+        car = add_car(world, damper | {"tyre.radial_damping": 0}, "pickup", speed=20)
+        car.controls.selector, rear = "N", car.wheels[2:]
+        run(world, 0.3)
+        for wheel, sign in zip(rear, signs, strict=True):
+            wheel._state.suspension.state.travel_speed = 0.3 * sign
+        heights = run(world, 0.3, lambda: np.dot([each.hub_position[2] for each in rear], signs))
+        speeds = np.diff(heights)
+        (first, second), *_ = np.linalg.lstsq(np.c_[speeds[1:-1], speeds[:-2]], speeds[2:])
+        return np.log(np.roots([1, -first, -second])[0]) * world.tick_rate
+
+    together, tramp = hop((1, 1)), hop((1, -1))
+    stiffness = 290_000 + 40_000 * (0.54 / 0.79) ** 2
+    assert abs(tramp) == pytest.approx(math.sqrt(stiffness / 85), rel=0.03)
+    assert tramp.real / together.real == pytest.approx((0.45 / 0.79) ** 2, rel=0.15)
+
+
 def test_manuals_data_sheet_is_a_sports_car(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "data-sheets.md").read_text(encoding="utf-8")
     (tmp_path / "sports.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
