@@ -25,7 +25,7 @@ void main() {
     to_eye /= range;
     vec2 slope = slope_of(position.xy * 0.05 + time * vec2(0.012, 0.004))
                + slope_of(position.yx * 0.083 - time * vec2(0.007, 0.016));
-    slope *= mix(0.1, 0.55, smoothstep(0.0, 0.2, depth));
+    slope *= mix(0.22, 0.55, smoothstep(0.0, 0.2, depth));
 
     // Rings and foam round the driven vehicle's wheels.
     vec3 local = vec4(position, 1.0) * mat3x4(to_viewer[0], to_viewer[1], to_viewer[2]);
@@ -49,7 +49,7 @@ void main() {
     vec3 daylight = diffuse_light(vec3(0.0, 0.0, 1.0), sun, sky);
     vec3 mirrored = reflect(-to_eye, n);
     mirrored.z = abs(mirrored.z);
-    float mirror = 0.07 + 0.75 * grazing(n, to_eye);
+    float mirror = 0.13 + 0.7 * grazing(n, to_eye);
     float murk = (1.0 - exp(-depth / (CLEARNESS * max(to_eye.z, 0.3)))) * (1.0 - mirror);
     vec3 light = surroundings(mirrored, 0.12) * vec3(0.8, 0.9, 0.85) * sky * mirror + MURK * daylight * murk;
     light += SUNLIGHT * sun * min(0.03 * glint(n, to_eye, 0.16), 2.0);

@@ -42,7 +42,7 @@ class Particle:
     origin: Vec3
     velocity: Vec3
     up: Vec3  # the normal of the ground that it came from
-    floor: float  # m, dot(up, a point of that ground)
+    floor: float  # m, dot(up, a point of that ground, or of the water on it)
     colour: Vec3
     vigour: float  # 0 to 1: how near full its source was
     seed: float  # 0 to 1
@@ -110,7 +110,8 @@ def give_birth(
     )
     origin = touch.point - touch.velocity * age + tread * (0.5 * touch.radius)
     origin += cross(touch.normal, touch.forward) * (touch.width * (uniform(source) - 0.5))
-    particle.origin = origin + touch.normal * (0.15 * touch.radius)
+    submerged = max(floor - dot(touch.normal, touch.point), 0.0)
+    particle.origin = origin + touch.normal * (submerged + 0.15 * touch.radius)
     velocity = touch.velocity * settings.wheel_velocity_ratio
     velocity += touch.slip * (settings.tyre_velocity_ratio * lerp(0.5, 1.5, uniform(source)))
     energy = lerp(0.4, 1.0, min(strength, 1.0))
@@ -172,7 +173,7 @@ def emit(
                     rate *= min(nearness(touch, centre) * CROWD_RATE / near_asked, 1.0)
                 shuffle = settings.emission_shuffle * (2.0 * uniform(pool.source[0]) - 1.0)
                 owed[index, slot] += rate * tick * (1.0 + shuffle)
-                floor = dot(touch.normal, touch.point)
+                floor = dot(touch.normal, touch.point) + materials[touch.material].water_depth
                 if touch.is_scrape and owed[index, slot] >= 1.0:
                     height = surface_height(probe, touch.point, touch.normal, _FLOOR_REACH)
                     floor += -_FLOOR_REACH if math.isnan(height) else min(height, 0.0)
