@@ -49,9 +49,6 @@ class MaterialSettings:
     friction: str = setting("", "A tyre preset; without one, each tyre keeps its own")
     grip: float = setting(1.0, "Multiplies tyre friction", "", 0, 10)
     drag: float = setting(0.0, "Force on a wheel per kN of load per (m/s)^2", "N", 0, 1000)
-    rolling_resistance: float = setting(1.0, "Multiplies the tyre's own", "", 0, 50)
-    soil: str = setting("", "The name of its soil, into which wheels sink")
-    water_depth: float = setting(0.0, "Of the water that stands on it", "m", 0, 1)
     surface: Surface = setting(Surface.HARD, "Chooses sounds, and whether it scratches")
     marks: str = setting("", "The name of its marks")
     particles: tuple[str, ...] = setting((), "The name of its particles, or a list of names")
@@ -60,6 +57,9 @@ class MaterialSettings:
     sound_pitch: float = setting(1.0, "Multiplies the pitch of rolling on it", "", 0.25, 4)
     look: str = setting("", "The shipped material that it is drawn like")
     colour: tuple[float, ...] = setting((), "Red, green and blue, in place of its look's", "", 0, 1)
+    rolling_resistance: float = setting(1.0, "Multiplies the tyre's own", "", 0, 50)
+    soil: str = setting("", "The name of its soil, into which wheels sink")
+    water_depth: float = setting(0.0, "Of the water that stands on it", "m", 0, 1)
 
 
 @dataclass(frozen=True)

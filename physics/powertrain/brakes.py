@@ -85,11 +85,15 @@ def control_abs(brake: Brake, tyre: Tyre, pedal: float, abs_on: bool, step: floa
 def paired_limit(brake: Brake, partner: BrakeState, is_paired: bool) -> float:
     """The ABS limit, once it heeds the opposite wheel's.
 
-    On split grip the yaw moment builds slowly enough for a driver to steer against it.
+    On split grip the yaw moment builds slowly enough for a driver to steer against it. A wheel
+    that does not steer must hold that moment by cornering, so it takes less. The fourth power
+    makes its share small, and keeps a share of 1 as no limit at all.
     """
     params, state = brake.params, brake.state
     built = min(state.split_time / max(params.split_time, 1e-9), 1.0)
-    share = where((state.split_time > 0.0) & params.is_steered, params.split_share * built, 1.0)
+    squared = params.split_share * params.split_share
+    most = where(params.is_steered, params.split_share, squared * squared)
+    share = where(state.split_time > 0.0, most * built, 1.0)
     share = where(is_paired & params.select_low, 0.0, share)
     lowest = min(state.abs_limit, partner.abs_limit)
     return where(share < 1.0, lowest + share * (state.abs_limit - lowest), state.abs_limit)

@@ -85,7 +85,8 @@ def next_gear_holds(powertrain: Powertrain, throttle: float, mass: float, radius
         overall_ratio(powertrain, state.gear + 1),
         rig_inertia(powertrain, mass, radius),
     )
-    spin = state.road_spin - max(state.road_load, 0.0) / inertia * params.gearbox.shift_time
+    cut_time = 0.0 if params.gearbox.clutch == ClutchKind.CONVERTER else params.gearbox.shift_time
+    spin = state.road_spin - max(state.road_load, 0.0) / inertia * cut_time
     lowest = _DOWNSHIFT_MARGIN * upshift_speed(params.engine, state.peak_throttle) / state.ratio
     if spin < lowest or spin * ratio < _LEAST_REVS * params.engine.idle:
         return False
@@ -264,6 +265,11 @@ def choose_gear(
     state.ratio = next_ratio(powertrain, step)
 
 
+def has_only_motors(powertrain: Powertrain) -> bool:
+    """Such a vehicle has no gearbox: its one forward gear is 1."""
+    return bool(powertrain.fitted.has_motors and not powertrain.params.present)
+
+
 def set_gear(powertrain: Powertrain, inputs: DriverInputs, gear: int) -> None:
     """Takes a gear whatever the speed, and keeps it."""
     state = powertrain.state
@@ -295,7 +301,7 @@ def match_wheels(powertrain: Powertrain, inputs: DriverInputs, spin: float) -> N
     state.is_low_range = bool(inputs.low_range) and params.driveline.low_range > 1.0
     state.is_low_range &= spin * overall_ratio(powertrain, params.gear_count) <= engine.redline
     gear = inputs.selector
-    if gear > 0:
+    if gear > 0 and not has_only_motors(powertrain):
         gear = lowest_gear(powertrain, spin, upshift_speed(engine, inputs.throttle))
     revs = min(spin * overall_ratio(powertrain, gear), engine.redline)
     state.gear, state.ratio = gear, overall_ratio(powertrain, gear)

@@ -202,7 +202,11 @@ class BrakeSettings:
     abs: bool = setting(True, "Whether ABS, when it is on, acts on this wheel")
     select_low: bool = setting(False, "ABS holds this wheel to the opposite one's limit, if lower")
     split_share: float = setting(
-        0.6, "On split grip, ABS lets a steered wheel use this much of its extra grip", "", 0, 1
+        0.6,
+        "On split grip, how much of its extra grip ABS uses; to the fourth power if not steered",
+        "",
+        0,
+        1,
     )
     split_time: float = setting(1.5, "Time in which that builds up", "s", 0, 10)
 

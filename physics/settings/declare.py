@@ -157,6 +157,7 @@ def setting(
 
     A table has a unit for each column. `instead_of` has the keys of the section that set the same
     thing another way. Such a setting's default is 0 or empty, and means that it is not given.
+    It is keyword-only, so it can be declared beside those keys and leave their positions alone.
     """
     columns = () if isinstance(unit, str) else unit
     label = unit if isinstance(unit, str) else ", ".join(unit)
@@ -165,7 +166,9 @@ def setting(
     }
     if default is REQUIRED:
         return dataclasses.field(metadata=metadata, kw_only=True)
-    return dataclasses.field(default=_to_si(default, unit), metadata=metadata)
+    return dataclasses.field(
+        default=_to_si(default, unit), metadata=metadata, kw_only=bool(instead_of)
+    )
 
 
 @functools.cache

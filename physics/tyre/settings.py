@@ -109,9 +109,9 @@ class TyreSettings:
         -0.4, "Power of the pressure in the rolling resistance", "", -1, 0
     )
     rolling_resistance: float = setting(0.012, "Resisting force per unit of load", "", 0, 0.3)
-    tread_depth: float = setting(0.008, "Of the grooves when new; they drain water", "m", 0, 0.1)
     pneumatic_trail: float = setting(0.08, "As a share of the radius; fades with slip", "", 0, 0.5)
     mechanical_trail: float = setting(0.08, "As a share of the radius", "", -0.5, 0.5)
+    tread_depth: float = setting(0.008, "Of the grooves when new; they drain water", "m", 0, 0.1)
 
 
 @dataclass(frozen=True)

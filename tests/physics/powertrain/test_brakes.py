@@ -81,7 +81,8 @@ def test_abs_can_be_switched_while_braking_and_for_one_wheel():
 @pytest.mark.parametrize("select_low", [False, True])
 def test_select_low_brakes_an_axle_evenly_on_split_grip(select_low):
     world = split_world("asphalt", "ice")
-    car = add_car(world, {"axle.rear.brakes.select_low": select_low}, speed=25)
+    unlimited = {"brakes.split_share": 1, "brakes.split_time": 0}
+    car = add_car(world, unlimited | {"axle.rear.brakes.select_low": select_low}, speed=25)
     car.controls.brake = 1
     run(world, 0.3)
     gripping, slipping = brake_torques(car)[2:]

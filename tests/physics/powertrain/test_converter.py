@@ -102,6 +102,24 @@ def test_a_converter_changes_gear_without_cutting_the_drive():
     assert torques.min() > 0.5 * 0.8 * 150 * 0.9 * 1.42 * 3.9
 
 
+def test_the_pickup_changes_up_on_a_hill_in_low_range():
+    """A cut in the drive would cost it too much speed there, but a converter makes none."""
+    world, car = start(name="pickup", grade=0.3, throttle=1, low_range=True)
+    run(world, 3)
+    assert car.powertrain.low_range
+    assert car.gear > 2
+
+
+def test_the_pickup_stalls_its_converter_at_the_stated_speed_in_either_range():
+    world, car = start({"brakes.torque": 1e5, "assists.tcs": False}, "pickup", brake=1, throttle=1)
+    for is_low, ratio in ((False, 3.6 * 3.9), (True, 3.6 * 3.9 * 2.57)):
+        car.controls.low_range = is_low
+        run(world, 6)
+        at_the_wheels = sum(wheel.applied_drive_torque for wheel in car.wheels)
+        assert car.engine_rpm == pytest.approx(2200, rel=0.005)
+        assert at_the_wheels == pytest.approx(500 * 0.87 * 2 * ratio, rel=0.005)
+
+
 def test_a_loose_converter_changes_up_before_the_limiter():
     settings = {"converter.stall_rpm": 4000, "converter.lockup_gear": 0}
     world, car = start(CONVERTER | settings | {"engine.torque": 150}, throttle=1, grade=0.1)

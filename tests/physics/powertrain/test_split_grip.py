@@ -7,6 +7,8 @@ import physics
 from game.driving.driver import Driver, Route
 from tests.support import G, add_car, add_plane, speed_of
 
+CARS = ["sedan", "coupe", "hatch", "offroader", "roadster", "racer", "pickup", "truck"]
+
 
 def stop(name, left, right, settings=None):
     """From 100 km/h with ABS alone: metres, and the greatest yaw in degrees."""
@@ -24,12 +26,22 @@ def stop(name, left, right, settings=None):
     return car.position[0], yaw
 
 
-@pytest.mark.parametrize("name", ["sedan", "coupe", "hatch", "offroader", "truck"])
-@pytest.mark.parametrize("sides", [("asphalt", "ice"), ("ice", "asphalt")], ids="-".join)
-def test_abs_keeps_a_car_straight_on_split_grip_and_uses_the_better_side(name, sides):
-    distance, yaw = stop(name, *sides)
-    assert yaw < 10
-    assert distance < 0.5 * stop(name, "ice", "ice")[0]
+@pytest.mark.parametrize("name", CARS)
+def test_abs_keeps_a_car_straight_on_split_grip_and_uses_the_better_side(name):
+    """As shipped, and as a file that says nothing of select-low would have it."""
+    on_ice, _ = stop(name, "ice", "ice")
+    for sides, settings in (
+        (("asphalt", "ice"), {}),
+        (("ice", "asphalt"), {}),
+        (("asphalt", "ice"), {"brakes.select_low": False}),
+    ):
+        distance, yaw = stop(name, *sides, settings)
+        assert yaw < 10
+        assert distance < 0.5 * on_ice
+
+
+def test_abs_keeps_tracks_straight_on_split_grip():
+    assert stop("carrier", "asphalt", "ice")[1] < 10
 
 
 def test_with_no_share_it_brakes_as_on_the_worse_side():
