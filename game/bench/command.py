@@ -14,6 +14,7 @@ import numpy as np
 import physics
 from game.app.arguments import picture_size
 from game.bench import clocks, game_parts, peers
+from game.bench.environments import environment_cases
 from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
 from game.bench.soil import soil_cases
 from game.lab.compiling import compile_with_progress
@@ -125,19 +126,36 @@ def _measure_cases() -> dict[str, float]:
     threads = min(os.cpu_count() or 1, 8)
     shared = {"one": driving_world(scene).step, "all": driving_world(scene, threads).step}
     elapsed = costs_per_car(shared, 1000, time.perf_counter)
-    return {
-        "one car, times real time": TICK * 1e6 / one["ground"],
-        "one car on a moving platform, times real time": TICK * 1e6 / one["platform"],
-        "1000 sleeping cars, share of their cost awake": many["asleep"] / many["awake"],
-        "1000 cars on .tir tyres, times the cost": tyres["tir"] / tyres["preset"],
-        "1000 cars with heat and wear, times the cost": tyres["heat"] / tyres["preset"],
-        "1000 cars with four linkages, times the cost": tyres["independent"] / tyres["preset"],
-        "1000 cars with wishbones and a beam, times the cost": tyres["beam"] / tyres["preset"],
-        "ten times the triangles, times the cost": many["finer"] / many["awake"],
-        f"1000 cars on {threads} threads, times the speed": elapsed["one"] / elapsed["all"],
-        "loading a million triangles, s": _load_time(1_000_000),
-        "memory a car, kB": _memory_per_car(500) / 1000,
-    } | soil_cases()
+    return (
+        {
+            "one car, times real time": TICK * 1e6 / one["ground"],
+            "one car on a moving platform, times real time": TICK * 1e6 / one["platform"],
+            "1000 sleeping cars, share of their cost awake": many["asleep"] / many["awake"],
+            "1000 cars on .tir tyres, times the cost": tyres["tir"] / tyres["preset"],
+            "1000 cars with heat and wear, times the cost": tyres["heat"] / tyres["preset"],
+            "1000 cars with four linkages, times the cost": tyres["independent"] / tyres["preset"],
+            "1000 cars with wishbones and a beam, times the cost": tyres["beam"] / tyres["preset"],
+            "ten times the triangles, times the cost": many["finer"] / many["awake"],
+            f"1000 cars on {threads} threads, times the speed": elapsed["one"] / elapsed["all"],
+            "loading a million triangles, s": _load_time(1_000_000),
+            "memory a car, kB": _memory_per_car(500) / 1000,
+        }
+        | _racer_case(scene)
+        | environment_cases()
+        | soil_cases()
+    )
+
+
+def _racer_case(scene: Scene) -> dict[str, float]:
+    """It has linkages, .tir tyres and heat."""
+    if not peers.has_jolt():
+        return {}
+    racers, jolt = (
+        driving_world(scene, vehicle="racer"),
+        peers.jolt(scene, round(WHEEL_RATE * TICK)),
+    )
+    costs = costs_per_car({"racer": racers.step, "jolt": jolt.tick}, len(scene.places))
+    return {f"1000 racers, share of Jolt's cost at {WHEEL_RATE} Hz": costs["racer"] / costs["jolt"]}
 
 
 def _linkages_of(name: str) -> dict[str, object]:

@@ -41,7 +41,9 @@ def _at_random(seen: Any, random: np.random.Generator) -> Any:
     return random.uniform(-1, 1, (len(seen), 2))
 
 
-def _step_costs(envs: Any, policy: Callable[[Any, np.random.Generator], Any]) -> tuple[float, float]:
+def _step_costs(
+    envs: Any, policy: Callable[[Any, np.random.Generator], Any]
+) -> tuple[float, float]:
     """Microseconds per environment: of its step, restarts included, and of the ticks in that."""
     random, (seen, _) = np.random.default_rng(0), envs.reset(seed=0)
     world, step, ticking, whole = envs.world, envs.world.step, 0.0, 0.0

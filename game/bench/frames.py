@@ -49,8 +49,8 @@ def play_sound_to_no_device() -> None:
     AudioManager.create_AudioManager()
 
 
-def measure_frames(base: ShowBase, drive: str, rounds: int = 5, frames: int = 300) -> FrameCost:
-    """A tick a frame, at high quality, with the dial shown and rewind and replay recording."""
+def measure_frames(base: ShowBase, drive: str, rounds: int = 12, frames: int = 300) -> FrameCost:
+    """A minute of a tick a frame, at high quality, with the dial, rewind and replay recording."""
     level, vehicle, commands = DRIVES[drive]
     session = Session(load_level(level), physics.load_vehicle(vehicle))
     session.stopwatch.clock = clocks.thread_time

@@ -44,13 +44,16 @@ def make_scene(cars: int, triangles: int = 80_000) -> Scene:
 
 
 def driving_world(
-    scene: Scene, threads: int = 1, settings: Mapping[str, object] | None = None
+    scene: Scene,
+    threads: int = 1,
+    settings: Mapping[str, object] | None = None,
+    vehicle: str = "sedan",
 ) -> physics.World:
     world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE, threads=threads)
     world.add_mesh(scene.vertices, scene.triangles, material="asphalt")
-    sedan = physics.load_vehicle("sedan").changed(settings or {})
+    spec = physics.load_vehicle(vehicle).changed(settings or {})
     for place in scene.places:
-        car = world.add_vehicle(sedan, place + np.array([0, 0, 1]), speed=START_SPEED)
+        car = world.add_vehicle(spec, place + np.array([0, 0, 1]), speed=START_SPEED)
         car.controls.throttle, car.controls.steer = 0.3, 0.02
     return world
 

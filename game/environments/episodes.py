@@ -179,8 +179,9 @@ def _range(spec: physics.VehicleSpec, key: str, ends: Sequence[float | str]) -> 
         if isinstance(ends, str) or np.shape(ends) != (2,):
             raise SettingError(f"{key}: give its lowest and highest values, as a pair.")
         low, high = (spec.changed({key: each}).get(key) for each in ends)
-        if not (isinstance(low, float) and low <= high < math.inf):
+        if type(low) not in (int, float) or low > high:
             raise SettingError(
                 f"{key}: give a setting that takes any number, and the lowest first."
             )
+        spec.changed({key: low + (high - low) / math.pi})  # a whole number's setting refuses it
     return low, high

@@ -65,6 +65,7 @@ def _write_condition(tyre: Tyre, params: TyreParams, heat: HeatSettings, load: f
     tyre.rolling_radius = params.radius
     if params.tir:
         tyre.rolling_radius = rolling_radius(params.tir.coefficients, load, params.radial_rate, 0.0)
+    tyre.rest_rolling_radius = tyre.rolling_radius
 
 
 @functools.lru_cache(maxsize=256)

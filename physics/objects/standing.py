@@ -144,7 +144,9 @@ class _Springing:
         loads = pressed - _times(self._rates, _times(levers, moves))
         return moves, np.maximum(loads, 0.0)[:, :count]
 
-    def load(self, loads: Floats, is_grounded: NDArray[np.bool_], points: Floats, ups: Floats) -> None:
+    def load(
+        self, loads: Floats, is_grounded: NDArray[np.bool_], points: Floats, ups: Floats
+    ) -> None:
         """Writes the state that goes with these loads, at contact points in the body frame."""
         batch, column = self._batch, self._batch.column
         springs, state = batch.wheels.suspension.params, batch.wheels.suspension.state

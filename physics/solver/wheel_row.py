@@ -60,6 +60,7 @@ def reset_wheels(wheels: Packs[WheelRow]) -> None:
     ):
         words_of(part.state)[:] = 0.0
     wheels.suspension.state.axle = (0, 1, 0)
+    wheels.tyre.rolling_radius = wheels.tyre.rest_rolling_radius
     wheels.tyre.state.anchor.just_placed, wheels.tyre.resolved_material = True, -1
     place_hubs(wheels)
 

@@ -233,6 +233,7 @@ class Tyre:
     state: TyreState
     condition: Condition
     rolling_radius: float  # m of travel per radian of spin
+    rest_rolling_radius: float  # the same under the static load, from which a placed wheel starts
     surface_presets: int  # row among the ground's tables
     file_row: int  # among the tables' coefficients
     enabled: bool  # a disabled tyre touches nothing

@@ -141,7 +141,10 @@ class Arena:
         hits = self.world.cast_rays(points + np.array([0, 0, 99]), points, self.world.bodies)
         owners = np.append(np.arange(len(self.cars)), self.owners)
         for each in np.flatnonzero(hits.hit):
-            tag, depth = self.world.ground.surface(hits.tag[each])[1], hits.point[each] - points[each]
+            tag, depth = (
+                self.world.ground.surface(hits.tag[each])[1],
+                hits.point[each] - points[each],
+            )
             if depth[2] > (SOIL_DEPTH if tag.startswith("deep_") else 0):
                 yield f"{self.named([owners[each]])} went {depth[2]:.2f} m under the {tag}"
 
