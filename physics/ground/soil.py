@@ -7,6 +7,7 @@ from typing import NamedTuple
 from physics.numerics import clamp, exp, kernel, power, tan, where
 from physics.settings import setting
 
+STEEPEST_SOIL = 0.5  # cosine of a slope, beyond which it is a wall and not soil
 _LEAST_FRESH = 1e-6  # m
 _BALANCE_TRIES, _BALANCE_TOLERANCE = 12, 1e-3  # of the load
 

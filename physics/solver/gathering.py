@@ -11,7 +11,7 @@ from physics.chassis.rigid_body import (
     swept_shape,
 )
 from physics.chassis.skid import is_on_stand
-from physics.collision.tree import gather_static, refresh
+from physics.collision.tree import gather_static, next_near, refresh
 from physics.collision.triangles import (
     NearTriangle,
     OrientedBox,
@@ -39,6 +39,7 @@ from physics.numerics import (
     unit,
 )
 from physics.solver.group_row import GroupRow
+from physics.solver.hull_in_soil import find_soil_under_corners, forget_soil, hull_sinkage
 from physics.solver.linkages import steer_linkages
 from physics.solver.neighbours import path_in_tick
 from physics.solver.rigid.rows import any_tangent
@@ -200,14 +201,36 @@ def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int
 
 
 @kernel
-def is_hull_near_anything(body: BodyState, state: State) -> bool:
+def gather_soil(box: OrientedBox, body: BodyState, group: GroupRow, state: State) -> bool:
+    """Finds the soil in the hull's path. Returns whether anything rigid is in it too."""
+    extent, margin = world_extent(box), unforeseen_distance(body, state.tick[0].length)
+    low, high, is_rigid = box.centre - extent, box.centre + extent, False
+    found, cursor = next_near(state.tree, body.ground_cache, low, high, -1)
+    while found >= 0:
+        triangle = state.tree.triangles[found]
+        if box_touches(box, triangle):
+            sinkage = hull_sinkage(body, triangle, state.ground)
+            if sinkage > 0.0:
+                find_soil_under_corners(body, group, triangle, margin, state)
+            raised = OrientedBox(box.centre + Vec3(0.0, 0.0, sinkage), box.axes, box.half)
+            is_rigid = is_rigid or box_touches(raised, triangle)
+        found, cursor = next_near(state.tree, body.ground_cache, low, high, cursor)
+    return is_rigid
+
+
+@kernel
+def gather_for_hull(body: BodyState, group: GroupRow, state: State) -> bool:
+    """Returns whether anything rigid is near it."""
     tick = state.tick[0].length
     shift, turn = body.velocity * tick, body.angular_velocity * tick
     box = swept_shape(body, shift, turn, unforeseen_distance(body, tick))
+    forget_soil(group, state.skid_points[skid_range(group)])
+    if gather_soil(box, body, group, state):
+        return True
     for row in state.neighbours[neighbour_range(body)]:
         if carrier_of(row, state) or boxes_touch(box, path_in_tick(state.bodies[row], tick)):
             return True
-    return gather_static(state.tree, body.ground_cache, box, state.near[:0], 0) > 0
+    return False
 
 
 @kernel
@@ -226,10 +249,10 @@ def gather_group(body: BodyState, group: GroupRow, state: State, count: int) -> 
     """
     tick = state.tick[0]
     tick.is_rigid = (
-        tick.is_rigid
+        gather_for_hull(body, group, state)
+        or tick.is_rigid
         or group.has_ray_tyres
         or is_on_stand(group.coupling, state.skid_points[skid_range(group)])
-        or is_hull_near_anything(body, state)
     )
     return gather_for_wheels(body, group, state, count)
 

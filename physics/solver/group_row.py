@@ -34,6 +34,7 @@ class GroupRow:
     has_linkage: bool
     has_tandem: bool
     wants_rays: bool  # for any of its wheels, in this tick
+    is_near_soil: bool  # a corner of its hull is, in this tick
     scraping: bool  # its hull bore on something in the last tick
     diverged: bool  # its state stopped being finite
     first_speeds: int  # row of its first wheel among the rigid solver's copies, within a tick

@@ -18,7 +18,7 @@ from physics.ground.rut_grid import (
     press,
 )
 from physics.ground.ruts import LONGEST_STAMP, REACH
-from physics.ground.soil import Pressing, Soil, balance, bearing_at, passive_force
+from physics.ground.soil import STEEPEST_SOIL, Pressing, Soil, balance, bearing_at, passive_force
 from physics.ground.tables import MaterialRow
 from physics.numerics import (
     Packs,
@@ -45,7 +45,6 @@ from physics.tyre.law import ground_speed
 from physics.tyre.records import Footing, Tyre
 from physics.tyre.settings import ContactKind
 
-_STEEPEST = 0.5  # cosine of a slope, beyond which it is a wall and not soil
 _DEEPEST, _DEEPEST_BY_RAY = 1.5, 0.9  # in radii; a ray starts at the hub, so that must stay out
 # Sinkage follows its balance with this lag in s, which is enough that a car does not overshoot it,
 # and faster still as the wheel covers fresh ground, over this many metres.
@@ -268,7 +267,7 @@ def is_on_soil(tyre: Tyre, bodies: Rows[BodyState], materials: Rows[MaterialRow]
     if not contact.touching:
         return contact.is_on_soil and contact.sinkage > 0.0
     is_fixed = bodies[contact.ground].kind < BodyKind.KINEMATIC
-    is_floor = contact.normal.direction.z > _STEEPEST
+    is_floor = contact.normal.direction.z > STEEPEST_SOIL
     return materials[contact.material].has_soil and is_fixed and is_floor
 
 

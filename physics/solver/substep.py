@@ -24,6 +24,7 @@ from physics.numerics.packs.table import beside
 from physics.solver.contacts import find_contacts
 from physics.solver.gathering import place_moving
 from physics.solver.group_row import GroupRow
+from physics.solver.hull_in_soil import bear_corners
 from physics.solver.linkages import follow_linkages, report_steering
 from physics.solver.look_ahead import look_ahead
 from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
@@ -81,6 +82,8 @@ def apply_forces(state: State, step: float) -> bool:
 
     for row in wheeled:
         body, group = bodies[row], groups[row]
+        if group.is_near_soil:
+            bear_corners(body, group, state, step)
         solve_corners(body, group, state, step)
         measure_grips(body, group, state, step)
         look_ahead(state, 2)

@@ -17,6 +17,7 @@ from physics.collision.triangles import (
 from physics.numerics import ZERO, Vec3, dot, kernel, length, splat, to_local, unit
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import REMEMBERED, Constraint, ConstraintKind, End, Part, PartKind
+from physics.solver.hull_in_soil import hull_sinkage
 from physics.solver.rigid.parts import part_count, pose_part, pose_triangle, set_radius
 from physics.solver.rigid.rows import any_tangent, set_rows, speed_of
 from physics.solver.rigid.skittles import let_yield
@@ -208,10 +209,15 @@ def keep_points(one: Part, two: Part, state: State, points: int, count: int, ste
 def meet_ground(one: Part, path: OrientedBox, state: State, count: int, step: float) -> int:
     two, cache, extent = state.parts[1], state.bodies[one.body].ground_cache, world_extent(path)
     low, high, points = path.centre - extent, path.centre + extent, 0
+    solid, position, centre = one.solid, one.solid.position, one.solid.centre
     found, cursor = next_near(state.tree, cache, low, high, -1)
     while found >= 0:
-        if box_touches(path, state.tree.triangles[found]):
-            pose_triangle(two, state.tree.triangles[found])
+        triangle = state.tree.triangles[found]
+        if box_touches(path, triangle):
+            if one.kind == PartKind.HULL:  # raised, as a sunk wheel is, to meet the mesh as it lies
+                lift = Vec3(0.0, 0.0, hull_sinkage(state.bodies[one.body], triangle, state.ground))
+                solid.position, solid.centre = position + lift, centre + lift
+            pose_triangle(two, triangle)
             points = collide(one, two, state, points, step)
         found, cursor = next_near(state.tree, cache, low, high, cursor)
     return keep_points(one, two, state, points, count, step) if points else count

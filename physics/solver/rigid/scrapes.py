@@ -3,7 +3,8 @@
 import math
 
 from physics.chassis.rigid_body import BodyKind
-from physics.numerics import kernel, length, norm, to_local
+from physics.chassis.skid import note_scrape
+from physics.numerics import kernel, length, to_local
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import Constraint, ConstraintKind, PartKind
 from physics.solver.rigid.rows import speed_of, total_impulse
@@ -32,16 +33,12 @@ def report_contact(contact: Constraint, state: State, step: float) -> None:
             if not each.is_stand and length(each.local - place) < least:
                 nearest, least = index, length(each.local - place)
         point, group.scraping = points[nearest], True
-        point.impulse += impulse
-        point.place += (place - point.place) * (impulse / point.impulse)
-        point.impact_speed = max(point.impact_speed, contact.approach_speed)
-        point.slide, point.slide_speed = slide * sign, norm(along, across)
-        point.tag = other.tag
+        note_scrape(point, place, impulse, contact.approach_speed, slide * sign, other.tag)
 
 
 @shared_kernel
 def report_contacts(state: State, step: float) -> None:
-    """Each scrape goes to the nearest skid point, which keeps their mean place."""
+    """Each scrape goes to the nearest skid point."""
     for contact in state.constraints[: state.tick[0].constraint_count]:
         if contact.kind == ConstraintKind.CONTACT and contact.normal.impulse > 0.0:
             report_contact(contact, state, step)

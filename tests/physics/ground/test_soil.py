@@ -175,6 +175,24 @@ def test_spinning_digs_the_sedan_in_until_its_floor_grounds():
     assert sum(wheel.load for wheel in car.wheels) < 0.8 * car.mass * 9.81
 
 
+@pytest.mark.parametrize("material", ["deep_sand", "deep_snow"])
+def test_a_floor_sinks_into_soil_by_bekker_and_drags_with_its_own_friction(material):
+    """The wheels are switched off, so the car is a sledge on the six corners of its floor."""
+    world = flat_world(material, sleep=True)
+    car = add_car(world, {"aero.drag_area": 0})
+    for wheel in car.wheels:
+        wheel.enabled = False
+    run_until(world, lambda: car.sleeping, 10)
+    soil, (length, width, _) = world.ground.material_for(material).soil, car.spec.body.size
+    plate = (car.mass * 9.81 / (0.75 * length * width * soil.kphi)) ** (1 / soil.n)
+    depth = -np.mean([scrape.point[2] for scrape in car.scrapes])
+    print(material, depth, plate, len(car.scrapes))
+    start, car.velocity = car.position[0], (4, 0, 0)
+    run(world, 2)
+    friction = car.get("body.scrape_friction")
+    assert car.position[0] - start == pytest.approx(4**2 / (2 * friction * 9.81), rel=0.02)
+
+
 def test_airing_down_gets_the_offroader_through_and_up_a_dune():
     assert pull_away("offroader", {"tyre.pressure_kpa": 60}).position[0] > 30
     hard, soft = (pull_away("offroader", {"tyre.pressure_kpa": p}, grade=0.27) for p in (140, 60))
