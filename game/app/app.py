@@ -25,9 +25,10 @@ from game.session.level_watcher import LevelWatcher
 from game.session.loop import MAX_CATCH_UP
 from game.tuning.comparison import Comparison
 from game.tuning.ground import GroundTuning
+from game.tuning.kept_setups import KeptSetups
 from game.tuning.vehicle import VehicleTuning
 from game.ui.interface import Interface
-from game.ui.view import View
+from game.ui.view import View, check_look
 from physics.settings import SettingError
 
 _RENDER_TASK = "igLoop"
@@ -54,7 +55,8 @@ class App:
         self._last_time = last_time or LastTime(None, console.warn)
         self._since_keeping = 0.0
         kept = folder if last_time else None
-        self.tuning = VehicleTuning(console, sandbox, kept and kept / "setups")
+        setups = KeptSetups(kept / "setups", console.warn, check_look) if kept else None
+        self.tuning = VehicleTuning(console, sandbox, setups)
         self.tuning.after_save.append(self._last_time.add_vehicle_file)
         self.comparison = Comparison(
             console, self.tuning, kept and kept / "comparisons.toml", not is_live

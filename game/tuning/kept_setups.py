@@ -16,8 +16,14 @@ _HEADING = "The set-ups of a vehicle, with the one that was driven first. Skidpa
 
 
 class KeptSetups:
-    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._folder, self._warn = folder, warn
+    def __init__(
+        self,
+        folder: Path,
+        warn: Callable[[str], None],
+        check: Callable[[physics.VehicleSpec], None],
+    ) -> None:
+        """`check` raises `SettingError` for a set-up that loads but cannot be driven."""
+        self._folder, self._warn, self._check = folder, warn, check
         self._written: dict[Path, Pair] = {}
         self._newer: set[Path] = set()  # a later release wrote their files
 
@@ -53,6 +59,8 @@ class KeptSetups:
     def _restored(self, table: Table, path: Path, spec: physics.VehicleSpec) -> Pair:
         try:
             first, second = (_setup(each, spec) for each in table["setup"])
+            for each in (first, second):
+                self._check(each.spec)
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             aside = user_files.set_aside(path)
             self._warn(f"The unsaved tuning of {spec.name} no longer fits: {error} See {aside}")

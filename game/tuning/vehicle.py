@@ -67,14 +67,14 @@ class _CarVariable(Variable):
 
 
 class VehicleTuning:
-    def __init__(self, console: Console, sandbox: Sandbox, folder: Path | None = None) -> None:
-        """With a `folder`, each vehicle's set-ups are kept there for the next start."""
+    def __init__(self, console: Console, sandbox: Sandbox, kept: KeptSetups | None = None) -> None:
+        """Without `kept`, the set-ups last only until exit."""
         self._console, self._sandbox = console, sandbox
         self.after_save: list[Callable[[Path], None]] = []
         self.note = ""  # what else the last change has resized
         self._since_watch = 0.0
         self._looked_up: dict[tuple[int, str], tuple[object, tuple[Any, list[Any]]]] = {}
-        self._kept = KeptSetups(folder, console.warn) if folder else None
+        self._kept = kept
         self._by_file: dict[Path, Setups] = {}
         self._is_dragging = False
         self._dragged: tuple[str, ...] = ()  # the keys that the present drag has changed

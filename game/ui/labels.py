@@ -2,7 +2,7 @@
 
 from physics.settings import Setting
 
-# The settings that are tuned most, in their order. A key that a release lacks is passed over.
+# The settings that are tuned most, in their order.
 COMMON = {
     "suspension.frequency": "Spring frequency",
     "suspension.spring_rate": "Spring rate",
@@ -17,7 +17,7 @@ COMMON = {
     "gearbox.final_drive": "Final drive",
     "body.mass": "Mass",
 }
-_SPELLINGS = {"abs": "ABS", "tcs": "TCS", "esc": "ESC", "anti": "anti-", "rpm": "rpm"}
+_SPELLINGS = {"abs": "ABS", "tcs": "TCS", "esc": "ESC", "anti": "anti-", "dion": "Dion"}
 
 
 def words(name: str) -> str:

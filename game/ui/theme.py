@@ -105,8 +105,9 @@ def install() -> Fonts:
             part.tab_selected,
         ],
         active: [part.frame_bg_active, part.button_active, part.header_active, part.tab_hovered],
-        AMBER: [part.check_mark, part.slider_grab_active, part.plot_histogram, part.nav_cursor],
+        AMBER: [part.check_mark, part.plot_histogram, part.nav_cursor],
         faded(AMBER, 0.45): [part.slider_grab, part.docking_preview, part.tab_selected_overline],
+        faded(AMBER, 0.65): [part.slider_grab_active],
     }.items():
         for each in parts:
             style.set_color_(each, floats(colour))

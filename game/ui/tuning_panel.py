@@ -26,6 +26,7 @@ _MOST_COLUMNS = 3
 _HINT = "Search; Ctrl-click a value to type it"
 
 Columns = dict[str, str]  # each one's heading, and the start of its keys
+Rows = dict[str, list[Variable]]  # each one's label, and its cells
 
 
 def _section(key: str) -> str:
@@ -132,7 +133,7 @@ class TuningPanel:
             self._draw_figures(columns)
         imgui.begin_child("sections", child_flags=imgui.ChildFlags_.nav_flattened)
         if not wanted and self._opens("Common", wanted):
-            self._draw_rows([key for key in labels.COMMON if key in self._keys], columns, True)
+            self._draw_rows(labels.COMMON, columns, True)
         if tuning.note:  # under the rows, so that none moves during a drag
             widgets.note(tuning.note, theme.AMBER)
         if not is_pinned:
@@ -153,10 +154,13 @@ class TuningPanel:
         return all(word in text for word in wanted)
 
     def _draw_rows(self, keys: Iterable[str], columns: Columns, is_common: bool = False) -> None:
-        """A wheel's setting has a cell in each column, and the whole vehicle's has one."""
+        """A wheel's setting has a cell in each column, and the whole vehicle's has one.
+
+        A wheel's list needs the whole width, so each column's lists come under their own heading.
+        """
         registry = self._console.registry
-        by_wheel: dict[str, list[Variable]] = {}
-        whole: dict[str, list[Variable]] = {}
+        by_wheel, whole = Rows(), Rows()
+        lists = {heading: Rows() for heading in columns}
         for key in keys:
             is_whole = key in vehicle_keys.VEHICLE_KEYS or key == "brakes.bias"
             names = [PREFIX + scope + key for scope in ([""] if is_whole else columns.values())]
@@ -166,14 +170,16 @@ class TuningPanel:
             setting = variables[0].setting
             own = labels.label_of(key.rpartition(".")[2], setting)
             label = labels.COMMON[key] if is_common else own
-            if not is_whole and typing.get_origin(setting.kind) is tuple:  # it needs the width
-                for heading, variable in zip(columns, variables, strict=True):
-                    if self._filter or not _is_spare_point(key, variable):
-                        whole[label + f", {heading.lower()}" * (len(columns) > 1)] = [variable]
-            else:
+            if is_whole or typing.get_origin(setting.kind) is not tuple:
                 (whole if is_whole else by_wheel)[label] = variables
+                continue
+            for heading, variable in zip(columns, variables, strict=True):
+                if self._filter or not _is_spare_point(key, variable):
+                    lists[heading][label] = [variable]
         imgui.push_id(int(is_common))
         widgets.variable_table(self._console, by_wheel, list(columns))
+        for heading, rows in lists.items():
+            widgets.variable_table(self._console, rows, [heading])
         widgets.variable_table(self._console, whole)
         imgui.pop_id()
 

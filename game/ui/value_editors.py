@@ -7,6 +7,8 @@ from typing import Any
 from imgui_bundle import imgui
 
 from game.console import Variable, syntax, values
+from game.ui import theme
+from physics.numerics import clamp, lerp
 from physics.settings import Setting
 
 _WIDE = 5  # a range this many times the value would leave a slider too coarse
@@ -75,9 +77,26 @@ def _number_editor(variable: Variable, value: float) -> tuple[bool, float]:
         size = _before_the_drag(max(typical, abs(value)))
         is_logarithmic = not size and low >= 0 and high >= _LOGARITHMIC_FROM
         flags = _NO_INPUT | (imgui.SliderFlags_.logarithmic if is_logarithmic else 0)
-        changed, value = imgui.slider_float("##value", value, *_ends(setting, size), shown, flags)
+        changed, value = _slider(value, *_ends(setting, size), shown, flags)
     value = round(value) if setting.kind is int else float(f"{value:.5g}")  # ImGui has float32
     return changed, min(max(value, low), high)
+
+
+def _slider(value: float, low: float, high: float, shown: str, flags: int) -> tuple[bool, float]:
+    """At rest, a line under the value takes the place of the grab, which would cover a digit."""
+    imgui.push_style_color(imgui.Col_.slider_grab, 0)
+    changed, value = imgui.slider_float("##value", value, low, high, shown, flags)
+    imgui.pop_style_color()
+    if high > low and not imgui.is_item_active():
+        corner, far = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        left, right = sorted(
+            lerp(corner.x, far.x, clamp((each - low) / (high - low), 0.0, 1.0))
+            for each in (0.0, value)
+        )
+        colour = theme.faded(theme.AMBER, 0.7 * imgui.get_style().alpha)
+        top_left = left - 1, far.y - imgui.get_font_size() / 8
+        imgui.get_window_draw_list().add_rect_filled(top_left, (right + 1, far.y), colour)
+    return changed, value
 
 
 def _ends(setting: Setting, size: float) -> tuple[float, float]:

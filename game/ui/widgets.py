@@ -23,7 +23,7 @@ def em(count: float) -> float:
 def panel(console: Console, title: str, variable: str) -> Iterator[bool]:
     """A docked window whose close button clears `variable`. Yields whether it can be seen."""
     imgui.set_next_window_size((em(27), em(27)), imgui.Cond_.first_use_ever)
-    with _window(console, title, variable, imgui.WindowFlags_.no_focus_on_appearing) as is_visible:
+    with _window(console, title, variable, QUIET) as is_visible:
         yield is_visible
 
 

@@ -12,6 +12,7 @@ same thing another way, just as it does itself.
 """
 
 import dataclasses
+import functools
 import itertools
 import typing
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -59,6 +60,7 @@ _SECTIONS: dict[type, dict[str, Any]] = {
 }
 
 
+@functools.lru_cache(maxsize=4096)  # a change of one setting asks thousands of times
 def split(key: str) -> tuple[str, str]:
     """The scope, such as "", "axle.front." or "axle.front.left.", and the rest."""
     parts = key.split(".")

@@ -109,8 +109,10 @@ class VehicleSpec(ChassisSettings):
         scope, rest = keys.split(key)
         default = keys.default_of(keys.setting_of(key))
         within = [
-            values.get(rest, default)
-            for wheel, values in zip(self.wheels, self._wheel_values, strict=True)
+            self._linkage_values[index][rest]
+            if rest in replaced_keys(wheel.linkage)
+            else self._wheel_values[index].get(rest, default)
+            for index, wheel in enumerate(self.wheels)
             if wheel.scope.startswith(scope)
         ]
         if len(set(within)) == 1:
@@ -188,8 +190,13 @@ class VehicleSpec(ChassisSettings):
         for wheel, corner in zip(self.wheels, self.fit.corners, strict=True):
             given = values_in_use(keys.values_in(self.values, wheel.scope), wheel.tyre_file)
             figures = shared | in_force.wheel_figures(wheel, corner)
-            found.append(in_force.with_figures(given, figures) | linkage_figures(self, wheel))
+            found.append(in_force.with_figures(given, figures))
         return found
+
+    @functools.cached_property
+    def _linkage_values(self) -> list[dict[str, float]]:
+        """Apart from the others, as they take most of the time and are seldom asked for."""
+        return [linkage_figures(self, wheel) for wheel in self.wheels]
 
     def _warn_of_unused(self, changes: Mapping[str, Any]) -> None:
         if any(key.endswith("tyre.file") for key in changes):

@@ -1,10 +1,19 @@
 import os
 import shutil
+import signal
 import subprocess
 
 import pytest
 
 TOOLS = ("Xvfb", "xdotool", "setxkbmap", "xclip", "xrdb")
+
+
+@pytest.fixture(autouse=True)
+def answers_ctrl_c():
+    """A shell starts a background job with SIGINT ignored, and its children inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

@@ -8,7 +8,9 @@ import physics
 from game.session import Session
 from game.tuning.figures import axle_figures
 from game.tuning.garage import own_vehicles
+from game.tuning.kept_setups import KeptSetups
 from game.tuning.vehicle import VehicleTuning
+from game.ui.view import check_look
 from tests.support import flat_world
 
 REAR_BAR = "axle.rear.suspension.anti_roll"
@@ -24,7 +26,8 @@ def do(session, commands):
 def start(yard, tmp_path):
     def start(vehicle="sedan"):
         session = Session(yard, physics.load_vehicle(vehicle))
-        return session, VehicleTuning(session.console, session.sandbox, tmp_path / "setups")
+        kept = KeptSetups(tmp_path / "setups", session.console.warn, check_look)
+        return session, VehicleTuning(session.console, session.sandbox, kept)
 
     return start
 
@@ -57,11 +60,15 @@ def test_kept_tuning_goes_on_top_of_a_file_that_was_edited_meanwhile(start, tmp_
         assert (spec.get(REAR_BAR), spec.get("body.mass")) == (9000, 1234)
 
 
-def test_kept_tuning_that_no_longer_fits_is_set_aside_and_named(start, tmp_path, tir_file):
+@pytest.mark.parametrize("key", ["tyre.file", "look.body"])
+def test_kept_tuning_that_no_longer_fits_is_set_aside_and_named(start, tmp_path, tir_file, key):
+    body = tmp_path / "body.toml"
+    body.write_bytes((physics.assets.folder("models") / "bodies" / "hatch.toml").read_bytes())
+    file = tir_file if key == "tyre.file" else body
     session, tuning = start()
-    do(session, f"car.{REAR_BAR} 9000; car.tyre.file '{tir_file}'")
+    do(session, f"car.{REAR_BAR} 9000; car.{key} '{file}'")
     tuning.keep()
-    tir_file.unlink()
+    file.unlink()
     session, _ = start()
     (aside,) = (tmp_path / "setups").glob("*.damaged-1.toml")
     assert "9000" in aside.read_text()
