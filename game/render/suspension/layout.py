@@ -121,6 +121,9 @@ class Layout:
         self._carry("strut_bottom", (0, inside + 0.16 * r, foot))
         self._carry("lower_outer", (0, inside + 0.06 * r, -0.36 * r))
         self._join("arm", ("lower_front", "lower_outer"), ("lower_rear", "lower_outer"))
+        for end, x in (("front", 0.45 * r), ("rear", -0.45 * r)):  # up into a tall body's floor
+            self._fix(f"{end}_mount", (x, reach, 0.4 * r))
+            self._join("upright", (f"{end}_mount", f"lower_{end}"))
         self._join("upright", ("wheel_centre", "strut_bottom"), ("strut_bottom", "lower_outer"))
         self._join("spring", ("strut_top", "strut_bottom"))
         self._join("damper", ("strut_top", "strut_bottom"))

@@ -56,6 +56,11 @@ class SuspensionModel:
         self.samples = np.array([each[1:].reshape(*_SAMPLES, 3) for each in points], np.float32)
         self.headings, self.is_hardpoint = np.array(headings), np.array(is_hardpoint)
         self.is_fixed = np.array([np.ptp(each, axis=0).max() < 1e-6 for each in points])
+        self.links = [  # the joints of each rigid member between two hardpoints
+            (start, end)
+            for kind, start, end, _ in self._members
+            if kind in ("arm", "rod", "rocker") and self.is_hardpoint[[start, end]].all()
+        ]
         self.nodes = {detail: self._node(detail) for detail in Detail}
 
     def _node(self, detail: Detail) -> GeomNode:

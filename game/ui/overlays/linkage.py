@@ -122,10 +122,11 @@ def draw(sheet: Sheet) -> None:
 
     view = scene.views.get(car)
     if view and (suspension := view.suspension):
-        model = suspension.model
-        points = seen(suspension.joints[model.is_hardpoint])
-        for point, is_fixed in zip(points, model.is_fixed[model.is_hardpoint], strict=True):
-            sheet.dot(point, theme.TEXT if is_fixed else theme.GREEN, 2.5)
+        model, joints = suspension.model, seen(suspension.joints)
+        for start, end in model.links:  # steel is hard to see against asphalt
+            sheet.segment(joints[start], joints[end], theme.faded(theme.TEXT, 0.8), 1)
+        for joint in model.is_hardpoint.nonzero()[0]:
+            sheet.dot(joints[joint], theme.TEXT if model.is_fixed[joint] else theme.GREEN, 2.5)
     sheet.key("Linkage", _KEY, "points and instant centres")
     sheet.table("Geometry", rows, "left, right")
 

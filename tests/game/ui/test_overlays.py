@@ -51,6 +51,15 @@ def test_each_overlay_is_in_the_pixels_when_on_and_leaves_none_when_off(app, bas
         assert np.array_equal(picture(app, base, f"overlay.{name} off"), plain), name
 
 
+def test_a_picture_with_the_linkage_overlay_has_the_body_see_through(app, base):
+    def paint(commands):
+        red, _, blue = picture(app, base, commands).transpose(2, 0, 1)
+        return (blue > 2 * red + 20).sum()
+
+    solid = paint("show.hud off; camera overhead; car.look.colour 0 0 1; overlay.suspension on")
+    assert paint("overlay.suspension off; overlay.linkage on") < 0.3 * solid
+
+
 def test_marks_land_where_the_scene_draws_the_same_point(app, base):
     picture(app, base, "camera orbit")
     app.interface.backend.begin(0.0)
