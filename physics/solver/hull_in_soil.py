@@ -14,7 +14,7 @@ from physics.numerics.kernels import shared_kernel
 from physics.solver.group_row import GroupRow
 from physics.solver.state import State, skid_range
 
-_DEEPEST = 0.12  # m below the soil's surface, where it is rigid to a hull
+_DEEPEST = 0.2  # m below the soil's surface, where it is rigid to a hull
 _CORNER_SHARE = 0.125  # of the body's area in plan, with which a corner bears
 
 

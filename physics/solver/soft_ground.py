@@ -224,6 +224,7 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
     scoured, fresh = soil.slip_sinkage * footing.slip * settled, max(contact.sinkage - rut, 1e-6)
     bearing = bearing_at(wheel, fresh, rut_pressure)
     footing.climb = bearing.resistance / max(bearing.arc + bearing.flat, load)
+    footing.longitudinal.resistance = footing.lateral.resistance = footing.climb
 
     # In one tick the floor moves no further than would bring soil and wheel to the same force.
     soil_rate = (soil.n + 0.5) * load / settled
@@ -251,7 +252,6 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
     per_load = 1.0 / max(load, 0.2 * params.nominal_load)
     bank = (2.0 / 3.0) * chord * passive_force(soil, fresh + lip, gravity) * per_load
     footing.lateral.resistance = footing.climb * max(0.5 * chord / params.width, 1.0) + bank
-    footing.longitudinal.resistance = footing.climb
     if lip > 0.0:
         bulldozing = params.width * passive_force(soil, lip, gravity)
         footing.longitudinal.resistance += bulldozing * per_load

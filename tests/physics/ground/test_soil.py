@@ -136,7 +136,7 @@ def test_a_parked_car_stops_at_its_balance_and_sleeps(name, settings):
     car = add_car(world, settings, name)
     car.controls.brake = 1
     run_until(world, lambda: car.sleeping, 10)
-    rigid = [bekker((1.1, 0.99, 650), w.load, w.width, 2 * w.radius)[0] for w in car.wheels]
+    rigid = [bekker((1.1, 0.99, 600), w.load, w.width, 2 * w.radius)[0] for w in car.wheels]
     assert sinkages(car) / rigid == pytest.approx(0.92, abs=0.08)
     places = [wheel.contact_point for wheel in car.wheels]
     assert -world.ground.ruts.height_at(places) == pytest.approx(sinkages(car), abs=0.003)
@@ -177,16 +177,19 @@ def test_spinning_digs_the_sedan_in_until_its_floor_grounds():
 
 @pytest.mark.parametrize("material", ["deep_sand", "deep_snow"])
 def test_a_floor_sinks_into_soil_by_bekker_and_drags_with_its_own_friction(material):
-    """The wheels are switched off, so the car is a sledge on the six corners of its floor."""
+    """With its wheels switched off, the car is a sledge. It is lowered gently."""
     world = flat_world(material, sleep=True)
     car = add_car(world, {"aero.drag_area": 0})
     for wheel in car.wheels:
         wheel.enabled = False
+    for _ in range(600):
+        car.velocity = (0, 0, 0)
+        world.step()
     run_until(world, lambda: car.sleeping, 10)
     soil, (length, width, _) = world.ground.material_for(material).soil, car.spec.body.size
     plate = (car.mass * 9.81 / (0.75 * length * width * soil.kphi)) ** (1 / soil.n)
-    depth = -np.mean([scrape.point[2] for scrape in car.scrapes])
-    print(material, depth, plate, len(car.scrapes))
+    depth = -np.mean([(car.position + car.rotation @ s.local_point)[2] for s in car.scrapes])
+    assert depth == pytest.approx(plate, rel=0.15)
     start, car.velocity = car.position[0], (4, 0, 0)
     run(world, 2)
     friction = car.get("body.scrape_friction")
