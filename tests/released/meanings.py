@@ -186,7 +186,9 @@ def _look(label, lines):
         report = Path("config/qa/level/report.toml")
         page = report.with_suffix(".html").read_text("utf-8")
         rows = re.findall(r"<b>(\w+)</b>.*?<td.*?>(.*?)<td>(.*?)<td>", page)
-        return flat({"file": tomllib.loads(report.read_text("utf-8")), "page": rows})
+        saved = tomllib.loads(report.read_text("utf-8"))
+        saved["detail"] = saved["detail"][:1]  # the next is of this run, on this machine
+        return flat({"file": saved, "page": rows})
     [world] = (each for each in _worlds_with_the_car() if each.hitches)
     return flat(_frame(world))
 

@@ -234,13 +234,13 @@ def _setting(name, allowed):
 
 
 def console(folder):
-    commands = 'find ""; echo @listed; run help.cfg; echo @explained'
+    commands = 'find ""; find car.axle.; echo @listed; run help.cfg; echo @explained'
     return observe(_read_help, folder, commands)["explained"]
 
 
 def _read_help(label, lines):
     if label == "listed":
-        names = [line.split()[0] for line in lines]
+        names = dict.fromkeys(line.split()[0] for line in lines if not line[0].isupper())
         # The variables of each axle and wheel repeat those of the whole vehicle.
         kept = [
             name

@@ -19,7 +19,7 @@ from tests.released import meanings, names
 from tests.released.game_run import observe
 
 SOURCES = ("vehicle.toml", "body.toml", "level.toml", "materials.toml", "script.cfg", "car.glb")
-SOURCES += ("source_preset.toml",)
+SOURCES += ("source_preset.toml", "tyre.tir")
 
 _DRIVE = """
     hitch trailer; teleport 0 0 0 0 30; throttle 0.7; steer 0.15; wait 0.6

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.released.conftest import RELEASES
 from tests.released.names import SURVEYS, takes_the_same_calls
 
 
@@ -14,12 +15,13 @@ def is_kept(released, present):
 
 
 @pytest.mark.parametrize("kind", SURVEYS)
-def test_every_released_name_is_kept(release, run, kind):
-    released = json.loads((release / "names" / f"{kind}.json").read_text("utf-8"))
+def test_every_released_name_is_kept(run, kind):
+    tables = [(each / "names" / f"{kind}.json").read_text("utf-8") for each in RELEASES]
+    released = dict.fromkeys(each for table in tables for each in json.loads(table).items())
     present = run(SURVEYS[kind])
     broken = [
         f"{name}: was {detail!r}, is {present[name]!r}" if name in present else f"{name}: is gone"
-        for name, detail in released.items()
+        for name, detail in released
         if not is_kept(detail, present.get(name))
     ]
     assert released
