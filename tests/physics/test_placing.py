@@ -28,8 +28,9 @@ def test_car_put_down_over_a_slot_stays_put(seed):
     assert fastest(world, car) < math.sqrt(2 * G * 0.01)  # as from a fall of 1 cm
     assert car.position == pytest.approx(start, abs=0.02)
     assert start[:2] == pytest.approx(place[:2], abs=0.2)
-    run(world, 5)
+    run(world, 13)  # a wedged tyre sticks and slips for 4 to 9 s, by a micrometre of the slot
     assert car.sleeping
+    assert car.position == pytest.approx(start, abs=0.02)
 
 
 @pytest.mark.parametrize("name", ["sedan", "truck", "carrier"])

@@ -83,7 +83,7 @@ def test_assists_are_the_settings_of_that_name():
 def test_pose_and_velocity_are_assignable_and_read_as_copies(kind):
     world = physics.World(gravity=(0, 0, 0))
     body = (
-        add_car(world, {"aero.drag_area": 0})
+        add_car(world, {"aero.drag_area": 0, "engine.kind": "none"})  # which would precess
         if kind == "vehicle"
         else world.add_box((1, 2, 3), mass=40 * (kind == "free"), kinematic=kind == "kinematic")
     )
