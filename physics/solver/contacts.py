@@ -140,8 +140,9 @@ def set_up_contact(
     follow_edge(contact, found.normal, last_share, step)
     axle = to_world(body.axes, suspension.state.axle)
     orient_contact(tyre.state, axle, found.normal, body.axes.up, state.bodies, step)
-    if anywhere(is_not(suspension.params.has_linkage)):  # `load_links` does it for the others
-        update_contact_mobility(suspension, contact, body, wheel_count)
+    slides = is_not(suspension.params.has_linkage)  # `load_links` does it for the others
+    if anywhere(slides):
+        update_contact_mobility(only(suspension, slides), only(contact, slides), body, wheel_count)
     rumbles = state.ground.materials[contact.material].rumble.amplitude > 0.0
     if anywhere(rumbles):
         only(contact, rumbles).predicted_velocity = velocity

@@ -14,6 +14,7 @@ from physics.numerics import (
     cross,
     dot,
     kernel,
+    only,
     total,
     transformed,
     where,
@@ -103,5 +104,5 @@ def jack_by_friction(suspension: Suspension, on_tyre: Vec3, step: float) -> floa
     in_spring = 0.0 * on_tyre.x
     if anywhere(suspension.params.has_linkage):
         in_spring = -dot(on_tyre, suspension.links.state.scrub)
-        suspension.state.force += in_spring / step
+        only(suspension.state, suspension.params.has_linkage).force += in_spring / step
     return in_spring

@@ -12,6 +12,8 @@ from physics.settings import SettingError, setting
 
 Point = tuple[float, ...]  # x, y and z; empty where it is not given
 Column = tuple[float, ...]
+_ON_THE_FRAME = ("lower_rear", "pivot_inboard", "lower_inner", "leaf_eye")  # one for each kind
+_MOST_OUTBOARD = 0.05  # m
 
 
 class LinkageKind(enum.IntEnum):
@@ -110,6 +112,16 @@ class Hardpoints:
     def first(self, *names: str) -> str:
         """The first that is given, or else the last."""
         return next(filter(self.has, names), names[-1])
+
+    def check_side(self) -> None:
+        """The points of a right wheel would solve, with the links outside the car."""
+        for name in filter(self.has, _ON_THE_FRAME):
+            point = getattr(self.settings, name)
+            if len(point) == 3 and point[1] - self._origin.y > _MOST_OUTBOARD:
+                raise SettingError(
+                    f"linkage.{name}: is outboard of wheel_centre. Give the left side, with y to "
+                    "the left: for the right side's points, change the sign of each y."
+                )
 
     def _given(self, name: str) -> Vec3:
         point = getattr(self.settings, name)

@@ -92,7 +92,8 @@ class Linkage:
     def assemble(self, travel: Any, rack: Any = 0.0, opposite_travel: Any = 0.0) -> Assembly:
         """The exact solve, with no table. Its inputs are in m, and its results are flat arrays."""
         inputs = np.broadcast_arrays(travel, rack, opposite_travel)
-        return self._mechanism.assemble(*(np.ravel(each).astype(np.float64) for each in inputs))
+        with np.errstate(all="ignore"):  # a pose that cannot be reached may be NaN
+            return self._mechanism.assemble(*(np.ravel(each).astype(np.float64) for each in inputs))
 
     def points(self, travel: Any, steered: Any = 0.0, opposite_travel: Any = 0.0) -> Floats:
         """m from the hub at ride height, in the body's axes, as (..., `point_names`, 3)."""
@@ -156,8 +157,8 @@ class Linkage:
             if lengths is not None:
                 ratios = np.gradient(lengths, travels)
                 ratios *= np.sign(ratios[np.abs(travels).argmin()])
-                faults[f"the linkage turns over, and stops moving its {name},"] = (
-                    ratios < _LEAST_RATIO
+                faults[f"the linkage turns over, and stops moving its {name},"] = ~(
+                    ratios >= _LEAST_RATIO
                 )
         found = [(travel, what) for what, at in faults.items() for travel in travels[at].tolist()]
         return min(found, key=lambda each: abs(each[0]), default=None)
@@ -225,9 +226,11 @@ def _mechanism(
 ) -> Mechanism:
     if settings.kind == LinkageKind.TABLE:
         return Measured(settings, side)
+    given = Hardpoints(settings)
+    given.check_side()
     if settings.kind in _BEAMS:
-        return Beam(Hardpoints(settings), side, is_steered, half_track)
-    return Independent(Hardpoints(settings), side, is_steered)
+        return Beam(given, side, is_steered, half_track)
+    return Independent(given, side, is_steered)
 
 
 def _slope(three: Floats) -> float:

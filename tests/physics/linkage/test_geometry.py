@@ -21,6 +21,10 @@ def without(points, *starts):
     return {name: point for name, point in points.items() if not name.startswith(starts)}
 
 
+def right_side(points):
+    return points | {name: [p[0], -p[1], p[2]] for name, p in points.items() if name != "kind"}
+
+
 def test_a_trailing_arm_swings_on_its_circle_and_lifts_by_its_pivots_height():
     arm = {"kind": "trailing_arm", "wheel_centre": [5, 2, 1]}
     arm |= {"pivot_inboard": [5.4, 1.5, 1], "pivot_outboard": [5.4, 1.9, 1]}
@@ -126,6 +130,9 @@ def test_a_linkage_that_binds_is_refused_with_its_travel():
             r"steering.lock_deg: .* at \d\d.\d degrees",
         ),
         (PUSH_ROD | {"push_rod_inner": [0, -0.55, 0.21]}, {}, "turns over.* m of (bump|droop)"),
+        (WISHBONE | {"lower_outer": WISHBONE["lower_rear"]}, {}, "linkage.kind: .* (points|line)"),
+        (right_side(WISHBONE), {}, "lower_rear: is outboard .* change the sign of each y"),
+        (right_side(STEERED_BEAM), {}, "lower_inner: is outboard"),
         (designs.TRAILING_ARM, {}, "a trailing arm cannot steer"),
         (LEAVES, {}, "axle.front.linkage.kingpin_upper: missing. A beam that steers"),
         (without(STEERED_BEAM, "panhard"), {}, "Nothing holds this beam sideways"),
