@@ -68,7 +68,7 @@ def _step_costs(
 def _racetrack_pace() -> float:
     import gymnasium
 
-    env: Any = gymnasium.make("highway_env:racetrack-v0")
+    env: Any = gymnasium.make("highway_env:racetrack-v1")
     env.reset(seed=0)
     start = clocks.process_time()
     for _ in range(_RACETRACK_STEPS):

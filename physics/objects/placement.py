@@ -11,6 +11,7 @@ from physics.objects.batch import Batch
 from physics.objects.group import WheelGroup
 from physics.objects.room import fit_of, tyre_rises
 from physics.objects.standing import Start, stand
+from physics.powertrain.gearbox import match_wheels
 
 
 class Placed(NamedTuple):
@@ -30,6 +31,8 @@ def place(group: WheelGroup, position: Floats, heading: float, speed: float) -> 
         fit = fit_of(group)
         if fit.is_final:
             break
+    powertrain = group._state.powertrain
+    match_wheels(powertrain, group._state.inputs, float(powertrain.state.wheel_spin))
     is_over_ground = bool(below.hit[0])
     under = group.body._backend.bodies.get(int(below.body_row[0]))
     is_on_a_vehicle = under is not None and under._state.kind == BodyKind.WHEELED

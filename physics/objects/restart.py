@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from physics.chassis.rigid_body import BodyKind
+from physics.numerics import Ints, Rows, entry_kernel
 from physics.numerics.packs.table import words_of
 from physics.numerics.records import as_bytes, field_at
 from physics.objects.batch import Batch
 from physics.objects.standing import Start, stand
 from physics.objects.vehicle import Vehicle
-from physics.powertrain.gearbox import avoid_stall
+from physics.powertrain.gearbox import avoid_stall, match_wheels
 from physics.solver.group_row import GroupRow
 from physics.tyre.heat import renew
 
@@ -32,11 +33,19 @@ def restart(vehicles: Sequence[Vehicle], start: Start) -> None:
         unseen = np.flatnonzero((bodies["kind"] >= least_unseen) & ~bodies["is_ghost"])
         _renew(batch := Batch([vehicles[index].group for index in indices]))
         stand(batch, Start(*(each[indices] for each in start)), set(unseen.tolist()))
+        _start_powertrains(batch.tables.state.groups, batch.rows)
 
-    for vehicle, heading, speed in zip(vehicles, start.headings, start.speeds, strict=True):
-        state = vehicle.group._state
-        avoid_stall(state.powertrain, state.inputs)
-        rigs.bring_trailers(vehicle, heading, speed)
+    if rigs.hitches:
+        for vehicle, heading, speed in zip(vehicles, start.headings, start.speeds, strict=True):
+            rigs.bring_trailers(vehicle, heading, speed)
+
+
+@entry_kernel
+def _start_powertrains(groups: Rows[GroupRow], rows: Ints) -> None:
+    for row in rows:
+        powertrain, inputs = groups[row].powertrain, groups[row].inputs
+        match_wheels(powertrain, inputs, powertrain.state.wheel_spin)
+        avoid_stall(powertrain, inputs)
 
 
 def _renew(batch: Batch) -> None:

@@ -15,7 +15,6 @@ from physics.numerics import Floats, Vec3, cross
 from physics.numerics.packs.table import words_of
 from physics.objects.batch import Batch
 from physics.objects.room import SEARCH_DEPTH
-from physics.powertrain.gearbox import match_wheels
 from physics.solver.wheel_row import reset_wheels
 from physics.suspension.kinematics import ride_jacobian
 
@@ -35,7 +34,10 @@ class Start(NamedTuple):
 def stand(
     batch: Batch, start: Start, unseen: Collection[int], lower: Lowering | None = None
 ) -> RayHits:
-    """Returns what is below each position. With nothing there, a group hangs at ride height."""
+    """Returns what is below each position. With nothing there, a group hangs at ride height.
+
+    Of the powertrain it sets only `wheel_spin`, which the caller then matches.
+    """
     reset_wheels(batch.wheels)
     if lower:
         batch.write_back()
@@ -72,9 +74,7 @@ def stand(
         _note_ground(batch, hits)
     batch.write_back()
     mean_spins = np.vecdot(batch.by_group(batch.wheels.drive.params.torque_share), spins)
-    for group, spin in zip(batch.groups, mean_spins.tolist(), strict=True):
-        state = group._state
-        match_wheels(state.powertrain, state.inputs, spin)
+    batch.tables.state.groups["powertrain"]["state"]["wheel_spin"][batch.rows] = mean_spins
     return below
 
 

@@ -265,11 +265,13 @@ def choose_gear(
     state.ratio = next_ratio(powertrain, step)
 
 
+@kernel
 def has_only_motors(powertrain: Powertrain) -> bool:
     """Such a vehicle has no gearbox: its one forward gear is 1."""
     return bool(powertrain.fitted.has_motors and not powertrain.params.present)
 
 
+@kernel
 def set_gear(powertrain: Powertrain, inputs: DriverInputs, gear: int) -> None:
     """Takes a gear whatever the speed, and keeps it."""
     state = powertrain.state
@@ -287,6 +289,7 @@ def set_engine_speed(powertrain: Powertrain, speed: float) -> None:
     state.is_stalled &= speed < 0.5 * params.engine.idle
 
 
+@kernel
 def avoid_stall(powertrain: Powertrain, inputs: DriverInputs) -> None:
     """Takes neutral if a manual clutch would pull the engine under idle."""
     params, state = powertrain.params, powertrain.state
@@ -295,6 +298,7 @@ def avoid_stall(powertrain: Powertrain, inputs: DriverInputs) -> None:
         set_gear(powertrain, inputs, 0)
 
 
+@kernel
 def match_wheels(powertrain: Powertrain, inputs: DriverInputs, spin: float) -> None:
     """Takes at once the gear and revs that suit the wheels' spin, and forgets the drive so far."""
     params, state, engine = powertrain.params, powertrain.state, powertrain.params.engine

@@ -43,7 +43,7 @@ def test_a_lap_earns_its_length_and_is_timed():
     (seen, info), rewards, speeds = env.reset(options={"start": 30, "speed": 12}), [], []
     while not info["lap_time"]:
         seen, reward, is_over, is_late, info = env.step(follow(seen))
-        assert not (is_over or is_late)
+        assert (is_over, is_late) == (False, False)
         rewards.append(reward)
         speeds.append(env.unwrapped.fleet.vehicles[0].speed)
         assert 20 * seen[0] == pytest.approx(speeds[-1], abs=1e-4)
@@ -110,7 +110,7 @@ def test_each_of_a_vector_drives_as_a_single_one_and_restarts_a_step_after_its_e
         assert (is_late == (step == 12)).all()
     seen, rewards, is_over, is_late, info = envs.step(follow(seen))
     assert seen in envs.observation_space
-    assert not (rewards.any() or is_over.any() or is_late.any())
+    assert not np.any([rewards, is_over, is_late])
     assert info["distance"] == pytest.approx(0, abs=0.3)
 
 
@@ -134,7 +134,8 @@ def test_pictures_pass_the_checker_and_change_nothing(base, tmp_path):
     in_a_process(
         f"""
 from gymnasium.utils.env_checker import check_env
-env, plain = (gymnasium.make({LAP!r}, level={str(OVAL)!r}, render_mode=m) for m in ("rgb_array", None))
+env = gymnasium.make({LAP!r}, level={str(OVAL)!r}, render_mode="rgb_array")
+plain = gymnasium.make({LAP!r}, level={str(OVAL)!r})
 check_env(env.unwrapped)
 env.reset(seed=1), plain.reset(seed=1)
 pictures, action = [], np.float32([0.1, 1])
