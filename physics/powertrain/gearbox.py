@@ -309,7 +309,8 @@ def match_wheels(powertrain: Powertrain, inputs: DriverInputs, spin: float) -> N
         gear = lowest_gear(powertrain, spin, upshift_speed(engine, inputs.throttle))
     revs = min(spin * overall_ratio(powertrain, gear), engine.redline)
     state.gear, state.ratio = gear, overall_ratio(powertrain, gear)
-    state.lockup = float(revs > engine.idle and params.gearbox.clutch == ClutchKind.CONVERTER)
+    is_locked = revs > engine.idle and params.gearbox.clutch == ClutchKind.CONVERTER
+    state.lockup = 1.0 if is_locked else 0.0
     if engine.kind == EngineKind.COMBUSTION:
         revs = max(revs, engine.idle)
     state.engine_speed = state.next_engine_speed = revs if params.present else 0.0
