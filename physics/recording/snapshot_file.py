@@ -120,7 +120,7 @@ def read_snapshot(path: Path, backend: Backend, rigs: Rigs[Hitch]) -> None:
 
 def _state_tables(tables: Tables) -> StateTables:
     state = tables.state
-    return StateTables(state.bodies, state.groups, state.memory, state.wheels)
+    return StateTables(state.bodies, state.groups, state.memory, state.skid_points, state.wheels)
 
 
 def _numbers(backend: Backend) -> dict[object, int]:

@@ -14,6 +14,7 @@ from physics.numerics import Ints, Packs, Rows
 from physics.numerics.packs.kinds import PackLayout, pack_layout
 from physics.numerics.packs.table import words_of
 from physics.solver.constraint import REMEMBERED
+from physics.solver.tables import runs
 from physics.solver.wheel_row import WheelRow
 
 _PARTS = {
@@ -23,6 +24,7 @@ _PARTS = {
     "group": "inputs coupling.force coupling.roll_torque powertrain.state "
     "powertrain.fitted.has_hot_brakes",
     "contact": "other wheel local_point normal force",
+    "corner": "soil.force",
     "wheel": "suspension.links.state suspension.state suspension.extra_steer brake.state "
     "brake.extra_torque brake.fade drive.state tyre.state tyre.condition tyre.rolling_radius "
     "tyre.enabled tyre.is_changing tyre.motor_torque tyre.spin_angle tyre.unconverged "
@@ -42,6 +44,7 @@ class StateTables(NamedTuple):
     body: Rows[Any]
     group: Rows[Any]
     contact: Rows[Any]  # `REMEMBERED` for each body row
+    corner: Rows[Any]
     wheel: Packs[WheelRow]
 
 
@@ -87,7 +90,14 @@ def _columns(
 ) -> Iterator[tuple[str, NDArray[Any], Any]]:
     """Each one's name, a view of it, and the index of those rows in the view."""
     contact_rows = (REMEMBERED * body_rows[:, None] + np.arange(REMEMBERED)).ravel()
-    for table, rows in (("body", body_rows), ("group", body_rows), ("contact", contact_rows)):
+    corner_rows = runs(*(tables.group[each][body_rows] for each in ("first_skid", "skid_count")))
+    rows_of = {
+        "body": body_rows,
+        "group": body_rows,
+        "contact": contact_rows,
+        "corner": corner_rows,
+    }
+    for table, rows in rows_of.items():
         for path in _PARTS[table].split():
             part = functools.reduce(np.ndarray.__getitem__, path.split("."), getattr(tables, table))
             yield from ((name, each, rows) for name, each in _fields(f"{table}.{path}", part))

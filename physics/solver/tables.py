@@ -293,15 +293,15 @@ class Tables:
     def wheel_rows(self, rows: Ints) -> Ints:
         """The rows of these bodies' wheels, one body's after another's."""
         groups = self.state.groups
-        return _runs(groups["first_wheel"][rows], groups["wheel_count"][rows])
+        return runs(groups["first_wheel"][rows], groups["wheel_count"][rows])
 
     def wheel_lanes(self, rows: Ints) -> tuple[Ints, Ints]:
         """As `wheel_rows`, with the spare lanes; and for each, its wheel's index in those rows."""
         groups = self.state.groups
         counts = groups["wheel_count"][rows]
         rooms, ends = counts + -counts % WIDTH, counts.cumsum()
-        wheels = np.minimum(_runs(ends - counts, rooms), np.repeat(ends - 1, rooms))
-        return _runs(groups["first_wheel"][rows], rooms), wheels
+        wheels = np.minimum(runs(ends - counts, rooms), np.repeat(ends - 1, rooms))
+        return runs(groups["first_wheel"][rows], rooms), wheels
 
     def forget_materials(self) -> None:
         """After a resolver has been set or taken away."""
@@ -368,7 +368,7 @@ class Tables:
         return getattr(self.state, owners)[first], getattr(self.state, owners)[count]
 
 
-def _runs(firsts: Ints, counts: Ints) -> Ints:
+def runs(firsts: Ints, counts: Ints) -> Ints:
     """Consecutive numbers from each first, one run after another."""
     starts: Ints = np.repeat(firsts + counts - counts.cumsum(), counts)
     return starts + np.arange(len(starts))
