@@ -75,7 +75,7 @@ def _draw(axes: "Axes", plot: Plot) -> None:
         axes.loglog()
     else:
         axes.ticklabel_format(useOffset=False)
-        axes.locator_params(axis="x", nbins=6)
+        axes.locator_params(axis="x", nbins=4 if plot.contours else 6)
     if plot.y_range:
         axes.set_ylim(plot.y_range)
     if plot.is_map:
@@ -102,7 +102,7 @@ def _shade(axes: "Axes", curve: Curve, label: str) -> None:
 
     points = np.column_stack([curve.x, curve.y])
     segments = list(np.stack([points[:-1], points[1:]], axis=1))
-    lines = LineCollection(segments, array=curve.shade, lw=2.5, capstyle="round", zorder=3)
+    lines = LineCollection(segments, array=curve.shade, lw=2.5, capstyle="round")
     axes.add_collection(lines)
     axes.autoscale_view()
     _colour_bar(axes, lines, label)

@@ -131,7 +131,7 @@ class Study:
                     replace(curve, label=f"{name} {curve.label}".strip(), colour=index)
                     for curve in plot.curves
                 )
-        return list(merged.values())
+        return sorted(merged.values(), key=lambda plot: (plot.is_wide, not plot.shade_label))
 
     def _sweep_plots(self, manoeuvre: str) -> list[Plot]:
         """Two settings give contours. Otherwise each gives a curve of the mean over the others."""

@@ -25,6 +25,7 @@ _YAW_DAMPING = 0.08  # rad of steer per rad/s at which the sideslip grows
 _COMBINED = 0.0, 0.45, 0.7, 0.88  # shares of the lateral limit at which each pedal is tried
 _SHIFTING, _TURNING_IN, _SETTLING, _MEASURING = 1.0, 0.4, 0.6, 0.5  # s
 _FLAT_OUT = 1e3  # m/s2
+_STYLES = "-", "--", ":"  # which tell curves apart where colours tell vehicles
 
 
 class Limits(NamedTuple):
@@ -55,10 +56,8 @@ class GG(Manoeuvre):
             "acceleration": envelope.driving[:, 0] / G,
         }
         at_100 = 100 / KMH
-        outlines = [
-            _outline(envelope, speed, colour) for colour, speed in enumerate(handling.speeds[::2])
-        ]
-        styles = zip(limits.items(), ("-", "--", ":"), strict=True)
+        outlines = [_outline(envelope, *each) for each in enumerate(handling.speeds[::2])]
+        styles = zip(limits.items(), _STYLES, strict=True)
         against_speed = [Curve(name, speeds * KMH, each, style) for (name, each), style in styles]
         return Result(
             [
@@ -237,7 +236,7 @@ def _combine(
     return np.asarray(np.interp(-np.sqrt(1 - SHARES**2), -cosines, [*values, coasting]))
 
 
-def _outline(envelope: Envelope, speed: float, colour: int) -> Curve:
+def _outline(envelope: Envelope, index: int, speed: float) -> Curve:
     lateral = SHARES * np.interp(speed, envelope.speeds, envelope.lateral)
     driving, braking = (
         np.array([envelope.longitudinal(is_driving, speed, share) for share in SHARES])
@@ -245,4 +244,4 @@ def _outline(envelope: Envelope, speed: float, colour: int) -> Curve:
     )
     x, y = np.append(lateral, lateral[::-1]) / G, np.append(driving, -braking[::-1]) / G
     label = f"{speed * KMH:.0f} km/h"
-    return Curve(label, np.append(x, -x[::-1]), np.append(y, y[::-1]), colour=colour)
+    return Curve(label, np.append(x, -x[::-1]), np.append(y, y[::-1]), _STYLES[index], index)

@@ -71,7 +71,7 @@ class Lap(Manoeuvre):
             for label, result, index in others
             if np.array_equal(result.traces["distance"], distance)
         ]
-        return [Plot(f"Time gained on {name}", "distance, m", "s", curves)]
+        return [Plot(f"Time gained on {name}", "distance, m", "s", curves, is_wide=True)]
 
     def level(self, rig: Rig) -> Level:
         level = rig.level or course.circuit_level()
@@ -177,7 +177,7 @@ def _result(laps: list[_Driven], line: RacingLine, ideal: SpeedProfile) -> Resul
         [Figure(name, *value) for name, value in zip(Lap.figures, values, strict=True)],
         [
             Plot("Map", "x, m", "y, m", path, is_map=True, shade_label="speed, km/h"),
-            Plot("Speed", "distance, m", "km/h", speeds),
+            Plot("Speed", "distance, m", "km/h", speeds, is_wide=True),
             plot_of(
                 "Each lap", "lap", "s", np.arange(1, len(laps) + 1, dtype=np.float64), times, "o-"
             ),
