@@ -16,7 +16,7 @@ from game.lab.fitting.sensors import Sensor, sensors_of
 from game.lab.trial import Rig
 from physics.settings import SettingError
 
-STEERING = ("steer", "steer_angle", "hand_wheel_angle")  # the first that a log has is used
+STEERING = ("steer", "steer_angle", "hand_wheel_angle")  # in order of preference
 _PEDALS = ("throttle", "brake")
 _NOT_COMPARED = (*STEERING, *_PEDALS, *SWITCHES, "z", "sleeping")
 _WATCHED = ("speed", "lateral_speed", "roll")  # always recorded, to tell a spin
@@ -64,7 +64,8 @@ def read_drive(
     log = read_log(path, channels | dict.fromkeys(STEERING[1:], "rad"), columns)
     signals = dict(log.signals)
     others = f" Not read: {', '.join(map(repr, log.unused)):.400}." if log.unused else ""
-    steer = next(filter(signals.__contains__, STEERING), None)
+    named_first = sorted(STEERING, key=lambda name: name not in columns.headings)
+    steer = next(filter(signals.__contains__, named_first), None)
     if steer is None:
         raise SettingError(
             f"{path}: has no steering. Give --column steer_angle=HEADER for the mean road-wheel "

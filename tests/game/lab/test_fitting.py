@@ -75,6 +75,12 @@ def test_at_a_crawl_the_logged_steering_gives_the_ackermann_yaw_rate(skidpad, co
     assert found["yaw_rate"] < 0.04 * math.degrees(abs(speed) / radius)
 
 
+def test_a_named_steering_column_is_preferred_to_one_that_is_found(skidpad):
+    write("log.csv", time=[0, 0.1, 0.2], speed=10, steer=0.1, SWA=0.3)
+    output = skidpad("follow log.csv --column hand_wheel_angle=SWA --json")[1]
+    assert json.loads(output)["inputs"] == ["hand_wheel_angle", "speed"]
+
+
 def test_uneven_times_a_spike_and_a_gap_leave_the_errors_small(skidpad, tmp_path):
     log = weave({})
     log["steer_angle"][100:101] += 0.4
