@@ -4,6 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
+import physics
 from game.lab.course import circuit_level
 from game.lab.manoeuvres.lap import Lap
 from game.lab.runner import Setup, measure
@@ -92,6 +93,15 @@ def test_five_percent_more_grip_gains_up_to_its_square_root(lap, baseline):
 @pytest.mark.parametrize("change", [{"engine.torque": 262.5}, {"cargo.mass": 380}], ids=str)
 def test_five_percent_more_power_or_less_cargo_is_faster(lap, baseline, change):
     assert 1 < baseline["lap_time"] / lap(change)["lap_time"] < 1.01
+
+
+@pytest.mark.parametrize(
+    "name", [n for n in physics.assets.shipped_names("models") if not n.endswith("trailer")]
+)
+def test_every_shipped_vehicle_laps_cleanly_within_four_percent_of_its_estimate(name):
+    result = measure("lap", Setup(name, changes={"test.laps": 2}))
+    assert result.note == ""
+    assert result["lap_time"] == pytest.approx(result["estimate"], rel=0.04)
 
 
 def test_a_circuit_travels_without_its_file(tmp_path):
