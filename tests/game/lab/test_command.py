@@ -54,7 +54,9 @@ def test_a_failure_or_a_named_manoeuvre_that_does_not_apply_exits_non_zero(lab):
 
 
 def test_all_runs_every_manoeuvre_and_forgives_those_that_do_not_apply(lab):
-    code, text = lab("all --vehicle carrier --set test.duration=5 --set test.laps=1 --json --jobs 1")
+    code, text = lab(
+        "all --vehicle carrier --set test.duration=5 --set test.laps=1 --json --jobs 1"
+    )
     runs = json.loads(text)["runs"]
     assert [run["manoeuvre"] for run in runs] == list(MANOEUVRES)
     assert code == 0
