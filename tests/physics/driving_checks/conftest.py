@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests import support
+from tests.physics.driving_checks.vehicles import VEHICLES
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +22,7 @@ def rolling_freely(tmp_path_factory):
     return copy
 
 
-@pytest.fixture(autouse=True, params=["preset", "tir", "roadster", "racer", "pickup"])
+@pytest.fixture(autouse=True, params=VEHICLES)
 def tyres(request, monkeypatch, rolling_freely):
     """Each check runs on the sedan, on its own tyres and on a .tir file's, and on each car with
     linkages. That vehicle takes the sedan's name. Gives the settings of its tyres' files.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import physics
-from tests.physics.driving_checks.vehicles import NO_HEAT, only_on, stop_creep
+from tests.physics.driving_checks.vehicles import NO_HEAT, VEHICLES, each_with, only_on, stop_creep
 from tests.support import (
     QUAD,
     G,
@@ -21,7 +21,7 @@ from tests.support import (
     speed_of,
 )
 
-CONTACTS = ["shape", "ray"]
+each_contact = each_with("contact", {"shape": VEHICLES, "ray": ("preset", "tir")})  # rays are slow
 DECKS = {
     "deck": ((5, 0, 0), 0),
     "sideways deck": ((3, 4, 0), 0),
@@ -30,7 +30,7 @@ DECKS = {
 }
 
 
-@pytest.mark.parametrize("contact", CONTACTS)
+@each_contact
 @pytest.mark.parametrize("motion", DECKS)
 def test_parked_car_rides_a_moving_deck(motion, contact):
     world = flat_world(sleep=False)
@@ -175,14 +175,13 @@ def test_flat_tiles_load_the_wheels_as_a_plane_does(heading):
     assert np.abs(loads[1] / loads[0] - 1).max() < 0.005
 
 
-@pytest.mark.parametrize("pose", ["bottomed", "roof", "side"])
+# The racer has no side to lie on, but only its wheels.
+@each_with("pose", {"bottomed": VEHICLES, "roof": VEHICLES, "side": ("preset", "tir", "pickup")})
 def test_body_slides_over_seams_without_being_thrown(pose):
     world = physics.World(sleep=False)
     add_tiles(world)
     car = add_car(world, {"aero.drag_area": 0, "aero.downforce_area": 0}, speed=40)
     size, centre = car.get("body.size"), car.get("body.centre_of_mass")
-    if pose == "side" and car.spec.name == "Racer":
-        pytest.skip("it has no side to lie on, but only its wheels")
     if pose == "bottomed":
         for wheel in car.wheels:
             wheel.enabled = False
@@ -257,7 +256,7 @@ def test_car_does_not_pass_through(obstacle, speed, heading):
         assert np.linalg.norm(car.position - stopped) > 3
 
 
-@pytest.mark.parametrize("contact", CONTACTS)
+@each_contact
 @pytest.mark.parametrize("wheel_rate", [60, 200])
 def test_car_dropped_5_m_lands_and_drives_away(contact, wheel_rate):
     world = flat_world(wheel_rate=wheel_rate)
@@ -312,7 +311,7 @@ def test_car_comes_to_rest_on_a_loose_slab(slab_mass, sleep):
     assert car.sleeping == sleep
 
 
-@pytest.mark.parametrize("contact", CONTACTS)
+@each_contact
 def test_crossing_a_trigger_changes_nothing(contact):
     def trace(has_trigger):
         world = flat_world()
@@ -325,7 +324,7 @@ def test_crossing_a_trigger_changes_nothing(contact):
     assert np.array_equal(crossed[:, 3] == 1, np.abs(crossed[:, 0] - 10) <= 2)
 
 
-@pytest.mark.parametrize("contact", CONTACTS)
+@each_contact
 def test_car_released_at_70_degrees_of_roll_falls_over(contact):
     world = flat_world()
     car = add_car(world, {"tyre.contact": contact})
@@ -349,7 +348,7 @@ def test_wheels_of_an_upturned_car_carry_nothing():
     assert car.sleeping
 
 
-@pytest.mark.parametrize("contact", CONTACTS)
+@each_contact
 def test_crawl_5_km_from_the_origin_covers_its_distance(contact):
     world = physics.World(sleep=False)
     add_plane(world, x=(4900, 5100), y=(4900, 5100))

@@ -32,8 +32,8 @@ def test_locked_wheels_stop_by_the_sliding_friction_at_any_heading(tyres):
         "aero.downforce_area": 0,
         "heat.enabled": False,
         "brakes.strength": 8,
-        "tyre.longitudinal_load_sensitivity": 1,
     }
+    settings |= {} if tyres else {"tyre.longitudinal_load_sensitivity": 1}
     distances = []
     for heading in (0, 0.4, math.pi / 4, 2, math.pi, -1.2):
         world = flat_world()
