@@ -74,7 +74,7 @@ def test_every_shipped_model_is_recognised_and_clean():
             "vehicle",
             [
                 *("body.clearance: ", "gearbox.ratios: ", "engine.redline_rpm: ", "'sedan'"),
-                *("toml: tyre.rim_radius: ", "toml: tyre.preset: ", "'aero.drag_area'"),
+                *("toml: tyre.rim_radius: ", "toml: tyre.preset: ", "'aero.drag_coefficient'"),
                 *("axle.rear.tyre.surface_presets.sand: ", "surface_presets.mud: "),
             ],
         ),
