@@ -18,7 +18,7 @@ from physics.ground.rut_grid import (
     press,
 )
 from physics.ground.ruts import LONGEST_STAMP, REACH
-from physics.ground.soil import Pressing, Soil, balance, bearing_at, passive_force
+from physics.ground.soil import STEEPEST_SOIL, Pressing, Soil, balance, bearing_at, passive_force
 from physics.ground.tables import MaterialRow
 from physics.numerics import (
     Packs,
@@ -45,7 +45,6 @@ from physics.tyre.law import ground_speed
 from physics.tyre.records import Footing, Tyre
 from physics.tyre.settings import ContactKind
 
-_STEEPEST = 0.5  # cosine of a slope, beyond which it is a wall and not soil
 _DEEPEST, _DEEPEST_BY_RAY = 1.5, 0.9  # in radii; a ray starts at the hub, so that must stay out
 # Sinkage follows its balance with this lag in s, which is enough that a car does not overshoot it,
 # and faster still as the wheel covers fresh ground, over this many metres.
@@ -225,6 +224,7 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
     scoured, fresh = soil.slip_sinkage * footing.slip * settled, max(contact.sinkage - rut, 1e-6)
     bearing = bearing_at(wheel, fresh, rut_pressure)
     footing.climb = bearing.resistance / max(bearing.arc + bearing.flat, load)
+    footing.longitudinal.resistance = footing.lateral.resistance = footing.climb
 
     # In one tick the floor moves no further than would bring soil and wheel to the same force.
     soil_rate = (soil.n + 0.5) * load / settled
@@ -252,7 +252,6 @@ def bear_wheel(corner: WheelRow, soil: Soil, ahead: Ahead, track: Track, tick: T
     per_load = 1.0 / max(load, 0.2 * params.nominal_load)
     bank = (2.0 / 3.0) * chord * passive_force(soil, fresh + lip, gravity) * per_load
     footing.lateral.resistance = footing.climb * max(0.5 * chord / params.width, 1.0) + bank
-    footing.longitudinal.resistance = footing.climb
     if lip > 0.0:
         bulldozing = params.width * passive_force(soil, lip, gravity)
         footing.longitudinal.resistance += bulldozing * per_load
@@ -268,7 +267,7 @@ def is_on_soil(tyre: Tyre, bodies: Rows[BodyState], materials: Rows[MaterialRow]
     if not contact.touching:
         return contact.is_on_soil and contact.sinkage > 0.0
     is_fixed = bodies[contact.ground].kind < BodyKind.KINEMATIC
-    is_floor = contact.normal.direction.z > _STEEPEST
+    is_floor = contact.normal.direction.z > STEEPEST_SOIL
     return materials[contact.material].has_soil and is_fixed and is_floor
 
 
