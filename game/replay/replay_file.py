@@ -62,6 +62,7 @@ def pack_replay(tape: Tape, level: Level, world: physics.World) -> Archive:
         "materials": [material.name for material in world.ground.materials_by_row],
         "cast": list(map(json.loads, cast)),
         "takes": takes,
+        "wind": world.wind.tolist(),
         "ruts": pack_ruts([each for take in tape.takes for each in take.ruts], archive),
     }
     return archive
@@ -97,6 +98,7 @@ class Replay:
         self.world = physics.World()
         self.level.add_to(self.world)
         self.world.ground.library = self.level.materials
+        self.world.wind = index.get("wind", (0, 0, 0))
         self._cast: list[Maker] = [
             unpack_body(table, Path(self._folder.name, str(number)))
             for number, table in enumerate(index["cast"])

@@ -14,7 +14,7 @@ _KILOWATT_HOUR = 3.6e6  # J
 def powertrain_status(car: physics.Vehicle) -> list[Row]:
     rows = list(_engine(car)) if car.powertrain.has_engine else []
     rows += [*_locks(car), *_limited_slips(car), *_energy(car), *_assists(car)]
-    return rows or [("engine", "none")]
+    return [*(rows or [("engine", "none")]), *_wind(car)]
 
 
 def _engine(car: physics.Vehicle) -> Iterator[Row]:
@@ -82,3 +82,10 @@ def _assists(car: physics.Vehicle) -> Iterator[Row]:
     if car.assists.cruise:
         state = "holding" if car.powertrain.cruise_active else "paused at"
         yield "cruise", f"{state} {3.6 * car.assists.cruise:.0f} km/h"
+
+
+def _wind(car: physics.Vehicle) -> Iterator[Row]:
+    forward, left, _ = (car.world.wind @ car.rotation).tolist()
+    if forward or left:
+        along, across = "tail" if forward > 0 else "head", "right" if left > 0 else "left"
+        yield "wind", f"{along} {abs(forward):.0f}, from {across} {abs(left):.0f} m/s"

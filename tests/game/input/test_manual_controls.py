@@ -80,7 +80,7 @@ def test_what_the_vehicle_cannot_do_is_refused_with_the_cure(session, command, c
 def test_the_console_works_the_parts_and_reports_each(desk):
     desk.run("car.driveline.low_range 2; car.gearbox.clutch converter; car.turbo.boost_kpa 50")
     desk.run("car.drive.differential limited_slip; car.drive.coast_lock 0.1")
-    desk.run("toggle low_range; cruise 20")
+    desk.run("toggle low_range; cruise 20; wind -4 2 0")
     desk.play(6)
     desk.run("powertrain")
     report = "\n".join(line.text for line in desk.session.console.log)
@@ -90,6 +90,7 @@ def test_the_console_works_the_parts_and_reports_each(desk):
     desk.run("cruise")
     assert desk.session.sandbox.car.assists.cruise == 0
     assert "front LSD: power 40%" in report
+    assert "wind: head 4, from right 2 m/s" in report
     desk.play(0.5)
     desk.run("powertrain")
     assert any("front LSD: coast 10%" in line.text for line in desk.session.console.log)
