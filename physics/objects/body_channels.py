@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from physics.numerics import Floats, Ints, Rows
+from physics.numerics import ZERO, Floats, Ints, Rows
 from physics.objects.powertrain import coupling_ratios
 from physics.objects.wheel_channels import Channel
 from physics.solver.tables import Outputs
@@ -21,8 +21,9 @@ _CRAWL = 0.5  # m/s, below which sideslip means nothing
 class Samples:
     """Rows of bodies. A subclass knows how their velocities have changed."""
 
-    def __init__(self, body: Any, vehicle: Any) -> None:
-        self.body, self.vehicle = body, vehicle
+    def __init__(self, body: Any, vehicle: Any, wind: ArrayLike) -> None:
+        """`wind` is in m/s in the world frame: one vector, or one for each row."""
+        self.body, self.vehicle, self.wind = body, vehicle, np.asarray(wind)
 
     @cached_property
     def axes(self) -> Floats:
@@ -69,8 +70,10 @@ class Samples:
 class Series(Samples):
     """One body at several times. The first only serves to give rates of change."""
 
-    def __init__(self, times: Floats, body: Any, vehicle: Any, jumps: Floats) -> None:
-        super().__init__(body, vehicle)
+    def __init__(
+        self, times: Floats, body: Any, vehicle: Any, jumps: Floats, wind: ArrayLike = ZERO
+    ) -> None:
+        super().__init__(body, vehicle, wind)
         self.times, self._jumps = times, jumps
 
     def _change(self) -> tuple[Floats, Floats]:
@@ -84,8 +87,8 @@ class Series(Samples):
 class Instant(Samples):
     """Several bodies at the end of a tick."""
 
-    def __init__(self, outputs: Outputs, rows: Ints, tick_length: float) -> None:
-        super().__init__(_Columns(outputs.bodies, rows), _Columns(outputs.vehicles, rows))
+    def __init__(self, outputs: Outputs, rows: Ints, tick_length: float, wind: ArrayLike) -> None:
+        super().__init__(_Columns(outputs.bodies, rows), _Columns(outputs.vehicles, rows), wind)
         self._tick_length = tick_length
 
     def _change(self) -> tuple[Floats, Floats]:
@@ -144,6 +147,10 @@ BODY = (
 )
 CONTROLS = tuple(
     _of_vehicle(name) for name in ("throttle", "brake", "handbrake", "clutch", "steer", "selector")
+)
+WIND = (
+    Channel("headwind", "m/s", lambda each: 0.0 - (each.forward * each.wind).sum(1)),
+    Channel("crosswind", "m/s", lambda each: (each.left * each.wind).sum(1)),
 )
 _POWERTRAIN_FIELDS = tuple(
     _of_vehicle(name, unit)

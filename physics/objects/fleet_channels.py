@@ -6,7 +6,7 @@ import numpy as np
 
 from physics.numerics import Floats, Ints
 from physics.objects.body import Backend
-from physics.objects.body_channels import BODY, CONTROLS, HITCH, POWERTRAIN, Instant
+from physics.objects.body_channels import BODY, CONTROLS, HITCH, POWERTRAIN, WIND, Instant
 from physics.objects.group import group_of
 from physics.objects.wheel_channels import WHEEL, Channel, wheel_name
 from physics.settings import suggestion
@@ -16,7 +16,7 @@ _TOWED = re.compile(r"(trailer|hitch)([1-9]\d{0,3})\.(.*)")
 _CHANNELS = {
     owner: {each.name: each for each in channels}
     for owner, channels in {
-        "vehicle": (*BODY, *CONTROLS, *POWERTRAIN),
+        "vehicle": (*BODY, *CONTROLS, *WIND, *POWERTRAIN),
         "wheel": WHEEL,
         "hitch": HITCH,
     }.items()
@@ -34,7 +34,7 @@ def read_channel(
     tables = backend.tables
 
     def instant(of: Ints) -> Instant:
-        return Instant(tables.outputs, of, backend.clock.tick_length)
+        return Instant(tables.outputs, of, backend.clock.tick_length, tables.tick.wind)
 
     if towed := _TOWED.fullmatch(name):
         for _ in range(int(towed[2])):

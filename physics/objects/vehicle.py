@@ -19,7 +19,7 @@ from physics.objects.powertrain import PowertrainView
 from physics.objects.rigs import Rigs
 from physics.objects.room import SEARCH_RADIUS, PlacementWarning, fit_of, places_round
 from physics.objects.wheel import Wheel
-from physics.powertrain.gearbox import avoid_stall, set_engine_speed, set_gear
+from physics.powertrain.gearbox import avoid_stall, has_only_motors, set_engine_speed, set_gear
 from physics.settings import checks, normal_name
 from physics.solver.outputs import VehicleOutput
 from physics.spec import keys
@@ -206,7 +206,7 @@ class Vehicle(Body):
     @gear.setter
     def gear(self, gear: int) -> None:
         state = self.group._state
-        top = state.powertrain.params.gear_count
+        top = 1 if has_only_motors(state.powertrain) else state.powertrain.params.gear_count
         if gear not in range(-1, top + 1):
             raise ValueError(f"gear must be a whole number from -1 to {top}, not {gear!r}")
         set_gear(state.powertrain, state.inputs, int(gear))
@@ -239,7 +239,7 @@ class Vehicle(Body):
     @property
     def redline_rpm(self) -> float:
         powertrain = self.group._state.powertrain
-        if powertrain.fitted.has_motors and not powertrain.params.present:
+        if has_only_motors(powertrain):
             return float(powertrain.fitted.motor_redline) * _RPM
         return self._spec.group.engine.redline * _RPM
 

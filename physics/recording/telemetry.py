@@ -49,6 +49,7 @@ class _Copies:
             *(np.zeros((_BATCH + 1, kind.itemsize), np.uint8) for kind in self._kinds),
             words.reshape(_BATCH + 1, self._packs, *words.shape[1:]),
             np.zeros(_BATCH + 1),  # its count of jumps
+            np.zeros((_BATCH + 1, 3)),  # the wind
         ]
         self._state: object = None
 
@@ -59,15 +60,17 @@ class _Copies:
         state, row = self.body._tables.state, self.body._row
         if state is not self._state:
             self._state, self._first_wheels = state, state.groups["first_wheel"]
+            self._winds = state.tick["wind"]
             self._sources = as_bytes(state.bodies), as_bytes(state.groups), words_of(state.wheels)
         first, (bodies, groups, wheels) = self._first_wheels[row] // WIDTH, self._sources
         rows = bodies[row], groups[row], wheels[first : first + self._packs], self.body.jumps
-        for copies, values in zip(self._copies, rows, strict=True):
+        for copies, values in zip(self._copies, (*rows, self._winds[0]), strict=True):
             copies[index] = values
 
     def samples(self, times: Floats) -> Series:
         body, vehicle = (self._copies[i][: len(times)].view(self._kinds[i])[:, 0] for i in (0, 1))
-        return Series(times, body, vehicle, self._copies[3][: len(times)])
+        jumps, wind = (each[: len(times)] for each in self._copies[3:])
+        return Series(times, body, vehicle, jumps, wind)
 
     def wheel_column(self, channel: Channel, index: int, samples: list[Series]) -> NDArray[Any]:
         rows_each = self._packs * WIDTH
@@ -185,7 +188,7 @@ class Telemetry(Mapping[str, Floats]):
             prefix, own = f"trailer{index}." if index else "", partial(_bodies, index)
             yield from named(prefix, known.BODY, own)
             if copies.group:
-                yield from named(prefix, known.CONTROLS, own)
+                yield from named(prefix, (*known.CONTROLS, *known.WIND), own)
                 powertrain = copies.group._state.powertrain
                 if powertrain.params.present or powertrain.fitted.has_motors:
                     yield from named(prefix, known.POWERTRAIN, own)

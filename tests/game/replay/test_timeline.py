@@ -151,7 +151,7 @@ def test_a_replay_needs_none_of_the_files_that_the_drive_did(tmp_path, monkeypat
         Path(name).write_text(text)
     first = Session(load_level("level.toml"), physics.load_vehicle("car.toml"))
     timeline_of(first)
-    do(first, "throttle 1")
+    do(first, "throttle 1; wind 0 3 0")
     driven = drive(first, 3)
     do(first, "save_replay lap")
     for name in files:
@@ -164,6 +164,7 @@ def test_a_replay_needs_none_of_the_files_that_the_drive_did(tmp_path, monkeypat
     wheel = second.car.wheels[0]
     assert seen(second) == pytest.approx(driven[-1], rel=1e-5, abs=2e-3)
     assert second.world.bodies[0].position[0] > 5.5  # the crate was hit
+    assert second.world.wind.tolist() == [0, 3, 0]
     assert (second.car.spec.name, wheel.material.name) == ("Mine", "cobbles")
     assert wheel.friction.longitudinal.d == pytest.approx(0.7)
     timeline.close()

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import physics
 from tests.drives import AIR, NO_LOSSES, acceleration, rolling_mass, start, yaw_rate
 from tests.support import G, add_car, flat_world, run
 
@@ -74,6 +75,18 @@ def test_crosswind_pushes_and_turns_a_car_by_the_side_area_and_where_it_acts():
     impulse = 0.5 * AIR * 4 * 20**2 * 0.1
     assert car.velocity[1] == pytest.approx(impulse / 1500, rel=0.02)
     assert yaw_rate(car) == pytest.approx(impulse * 0.5 / 2550, rel=0.02)
+
+
+def test_the_wind_is_a_channel_in_the_vehicles_axes():
+    world = flat_world()
+    car = add_car(world, heading=np.pi / 2)
+    with physics.Telemetry(car, ["*wind"]) as log:
+        for wind in ((0, 0, 0), (-3, -8, 0)):
+            world.wind = wind
+            world.step()
+            log.sample()
+    assert log["headwind"] == pytest.approx([0, 8], abs=0.01)
+    assert log["crosswind"] == pytest.approx([0, 3], abs=0.01)
 
 
 def test_wind_wakes_a_car_and_is_kept_by_a_snapshot():

@@ -46,6 +46,13 @@ def test_motors_stop_at_their_redline_reverse_and_rest_in_neutral():
         assert (np.sign(round(car.speed)), car.gear) == (way, way)
 
 
+def test_motors_alone_have_one_forward_gear():
+    _, car = start(NO_ENGINE | {"motor.kind": "axle"}, speed=25)
+    assert car.gear == 1
+    with pytest.raises(ValueError, match="from -1 to 1"):
+        car.gear = 2
+
+
 def test_a_motor_adds_to_an_engine_on_the_other_axle():
     gains = []
     for kind in ("none", "axle"):
