@@ -12,7 +12,7 @@ import pytest
 from tests.game.app.real_window import PATIENCE, playing
 
 RING = Path(__file__).parents[1] / "ring.toml"
-OPTIONS = "--size", os.environ.get("SKIDPAD_TEST_WINDOW", "960x540"), "--exec", "hide_scene"
+OPTIONS = "--size", os.environ.get("SKIDPAD_TEST_WINDOW", "960x540"), "--exec", "render_less"
 REAR_BAR = "car.axle.rear.suspension.anti_roll"
 
 

@@ -1,7 +1,7 @@
 """The game with two more commands, for tests.
 
-`where` prints the widgets' places and the readouts. After `hide_scene`, the 3D scene is drawn only
-for screenshots, as it is slow with no graphics card.
+`where` prints the widgets' places and the readouts. After `render_less`, frames are rendered only
+for screenshots, as that is slow with no graphics card.
 """
 
 import json
@@ -18,7 +18,7 @@ def main():
     from game.app.app import App
     from game.ui import widgets
 
-    making, made, frames = {}, {}, 0
+    making, made, frames, renders = {}, {}, 0, True
 
     def watch(module, name, label_of=str):
         make = getattr(module, name)
@@ -41,7 +41,11 @@ def main():
     ):
         watch(imgui, name)
     watch(widgets, "edit", lambda variable: variable.name)
-    start, frame, redraw = App.__init__, App.frame, App.redraw
+    start, frame = App.__init__, App.frame
+
+    def render_less():
+        nonlocal renders
+        renders = False
 
     def started(app, *arguments):
         start(app, *arguments)
@@ -52,26 +56,20 @@ def main():
             print("where", json.dumps(seen | {"speed": app.session.car.speed}), flush=True)
 
         app.session.console.registry.command("where", "", "", where)
-        camera = app.view.base.camNode
-        app.session.console.registry.command("hide_scene", "", "", lambda: camera.set_active(False))
+        app.session.console.registry.command("render_less", "", "", render_less)
 
     def framed(app, dt):
         nonlocal frames
         frames += 1
         making.clear()
-        frame(app, dt)
+        frame(app, dt, renders)
+        if not renders:
+            app.view.base.graphicsEngine.open_windows()  # which also reads the window's events
         made.clear()
         made.update(making)
         time.sleep(0.03)  # the cores are shared with other tests
 
-    def redrawn(app, *arguments, **options):
-        camera = app.view.base.camNode
-        was_active = camera.is_active()
-        camera.set_active(True)
-        redraw(app, *arguments, **options)
-        camera.set_active(was_active)
-
-    App.__init__, App.frame, App.redraw = started, framed, redrawn
+    App.__init__, App.frame = started, framed
     return cli.main()
 
 
