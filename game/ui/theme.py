@@ -82,7 +82,7 @@ def install() -> Fonts:
     """Styles the current ImGui context."""
     style = imgui.get_style()
     style.font_size_base = FONT_SIZE
-    style.window_border_size = 0
+    style.window_border_size = 1  # or a dialogue would run into the panels behind it
     resize(1.0)
     part = imgui.Col_
     resting, hovered, active = rgb(0x2A323E), rgb(0x3A4556), rgb(0x4A586E)
@@ -103,6 +103,7 @@ def install() -> Fonts:
             part.button_hovered,
             part.header_hovered,
             part.tab_selected,
+            part.border,
         ],
         active: [part.frame_bg_active, part.button_active, part.header_active, part.tab_hovered],
         AMBER: [part.check_mark, part.plot_histogram, part.nav_cursor],

@@ -25,6 +25,8 @@ def test_a_piece_is_placed_ahead_of_the_car_and_facing_its_way(session, run, hei
 
 @pytest.mark.parametrize("kind", [k for k in KINDS if not issubclass(KINDS[k], FilePiece)])
 def test_every_piece_can_be_placed_turned_saved_and_undone(session, run, path, kind):
+    if kind == "area":  # it is a part of the terrain that it lies on
+        run("place terrain 0 0; step 5; save_level")
     text, bodies, meshes = path.read_text(), session.world.bodies, list(session.world.meshes)
     run(f"place {kind} 100 20; turn 30; move 110 25; step 5; save_level")
     edited, loaded = session.sandbox.level, load_level(path)
