@@ -10,6 +10,16 @@ import time
 from pathlib import Path
 
 
+def read_events(engine):
+    """Panda3D reads a window's events only as it renders a frame."""
+    active = [each for each in engine.windows if each.is_active()]
+    for each in active:
+        each.set_active(False)
+    engine.render_frame()
+    for each in active:
+        each.set_active(True)
+
+
 def main():
     sys.path[0] = str(Path(__file__).parents[3])
     from imgui_bundle import imgui
@@ -64,7 +74,7 @@ def main():
         making.clear()
         frame(app, dt, renders)
         if not renders:
-            app.view.base.graphicsEngine.open_windows()  # which also reads the window's events
+            read_events(app.view.base.graphicsEngine)
         made.clear()
         made.update(making)
         time.sleep(0.03)  # the cores are shared with other tests
