@@ -26,6 +26,7 @@ from physics.numerics.packs.table import (
 )
 from physics.numerics.records import as_bytes, field_at, viewed_rows
 from physics.solver.constraint import REMEMBERED, Constraint, Part, Remembered, WheelSpeeds
+from physics.solver.copies import Copy, copy_of
 from physics.solver.group_row import GroupRow
 from physics.solver.hull_store import HullStore
 from physics.solver.linkage_store import LinkageStore
@@ -49,7 +50,7 @@ _BLOCKS: dict[Pool, tuple[str, str, str]] = {
 _MOST_HOLES = 0.6  # share of a pool's rows
 
 # The rest of a body's row, which is most of it, is worked out afresh.
-_SAVED_BYTES = {"bodies": field_at(BodyState, "neighbour_count")[1]}
+_SAVED_WORDS = {"bodies": field_at(BodyState, "neighbour_count")[1] // 8}
 
 
 def scratch_tables(bodies: int) -> dict[str, Any]:
@@ -80,8 +81,8 @@ def with_more_room(state: State) -> State:
 
 
 class SavedTables(NamedTuple):
-    rows: dict[str, Any]
-    wheel_words: Floats
+    copies: dict[str, Copy]
+    used: dict[Pool, int]
     spare_rows: tuple[int, ...]
     holes: dict[Pool, int]
 
@@ -131,6 +132,7 @@ class Tables:
         self._diverged = self.state.tick["diverged"]
         self.state.bodies["axes"][0] = self.state.bodies["start_axes"][0] = np.eye(3)
         self._spare_rows: list[int] = []
+        self._copies: dict[str, Copy] = {}  # the last that were saved
         self._file_packs: dict[tuple[Coefficients | None, ...], int] = {}
         self._used = dict.fromkeys(_BLOCKS, 0)  # rows up to the end of the last block
         self._holes = dict.fromkeys(_BLOCKS, 0)  # those of them that blocks have left
@@ -189,30 +191,36 @@ class Tables:
         """Copies all that moves. Shapes and materials are left to their owners."""
         counts = dict.fromkeys(("bodies", "groups", "sweep"), int(self.tick.body_count))
         counts |= {"tick": 1, "skid_points": self._used["skid_points"]}
-        counts["memory"] = REMEMBERED * counts["bodies"]
-        rows = {
-            name: as_bytes(getattr(self.state, name))[:count, : _SAVED_BYTES.get(name)].copy()
+        counts |= {"memory": REMEMBERED * counts["bodies"], "wheels": self._used["wheels"] // WIDTH}
+        self._copies = {
+            name: copy_of(
+                self._words(name)[:count, : _SAVED_WORDS.get(name)], self._copies.get(name)
+            )
             for name, count in counts.items()
         }
-        wheels = words_of(block(self.state.wheels, 0, self._used["wheels"])).copy()
-        return SavedTables(rows, wheels, tuple(self._spare_rows), dict(self._holes))
+        return SavedTables(
+            self._copies, dict(self._used), tuple(self._spare_rows), dict(self._holes)
+        )
 
     def load(self, saved: SavedTables) -> None:
         """Leaves every body without a shape or triangles. Tables never shrink, so the rows fit."""
-        for name, rows in saved.rows.items():
-            table = as_bytes(getattr(self.state, name))
-            table[:] = 0
-            table[: len(rows), : rows.shape[1]] = rows
-        words_of(self.state.wheels)[: len(saved.wheel_words)] = saved.wheel_words
+        for name, copy in saved.copies.items():
+            (words := self._words(name))[:] = 0
+            copy.write_to(words)
         self._spare_rows = list(saved.spare_rows)
-        self._used = {pool: len(saved.rows.get(pool, ())) for pool in _BLOCKS}
-        self._used["wheels"] = WIDTH * len(saved.wheel_words)
+        self._used = saved.used | {"body_triangles": 0}
         self._holes = saved.holes | {"body_triangles": 0}
         self.state.bodies["first_triangle"][:] = self.state.bodies["triangle_count"][:] = 0
         for row in self.shapes:
             self._hull_store.forget(row)
         self.shapes.clear()
         self.changes += 1
+
+    def _words(self, name: str) -> Ints:
+        """A view of a table, with a row for each of its rows or packs."""
+        table = getattr(self.state, name)
+        memory = words_of(table) if isinstance(table, Packs) else as_bytes(table)
+        return memory.reshape(len(memory), -1).view(np.int64)
 
     def add_body(self) -> int:
         if self._spare_rows:

@@ -73,7 +73,7 @@ class VehicleSpec(ChassisSettings):
         """Where a trailer's leg holds it up while it is uncoupled."""
         return _stand(self)
 
-    @property
+    @functools.cached_property
     def steering_wheel_lock(self) -> float | None:
         """rad of the steering wheel from lock to lock; None if the vehicle does not say."""
         if not any(key.endswith(("steering.ratio", "steering.turns")) for key in self.values):

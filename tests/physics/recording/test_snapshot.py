@@ -73,3 +73,18 @@ def test_restore_hitches_a_trailer_again():
     world.restore(snapshot)
     assert world.hitches == [hitch]
     assert np.array_equal(trace(world, rig), first)
+
+
+def test_a_crowds_snapshots_share_what_did_not_change_and_restore_in_any_order():
+    world = flat_world()
+    cars = [add_car(world, ghost=True, speed=number) for number in range(40)]
+    taken = []
+    for number in range(3):
+        cars[number].set("tyre.pressure_kpa", 150)
+        cars[-1].controls.steer = 0.1 * number
+        taken.append((world.snapshot(), trace(world, cars, 0.2)))
+    first, _, last = (snapshot._tables.copies["wheels"] for snapshot, _ in taken)
+    assert last.base is first.base
+    for snapshot, path in (taken[2], taken[0], taken[1]):
+        world.restore(snapshot)
+        assert np.array_equal(trace(world, cars, 0.2), path)
