@@ -141,9 +141,23 @@ def _measure_cases() -> dict[str, float]:
             "memory a car, kB": _memory_per_car(500) / 1000,
         }
         | _racer_case(scene)
+        | _powertrain_cases(scene)
         | environment_cases()
         | soil_cases()
     )
+
+
+def _powertrain_cases(scene: Scene) -> dict[str, float]:
+    parts: dict[str, dict[str, Any]] = {
+        "a converter and a turbo": {"gearbox.clutch": "converter", "turbo.boost_kpa": 50},
+        "a motor on each axle": {"engine.kind": "none", "motor.kind": "axle", "motor.torque": 100},
+        "brake heat": {"brake_heat.enabled": True},
+    }
+    worlds = {name: driving_world(scene, settings=each) for name, each in parts.items()}
+    costs = _costs(1000, plain=driving_world(scene), **worlds)
+    return {
+        f"1000 cars with {name}, times the cost": costs[name] / costs["plain"] for name in parts
+    }
 
 
 def _racer_case(scene: Scene) -> dict[str, float]:
