@@ -57,7 +57,7 @@ class SampledAxle:
 
         def both(point: str) -> Floats:
             own = [np.stack(getattr(wheel, point), axis=-1) for wheel in (axle.left, axle.right)]
-            return np.stack(own, axis=-2) + self._hubs
+            return np.asarray(np.stack(own, axis=-2) + self._hubs)
 
         self._hubs = np.array([each.mount for each in sides]) + spec.laden.centre
         self._above = np.add(self._hubs.mean(axis=0), (0, 0, 10))  # far from any roll centre
@@ -110,7 +110,7 @@ def draw(sheet: Sheet) -> None:
             continue
         now = axle.at(wheels[0].travel, wheels[-1].travel, car.controls.steer)
         roll_centres.append(seen(now.roll_centre))
-        for contact, front, side in zip(*map(seen, now[:3]), strict=True):  # type: ignore[arg-type]
+        for contact, front, side in zip(*map(seen, now[:3]), strict=True):
             sheet.segment(contact, roll_centres[-1], theme.faded(theme.RED, 0.6), 1)
             _draw_instant_centre(sheet, contact, front, theme.BLUE)
             _draw_instant_centre(sheet, contact, side, theme.VIOLET)

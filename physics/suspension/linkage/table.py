@@ -172,12 +172,12 @@ class Table:
     def values(self, travel: Any, steered: Any, opposite: Any) -> Floats:
         """All the columns at once, with no slopes; they are the result's last dimension."""
         index, weight = np.zeros((), np.int64), np.ones(())
-        inputs = np.broadcast_arrays(travel, steered, opposite)
+        inputs: Any = np.broadcast_arrays(travel, steered, opposite)
         for axis, value in zip(vars(self.grid).values(), inputs, strict=True):
             first, weights, _ = basis(axis, value[..., None, None])
             shape = (*value.shape, -1, 1)
             index = (index + first + np.arange(3) * axis.stride).reshape(shape)
-            weight = (weight * np.concatenate(weights, axis=-1)).reshape(shape)  # type: ignore[arg-type]
+            weight = (weight * np.concatenate(weights, axis=-1)).reshape(shape)
         mixed: Floats = (self.coefficients[index[..., 0]] * weight).sum(axis=-2)
         return mixed
 
