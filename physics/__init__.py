@@ -227,7 +227,7 @@ __all__ = [
 
 
 def compile_kernels() -> None:
-    """Compiles all that a tick can run, or loads it from the cache, which a `step` would do."""
+    """Compiles all that a tick or a fleet can run, or loads it from the cache, which a `step` would do."""
     world = World()
     world.add_box((1, 1, 1), mass=1)
     world.add_mesh([(2, -9, 0), (20, 0, 0), (2, 9, 0)], [(0, 1, 2)], material="deep_sand")
@@ -238,3 +238,6 @@ def compile_kernels() -> None:
     ruts.smooth()
     ruts.restore(saved)
     ruts.height_at((0, 0))
+    fleet = Fleet(world.vehicles)
+    fleet.ranges(0.0)
+    fleet.reset((8, 0, 0))

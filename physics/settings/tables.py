@@ -1,5 +1,6 @@
 """Turns a table from a file into a validated dataclass of settings."""
 
+import functools
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ Section = TypeVar("Section")
 _SPELLINGS = {"tire": "tyre", "tires": "tyres", "curb": "kerb", "curbs": "kerbs"}
 
 
+@functools.lru_cache(maxsize=4096)
 def normal_name(name: str) -> str:
     """A key or name in lower case, with accents composed and "tire" and "curb" spelled our way."""
     return ".".join(
