@@ -227,7 +227,7 @@ __all__ = [
 
 
 def compile_kernels() -> None:
-    """Compiles all that a tick or a fleet can run, or loads it from the cache, which a `step` would do."""
+    """Compiles all that a tick or a fleet can run, or loads it from the cache, ahead of time."""
     world = World()
     world.add_box((1, 1, 1), mass=1)
     world.add_mesh([(2, -9, 0), (20, 0, 0), (2, 9, 0)], [(0, 1, 2)], material="deep_sand")
