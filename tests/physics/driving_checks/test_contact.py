@@ -176,7 +176,9 @@ def test_flat_tiles_load_the_wheels_as_a_plane_does(heading):
 
 
 # The racer has no side to lie on, but only its wheels.
-@each_with("pose", {"bottomed": VEHICLES, "roof": VEHICLES, "side": ("preset", "tir", "pickup")})
+@each_with(
+    "pose", {"bottomed": VEHICLES, "roof": VEHICLES, "side": [v for v in VEHICLES if v != "racer"]}
+)
 def test_body_slides_over_seams_without_being_thrown(pose):
     world = physics.World(sleep=False)
     add_tiles(world)
@@ -197,7 +199,18 @@ def test_body_slides_over_seams_without_being_thrown(pose):
     assert car.scrapes
 
 
-@only_on("preset", "tir", "roadster", "racer")  # the pickup lands on its stops, and bounces
+def test_hard_landing_rebounds_no_more_from_tiles_than_from_a_plane():
+    rebounds = []
+    for add_ground in (add_plane, add_tiles):
+        add_ground(world := physics.World(sleep=False))
+        car = add_car(world, speed=40)
+        car.velocity = (40, 0, -6)
+        rebounds.append(run(world, 1, lambda car=car: car.velocity[2]).max())
+    assert rebounds[1] == pytest.approx(rebounds[0], rel=0.02)
+
+
+# The pickup's floor is too high to land on, so its tyres' air returns more of the blow.
+@only_on("preset", "tir", "roadster", "racer")
 def test_hard_landing_on_tiles_bottoms_out_and_keeps_its_speed():
     world = physics.World(sleep=False)
     add_tiles(world)
