@@ -8,7 +8,7 @@ from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_wor
 from game.replay.history import History
 
 _AIRED_DOWN = {"tyre.pressure_kpa": 80}
-_SANDY_LOAM = {"n": 0.7, "kc_kpa": 5.27, "kphi_kpa": 1515, "cohesion_kpa": 1.72}
+_SOILS = ("sand", "mud", "snow")
 _SPEED = 10.0  # m/s
 _READINGS = 12
 _REWIND = 30.0  # s
@@ -21,8 +21,8 @@ def soil_cases() -> dict[str, float]:
         cases[f"{name} on soil, times the cost"] = costs["soil"] / costs["asphalt"]
         cases[f"{name} beside soil, times the cost"] = costs["beside_soil"] / costs["asphalt"]
     sedans = _sedan_costs(100)
-    cases["100 sedans on loam, times the cost"] = sedans["loam"] / sedans["asphalt"]
-    cases["100 sedans skimming deep sand, times the cost"] = sedans["sand"] / sedans["asphalt"]
+    for soil in _SOILS:
+        cases[f"100 sedans in deep {soil}, times the cost"] = sedans[soil] / sedans["asphalt"]
     resident = [reading.resident_mb for reading in hour_in_the_dunes()]
     growth = float(np.median(resident[-3:]) - np.median(resident[2:5]))
     return cases | {"memory gained from minute 20 to 55 in the dunes, MB": growth}
@@ -62,11 +62,11 @@ def hour_in_the_dunes(seconds: float = 3600.0) -> list[Reading]:
 
 
 def _sedan_costs(cars: int) -> dict[str, float]:
-    """In deep sand a sedan's floor is so near the ground that it pays for rigid contact too."""
+    """In sand and snow their floors drag too."""
     scene = make_scene(cars)
-    worlds = {name: driving_world(scene) for name in ("asphalt", "loam", "sand")}
-    for soil in ("loam", "sand"):
-        table = {"soil": {"loam": _SANDY_LOAM}, "material": {"asphalt": {"soil": soil}}}
+    worlds = {name: driving_world(scene) for name in ("asphalt", *_SOILS)}
+    for soil in _SOILS:
+        table = {"material": {"asphalt": {"soil": soil}}}
         ground = worlds[soil].ground
         ground.library = ground.library.extended(table, "the benchmark")
     return costs_per_car({name: world.step for name, world in worlds.items()}, cars)

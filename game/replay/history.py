@@ -8,7 +8,7 @@ import physics
 from physics import Snapshot
 
 _BUDGET = 200e6  # bytes, and as much again for ruts
-_BYTES_A_PART = 4000  # of a snapshot, for each body and each wheel
+_BYTES_A_PART = 6000  # of a snapshot, for each body and each wheel
 
 
 class History:
