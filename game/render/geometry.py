@@ -33,6 +33,8 @@ class Order(enum.IntEnum):
     VEHICLES = enum.auto()
     OBSTACLES = enum.auto()
     LEAVES = enum.auto()
+    SOIL = enum.auto()
+    SOIL_LIDS = enum.auto()
     PAVING = enum.auto()
     BLENDED = enum.auto()
     TERRAIN = enum.auto()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from panda3d.core import NodePath, TransparencyAttrib
+from panda3d.core import ColorWriteAttrib, NodePath, TransparencyAttrib
 
 from game.formats.mesh import Floats, Mesh, merged
 from game.level.model import has_own_colour
@@ -53,10 +53,23 @@ def surfaces_node(surfaces: Sequence[Surface], looks: Sequence[Look], preset: Pr
         if _ORDERS[role] is Order.PAINT:
             node.set_depth_offset(1)
             node.set_depth_write(False)
+        if look.is_soil and batch[0].solid:
+            draw_in_order(node, Order.SOIL)
+            _soil_lid(merged(each.mesh for each in batch)).reparent_to(root)
         if look.water_depth and batch[0].solid:
             bed = merged(each.mesh for each in batch)
             water_node(bed, look.water_depth, preset).reparent_to(root)
     return root
+
+
+def _soil_lid(soil: Mesh) -> NodePath:
+    """Depth alone, at the soil's surface, so that ground under it does not show in its ruts."""
+    node = NodePath(geom_node("lid", soil))
+    node.set_shader(program("depth", "depth"))
+    node.set_attrib(ColorWriteAttrib.make(ColorWriteAttrib.C_off))
+    node.hide(CASTERS)
+    draw_in_order(node, Order.SOIL_LIDS)
+    return node
 
 
 def is_paving(surface: Surface) -> bool:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from panda3d.core import CardMaker
 
+from game.render.geometry import Order, draw_in_order
 from game.render.programs import program
 from game.render.quality import Quality
 
@@ -29,6 +30,7 @@ def is_seen(rig, point, eye):
     card.set_frame(-0.008, 0.008, -0.008, 0.008)
     marker = rig.scene.root.attach_new_node(card.generate())
     marker.set_shader(program("depth", "tuft"))
+    draw_in_order(marker, Order.VEHICLES)
     marker.set_pos(*map(float, point))
     marker.set_billboard_point_eye()
     shown = rig.picture(eye, point, fov=10)
@@ -49,6 +51,16 @@ def test_a_rut_is_drawn_as_deep_as_it_is_felt_and_its_lip_as_high(rig_on, qualit
         eye = point + np.array([-1.5, 0, 1.5])
         assert is_seen(rig, point + np.array([0, 0, 0.004]), eye)
         assert not is_seen(rig, point - np.array([0, 0, 0.012]), eye)
+
+
+def test_the_ground_under_a_pad_of_soil_does_not_show_in_its_ruts(rig_on):
+    pad = "[[pad]]\nposition = [0, 0, 0.02]\nsize = [40, 20]\nmaterial = 'deep_sand'\n"
+    rig = rig_on("grass", pad, position=(-9, 0, 0.02))
+    roll(rig, 4, 2)
+    rig.effects.clear()
+    assert rig.world.ground.ruts.height_at((-6, 0.78)) < -0.1
+    red, green, _ = rig.picture(*ABOVE).transpose(2, 0, 1)
+    assert (red > green).all()
 
 
 def test_the_picture_follows_the_ruts_through_a_rewind_a_long_way_off_and_smoothing(rig_on):
