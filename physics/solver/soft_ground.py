@@ -55,6 +55,7 @@ _AT_REST = 1e-3  # m/s, below which slip means nothing
 _LEAST_CLIMB = 0.05  # out of soil and onto firm ground
 _MOST_SLOPE = 0.7  # of a rut's side, as it is felt
 _LIP_MEAN_WIDTH = 0.5625 * LIP  # m: the area of a lip's section over its height
+_HIGHEST_LIP = 0.1  # m, as in shaders/include/ruts.glsl; loose soil slides off a higher one
 _STAMP_TRAVEL, _STAMP_SINKING = 3.0 * SPACING, 0.002  # m, either of which calls for a new stamp
 
 
@@ -181,7 +182,7 @@ def leave_rut(tyre: Tyre, soil: Soil, grid: RutGrid) -> None:
         way, start_depth = path * (1.0 / travel), footing.trail_depth
     else:
         travel = 0.0
-    lip = depth * min(soil.heave * wide / _LIP_MEAN_WIDTH, 0.5)
+    lip = min(depth * min(soil.heave * wide / _LIP_MEAN_WIDTH, 0.5), _HIGHEST_LIP)
     x, y, way_x, way_y = footing.place.x, footing.place.y, clamp(way.x, -1.0, 1.0), way.y
     way_y, along = clamp(way_y, -1.0, 1.0), footing.rolled % 1.0
     press(grid, Stamp(x, y, way_x, way_y, travel, long, wide, start_depth, depth, lip, along))

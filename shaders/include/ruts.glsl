@@ -29,11 +29,11 @@ uniform sampler2D rut_map;
 // Its nodes along a side, and their spacing in m. Then its middle, 1 / its range, and 0 with no map.
 uniform vec4 rut_window[2];
 
-const float HIGHEST_LIP = 0.07;  // m
+const float HIGHEST_LIP = 0.1;  // m, as in physics/solver/soft_ground.py
 const float TREAD_PITCH = 1.0 / 9.0;  // whole rows in a metre, at which a print's distance wraps
 const float HALF_WIDTH = 0.125;       // of a usual tyre, for the way from a node to a pixel
 const float TREAD_DEPTH = 0.011;
-const int LIP_STEPS = 3 + 2 * QUALITY;
+const int LIP_STEPS = 4 + 2 * QUALITY;
 const int RUT_STEPS = 12 + 8 * QUALITY;
 const int SUN_STEPS = 2 + QUALITY;
 

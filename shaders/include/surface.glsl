@@ -96,7 +96,7 @@ vec4 surface_colour() {
     // The same ragged edge for every layer. It leaves a cover of 0 or 1 as it is.
     vec4 rag = texture(noise, position.xy * 0.043);
     float ragged = 2.2 * rag.a + 1.6 * rag.g + 0.9 * texture(noise, position.xy * 0.37).g - 2.35;
-    seen.a = smoothstep(0.3, 0.7, cover + 3.0 * cover * (1.0 - cover) * ragged);
+    seen.a = smoothstep(0.15, 0.85, cover + 3.0 * cover * (1.0 - cover) * ragged);
 #endif
     return seen;
 }

@@ -27,7 +27,7 @@ def changed(one, other):
 def is_seen(rig, point, eye):
     """Whether the ground leaves a small marker at a point in view."""
     card = CardMaker("marker")
-    card.set_frame(-0.008, 0.008, -0.008, 0.008)
+    card.set_frame(-0.003, 0.003, -0.003, 0.003)
     marker = rig.scene.root.attach_new_node(card.generate())
     marker.set_shader(program("depth", "tuft"))
     draw_in_order(marker, Order.VEHICLES)
@@ -158,7 +158,8 @@ def test_materials_fade_into_each_other_and_tufts_stand_only_on_open_grass(rig_o
     paving = "[[pad]]\nposition = [0, -15]\nsize = [100, 10]\n"
     rig = rig_on(pieces=land + snow + paving, position=(40, 0, 1))
     picture = rig.picture((0, 9.99, 22), (0, 10, 1), fov=70)
-    blues = np.array([picture[rig.pixel_of((0, y, 1))[0], :, 2].mean() for y in (6, 9, 10, 11, 14)])
+    across = 10.4 + np.array([-4, -0.8, 0, 0.8, 4])  # the tyres feel the edge of a row of triangles
+    blues = np.array([picture[rig.pixel_of((0, y, 1))[0], :, 2].mean() for y in across])
     shares = (blues - blues[0]) / np.ptp(blues)
     assert (np.diff(shares) > 0).all()
     assert shares[2] == pytest.approx(0.5, abs=0.25)

@@ -21,7 +21,7 @@ def ground(tmp_path):
     """Builds a level, and gives the heights and materials that a tyre finds at points."""
 
     def build(text):
-        (tmp_path / "level.toml").write_text(text)
+        (tmp_path / "level.toml").write_text(text + "\n[spawn]\nposition = [0, 0]\n")
         level, world = load_level(tmp_path / "level.toml"), physics.World()
         level.add_to(world)
         assert audit(level, world) == []
