@@ -107,18 +107,17 @@ def solve_hitch(coupling: Coupling, trailer: BodyState, tractor: BodyState, step
     scale = -1.0 / (dot(x, adjugate.x) * step)
 
     is_fifth_wheel = coupling.kind == HitchKind.FIFTH_WHEEL
-    ahead = tractor.axes.forward
-    articulation = math.atan2(dot(ahead, trailer.axes.left), dot(ahead, trailer.axes.forward))
-    room = (FIFTH_WHEEL_STOP if is_fifth_wheel else BALL_STOP) - abs(articulation)
+    # The stop is a cone. One on yaw alone is singular at 90 degrees of pitch, and pumps energy.
+    fold = cross(trailer.axes.forward, tractor.axes.forward)
+    articulation = math.atan2(length(fold), dot(trailer.axes.forward, tractor.axes.forward))
+    room = (FIFTH_WHEEL_STOP if is_fifth_wheel else BALL_STOP) - articulation
     is_jackknifed, miss = room < 5.0 * step, 0.0
     for _ in range(_SWEEPS if is_fifth_wheel or is_jackknifed else 1):
         if is_fifth_wheel:
             hold_roll(coupling, trailer, tractor, step)
         if is_jackknifed:
             most_rate = max(room / step, -_MOST_RECOVERY_TURN)
-            limit_articulation(
-                trailer, tractor, trailer.axes.up * math.copysign(1.0, articulation), most_rate
-            )
+            limit_articulation(trailer, tractor, fold * (1.0 / max(length(fold), 1e-12)), most_rate)
         error = end_point(trailer, coupling.point, step) - gap * (1.0 - closing)
         error -= end_point(tractor, coupling.tractor_point, step)
         impulse = transformed(adjugate, error) * scale

@@ -216,6 +216,20 @@ def test_laden_rig_swerves_stops_and_rests_at_any_substep(wheel_rate):
     assert max(speed_of(truck), speed_of(trailer)) < 0.001
 
 
+@pytest.mark.parametrize(
+    ("name", "towed", "stop"), [("sedan", "trailer", 80), ("truck", "semitrailer", 100)]
+)
+def test_rig_that_tumbles_in_pitch_stays_within_its_stop(name, towed, stop):
+    world, car = start(None, name)
+    trailer, _ = tow(world, car, None, towed)
+    world.gravity = (0, 0, 0)
+    for each in (car, trailer):
+        each.position += np.array([0, 0, 100])
+    car.angular_velocity, trailer.angular_velocity = (0, 2, 0.2), (0, -1, 0)
+    cosines = run(world, 4, lambda: car.rotation[:, 0] @ trailer.rotation[:, 0])
+    assert math.degrees(math.acos(cosines.min())) == pytest.approx(stop, abs=1.5)
+
+
 def test_ball_does_not_fit_a_fifth_wheel():
     world, car = start()
     with pytest.raises(ValueError, match="cannot tow"):
