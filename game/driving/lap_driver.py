@@ -19,6 +19,7 @@ _STEPS = -0.15, 0.05  # the most that it changes in a lap
 _BLAMED = 2.0, 0.5  # s before and after a strain, in which the speed is held to have caused it
 # A strain is 1 at each of these.
 _FRONT_EFFORT, _REAR_SLIP = 0.85, 0.72  # of the slip angle at the tyres' peak
+_DRIVEN_REAR_SLIP = 1.05  # the same on the throttle, which is eased well short of this
 _WIDE, _OFFSET = 0.6, 1.2  # m from the line: outward in a bend, and any way
 _BRAKING_SLIP = 0.85  # of the combined slip at that peak
 _OVERSPEED = 0.04  # of the planned speed
@@ -82,9 +83,12 @@ class LapDriver:
         error = ceiling * (1.0 - _WIDE_SLOWING * max(wide - _WIDE, 0.0)) - speed
         driver.accelerate(self._ahead(self._slopes, speed * _PEDAL_LEAD) + _SPEED_RESPONSE * error)
 
+        # Slip that the throttle adds is no sign of too much speed. If it counted as one, more power
+        # would slow the bends. The fourth powers leave a strain out until it nears its limit.
+        rear_slip, is_driven = abs(feel.rear_slip) / grip.rear_peak, self.car.controls.throttle > 0
         strains = (
             driver.effort / _FRONT_EFFORT,
-            abs(feel.rear_slip) / (_REAR_SLIP * grip.rear_peak),
+            (rear_slip / _DRIVEN_REAR_SLIP) ** 4 if is_driven else rear_slip / _REAR_SLIP,
             (feel.transfer / MOST_TRANSFER) ** 4,
             max(wide / _WIDE, abs(self.offset) / _OFFSET),
             (speed / ceiling - 1.0) / _OVERSPEED,

@@ -28,11 +28,11 @@ _TRACK_GAIN, _TRACK_TRIM_RATE = 6.0, 6.0  # yaw rate asked of tracks, per error 
 _MOST_TRACK_EFFORT = 1.25  # past full steer, as tracks lose no grip there
 
 _PEDAL_LAG = 0.07  # s in which an error of acceleration is taken out
-_SLIP_LEAD = 0.06  # s by which a rising slip is anticipated
+_SLIP_LEAD = 0.15  # s by which a rising slip is anticipated
 _SLIP_GAIN = 0.5  # of the grip, asked for or given up per unit of saturation
 _SPINNING = 2.5  # the saturation beyond which more is no worse
 # The saturations that the pedals may take an axle to. The rear needs some in hand in a bend.
-_FRONT_SLIP, _REAR_SLIP_STRAIGHT, _REAR_SLIP_TURNING = 1.0, 1.0, 0.78
+_FRONT_SLIP, _REAR_SLIP_STRAIGHT, _REAR_SLIP_TURNING = 1.0, 1.0, 0.72
 _LEAST_BRAKING = 0.5, 0.25  # of the peak slip ratio, front and rear, however hard it corners
 _LEAST_AUTHORITY = 3.0  # m/s2 per unit of pedal
 _PART_THROTTLE = 1.6  # the steepest rise of torque with the pedal, in peak torques
