@@ -73,7 +73,7 @@ def _soil_lid(soil: Mesh) -> NodePath:
 
 
 def is_paving(surface: Surface) -> bool:
-    return surface.role is Role.GROUND and np.ptp(surface.mesh.vertices) <= TERRAIN_SIDE
+    return surface.role is Role.GROUND and float(np.ptp(surface.mesh.vertices)) <= TERRAIN_SIDE
 
 
 def blend_node(blend: Blend, preset: Preset) -> NodePath:
