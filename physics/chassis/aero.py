@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from physics.chassis.rigid_body import BodyState, apply_impulse
 from physics.chassis.settings import AeroSettings
-from physics.numerics import Vec3, clamp, dot, kernel, length
+from physics.numerics import ZERO, Vec3, dot, kernel, length
 
 AIR_DENSITY = 1.2  # kg/m3
 _MOST_ACCELERATION = 100.0  # m/s2 that lift can give
@@ -40,14 +40,17 @@ def apply_aero(body: BodyState, aero: AeroParams, wind: Vec3, step: float) -> No
     through_air = body.velocity - wind
     drag = 0.5 * AIR_DENSITY * aero.drag_area * length(through_air) * step
     impulse = through_air * (-drag / (1.0 + drag / body.mass))  # implicit: never reverses
-    pressure = 0.5 * AIR_DENSITY * dot(through_air, body.axes.forward) ** 2
-    area = max(abs(aero.downforce_area), 0.1 * abs(aero.pitch_volume), 1e-30)
-    pressure = clamp(pressure, 0.0, _MOST_ACCELERATION * body.mass / area) * step
-    moment = body.axes.left * (pressure * aero.pitch_volume)
+    moment, area = ZERO, max(abs(aero.downforce_area), 0.1 * abs(aero.pitch_volume))
+    if area > 0.0:
+        pressure = 0.5 * AIR_DENSITY * dot(through_air, body.axes.forward) ** 2
+        pressure = min(pressure, _MOST_ACCELERATION * body.mass / area) * step
+        impulse -= body.axes.up * (pressure * aero.downforce_area)
+        moment = body.axes.left * (pressure * aero.pitch_volume)
 
     # Side force grows in step with the angle of the air, as on a wing, up to a drag when side on.
-    side = 0.5 * AIR_DENSITY * aero.side_area * length(through_air) * step
-    leftward = -dot(through_air, body.axes.left) * side / (1.0 + side / body.mass)
-    impulse += body.axes.left * leftward
-    moment += body.axes.up * (leftward * aero.side_position)
-    apply_impulse(body, impulse - body.axes.up * (pressure * aero.downforce_area), moment)
+    if aero.side_area > 0.0:
+        side = 0.5 * AIR_DENSITY * aero.side_area * length(through_air) * step
+        leftward = -dot(through_air, body.axes.left) * side / (1.0 + side / body.mass)
+        impulse += body.axes.left * leftward
+        moment += body.axes.up * (leftward * aero.side_position)
+    apply_impulse(body, impulse, moment)

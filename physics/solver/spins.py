@@ -1,7 +1,6 @@
 """The wheels' spin and the driveline, solved together."""
 
-from physics.chassis.rigid_body import BodyState, apply_impulse
-from physics.numerics import ZERO, Packs, Vec3, abreast, kernel, to_world
+from physics.numerics import Packs, abreast, kernel
 from physics.powertrain.brake_heat import heat_brake
 from physics.powertrain.driveline import solve_driveline
 from physics.powertrain.energy import account_for_energy
@@ -51,13 +50,3 @@ def couplings_agree(
     if powertrain.fitted.has_motors:
         agree &= solve_motors(powertrain, wheels.motor, wheels.drive, spins, tolerance, step)
     return agree
-
-
-@kernel
-def react_to_rotors(body: BodyState, powertrain: Powertrain) -> Vec3:
-    """The body takes the moment that sped up the engine and the motors.
-
-    Returns their angular momentum in the body frame, N m s.
-    """
-    apply_impulse(body, ZERO, to_world(body.axes, powertrain.state.rotor_spin_up * -1.0))
-    return powertrain.state.rotor_momentum

@@ -28,7 +28,7 @@ from physics.solver.hull_in_soil import bear_corners
 from physics.solver.linkages import follow_linkages, report_steering
 from physics.solver.look_ahead import look_ahead
 from physics.solver.rigid.stages import carry_forces, meet_treads, solve_forces, solve_hitches
-from physics.solver.spins import react_to_rotors, solve_spins
+from physics.solver.spins import solve_spins
 from physics.solver.state import State, wheels_of
 from physics.solver.torques import set_torques
 from physics.suspension.corner import force_over_substep, integrate_travel, solve_corner
@@ -175,21 +175,21 @@ def solve_friction(body: BodyState, group: GroupRow, state: State, step: float) 
     for wheel in abreast(wheels):
         tune_carcass(wheel.tyre, gravity, step)
     solve_spins(group.powertrain, wheels, step)
-    momentum = react_to_rotors(body, group.powertrain)  # N m s of all that spins, in the body frame
+    # N m s in the body frame: of all that spins, and what that has gained in this substep.
+    momentum, spin_up = group.powertrain.state.rotor_momentum, group.powertrain.state.rotor_spin_up
+    friction, friction_moment = ZERO, ZERO
     for wheel in abreast(wheels):
         suspension, tyre, contact = wheel.suspension, wheel.tyre, wheel.tyre.state.contact
         on_tyre = commit_friction(tyre, materials[contact.material], step) * step
         in_spring = jack_by_friction(suspension, on_tyre, step)
         impulse, moment = share_impulses(suspension, contact, on_tyre, in_spring)
-        spin_up = total(
-            wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.change)
-        )
         report_slip(tyre, beside(state.tyre_files, tyre.file_row), step)
-        moment += total(wheel, contact_moment(tyre.state)) * step
-        apply_impulse(body, impulse, moment - to_world(body.axes, spin_up))
-        momentum += total(
-            wheel, suspension.state.axle * (tyre.params.inertia * tyre.state.spin.speed)
-        )
+        friction += impulse
+        friction_moment += moment + total(wheel, contact_moment(tyre.state)) * step
+        axle, spin = suspension.state.axle * tyre.params.inertia, tyre.state.spin
+        momentum += total(wheel, axle * spin.speed)
+        spin_up += total(wheel, axle * spin.change)
+    apply_impulse(body, friction, friction_moment - to_world(body.axes, spin_up))
     apply_impulse(body, ZERO, gyroscopic_impulse(body, to_world(body.axes, momentum), step))
     if may_be_anchored:
         break_anchors(wheels.tyre)

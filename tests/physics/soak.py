@@ -135,17 +135,21 @@ class Arena:
             yield f"{self.named(cars)} gained the energy of a lift by {lifts[group]:.2f} m"
 
     def burials(self):
-        """Of a centre of mass or a hub. In soil, they may be as deep as its firm floor."""
+        """Of a centre of mass or a hub. In soil, they may be as deep as its firm floor.
+
+        The hub of a wheel that is climbing out of soil may be past the soil's edge.
+        """
         hubs = np.array([wheel.hub_position for wheel in self.wheels])
         points = np.vstack([self.fleet.motion()[0], hubs])
         hits = self.world.cast_rays(points + np.array([0, 0, 99]), points, self.world.bodies)
         owners = np.append(np.arange(len(self.cars)), self.owners)
+        sinkages = np.append(np.zeros(len(self.cars)), self.fleet.wheels("sinkage"))
         for each in np.flatnonzero(hits.hit):
             tag, depth = (
                 self.world.ground.surface(hits.tag[each])[1],
                 hits.point[each] - points[each],
             )
-            if depth[2] > (SOIL_DEPTH if tag.startswith("deep_") else 0):
+            if depth[2] > (SOIL_DEPTH if tag.startswith("deep_") else sinkages[each]):
                 yield f"{self.named([owners[each]])} went {depth[2]:.2f} m under the {tag}"
 
     def named(self, cars):
