@@ -179,7 +179,7 @@ class Fleet:
 def _numbers(
     name: str, given: ArrayLike, *shape: int, limits: tuple[float, float] = (-math.inf, math.inf)
 ) -> Floats:
-    """In that shape. One value, or one vector, serves for all."""
+    """The given numbers, checked, as an array of that shape. One value or vector serves for all."""
     values = np.asarray(given, float)
     if values.shape not in (shape, shape[1:], (1, *shape[1:])):
         raise ValueError(f"{name} must have the shape {shape} or {shape[1:]}, not {values.shape}")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,26 +19,30 @@ from physics.tyre.heat import renew
 
 
 def restart(vehicles: Sequence[Vehicle], start: Start) -> None:
-    """They stand on whatever is below, but for vehicles. Their trailers follow."""
-    rigs, bodies = vehicles[0].group._rigs, vehicles[0]._tables.bodies_in_use
-    for trailer in (each for vehicle in vehicles for each in rigs.towed_by(vehicle)):
-        assert isinstance(trailer, Vehicle)
-        _renew(batch := Batch([trailer.group]))
-        batch.write_back()
+    """Each vehicle stands on whatever is below its start, but not on another vehicle.
 
+    A trailer follows its tractor, whether or not it has a start of its own.
+    """
+    rigs, bodies = vehicles[0].group._rigs, vehicles[0]._tables.bodies_in_use
+    trailers: list[list[Any]] = [rigs.towed_by(vehicle) for vehicle in vehicles]
+    towed = set().union(*trailers)
+    heads = [index for index, vehicle in enumerate(vehicles) if vehicle not in towed]
+
+    # Trailers go to their tractors' starts first, or one might be put down on another's roof.
     alike = defaultdict(list)
-    for index, each in enumerate(vehicles):
-        alike[len(each.wheels), each.spec.stand is None, each.ghost].append(index)
-    for (*_, is_ghost), indices in alike.items():
+    for index in heads:
+        for each in (vehicles[index], *trailers[index]):
+            alike[len(each.wheels), each.spec.stand is None, each.ghost].append((index, each.group))
+    for (*_, is_ghost), members in alike.items():
+        indices, groups = map(list, zip(*members, strict=True))
         least_unseen = BodyKind.DYNAMIC if is_ghost else BodyKind.WHEELED
         unseen = np.flatnonzero((bodies["kind"] >= least_unseen) & ~bodies["is_ghost"])
-        _renew(batch := Batch([vehicles[index].group for index in indices]))
+        _renew(batch := Batch(groups))
         stand(batch, Start(*(each[indices] for each in start)), set(unseen.tolist()))
         _start_powertrains(batch.tables.state.groups, batch.rows)
 
-    if rigs.hitches:
-        for vehicle, heading, speed in zip(vehicles, start.headings, start.speeds, strict=True):
-            rigs.bring_trailers(vehicle, heading, speed)
+    for index in heads if rigs.hitches else ():
+        rigs.bring_trailers(vehicles[index], start.headings[index], start.speeds[index])
 
 
 @entry_kernel
@@ -61,6 +66,7 @@ def _renew(batch: Batch) -> None:
     batch.tables.state.bodies["inertia"][rows] = groups["base_inertia"][rows]
 
     tyres.motor_torque = tyres.spin_angle = wheels.suspension.extra_steer = 0.0
+    tyres.enabled = True
     wheels.brake.extra_torque = wheels.brake.fade = 0.0
     wheels.disc.temperature = tyres.heat.params.air_temperature
     words_of(tyres.footing)[:] = 0.0

@@ -21,7 +21,8 @@ from physics.suspension.kinematics import ride_jacobian
 _UP = np.array([0.0, 0.0, 1.0])
 _ROUNDS = 3  # of finding the ground under the wheels, and balancing on it
 
-# From centres, rotations, the ground's rises by rays and the tyres' deflections, to better rises.
+# Corrects the ground's height under each wheel, found by a ray, for the whole shape of its tyre.
+# It takes the centres, the rotations, those heights above the rest contacts, and the deflections.
 Lowering = Callable[[Floats, Floats, Floats, Floats], Floats]
 
 
@@ -163,7 +164,7 @@ class _Springing:
 
 
 def _move(batch: Batch, centres: Floats, rotations: Floats, speeds: Floats, below: RayHits) -> None:
-    """They also take the motion of the body that they stand on."""
+    """Poses the groups' bodies. Each also takes the motion of the body that it stands on."""
     tables, bodies, under = batch.tables, batch.tables.state.bodies, below.body_row
     turns = bodies["angular_velocity"][under]
     carried = bodies["velocity"][under] + _cross(turns, centres - bodies["position"][under])

@@ -28,6 +28,7 @@ def test_reset_vehicle_drives_to_the_bit_as_a_new_one(name):
     for car in fleet.vehicles:
         car.controls.handbrake, car.wheels[0].motor_torque = 0.5, 30
         car.wheels[1].puncture()
+        car.wheels[-1].enabled = False
     run(world, 1.5)
     untouched = fleet.vehicles[1].position
     fleet.reset((40, 5, 3), 0.4, 8.0, which=[0, 2])
@@ -48,6 +49,28 @@ def test_reset_takes_a_mask_and_mixed_vehicles_and_brings_trailers():
     assert fleet.read("speed") == pytest.approx([0, 5, 7])
     assert fleet.read("heading") == pytest.approx([0, 0, math.pi / 2], abs=1e-6)
     assert hitch.gap < 0.05
+
+
+def test_chosen_trailer_stays_hitched_though_it_is_listed_before_its_tractor():
+    world = flat_world()
+    car, trailer = add_car(world), add_car(world, name="trailer", position=(0, 20, 0))
+    hitch = world.hitch(car, trailer)
+    physics.Fleet([trailer, car]).reset([(0, 50, 1), (90, 0, 1)])
+    assert world.hitches == [hitch]
+    assert hitch.gap < 0.05
+
+
+def test_rigs_that_swap_places_do_not_stand_on_each_others_trailers():
+    world = flat_world()
+    trucks = [add_car(world, name="truck", position=(0, y, 0), speed=9) for y in (0, 20)]
+    trailers = physics.Fleet(
+        world.hitch(truck, add_car(world, name="semitrailer", position=(0, -20, 0))).trailer
+        for truck in trucks
+    )
+    heights = trailers.read("z")
+    physics.Fleet(trucks).reset([(0, 20, 1), (0, 0, 1)])
+    assert trailers.read("z") == pytest.approx(heights, abs=0.01)
+    assert trailers.read("speed") == pytest.approx(0)
 
 
 @pytest.mark.parametrize(
