@@ -25,7 +25,7 @@ from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
 from physics.recording.frames import Frames
 from physics.recording.readout import Readout
-from physics.recording.snapshot import Snapshot
+from physics.recording.snapshot import Snapshot, undo_point
 from physics.recording.snapshot_file import read_snapshot
 from physics.recording.touches import Touches
 from physics.settings import checks
@@ -164,11 +164,12 @@ class World(WarnsOfMisnomers):
 
         A file that does not fit raises `SettingError`, and changes nothing.
         """
-        present = self.snapshot()
+        self._clock.refuse_in_hook("load a snapshot")
+        undo = undo_point(self)
         try:
             read_snapshot(Path(path), self._backend, self._rigs)
         except BaseException:
-            self.restore(present)
+            undo()
             raise
 
     # Contents

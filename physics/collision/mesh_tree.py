@@ -38,7 +38,7 @@ class MeshTree:
         self._waiting: dict[Hashable, None] = {}
 
     def add(self, mesh: Hashable, triangles: Rows[Triangle]) -> None:
-        """It is in the tree after the next `update`."""
+        """The mesh is in the tree after the next `update`."""
         self._triangles[mesh], self._waiting[mesh] = triangles, None
 
     def remove(self, mesh: Hashable) -> None:
@@ -50,7 +50,7 @@ class MeshTree:
                 members.count -= count
 
     def update(self) -> Tree:
-        """Rows of the tree may move."""
+        """Gives the tree, with every waiting mesh in it. Its triangles may have changed rows."""
         meshes, self._waiting = list(self._waiting), {}
         count = sum(len(self._triangles[mesh]) for mesh in meshes)
         while self._members and (
@@ -69,7 +69,7 @@ class MeshTree:
 
 
 def _with_subtree(tree: Tree, triangles: Rows[Triangle]) -> tuple[Tree, Ints]:
-    """The tree with one more, and the row that each of its triangles has got."""
+    """The tree with a subtree of these triangles added, and the row of each of them."""
     count = len(triangles)
     leaves = 2 ** max(0, int(np.ceil(np.log2(count / _LEAF_SIZE))))
     subtrees = joined(Subtree, [tree.subtrees, new_rows(Subtree, 1)])
@@ -93,7 +93,7 @@ def _with_subtree(tree: Tree, triangles: Rows[Triangle]) -> tuple[Tree, Ints]:
 
 
 def _with_room(table: Rows[Any], block: slice) -> Rows[Any]:
-    """With some to spare, or the next small mesh would have the whole table copied."""
+    """Grows the table past the block, so that the next small mesh need not copy it all."""
     if block.stop <= len(table):
         return table
     return grown(table[: block.start], block.stop + block.stop // 2)

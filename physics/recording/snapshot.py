@@ -1,5 +1,6 @@
 """A copy of a world's state: its tables, and what each of its objects remembered."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -27,12 +28,12 @@ class Snapshot:
     def save(self, path: str | Path) -> None:
         """Writes a file of data only, which `load_snapshot` reads into a like world."""
         self._backend.clock.refuse_in_hook("save a snapshot")
-        present = Snapshot(self)
+        undo = undo_point(self)
         try:
             self._restore(self._backend)
             write_snapshot(Path(path), self._backend, self._rigs)
         finally:
-            present._restore(self._backend)
+            undo()
 
     def _restore(self, backend: Backend) -> None:
         if backend is not self._backend:
@@ -52,3 +53,19 @@ class Snapshot:
             if body not in present:
                 body._surface = backend.ground.add_surface(body, body.material)
             body._recall(memento)
+
+
+def undo_point(world: Saveable) -> Callable[[], None]:
+    """A call that returns the world to the present, and counts as no jump of any body.
+
+    After a jump, telemetry reads no acceleration, and tyre marks and cameras start afresh.
+    """
+    present = Snapshot(world)
+    jumps = {body: body.jumps for body in world._backend.bodies.values()}
+
+    def undo() -> None:
+        present._restore(world._backend)
+        for body, count in jumps.items():
+            body.jumps = count
+
+    return undo

@@ -47,7 +47,7 @@ _RANGES = {
 
 
 def write_snapshot(path: Path, backend: Backend, rigs: Rigs[Hitch]) -> None:
-    """Of the world as it is."""
+    """Writes the world's present state."""
     tables, clock, ground = backend.tables, backend.clock, backend.ground
     numbers, rows = _numbers(backend), np.array(list(backend.bodies), np.int64)
     surfaces, ruts = _surfaces(backend), tables.ruts
@@ -84,7 +84,7 @@ def write_snapshot(path: Path, backend: Backend, rigs: Rigs[Hitch]) -> None:
 
 
 def read_snapshot(path: Path, backend: Backend, rigs: Rigs[Hitch]) -> None:
-    """Into the world. After an error, that may be half changed."""
+    """Gives the world the file's state. After an error, the world may be half changed."""
     content = read_bytes(path)
     try:
         with np.load(io.BytesIO(content), allow_pickle=False) as file:
@@ -129,7 +129,7 @@ def _numbers(backend: Backend) -> dict[object, int]:
 
 
 def _surfaces(backend: Backend) -> dict[tuple[int, str | None], int]:
-    """Each one's index, by its collider's number and its tag."""
+    """Each surface's index, by its collider's number and its tag."""
     indices = [0, *(body._surface for body in backend.bodies.values())]
     indices += [index for mesh in backend.static.meshes for index in mesh._surfaces]
     numbers, surfaces = _numbers(backend), map(backend.ground.surface, indices)
@@ -141,7 +141,7 @@ def _mesh_sizes(backend: Backend) -> list[int]:
 
 
 def _outline(body: Body) -> dict[str, Any]:
-    """What a like world's body has the same."""
+    """What must be the same in a saved body and in the body that it is loaded into."""
     group, state = group_of(body), body._state
     wheels = [each.spec.scope for each in group.wheels] if group else []
     if isinstance(body, Vehicle):

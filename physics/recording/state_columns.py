@@ -88,7 +88,7 @@ def write_columns(
 def _columns(
     tables: StateTables, body_rows: Ints, wheel_rows: Ints
 ) -> Iterator[tuple[str, NDArray[Any], Any]]:
-    """Each one's name, a view of it, and the index of those rows in the view."""
+    """Each column's name, a view of it, and the index of those rows in the view."""
     contact_rows = (REMEMBERED * body_rows[:, None] + np.arange(REMEMBERED)).ravel()
     corner_rows = runs(*(tables.group[each][body_rows] for each in ("first_skid", "skid_count")))
     rows_of = {

@@ -16,7 +16,7 @@ class Copy(NamedTuple):
     values: Ints | None = None
 
     def write_to(self, words: Ints) -> None:
-        """Into the first rows and words of a table."""
+        """Writes the copy into the first rows and words of a table."""
         words[: len(self.base), : self.base.shape[1]] = self.base
         if self.columns is not None:
             words[: len(self.base), self.columns] = self.values

@@ -43,6 +43,18 @@ def test_loaded_world_goes_on_to_the_bit(tmp_path, name):
     assert np.array_equal(trace(like), expected)
 
 
+def test_saving_or_failing_to_load_leaves_no_gap_in_a_log(tmp_path):
+    world = flat_world()
+    car = add_car(world, speed=10)
+    car.controls.brake, log = 0.3, physics.Telemetry(car)
+    run(world, 0.2, log.sample)
+    world.snapshot().save(tmp_path / "state.npz")
+    with pytest.raises(physics.SettingError):
+        world.load_snapshot(tmp_path / "absent.npz")
+    run(world, 0.1, log.sample)
+    assert (log["longitudinal_acceleration"][6:] < -1).all()
+
+
 def test_hitches_are_loaded_and_rows_may_differ(tmp_path):
     def rig(spare):
         world = flat_world()
