@@ -6,6 +6,7 @@ uv run --extra gym python examples/learn_to_lap.py --watch   # shows that policy
 
 import argparse
 import os
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -67,13 +68,16 @@ def time_a_lap(weights: Array) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--generations", type=int, default=30)
-    parser.add_argument("--policy", default="policy.npy", help="its file")
+    parser.add_argument("--policy", type=Path, default="policy.npy", help="its .npy file")
     parser.add_argument("--watch", action="store_true", help="show the saved policy")
     arguments = parser.parse_args()
+    path = arguments.policy.with_suffix(".npy")
     if arguments.watch:
-        saved = np.load(arguments.policy)
+        if not path.is_file():
+            parser.error(f"there is no {path}: run this without --watch first, to learn one")
+        saved = np.load(path)
         game.environments.watch(gymnasium.make(LAP), lambda seen: drive(saved, seen))
     else:
         learned = learn(arguments.generations)
-        np.save(arguments.policy, learned)
+        np.save(path, learned)
         print(time_a_lap(learned))

@@ -65,7 +65,7 @@ class Episodes:
         self.fleet = physics.Fleet(
             self.world.add_vehicle(spec, start, heading, ghost=True) for _ in range(self.count)
         )
-        self.steps = np.zeros(self.count, np.int64)
+        self.steps, self._laps = np.zeros((2, self.count), np.int64)
         self.drawn = {key: np.zeros(self.count) for key in self._ranges}
         self._origins, self._farthest, self._stalled_steps, self._lap_ends, self._lap_times = (
             np.zeros((5, self.count))
@@ -79,7 +79,7 @@ class Episodes:
         along: ArrayLike | None = None,
         speed: ArrayLike = _START_SPEED,
     ) -> None:
-        """With `along`, on the centre line that far past the start line; else anywhere."""
+        """Starts those episodes on the centre line, `along` m past the start line, or at random."""
         count, progress = int(which.sum()), self._progress
         if along is None:
             origins = random.uniform(0, self.lap_length, count)
@@ -96,7 +96,7 @@ class Episodes:
         for key, values in drawn.items():
             self.drawn[key][which] = values
         progress.along[which] = self._origins[which] = self._farthest[which] = origins
-        self.steps[which] = self._stalled_steps[which] = 0
+        self.steps[which] = self._stalled_steps[which] = self._laps[which] = 0
         self._lap_ends[which] = self._lap_times[which] = 0.0
         self._look()
 
@@ -115,7 +115,7 @@ class Episodes:
         return self.judge()
 
     def judge(self) -> Step:
-        """After a step's ticks."""
+        """The rewards, and which episodes are over. Call it once, after a step's ticks."""
         before = self._progress.along
         self._look()
         self.steps += 1
@@ -159,9 +159,10 @@ class Episodes:
         self._room = self._progress.room()
 
     def _time_laps(self, before: Floats, after: Floats) -> None:
-        """A lap runs from where the episode began. `_farthest` keeps it from counting twice."""
-        finish = self.lap_length * np.floor(after / self.lap_length)
-        ended = np.flatnonzero((before < finish) & (self._farthest - self._origins < finish))
+        """A lap runs from where the episode began, and ends when the car first gets back there."""
+        finish = self.lap_length * (self._laps + 1)
+        ended = np.flatnonzero(after >= finish)
+        self._laps[ended] += 1
         early = (after - finish)[ended] / (after - before)[ended]
         times = (self.steps[ended] - early) * TICKS_A_STEP / TICK_RATE
         self._lap_times[ended], self._lap_ends[ended] = times - self._lap_ends[ended], times
@@ -174,7 +175,7 @@ class Episodes:
 
 
 def _range(spec: physics.VehicleSpec, key: str, ends: Sequence[float | str]) -> tuple[float, float]:
-    """In the file's unit. Both ends are tried, so that a wrong one is refused at once."""
+    """A setting's range in the file's unit. Both ends are tried, to refuse a wrong one at once."""
     with prefixed("randomise: "):
         if isinstance(ends, str) or np.shape(ends) != (2,):
             raise SettingError(f"{key}: give its lowest and highest values, as a pair.")

@@ -12,12 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from game.environments.episodes import BOUND, OBSERVATIONS, TICK_RATE, TICKS_A_STEP, Episodes, Mask
 from physics.numerics import Floats
+from physics.settings import checks
 
 Singles = NDArray[np.float32]
 Picture = NDArray[np.uint8]
 Info = dict[str, Any]
 
 _METADATA = {"render_modes": ["rgb_array"], "render_fps": TICK_RATE // TICKS_A_STEP}
+_NO_LIMIT = -1  # of `max_episode_steps`, as in `gymnasium.make`
 _OPTIONS = {"start": "along", "speed": "speed"}  # and their names in `Episodes.start`
 
 
@@ -94,8 +96,11 @@ class DrivingVectorEnv(_Shared, VectorEnv[Singles, Singles, NDArray[Any]]):
         render_mode: str | None = None,
         **arguments: Any,
     ) -> None:
+        self._most_steps = np.inf
+        if max_episode_steps not in (None, _NO_LIMIT):
+            self._most_steps = checks.finite("max_episode_steps", max_episode_steps, 1)
         self._build(num_envs, render_mode, arguments)
-        self.num_envs, self._most_steps = self._episodes.count, max_episode_steps or np.inf
+        self.num_envs = self._episodes.count
         self.single_observation_space, self.single_action_space = _spaces()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)

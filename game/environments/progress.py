@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from game.driving.track import Track
 from physics.numerics import Floats, Ints
 
-Points = NDArray[np.complexfloating]
+Points = NDArray[np.complex128]
 _SEARCHES = 2  # steps along the tangent, toward the nearest section
 
 
@@ -15,8 +15,8 @@ class Progress:
 
     def __init__(self, track: Track, count: int) -> None:
         self._track, self._spacing = track, track.spacing
-        self._centre: Points = track.centre @ (1, 1j)
-        self._tangents: Points = track.lefts @ (-1j, 1)
+        self._centre: Points = track.centre @ np.array([1, 1j])
+        self._tangents: Points = track.lefts @ np.array([-1j, 1])
         self.length = self._spacing * len(self._centre)
         self.along = np.zeros(count)  # m past the start line; it counts on from lap to lap
         self.offsets = np.zeros(count)  # m to the left of the centre line
@@ -26,13 +26,10 @@ class Progress:
         sections = self._sections(along)
         (right, left), (low, high) = self._track.widths[sections].T, self._track.heights[sections].T
         share = (across + 1) / 2
-        points = self._point(along) + 1j * self._tangents[sections] * (
-            share * (right + left) - right
-        )
+        tangents: Points = self._tangents[sections]
+        points = self._point(along) + 1j * tangents * (share * (right + left) - right)
         heights = low + share * (high - low)
-        return np.column_stack([points.real, points.imag, heights]), np.angle(
-            self._tangents[sections]
-        )
+        return np.column_stack([points.real, points.imag, heights]), np.angle(tangents)
 
     def follow(self, points: Points) -> None:
         along = self.along

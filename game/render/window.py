@@ -1,5 +1,6 @@
 """Opens the window, or an offscreen buffer, with an OpenGL 3.3 core context."""
 
+import builtins
 import contextlib
 import os
 import sys
@@ -67,6 +68,8 @@ def open_window(offscreen: bool, size: tuple[int, int], is_exact: bool = True) -
 
     Unless `size` is exact, a window grows with the desktop's scaling, if there is room.
     """
+    if hasattr(builtins, "base"):  # where Panda3D keeps it
+        raise DisplayError("A process can open only one window. Run this in a new process.")
     is_linux = sys.platform.startswith("linux")
     if is_linux and not offscreen and not os.environ.get("DISPLAY"):
         raise DisplayError(_NO_SCREEN)

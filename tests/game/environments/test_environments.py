@@ -54,6 +54,26 @@ def test_a_lap_earns_its_length_and_is_timed():
     assert info["lap_time"] == pytest.approx(length / np.mean(speeds), rel=0.02)
 
 
+def test_rolling_back_over_the_finish_does_not_time_another_lap():
+    episodes = gymnasium.make(LAP, level=OVAL).unwrapped._episodes
+    episodes.start(np.ones(1, bool), np.random.default_rng(0), along=0.0)
+    length, times = episodes.lap_length, []
+    for along in (*np.linspace(0, length - 0.3, 60), length + 0.3, length - 0.3, length + 0.3):
+        (position,), _ = episodes._progress.places(np.array([along]), np.zeros(1))
+        episodes.fleet.vehicles[0].position = position
+        episodes.judge()
+        times.append(episodes.infos()["lap_time"][0])
+    assert times[-4:] == pytest.approx([0, *[60.5 / 20] * 3], abs=0.01)
+
+
+def test_a_vector_takes_gymnasiums_minus_one_for_no_limit_of_steps():
+    envs = gymnasium.make_vec(LAP, num_envs=2, level=OVAL, max_episode_steps=-1)
+    envs.reset(seed=0)
+    assert not envs.step(np.zeros((2, 2)))[3].any()
+    with pytest.raises(ValueError, match="max_episode_steps"):
+        gymnasium.make_vec(LAP, level=OVAL, max_episode_steps=0)
+
+
 @pytest.mark.parametrize(("action", "latest"), [((1, 0.3), 60), ((0, -1), 140)])
 def test_leaving_the_road_or_stopping_ends_an_episode(action, latest):
     env = gymnasium.make(LAP, level=OVAL)
@@ -145,6 +165,9 @@ for _ in range(3):
 envs = gymnasium.make_vec({LAP!r}, num_envs=2, level={str(OVAL)!r}, render_mode="rgb_array")
 envs.reset(seed=0)
 np.save("pictures.npy", [*pictures, *envs.render()])
+import game.environments, pytest
+with pytest.raises(Exception, match="only one window"):
+    game.environments.watch(env, lambda seen: (0, 0), offscreen=True, frames=1)
 """,
         tmp_path,
     )
