@@ -28,7 +28,8 @@ _TRACK_GAIN, _TRACK_TRIM_RATE = 6.0, 6.0  # yaw rate asked of tracks, per error 
 _MOST_TRACK_EFFORT = 1.25  # past full steer, as tracks lose no grip there
 
 _PEDAL_LAG = 0.07  # s in which an error of acceleration is taken out
-_SLIP_LEAD = 0.15  # s by which a rising slip is anticipated
+_SLIP_LEAD = 0.06  # s by which a rising slip is anticipated
+_OVERSTEER_LEAD = 0.15  # s, the same for the rear on the throttle, whose slide builds with the yaw
 _SLIP_GAIN = 0.5  # of the grip, asked for or given up per unit of saturation
 _SPINNING = 2.5  # the saturation beyond which more is no worse
 # The saturations that the pedals may take an axle to. The rear needs some in hand in a bend.
@@ -204,7 +205,8 @@ class LimitDriver:
             cornering = min(abs(feel.rear_slip) / grip.rear_peak, _MOST_REAR_SLIP)
             rear_limit = max(rear_limit, math.hypot(cornering, _LEAST_BRAKING[1]))
         front = front_limit - feel.front_saturation - _SLIP_LEAD * feel.front_rise
-        rear = rear_limit - feel.rear_saturation - _SLIP_LEAD * feel.rear_rise
+        rear_lead = _OVERSTEER_LEAD if self._pedal > 0.0 else _SLIP_LEAD
+        rear = rear_limit - feel.rear_saturation - rear_lead * feel.rear_rise
         spare, change = (
             _SLIP_GAIN * grip.lateral * min(front, rear),
             longitudinal - feel.longitudinal,

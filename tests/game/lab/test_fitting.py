@@ -6,6 +6,10 @@ import pytest
 
 import physics
 from game.driving.driver import Driver, Route
+from game.formats.log import Columns
+from game.lab.fitting.drive import read_drive
+from game.lab.fitting.follow_command import followed
+from game.lab.setup import Setup
 from tests.support import add_car, flat_world, run
 
 FRONT, REAR = "axle.front.tyre.lateral_stiffness", "axle.rear.tyre.lateral_grip"
@@ -53,13 +57,11 @@ def test_a_cars_own_telemetry_is_followed_by_its_pedals_and_tells_another_car(sk
             world.step()
             log.sample()
     own, heavy = errors(skidpad, "log.csv"), errors(skidpad, "log.csv --set cargo.mass=500")
-    for name, limit in {
-        "speed": 0.05,
-        "yaw_rate": 0.05,
-        "x": 0.1,
-        "wheel.rear.left.load": 30,
-    }.items():
+    for name, limit in {"speed": 0.05, "yaw_rate": 0.05, "x": 0.1}.items():
         assert own[name] < limit < heavy[name] / 4, name
+    # The logged car is already squatting, and the follower's suspension starts at rest.
+    drive, load = read_drive(tmp_path / "log.csv", car.spec, Columns()), "wheel.rear.left.load"
+    assert followed(drive, Setup()).error(load, start=1.0) < 10 < heavy[load] / 40
 
 
 @pytest.mark.parametrize("column", ["steer_angle", "hand_wheel_angle"])
