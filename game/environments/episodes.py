@@ -14,7 +14,7 @@ from game.environments.progress import Progress
 from game.environments.tasks import TASKS
 from game.lab.course import circuit_level
 from physics.numerics import Floats
-from physics.settings import SettingError, checks, prefixed
+from physics.settings import SettingError, prefixed
 
 Mask = NDArray[np.bool_]
 
@@ -48,8 +48,8 @@ class Episodes:
     ) -> None:
         if task not in TASKS:
             raise ValueError(f"task must be one of {', '.join(TASKS)}, not {task!r}")
-        if checks.finite("num_envs", count, 1, physics.MAX_BODIES) % 1:
-            raise ValueError(f"num_envs must be a whole number, not {count!r}")
+        if count not in range(1, physics.MAX_BODIES + 1):
+            raise ValueError(f"num_envs must be from 1 to {physics.MAX_BODIES}, not {count!r}")
         self.count, self._task, self.level = int(count), TASKS[task], circuit_level(level)
         if not isinstance(vehicle, physics.VehicleSpec):
             vehicle = physics.load_vehicle(vehicle or self._task.vehicle)

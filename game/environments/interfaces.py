@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from game.environments.episodes import BOUND, OBSERVATIONS, TICK_RATE, TICKS_A_STEP, Episodes, Mask
 from physics.numerics import Floats
-from physics.settings import checks
 
 Singles = NDArray[np.float32]
 Picture = NDArray[np.uint8]
@@ -98,7 +97,9 @@ class DrivingVectorEnv(_Shared, VectorEnv[Singles, Singles, NDArray[Any]]):
     ) -> None:
         self._most_steps = np.inf
         if max_episode_steps not in (None, _NO_LIMIT):
-            self._most_steps = checks.finite("max_episode_steps", max_episode_steps, 1)
+            if max_episode_steps < 1:
+                raise ValueError("max_episode_steps must be at least 1, or -1 for no limit")
+            self._most_steps = max_episode_steps
         self._build(num_envs, render_mode, arguments)
         self.num_envs = self._episodes.count
         self.single_observation_space, self.single_action_space = _spaces()

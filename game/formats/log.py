@@ -188,7 +188,7 @@ def _clock_times(sheet: Sheet, column: int) -> Floats:
         spans = pandas.to_timedelta(text, errors="coerce")
     cure = "is not a time. Give seconds, 14:02:03.5 or 2024-05-01 14:02:03.5"
     sheet.refuse(column, spans.isna() & (text != ""), cure)
-    return spans.dt.total_seconds().to_numpy(float)
+    return np.asarray(spans.dt.total_seconds(), np.float64)
 
 
 def _check_size(path: Path, name: str, values: Floats) -> None:

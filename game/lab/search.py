@@ -85,9 +85,12 @@ class Search:
         self.start = self._try(points[:1])[0]
         self._on_better(self)
 
-        box = [(0.0, 1.0)] * len(self.free)
+        def costs(columns: Floats, /) -> Any:  # one for each column, which SciPy's types omit
+            return self._costs(np.transpose(columns))
+
+        box = optimize.Bounds(np.zeros(len(self.free)), np.ones(len(self.free)))
         optimize.differential_evolution(
-            lambda columns: self._costs(np.transpose(columns)),
+            costs,
             box,
             maxiter=max(round(_EXPLORING * trials / size) - 1, 0),
             tol=0,

@@ -18,7 +18,7 @@ class Copy(NamedTuple):
     def write_to(self, words: Ints) -> None:
         """Writes the copy into the first rows and words of a table."""
         words[: len(self.base), : self.base.shape[1]] = self.base
-        if self.columns is not None:
+        if self.columns is not None and self.values is not None:
             words[: len(self.base), self.columns] = self.values
 
 

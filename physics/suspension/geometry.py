@@ -6,8 +6,8 @@ import numpy as np
 
 from physics.numerics import Vec3, cross, dot, unit
 from physics.suspension.kinematics import CarrierPose, sliding_pose, sliding_slope
-from physics.suspension.linkage.pose import LinkedPose, Twist, linked_pose, tread_path
 from physics.suspension.linkage.rotation import heading_of
+from physics.suspension.linked_pose import LinkedPose, Twist, linked_pose, tread_path
 from physics.suspension.records import SuspensionParams, link_params
 
 _NUDGE = 1e-5  # m or rad

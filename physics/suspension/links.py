@@ -21,9 +21,9 @@ from physics.numerics import (
 from physics.suspension.elements import damper_element, spring_element
 from physics.suspension.impulses import contact_force
 from physics.suspension.kinematics import side_load_of
-from physics.suspension.linkage.pose import Twist, linked_pose, tread_path
 from physics.suspension.linkage.rotation import heading_of
 from physics.suspension.linkage.table import Node
+from physics.suspension.linked_pose import Twist, linked_pose, tread_path
 from physics.suspension.records import LinkSlopes, Suspension
 from physics.tyre.records import Contact, Tyre
 
