@@ -11,7 +11,7 @@ from game.level.model import is_model
 from physics import MATERIAL_TABLES, vehicle_keys
 from physics.settings import Problems, SettingError, read_toml
 
-_BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map"}
+_BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map", ".csv": "level"}
 _VEHICLE_TABLES = {key.partition(".")[0] for key in vehicle_keys.settings_in("")}
 _TOP_KEYS = {  # where two kinds match equally, the earlier is taken
     "preset": {"longitudinal", "lateral"},

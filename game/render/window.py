@@ -68,11 +68,11 @@ def open_window(offscreen: bool, size: tuple[int, int], is_exact: bool = True) -
 
     Unless `size` is exact, a window grows with the desktop's scaling, if there is room.
     """
-    if hasattr(builtins, "base"):  # where Panda3D keeps it
-        raise DisplayError("A process can open only one window. Run this in a new process.")
     is_linux = sys.platform.startswith("linux")
     if is_linux and not offscreen and not os.environ.get("DISPLAY"):
         raise DisplayError(_NO_SCREEN)
+    if hasattr(builtins, "base"):  # where Panda3D keeps it
+        raise DisplayError("A process can open only one window. Run this in a new process.")
     module = "p3headlessgl" if is_linux and offscreen else "pandagl"
     load_prc_file_data("skidpad", _CONFIG)
     # Panda3D's own account of a failure would bury the one message that helps.

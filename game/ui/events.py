@@ -42,6 +42,7 @@ class WindowEvents(DirectObject):
         self._console_is_open = console_is_open
         self._modifiers: set[str] = set()
         self._level_keys: set[str] = set()
+        self._places: dict[str, str] = {}  # the raw names of pressed keys, by what is on them
         self._muted: str | None = None  # the held key whose characters are not typed
         self._is_accent_waiting = False  # a dead key went to the bindings, as a German ^ does
         self._notches = 0.0
@@ -97,6 +98,9 @@ class WindowEvents(DirectObject):
 
     def _button(self, is_down: bool, name: str) -> None:
         io = imgui.get_io()
+        # If focus goes and returns within a frame, this release is all that tells of it.
+        if not is_down and name in self._places:
+            self._key_up(self._places.pop(name))
         if name in _MOUSE_BUTTONS:
             self._move_pointer()
             self._typed.append(partial(io.add_mouse_button_event, _MOUSE_BUTTONS[name], is_down))
@@ -126,6 +130,10 @@ class WindowEvents(DirectObject):
 
     def _key_down(self, raw_name: str) -> None:
         key = binding_name(raw_name)
+        if self._window:
+            self._places[self._window.get_keyboard_map().get_mapped_button(raw_name).name] = (
+                raw_name
+            )
         is_bound = not self.is_typing or self._is_bound_while_typing(key)
         if raw_name in _RAW_MODIFIERS:
             self._level_keys |= {raw_name} & _LEVEL_KEYS

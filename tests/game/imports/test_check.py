@@ -23,6 +23,14 @@ def checked(folder, text):
     return check_file(folder / "a.toml")
 
 
+def test_a_centre_line_is_checked_as_a_level(tmp_path):
+    turns = np.linspace(0, 2 * np.pi, 40, endpoint=False)
+    rows = np.column_stack([80 * np.cos(turns), 80 * np.sin(turns), np.full((40, 2), 5)])
+    np.savetxt(tmp_path / "track.csv", rows, delimiter=",")
+    report = check_file(tmp_path / "track.csv")
+    assert (report.kind, report.errors) == ("level", [])
+
+
 def test_every_shipped_model_is_recognised_and_clean():
     kinds = {"models": "vehicle", "tyres": "preset", "ground": "materials", "bodies": "body"}
     for path in assets.folder("models").rglob("*.toml"):
