@@ -25,6 +25,7 @@ _WORLD_SETTINGS = {
     "wheel_rate": ("60", "120", "200", "400"),
     "gravity": ("0 0 -9.81", "0 0 -9.81", "0 0 -3.7", "0 0 -15"),
 }
+_PIECES = ("ramp", "bumps", "cones", "crate", "station")
 _SWITCHES = ("overlay.", "effects.", "show.debug", "show.tuning", "show.plots", "show.curves")
 
 
@@ -43,14 +44,24 @@ class Meddler:
         self._often += [self._remove, self._tune_vehicle, self._tune_vehicle, self._drop_crate]
         self._seldom: list[Callable[[], None]] = [self._change_vehicle, self._tune_ground]
         self._seldom += [self._tune_world, self._rewind, self._throw_off, self._switch]
-        self._seldom += [self._unhitch]
+        self._seldom += [self._unhitch, self._edit]
+        self._edits: int | None = None  # to undo, while the editor is open
 
     def act(self) -> None:
         """New controls for some vehicles, and one deed."""
+        self.leave_editor()
         self._drive()
         self._do(self._any(self._seldom if self._random.random() < 0.3 else self._often))
 
+    def leave_editor(self) -> None:
+        if self._edits is not None:
+            for _ in range(self._edits):
+                self.run("undo")
+            self.run("edit", "off")
+            self._edits = None
+
     def next_level(self) -> None:
+        self.leave_editor()
         self._level_number += 1
         self.run("level", self._levels[self._level_number % len(self._levels)])
         self._count("change level")
@@ -183,6 +194,15 @@ class Meddler:
         variables = self._registry.variables()
         switches = [each for each in variables if each.setting.kind is bool]
         self.run("toggle", self._any([e.name for e in switches if e.name.startswith(_SWITCHES)]))
+
+    def _edit(self) -> None:
+        """Where there is a picture. The edits stay until the next deed."""
+        (x, y, _), piece = self._clear_place().position, self._any(_PIECES)
+        self.run("edit", "on")
+        self._edits = 0
+        for words in (("place", piece, x, y), ("turn", 30), ("duplicate",), ("delete",)):
+            self.run(*words)
+            self._edits += 1
 
     def _rewind(self) -> None:
         self.run("rewind", self._random.uniform(0, 1))

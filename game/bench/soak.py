@@ -55,6 +55,7 @@ class Soak:
         for _ in self._levels:
             self.run(stay)
             self.meddler.next_level()
+        self.meddler.leave_editor()
         self.meddler.run("vehicle", "sedan")
         self.meddler.run("level", self._levels[0])
         self._frame(render=True)
@@ -66,6 +67,7 @@ class Soak:
         with warnings.catch_warnings(), contextlib.redirect_stdout(io.StringIO()):
             warnings.simplefilter("error", physics.SimulationWarning)
             warnings.simplefilter("ignore", physics.PlacementWarning)
+            warnings.simplefilter("ignore", physics.PresetWarning)  # a setting that does nothing
             for deed in range(round(seconds / (_FRAMES_A_DEED * MAX_CATCH_UP))):
                 self.meddler.act()
                 for frame in range(_FRAMES_A_DEED):
