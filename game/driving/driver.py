@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 
 from game.driving.driver_model import DriverState, Obstacle, drive
 from game.driving.route import Route
-from physics import Fleet, GearboxKind, Vehicle, VehicleSpec, World, load_vehicle
+from physics import ClutchKind, Fleet, GearboxKind, Vehicle, VehicleSpec, World, load_vehicle
 from physics.numerics import Floats, new_rows
 
 __all__ = ["Driver", "Route", "Traffic"]
 
+_WALKING = 1.5  # m/s
 _SHIFT_INTERVAL = 1.0  # s
 _UPSHIFT, _DOWNSHIFT = 0.92, 0.4  # of the redline
 _ARRIVED = 1.0  # m from the end
@@ -109,6 +110,9 @@ class Traffic:
 
     def _change_gears(self) -> None:
         for vehicle in self._manuals:
+            has_pedal = vehicle.spec.group.gearbox.clutch == ClutchKind.MANUAL
+            if has_pedal and abs(vehicle.speed) < _WALKING:  # whoever works it chooses the gear
+                continue
             revs, top = vehicle.engine_rpm / vehicle.redline_rpm, len(vehicle.get("gearbox.ratios"))
             change = (revs > _UPSHIFT and vehicle.gear < top) - (
                 revs < _DOWNSHIFT and vehicle.gear > 1

@@ -15,6 +15,7 @@ from physics.objects.standing import Start, stand
 from physics.objects.vehicle import Vehicle
 from physics.powertrain.gearbox import avoid_stall, match_wheels
 from physics.solver.group_row import GroupRow
+from physics.solver.wheel_row import reset_wheels
 from physics.tyre.heat import renew
 
 
@@ -65,6 +66,7 @@ def _renew(batch: Batch) -> None:
     groups["powertrain"]["fitted"]["has_hot_brakes"][rows] = False
     batch.tables.state.bodies["inertia"][rows] = groups["base_inertia"][rows]
 
+    reset_wheels(wheels)  # first, as a tyre's grip depends on its last lean
     tyres.motor_torque = tyres.spin_angle = wheels.suspension.extra_steer = 0.0
     tyres.enabled = True
     wheels.brake.extra_torque = wheels.brake.fade = 0.0

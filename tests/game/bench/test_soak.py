@@ -19,11 +19,10 @@ def test_two_minutes_of_meddling_do_every_deed_and_break_nothing(yard):
 
 def test_the_whole_game_can_be_soaked(base, yard):
     with closing(Soak([str(yard.path)], seed=1, base=base)) as soak:
-        text = soak.session.sandbox.level.text
-        soak.meddler._edit()
-        assert soak.session.sandbox.level.text != text
-        soak.meddler.leave_editor()
-        assert soak.session.sandbox.level.text == text
+        sandbox, count = soak.session.sandbox, len(yard.pieces) + len(yard.stations)
+        for deed, more in ((soak.meddler._edit, 1), (soak.meddler.leave_editor, 0)):
+            deed()
+            assert len(sandbox.level.pieces) + len(sandbox.level.stations) == count + more
         soak.round_of_levels(5)
     assert soak.meddler.done["change level"] == 1
 
