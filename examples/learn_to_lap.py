@@ -16,8 +16,8 @@ import game.environments
 
 LAP = "Skidpad/Lap-v0"
 CANDIDATES, ELITES = 48, 8
-STEPS = 240  # of 0.05 s, from each start
-CRASH = 150.0  # m taken off
+STEPS, FINAL_STEPS = 400, 1600  # of 0.05 s, from each start
+CRASH = 200.0  # m taken off
 Array = NDArray[np.floating]
 
 
@@ -31,28 +31,35 @@ def drive(weights: Array, seen: Array) -> Array:
     return np.stack([steer, 3 * np.vecdot(weights[..., count:], even)], axis=-1).clip(-1, 1)
 
 
+def score(envs: gymnasium.vector.VectorEnv, candidates: Array, places: Array, steps: int) -> Array:
+    """The mean distance that each candidate covers from those places."""
+    weights = np.repeat(candidates, len(places), axis=0)
+    seen, _ = envs.reset(seed=0, options={"start": np.tile(places, len(candidates))})
+    scores, is_running = np.zeros(len(seen)), np.ones(len(seen), bool)
+    for _ in range(steps):
+        seen, metres, has_crashed, _, _ = envs.step(drive(weights, seen))
+        scores += is_running * (metres - CRASH * has_crashed)
+        is_running &= ~has_crashed
+    return scores.reshape(len(candidates), -1).mean(axis=1)
+
+
 def learn(generations: int, starts: int = 8, seed: int = 0) -> Array:
     threads = min(os.cpu_count() or 1, 8)
     envs = gymnasium.make_vec(LAP, num_envs=CANDIDATES * starts, threads=threads)
-    random, length = np.random.default_rng(seed), envs.unwrapped.lap_length
+    random, gap = np.random.default_rng(seed), envs.unwrapped.lap_length / starts
     size = 2 * envs.single_observation_space.shape[0] - 2
     mean, spread = np.zeros(size), np.full(size, 0.5)
     for generation in range(generations):
         candidates = random.normal(mean, spread, (CANDIDATES, size))
-        weights = np.repeat(candidates, starts, axis=0)
-        places = (np.arange(starts) + random.random()) * length / starts  # the same for each
-        seen, _ = envs.reset(seed=seed, options={"start": np.tile(places, CANDIDATES)})
-        scores, is_running = np.zeros(len(seen)), np.ones(len(seen), bool)
-        for _ in range(STEPS):
-            seen, metres, has_crashed, _, _ = envs.step(drive(weights, seen))
-            scores += is_running * (metres - CRASH * has_crashed)
-            is_running &= ~has_crashed
-        scores = scores.reshape(CANDIDATES, starts).mean(axis=1)
+        scores = score(envs, candidates, gap * (np.arange(starts) + random.random()), STEPS)
         best = np.argsort(-scores)[:ELITES]
         mean = candidates[best].mean(axis=0)
         spread = 0.7 * spread + 0.3 * candidates[best].std(axis=0)
         print(f"generation {generation + 1:2}: the best score {scores[best].mean():4.0f} m")
-    return mean
+
+    # A short drive may never meet a bend at its highest speed, so whole laps choose the winner.
+    finalists = random.normal(mean, spread, (CANDIDATES, size))
+    return finalists[score(envs, finalists, gap * np.arange(starts), FINAL_STEPS).argmax()]
 
 
 def time_a_lap(weights: Array) -> str:
@@ -67,7 +74,7 @@ def time_a_lap(weights: Array) -> str:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--generations", type=int, default=30)
+    parser.add_argument("--generations", type=int, default=16)
     parser.add_argument("--policy", type=Path, default="policy.npy", help="its .npy file")
     parser.add_argument("--watch", action="store_true", help="show the saved policy")
     arguments = parser.parse_args()

@@ -194,6 +194,6 @@ assert env.unwrapped.fleet.vehicles[0].speed > 11
 
 
 def test_the_example_learns(capsys):
-    runpy.run_path(str(EXAMPLE))["learn"](generations=4, starts=1)
+    runpy.run_path(str(EXAMPLE))["learn"](generations=3, starts=1)
     first, *_, last = (float(line.split()[-2]) for line in capsys.readouterr().out.splitlines())
     assert last > first + 20
