@@ -55,7 +55,6 @@ class Soak:
         for _ in self._levels:
             self.run(stay)
             self.meddler.next_level()
-        self.meddler.leave_editor()
         self.meddler.run("vehicle", "sedan")
         self.meddler.run("level", self._levels[0])
         self._frame(render=True)

@@ -34,10 +34,9 @@ class Progress:
     def follow(self, points: Points) -> None:
         along = self.along
         for _ in range(_SEARCHES):
-            nearest = np.rint(along / self._spacing)
-            sections = nearest.astype(np.int64) % len(self._centre)
+            sections, start = self._nearest(along)
             local = (points - self._centre[sections]) * self._tangents[sections].conj()
-            along = nearest * self._spacing + local.real
+            along = start + local.real
         self.along, self.offsets = along, local.imag
 
     def room(self) -> Floats:
@@ -51,10 +50,14 @@ class Progress:
         """(cars, distances): points of the centre line."""
         return self._point(self.along[:, None] + distances)
 
+    def _nearest(self, along: Floats) -> tuple[Ints, Floats]:
+        """The nearest sections, and how far along they are, on the same laps."""
+        counts = np.rint(along / self._spacing)
+        return counts.astype(np.int64) % len(self._centre), counts * self._spacing
+
     def _sections(self, along: Floats) -> Ints:
-        return np.rint(along / self._spacing).astype(np.int64) % len(self._centre)
+        return self._nearest(along)[0]
 
     def _point(self, along: Floats) -> Points:
-        nearest = np.rint(along / self._spacing)
-        sections = nearest.astype(np.int64) % len(self._centre)
-        return self._centre[sections] + self._tangents[sections] * (along - nearest * self._spacing)
+        sections, start = self._nearest(along)
+        return self._centre[sections] + self._tangents[sections] * (along - start)

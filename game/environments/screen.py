@@ -9,6 +9,7 @@ import physics
 from game.environments.episodes import TICK_RATE, TICKS_A_STEP, Episodes
 from game.render.window import open_window, read_pixels
 from game.session import Session
+from game.session.listeners import notify
 from game.ui.view import View
 
 SIZE = (640, 360)
@@ -28,8 +29,7 @@ class _Screen:
         session, view = self._turn_to(episodes, car) if is_new or not self._shown else self._shown
         tick, jumps = self._last
         if is_new or tick != episodes.world.tick_count:
-            for listener in session.clock.after_step:
-                listener()
+            notify(session.clock.after_step)
         if session.car is not car:
             session.sandbox.follow(car)
         elif jumps != car.jumps:

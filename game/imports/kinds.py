@@ -6,12 +6,13 @@ from pathlib import Path
 from game.formats.foreign import refuse_foreign
 from game.formats.gltf import read_scene
 from game.imports.measuring import NoWheelsError, measure
+from game.level.centre_line import is_centre_line
 from game.level.loader import PIECES
 from game.level.model import is_model
 from physics import MATERIAL_TABLES, vehicle_keys
 from physics.settings import Problems, SettingError, read_toml
 
-_BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map", ".csv": "level"}
+_BY_SUFFIX = {".tir": "tir", ".crg": "crg", ".png": "height_map"}
 _VEHICLE_TABLES = {key.partition(".")[0] for key in vehicle_keys.settings_in("")}
 _TOP_KEYS = {  # where two kinds match equally, the earlier is taken
     "preset": {"longitudinal", "lateral"},
@@ -33,6 +34,8 @@ def kind_of(path: Path) -> str:
         except SettingError as error:
             raise SettingError(f"{error} If it is a level, give --as level.") from None
         return "vehicle"
+    if is_centre_line(path):
+        return "level"
     if path.suffix.lower() in _BY_SUFFIX:
         return _BY_SUFFIX[path.suffix.lower()]
     table = read_toml(path, Problems())  # its check tells of them

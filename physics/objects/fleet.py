@@ -125,12 +125,12 @@ class Fleet:
         """For each key, a value for each chosen vehicle. If one is refused, none changes."""
         vehicles = self._chosen(which)
         columns = {key: _one_each(key, values, len(vehicles)) for key, values in changes.items()}
-        specs = [
-            vehicle.spec.changed({key: column[index] for key, column in columns.items()})
-            for index, vehicle in enumerate(vehicles)
+        owns = [
+            {key: each[index] for key, each in columns.items()} for index in range(len(vehicles))
         ]
-        for index, (vehicle, spec) in enumerate(zip(vehicles, specs, strict=True)):
-            vehicle._take_changes(spec, {key: column[index] for key, column in columns.items()})
+        specs = [vehicle.spec.changed(own) for vehicle, own in zip(vehicles, owns, strict=True)]
+        for vehicle, spec, own in zip(vehicles, specs, owns, strict=True):
+            vehicle._take_changes(spec, own)
 
     def reset(
         self,
