@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.collision.shapes import Shape
-from physics.numerics import Floats, Ints, Rows, Vec3, new_rows
+from physics.numerics import Floats, Ints, Rows, Vec3, by_reference, new_rows
 
 MAX_CORNERS = 24  # of a face; one with more keeps this many, evenly spread
 _FEW_VERTICES = 24  # up to which every three of them are tried as a face
@@ -37,6 +37,7 @@ class Piece:
     half: Vec3  # m, half that box's size
 
 
+@by_reference
 class Hulls(NamedTuple):
     pieces: Rows[Piece]
     faces: Rows[Face]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from physics.collision.hulls import MAX_CORNERS, Hulls, Point
 from physics.collision.separation import Separation
 from physics.collision.solid import Solid, face_towards, velocity_at
-from physics.numerics import ZERO, Rows, Vec3, cross, dot, kernel, length, new_rows
+from physics.numerics import ZERO, Rows, Vec3, by_reference, cross, dot, kernel, length, new_rows
 from physics.numerics.kernels import shared_kernel
 
 MAX_POINTS = 8  # that `thin_out` keeps
@@ -28,6 +28,7 @@ class ManifoldPoint:
     spread: float  # m to the nearest point that `thin_out` has kept
 
 
+@by_reference
 class Manifold(NamedTuple):
     """Scratch."""
 

@@ -21,6 +21,7 @@ from physics.numerics import (
     absolute,
     anywhere,
     as_bits,
+    by_reference,
     everywhere,
     kernel,
     splat,
@@ -53,6 +54,7 @@ class Subtree:
     leaf_size: int  # rows
 
 
+@by_reference
 class Tree(NamedTuple):
     nodes: Rows[Bounds]
     triangles: Rows[Triangle]

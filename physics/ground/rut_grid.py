@@ -6,7 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.numerics import Floats, Ints, Rows, atan2, clamp, entry_kernel, kernel, lerp, new_rows
+from physics.numerics import (
+    Floats,
+    Ints,
+    Rows,
+    atan2,
+    by_reference,
+    clamp,
+    entry_kernel,
+    kernel,
+    lerp,
+    new_rows,
+)
 
 SPACING = 0.0625  # m between nodes
 _TILE_BITS = 5
@@ -52,6 +63,7 @@ class Counts:
     hand: int  # the slot to reuse next, when all are in use
 
 
+@by_reference
 class RutGrid(NamedTuple):
     counts: Rows[Counts]  # one row
     tiles: Rows[Tile]

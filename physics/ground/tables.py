@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from physics.ground.curve import Friction
 from physics.ground.rumble import Rumble
 from physics.ground.soil import Soil
-from physics.numerics import Ints, Rows
+from physics.numerics import Ints, Rows, by_reference
 
 MAX_SURFACE_PRESETS = 16
 
@@ -30,6 +30,7 @@ class SurfacePresets:
     frictions: Annotated[Ints, MAX_SURFACE_PRESETS]  # rows
 
 
+@by_reference
 class GroundTables(NamedTuple):
     materials: Rows[MaterialRow]
     tag_materials: Ints  # row in `materials` for each collider's tag

@@ -35,6 +35,7 @@ from physics.numerics.packs.loops import abreast, each_where, only, total
 from physics.numerics.packs.table import Packs, new_packs
 from physics.numerics.prefetching import prefetch
 from physics.numerics.records import Rows, grown, new_rows, packed
+from physics.numerics.references import by_reference
 from physics.numerics.vector import (
     ZERO,
     Axes,
@@ -74,6 +75,7 @@ __all__ = [
     "as_bits",
     "atan",
     "atan2",
+    "by_reference",
     "cache_folders",
     "clamp",
     "copysign",

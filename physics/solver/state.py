@@ -10,7 +10,7 @@ from physics.collision.manifold import Manifold
 from physics.collision.tree import Bounds, Tree
 from physics.collision.triangles import NearTriangle, Triangle
 from physics.ground.tables import GroundTables
-from physics.numerics import Ints, Packs, Rows, Vec3, kernel
+from physics.numerics import Ints, Packs, Rows, Vec3, by_reference, kernel
 from physics.numerics.packs.table import block
 from physics.solver.constraint import Constraint, Part, Remembered, WheelSpeeds
 from physics.solver.group_row import GroupRow
@@ -97,6 +97,7 @@ class Pair:
     may_touch: bool  # by their oriented boxes
 
 
+@by_reference
 class State(NamedTuple):
     tick: Rows[Tick]  # one row
     bodies: Rows[BodyState]
