@@ -63,6 +63,7 @@ class Meddler:
     def next_level(self) -> None:
         self.leave_editor()
         self._level_number += 1
+        self._crates.clear()  # they would keep the old world
         self.run("level", self._levels[self._level_number % len(self._levels)])
         self._count("change level")
         for _ in self._models:  # every vehicle, in turn

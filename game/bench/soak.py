@@ -67,6 +67,8 @@ class Soak:
             warnings.simplefilter("error", physics.SimulationWarning)
             warnings.simplefilter("ignore", physics.PlacementWarning)
             warnings.simplefilter("ignore", physics.PresetWarning)  # a setting that does nothing
+            # The meddler places pieces on stations, and the editor says which it has buried.
+            warnings.filterwarnings("ignore", ".*position: is under the ground, so it is put on")
             for deed in range(round(seconds / (_FRAMES_A_DEED * MAX_CATCH_UP))):
                 self.meddler.act()
                 for frame in range(_FRAMES_A_DEED):

@@ -48,6 +48,17 @@ class Setup:
 Pair = tuple[Setup, Setup]  # the one that is driven, and the other
 
 
+class PastPair:
+    """A pair in the history. It keeps the specs' settings, and not their thousands of parts."""
+
+    def __init__(self, pair: Pair) -> None:
+        self._setups = [(each.label, each.original, each.spec.maker()) for each in pair]
+
+    def made_again(self) -> Pair:
+        first, second = (Setup(label, original, make()) for label, original, make in self._setups)
+        return first, second
+
+
 def unchanged(spec: physics.VehicleSpec) -> Pair:
     return Setup("A", spec, spec), Setup("B", spec, spec)
 
@@ -56,8 +67,8 @@ def unchanged(spec: physics.VehicleSpec) -> Pair:
 class Setups:
     file: Path  # of the vehicle that they belong to; `swap_setup` can load another into one
     pair: Pair
-    undos: deque[Pair] = field(default_factory=lambda: deque(maxlen=MAX_UNDOS))
-    redos: deque[Pair] = field(default_factory=deque)
+    undos: deque[PastPair] = field(default_factory=lambda: deque(maxlen=MAX_UNDOS))
+    redos: deque[PastPair] = field(default_factory=deque)
 
     @cached_property
     def name(self) -> str:
@@ -66,6 +77,6 @@ class Setups:
     def change(self, pair: Pair, continues: bool = False) -> None:
         """A change that `continues` the last one is undone with it."""
         if not continues:
-            self.undos.append(self.pair)
+            self.undos.append(PastPair(self.pair))
         self.redos.clear()
         self.pair = pair

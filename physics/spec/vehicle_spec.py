@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -138,6 +138,11 @@ class VehicleSpec(ChassisSettings):
             spec = make_spec(self.name, self.path, values, refused, self._files_kept(checked))
         spec._warn_of_unused(checked)
         return spec
+
+    def maker(self) -> Callable[[], "VehicleSpec"]:
+        """What makes this spec again, with no file read. It keeps none of the derived parts."""
+        files = self._files_kept({})
+        return functools.partial(make_spec, self.name, self.path, self.values, files=files)
 
     def why_unused(self, key: str) -> str:
         """A sentence on what takes this key's place; empty if it acts on a wheel of its scope."""

@@ -1,6 +1,8 @@
 """No tuning is lost, and any of it can be undone."""
 
+import gc
 import math
+import weakref
 
 import pytest
 
@@ -86,6 +88,19 @@ def test_undo_and_redo_go_through_changes_and_reverts_and_a_drag_is_one_step(ses
     assert [do(session, each).get("body.mass") for each in steps] == [1620, 1600, 1500, 1600, 1620]
     session.console.execute("car.body.mass 1700; redo_setup")
     assert "no change to redo" in session.console.log[-1].text
+
+
+def test_the_history_keeps_no_old_spec_and_undo_reads_no_file(session, tir_file, tmp_path):
+    own = tmp_path / "own.tir"
+    own.write_bytes(tir_file.read_bytes())
+    old = weakref.ref(do(session, f"car.tyre.file '{own}'; car.body.mass 1600"))
+    values, wheels = old().values, old().wheels
+    do(session, "revert_setup")
+    own.unlink()
+    gc.collect()
+    assert old() is None
+    again = do(session, "undo_setup")
+    assert (again.values, again.wheels) == (values, wheels)
 
 
 def test_a_set_up_that_a_loaded_file_replaced_comes_back_with_undo(session):
