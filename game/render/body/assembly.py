@@ -45,7 +45,7 @@ def plain_parts(style: Style, fit: Fit) -> list[Finished]:
     return [p for p, size in zip(parts, sizes, strict=True) if size >= least or p.finish.is_lamp]
 
 
-@functools.lru_cache(maxsize=96)
+@functools.lru_cache(maxsize=64)  # three details and a stand for 16 kinds; up to 6 MB each
 def body_node(style: Style, fit: Fit, detail: Detail) -> GeomNode:
     if detail is Detail.PLAIN:
         return finished_node("body", plain_parts(style, fit))
