@@ -98,7 +98,7 @@ def _as_plain_text(path: Path) -> Iterator[Path]:
     if not _TEXT_FORMAT.search(decoded(content[:100_000], "replace")):
         yield path
         return
-    text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", decoded(content, "replace")))
+    text = "\n".join(line.rstrip() for line in re.split(r"\r*\n|\r", decoded(content, "replace")))
     is_whole = len(text.rpartition("\n")[2]) % _FIELD == 0  # not cut within its last number
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, path.name)

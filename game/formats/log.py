@@ -16,6 +16,7 @@ from physics.settings import SettingError, prefixed, suggestion, unit_converter
 
 LONGEST = 6 * 3600.0  # s
 _LONGEST_INTERVAL = 0.6  # s between most samples
+_LONGEST_WRAP = 10.0  # s between the samples on each side of midnight, or of the hour
 _ANGLES = ("rad", "deg", "\u00b0")
 # A channel that is often beyond this, in SI units, is in some other unit: probably the one beside.
 _PLAUSIBLE = {
@@ -134,8 +135,13 @@ def _find_columns(
 
 def _in_si(sheet: Sheet, column: int, unit: str, name: str, si_unit: str) -> Floats:
     values = sheet.numbers(column)
-    if unit in ("", "-", si_unit):
+    if unit in ("", "-", "#", si_unit):
         return values
+    if "\ufffd" in unit:
+        raise SettingError(
+            f"{sheet.path}: {sheet.headings[column]!r:.60}: its unit is not UTF-8 text. Save the "
+            f'file as "CSV UTF-8", or give --unit {name}=UNIT.'
+        )
     try:
         with prefixed(f"{sheet.path}: {sheet.headings[column]!r:.60}: "):
             return np.asarray(unit_converter(usual_spelling(unit), si_unit)(values))
@@ -180,6 +186,7 @@ def _clock_times(sheet: Sheet, column: int) -> Floats:
     import pandas
 
     text = sheet.text(column).str.replace(",", ".")
+    period = 86400.0 if text.str.contains(":.*:").any() else 3600.0  # s, at which the clock wraps
     text = text.str.replace(r"^(\d+:\d+(\.\d*)?)$", r"00:\1", regex=True)
     if text.str.contains("-").any():
         moments = pandas.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
@@ -188,7 +195,9 @@ def _clock_times(sheet: Sheet, column: int) -> Floats:
         spans = pandas.to_timedelta(text, errors="coerce")
     cure = "is not a time. Give seconds, 14:02:03.5 or 2024-05-01 14:02:03.5"
     sheet.refuse(column, spans.isna() & (text != ""), cure)
-    return np.asarray(spans.dt.total_seconds(), np.float64)
+    seconds = spans.dt.total_seconds()
+    wraps = seconds.ffill().diff().between(-period, _LONGEST_WRAP - period).cumsum()
+    return np.asarray(seconds + period * wraps, np.float64)
 
 
 def _check_size(path: Path, name: str, values: Floats) -> None:

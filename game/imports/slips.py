@@ -18,6 +18,7 @@ from physics.settings import Problems, declared
 _OUT_OF_RANGE = re.compile(r": \[?([-+\d.e, ]+)\]? is not allowed\. .* from (\S+) to (\S+) m\.$")
 _DENSITIES = 5.0, 3000.0  # kg per m3 of the box round a vehicle
 _FREQUENCIES = 0.5, 9.0  # Hz of a body on its springs
+_TABLE_LIMITS = {"damper_curve": (20.0, "m/s"), "bump_stop_curve": (1.0, "m")}  # of a row's first
 _FAR_ABOVE_DEFAULT = 300
 _TABLE_REACH = 0.85  # of the redline; a sheet's last figure is at peak power
 
@@ -70,6 +71,12 @@ def vehicle_slips(spec: physics.VehicleSpec) -> Iterator[str]:
                 f"{axle}.suspension.{_spring_key(suspension)}: makes the body bounce at "
                 f'{hertz:.2g} Hz. Check motion_ratio, and the unit: N/m, or text such as "40 N/mm".'
             )
+        for key, (most, unit) in _TABLE_LIMITS.items():
+            if (size := max((abs(x) for x, _ in getattr(suspension, key)), default=0.0)) > most:
+                yield (
+                    f"{axle}.suspension.{key}: has a row at {size:g} {unit}. Give {unit}, or text "
+                    f'such as "{size:g} m{unit}".'
+                )
         if (fit.static_load + added) / fit.tyre_rate > 0.6 * (tyre.radius - fit.rim_radius):
             yield (
                 f"{axle}.tyre.pressure_kpa: the tyre is nearly flat at rest. Raise it or "

@@ -21,6 +21,13 @@ _MOST_TITLES = 500  # lines
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d")
 _BLANK_OR_COMMENT = re.compile(r"$|#(?!N/A|[A-Z/0]+[!?])")  # "#DIV/0!" is a spreadsheet's cell
 _NO_VALUE = ("", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-", "--")
+_NUMBER_CELL = re.compile(
+    r"[-+\u2212]?(\d*|\d{1,3}([., '\u00a0\u202f]\d{3})+)([.,]\d*)?([eE][-+]?\d+)?"
+)
+_USUAL_UNIT = re.compile(r"[\[(]?(m?s|sec|[mck]?m|ft|m/s|km/h|[km]ph|(deg|rad)(/s)?)[\])]?")
+_WRAPPED_CELL = re.compile(
+    rf'"(?<![^{_DELIMITERS}\n]")(?:[^"\n]|"")*+\n(?:[^"]|"")*+"(?![^{_DELIMITERS}\n])'
+)
 _SWITCHES = {"true": "1", "false": "0"}
 # A mark between digits that cannot be a thousands separator.
 _SURELY_DECIMAL = r"(?<![\d.,])0{0}\d|\d{{4}}{0}\d|\d{0}(\d\d?(?![\d.,:])|\d{{4}})"
@@ -31,7 +38,7 @@ class Sheet:
     path: Path
     titles: list[str]  # the lines above the headings
     headings: list[str]
-    units: list[str]  # the row below the headings, if it has no numbers; else empty text
+    units: list[str]  # from a row of them beside the headings; else empty text
     cells: "DataFrame"  # indexed by line number, with columns from 0; a blank cell is NaN
     decimal_mark: str  # empty if the file does not show which it uses
 
@@ -82,7 +89,7 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool] | None) -> Sheet | 
     """
     import pandas  # here, as it takes half a second
 
-    lines = re.split(r"\r*\n|\r", decoded(read_bytes(path), "replace"))
+    lines = _lines(decoded(read_bytes(path), "replace"))
     found = _heading_row(lines[:_MOST_TITLES], is_heading)
     if found is None:
         return None
@@ -100,13 +107,13 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool] | None) -> Sheet | 
         and (line != lines[top] or not is_heading)
     }
     units = _cells(next(iter(rows.values()), ""), delimiter)
-    if units and not any(_NUMBER.match(cell) and not cell.startswith("1/") for cell in units):
+    if units and _has_no_number(units):
         del rows[next(iter(rows))]
     else:
-        units = []
+        units = _units_beside(lines, top, delimiter)
 
     body = "\n".join(rows.values())
-    mark = _decimal_mark(" ".join(re.findall('"[^"]*"', body)) if delimiter == "," else body, body)
+    mark = _decimal_mark(body, delimiter)
     width = max([len(headings), *(line.count(delimiter) + 1 for line in rows.values())])
     try:
         cells = pandas.read_csv(
@@ -130,6 +137,30 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool] | None) -> Sheet | 
         )
     units = (units + [""] * len(headings))[: len(headings)]
     return Sheet(path, lines[:top], headings, units, cells, mark)
+
+
+def _lines(text: str) -> list[str]:
+    """A row with line breaks in a cell is one line, and blank ones follow it to keep the count."""
+    text = re.sub(r"\r*\n|\r", "\n", text)
+    rows = _WRAPPED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), text).split("\n")
+    return [line for row in rows for line in (row.replace("\r", " "), *[""] * row.count("\r"))]
+
+
+def _has_no_number(cells: list[str]) -> bool:
+    """The unit 1/min is no number, and NaN is one."""
+    return not any(
+        (_NUMBER.match(cell) and not cell.startswith("1/")) or cell.lower() == "nan"
+        for cell in cells
+    )
+
+
+def _units_beside(lines: list[str], top: int, delimiter: str) -> list[str]:
+    """Those in a comment below the headings, or in the row above them, where other text can be."""
+    for line in (*lines[top + 1 : top + 2], *lines[top - 1 : top]):
+        cells = _cells(line, delimiter)
+        if len(cells) > 1 and _has_no_number(cells) and any(map(_USUAL_UNIT.fullmatch, cells)):
+            return cells
+    return []
 
 
 def _heading_row(
@@ -160,10 +191,16 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _decimal_mark(with_commas: str, body: str) -> str:
-    """`with_commas` is the text in which a comma is no delimiter."""
-    if not re.search(r"\d,\d", with_commas):
+def _decimal_mark(body: str, delimiter: str) -> str:
+    """Only numbers count: a date, a note or a pair of coordinates says nothing of it."""
+    if not re.search(r'"[^",\n]*\d,\d' if delimiter == "," else r"\d,\d", body):
         return "."
-    if re.search(_SURELY_DECIMAL.format(","), with_commas):
-        return ","
-    return "." if re.search(_SURELY_DECIMAL.format(r"\."), body) else ""
+    comma, point = (re.compile(_SURELY_DECIMAL.format(mark)) for mark in (",", r"\."))
+    has_comma = has_point = False
+    for line in body.split("\n"):
+        numbers = ";".join(filter(_NUMBER_CELL.fullmatch, _cells(line, delimiter)))
+        if "," in numbers and comma.search(numbers):
+            return ","
+        has_comma |= "," in numbers
+        has_point = has_point or bool(point.search(numbers))
+    return "." if has_point or not has_comma else ""

@@ -26,6 +26,7 @@ _NOT_TOML = {
         ".tir": "Give it as tyre.file, or run 'skidpad import tyre' on it.",
         ".crg": "Place it in a level with [[crg]].",
         ".png": "Place it in a level with [[height_map]].",
+        ".xlsx .xls .ods": "Save a circuit's centre line as CSV.",
         ".fbx .obj .blend .dae .stl .usdz": "Export a model as glTF 2.0.",
         ".jpg .jpeg .tif .tiff .exr .bmp .raw .r16": "Save a height map as PNG.",
     }.items()
@@ -35,7 +36,14 @@ _NOT_TOML = {
 _SYNTAX_SLIPS = {
     r'"[^"]*\\': _FORWARD_SLASH,
     "[\u201c\u201d\u2018\u2019]": ' Use straight quotes: ".',
-    r"=\s*-?\d+,\d": " Write a decimal point, not a comma, and no thousands separator.",
+    r"[\u2212\u2013]\.?\d": " Write a minus sign as -.",
+    r"^[^#\"']*[\u00a0\u200b\u202f\ufeff]": " Type its spaces again: one is not a plain space.",
+    r"^\s*[\w.]+\s*:": " Write = in place of the colon.",
+    r"^[^#\"']*//|^\s*;": " Start a comment with #.",
+    r"^[^#=]*=\s*-?\d+[, ]\d|\d,0\d": (
+        " Write a decimal point, not a comma, and no thousands separator."
+    ),
+    r"^[^#\"']*\d(\s*;\s*|\s+)-?\d": " Put commas between the numbers of a list.",
     r"[=\[,]\s*-?\.\d|\d\.(\s|,|]|$)": " Write a digit on each side of a decimal point.",
     r"=\s*(True|False|TRUE|FALSE)\b": " Write true or false in lower case.",
     r"=\s*[-\d.]+ *(?![eE][-+\d])[a-zA-Z%\u00b0]": ' Put a number with a unit in quotes: "34 psi".',

@@ -152,8 +152,13 @@ def _parsed(path: Path, content: bytes) -> TyreFile:
                 texts[key] = text.strip("'\" ").lower()
             elif not (key in _USED and _SECTIONS.fullmatch(section)):
                 others.append(key.lower())
-                if section.endswith("_COEFFICIENTS") and not _KEY.fullmatch(key):
+                is_among_coefficients = section.endswith("_COEFFICIENTS")
+                if is_among_coefficients and not _KEY.fullmatch(key):
                     remarks.append(f"{key!r:.60}: on line {number} is not a coefficient's name.")
+                elif key in _USED and _KEY.fullmatch(key):
+                    remarks.append(f"{key}: on line {number} is not read, outside its section.")
+                elif is_among_coefficients and key[0] == "L" and _number(text) not in (0, 1):
+                    remarks.append(f"{key}: on line {number} is not a scale factor that is used.")
             elif not text:
                 remarks.append(f"{key}: has no value on line {number}, and is taken as not given.")
             else:
@@ -247,7 +252,7 @@ def _entries(path: Path, content: bytes) -> list[tuple[int, str, str, str]]:
             section = line.strip("[] \t").upper().replace(" ", "_")
         elif equals:
             entries.append((number, section, _PAC2002_NAMES.get(key, key), value.strip()))
-        elif key and key.split()[0] in _USED and _SECTIONS.fullmatch(section):
+        elif re.split(r"[\s:]", key)[0] in _USED and _SECTIONS.fullmatch(section):
             raise SettingError(f"{path}: line {number}: has no '='. Write it as KEY = value.")
     return entries
 

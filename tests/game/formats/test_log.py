@@ -24,6 +24,21 @@ FORMS = {
     "capitals": "TIME [MS],SPEED [KM/H],Yaw Rate [Deg/S]\n" + KMH,
     "a row with no units": "time [ms],speed [km/h],yaw_rate [dps]\n-,-,-\n" + KMH,
     "units after commas": "time, ms;speed, km/h;yaw rate, deg/s\n" + KMH.replace(",", ";"),
+    "units in a comment": "# time,speed,yaw_rate\n# ms,km/h,deg/s\n" + KMH,
+    "units above": "ms,km/h,deg/s\ntime,speed,yaw_rate\n" + KMH,
+    "a comment that is no units": CLEAN.replace("\n", "\n# dry,cold,new tyres\n", 1),
+    "units after spaces": "time ms,speed km/h,yaw rate °/s\n" + KMH,
+    "wrapped headings": '"time\n[ms]","speed\r\n[km/h]","yaw_rate\n[deg/s]"\n' + KMH,
+    "a note of two lines": CLEAN.replace("rate", "rate,note").replace("125", '125,"a\n""b"""'),
+    "coordinates": CLEAN.replace("rate", "rate,gps").replace("125", '125,"48.1371,11.5754"'),
+    "a note with a comma": "time;speed;yaw_rate;n\n" + ROWS.replace(",", ";")[:-1] + ";laps 1,2",
+    "a first row of NaN": CLEAN.replace("\n", "\nNaN,NaN,NaN\n", 1),
+    "midnight": CLEAN.replace("10.0", "23:59:59.75")
+    .replace("10.25", "0:0:0")
+    .replace("10.5", "0:00:00.25"),
+    "a spreadsheet's minutes": CLEAN.replace("10.0", "59:59.5")
+    .replace("10.25", "59:59.75")
+    .replace("10.5", "00:00.0"),
     "clock": CLEAN.replace("\n10.", "\n14:59:10."),
     "date and clock": CLEAN.replace("\n10.", "\n2024-05-01 14:59:10."),
 }
@@ -83,9 +98,17 @@ def test_times_that_were_rounded_are_warned_of(read):
         ("time,speed,yaw_rate\n" + KMH, "--unit time=ms"),
         ("time [ms],speed,yaw_rate\n" + KMH, "--unit yaw_rate=deg/s"),
         ("time,speed [kg],yaw_rate\n" + ROWS, "kg does not convert.*--unit speed="),
+        ('time,"speed\n[m/s]"\n0,1\n0.1,x\n', "line 4: .*'x' is not a number"),
+        ("d;time [ms];speed\n01.05.2024;0;20,125\n01.05.2024;9;20,250\n", "'20,125' is ambiguous"),
         ("time,speed,vx\n" + ROWS, "both 'speed' and 'vx'"),
     ],
 )
 def test_what_cannot_be_read_is_explained(read, text, message):
     with pytest.raises(SettingError, match=message):
         read(text)
+
+
+def test_a_degree_sign_in_a_windows_code_page_is_named_as_the_cause(tmp_path):
+    (tmp_path / "log.csv").write_text("time,speed,yaw_rate [°/s]\n" + ROWS, encoding="cp1252")
+    with pytest.raises(SettingError, match="not UTF-8"):
+        read_log(tmp_path / "log.csv", CHANNELS, Columns())

@@ -149,6 +149,8 @@ def test_each_problem_is_listed_once_with_its_file(tmp_path, text, kind, parts):
     [
         (SEDAN + "body.centre_of_mass = [1.6, 0, 0.5]", "outside the wheels"),
         (SEDAN + "cargo.mass = 1800", "cannot carry"),
+        (SEDAN + "suspension.damper_curve = [[100, 480], [500, 1300]]", '"500 mm/s"'),
+        (SEDAN + "suspension.bump_stop_curve = [[8, 300], [30, 9000]]", '"30 mm"'),
         (SEDAN + "tyre.pressure_kpa = 30", "nearly flat"),
         (SEDAN + "engine.torque_table = [[1000, 200], [4000, 400]]", "last torque holds"),
         ('extends = "truck"\ngearbox.clutch = "converter"', "past the redline"),

@@ -3,6 +3,7 @@ import pytest
 
 import physics
 from game.formats.centre_line import read_centre_line
+from game.formats.files import FileWarning
 from game.formats.mesh import area_vectors
 from game.level import load_level
 from physics.settings import SettingError
@@ -67,9 +68,10 @@ def test_real_circuits_are_whole(data, name):
         lines(ROWS),
         f"{HEADING}\n{lines(ROWS)}{lines(ROWS[:1])}",
         "My track\n\nx_m;y_m;w_tr_right_m;w_tr_left_m\n" + lines(ROWS, ";").replace(".", ","),
+        "x,y,right,left\nmetres,metres,m,-\n" + lines(ROWS),
         "Left [m],X [m],Y [m],Right [m],other\n" + lines(ROWS[:, [3, 0, 1, 2, 2]]),
     ],
-    ids=["no headings", "closed", "a spreadsheet's", "other headings"],
+    ids=["no headings", "closed", "a spreadsheet's", "units", "other headings"],
 )
 def test_other_forms_of_a_file_read_alike(tmp_path, text):
     (tmp_path / "a.csv").write_text(text)
@@ -87,10 +89,18 @@ def test_other_forms_of_a_file_read_alike(tmp_path, text):
         (f"{HEADING}\n{lines(ROWS * (1e3, 1e3, 1, 1))}", "in metres"),
         (f"{HEADING}\n{lines(ROWS[[0, 2, 1, *range(3, 24)]])}", "line [34]: .*doubles back"),
         (f"{HEADING}\n{lines(with_widths(ring(200, 300)[:150]))}", "from its start"),
+        ("# x,y,right,left\n# ft,ft,ft,ft\n" + lines(ROWS), "in 'ft'"),
+        ("My track\n" + lines(ROWS), "'My track' is neither headings nor 4 numbers"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_wrong_file_is_refused_with_its_cause(tmp_path, text, message):
     (tmp_path / "a.csv").write_text(text)
     with pytest.raises(SettingError, match=f"a.csv: .*{message}"):
         load_level(tmp_path / "a.csv")
+
+
+def test_a_second_lap_is_warned_of(tmp_path):
+    (tmp_path / "a.csv").write_text(lines(ROWS) + lines(ROWS + np.array([0.3, -0.5, 0, 0])))
+    with pytest.warns(FileWarning, match="line 25: passes its start again"):
+        read_centre_line(tmp_path / "a.csv")

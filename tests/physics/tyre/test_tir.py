@@ -246,7 +246,19 @@ def test_the_older_name_of_the_camber_scale_factor_is_read(tmp_path):
     assert old == physics.load_tyre(edited(tmp_path, LKYC=2)).forces(4000, 0, 0, 0.05).fy
 
 
-@pytest.mark.parametrize(("values", "named"), [({"PDYZ": 0.1}, "PDYZ"), ({"QDZ1": None}, "QDZ1")])
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [({"PDYZ": 0.1}, "PDYZ"), ({"LMYU": 0.5}, "LMYU"), ({"QDZ1": None}, "QDZ1")],
+)
 def test_a_misspelt_coefficient_or_a_missing_trail_is_warned_of(tmp_path, values, named):
     with pytest.warns(PresetWarning, match=named):
         physics.load_tyre(edited(tmp_path, **values))
+
+
+def test_a_coefficient_that_was_typed_in_wrongly_is_not_passed_over(tmp_path):
+    (path := tmp_path / "a.tir").write_text(TOURING.read_text() + "[SCALING]\nLMUY = 0.5\n")
+    with pytest.warns(PresetWarning, match="LMUY: .* outside its section"):
+        physics.load_tyre(path)
+    path.write_text(TOURING.read_text() + "[SCALING_COEFFICIENTS]\nLMUY: 0.5\n")
+    with pytest.raises(physics.SettingError, match="has no '='"):
+        physics.load_tyre(path)
