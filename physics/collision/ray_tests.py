@@ -38,8 +38,9 @@ def distance_to_triangle(triangle: Triangle, start: Vec3, direction: Vec3, neare
 
 
 @kernel
-def distance_to_tree(tree: Tree, start: Vec3, direction: Vec3, nearest: float) -> float:
-    inverse = inverse_of(direction)
+def nearest_in_tree(tree: Tree, start: Vec3, direction: Vec3, nearest: float) -> tuple[float, int]:
+    """The distance, and the triangle's row or -1."""
+    inverse, found = inverse_of(direction), -1
     for subtree in tree.subtrees:
         node = 1
         while node:
@@ -50,6 +51,8 @@ def distance_to_tree(tree: Tree, start: Vec3, direction: Vec3, nearest: float) -
                 for row in range(first_row_of(subtree, node), first_row_of(subtree, node + 1)):
                     triangle = tree.triangles[row]
                     if triangle.tag >= 0:
-                        nearest = distance_to_triangle(triangle, start, direction, nearest)
+                        distance = distance_to_triangle(triangle, start, direction, nearest)
+                        if distance < nearest:
+                            nearest, found = distance, row
             node = node_after(node)
-    return nearest
+    return nearest, found

@@ -34,6 +34,32 @@ class RayHits(NamedTuple):
     tag: Ints  # `world.ground.surface(tag)` gives the collider and the tag's name
 
 
+def misses(ends: Floats) -> RayHits:
+    count = len(ends)
+    return RayHits(
+        np.zeros(count, np.bool_),
+        np.ones(count),
+        ends.copy(),
+        np.zeros((count, 3)),
+        np.zeros(count, np.bool_),
+        np.zeros(count, np.int64),
+        np.zeros(count, np.int64),
+    )
+
+
+def meet_planes(
+    hits: RayHits, rays: Ints, starts: Floats, ends: Floats, corner: Floats, normal: Floats
+) -> None:
+    """Writes where these rays meet their triangles' planes. The rest has a row for each of them."""
+    path = ends - starts
+    along = (path * normal).sum(axis=1)
+    height = ((corner - starts) * normal).sum(axis=1)
+    fraction = (height / np.where(along == 0, 1.0, along)).clip(0, 1)
+    hits.hit[rays], hits.fraction[rays], hits.is_back[rays] = True, fraction, along > 0
+    hits.point[rays] = starts + path * fraction[:, None]
+    hits.normal[rays] = np.where(along[:, None] > 0, -normal, normal)
+
+
 class Targets(Protocol):
     """The bodies that rays can hit, by row."""
 
@@ -76,17 +102,8 @@ class RayCaster:
         del self._meshes[name]
 
     def cast(self, starts: Floats, ends: Floats, ignored_rows: Collection[int] = ()) -> RayHits:
-        count = len(starts)
-        hits = RayHits(
-            np.zeros(count, np.bool_),
-            np.ones(count),
-            ends.copy(),
-            np.zeros((count, 3)),
-            np.zeros(count, np.bool_),
-            np.zeros(count, np.int64),
-            np.zeros(count, np.int64),
-        )
-        if count == 0:
+        hits = misses(ends)
+        if len(starts) == 0:
             return hits
         self._place_bodies_near(starts, ends, ignored_rows)
         begins, finishes = (starmap(LPoint3f, each.tolist()) for each in (starts, ends))
@@ -109,14 +126,8 @@ class RayCaster:
             bodies = self._targets.bodies_in_use
             axes = bodies["axes"][row]
             corner, normal = corner @ axes + bodies["position"][row], normal @ axes
-        path = ends - starts
-        along = (path * normal).sum(axis=1)
-        height = ((corner - starts) * normal).sum(axis=1)
-        fraction = (height / np.where(along == 0, 1.0, along)).clip(0, 1)
-        hits.hit[rays], hits.fraction[rays], hits.body_row[rays] = True, fraction, row
-        hits.point[rays] = starts + path * fraction[:, None]
-        hits.normal[rays] = np.where(along[:, None] > 0, -normal, normal)
-        hits.is_back[rays], hits.tag[rays] = along > 0, rows["tag"][indices]
+        meet_planes(hits, rays, starts, ends, corner, normal)
+        hits.body_row[rays], hits.tag[rays] = row, rows["tag"][indices]
 
     def _place_bodies_near(self, starts: Floats, ends: Floats, ignored: Collection[int]) -> None:
         bodies = self._targets.bodies_in_use

@@ -1,6 +1,5 @@
 """The wheels of several groups, copied side by side so that NumPy can work on them all at once."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,23 +7,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from physics.numerics import WIDTH, Ints, Packs
 from physics.numerics.packs.kinds import pack_layout
-from physics.numerics.packs.table import pack_count, words_of
-from physics.objects.group import WheelGroup
-from physics.solver.posing import pose_wheels
+from physics.numerics.packs.table import pack_count, row_of_each_lane, words_of
+from physics.objects.body import Backend
+from physics.solver.posing import pose_linkages
 from physics.solver.wheel_row import WheelRow, place_hubs
 
 
 class Batch:
     """The groups have the same number of wheels. `wheels` has a row for each of their lanes."""
 
-    def __init__(self, groups: Sequence[WheelGroup]) -> None:
-        self.groups, self.backend = groups, groups[0].body._backend
-        self.tables = self.backend.tables
-        self.rows: Ints = np.array([group.body._live_row for group in groups])
-        self.wheel_count = count = len(groups[0].wheels)
+    def __init__(self, backend: Backend, rows: Ints) -> None:
+        self.backend, self.tables, self.rows = backend, backend.tables, rows
+        self.wheel_count = count = int(self.tables.state.groups["wheel_count"][rows[0]])
         first_packs = self.tables.state.groups["first_wheel"][self.rows] // WIDTH
         self._packs = (first_packs[:, None] + np.arange(pack_count(count))).ravel()
-        self._wheel_of_lane = np.minimum(np.arange(pack_count(count) * WIDTH), count - 1)
         words = words_of(self.tables.state.wheels)[self._packs]
         self.wheels: Packs[WheelRow] = Packs(words, pack_layout(WheelRow), WIDTH * len(words))
 
@@ -35,11 +31,10 @@ class Batch:
 
     def column(self, by_group: NDArray[Any]) -> NDArray[Any]:
         """The reverse of `by_group`."""
-        return by_group[:, self._wheel_of_lane].reshape(-1, *by_group.shape[2:]).T
+        return by_group[:, row_of_each_lane(self.wheel_count)].reshape(-1, *by_group.shape[2:]).T
 
     def write_back(self) -> None:
         """Puts the copies in the world, with the hubs where their travel says."""
         place_hubs(self.wheels)
         words_of(self.tables.state.wheels)[self._packs] = words_of(self.wheels)
-        for row in self.rows[self.tables.state.groups["has_linkage"][self.rows]].tolist():
-            pose_wheels(self.tables, row)
+        pose_linkages(self.tables, self.rows)

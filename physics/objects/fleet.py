@@ -11,12 +11,12 @@ from physics.chassis.rigid_body import BodyKind, BodyState
 from physics.numerics import Floats, Ints
 from physics.numerics.records import as_bytes, field_at
 from physics.objects.fleet_channels import read_channel, read_wheels
+from physics.objects.fleet_rays import sight
 from physics.objects.restart import restart
 from physics.objects.standing import Start
 from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import MOST_TORQUE
 from physics.settings import checks
-from physics.solver.ranges import cast_fans
 
 # Position, axes, velocity and angular velocity lie together, so one pass fetches them.
 _MOTION = slice(field_at(BodyState, "position")[1], field_at(BodyState, "mass")[1])
@@ -34,6 +34,7 @@ class Fleet:
         if len({vehicle.world for vehicle in self.vehicles}) != 1:
             raise ValueError("a fleet needs at least one vehicle, and all in the same world")
         self.world, self._tables = self.vehicles[0].world, self.vehicles[0]._tables
+        self._backend, self._rigs = self.vehicles[0]._backend, self.vehicles[0].group._rigs
         self._listed_at, self._listed = -1, np.zeros(0, np.int64)
         self._named_wheels: dict[tuple[str, bytes], Ints] = {}
 
@@ -50,7 +51,7 @@ class Fleet:
 
     def read(self, channel: str) -> Floats:
         """Any telemetry channel, such as "yaw_rate" or "wheel.rear.left.load", for each vehicle."""
-        return read_channel(self.vehicles[0]._backend, self._rows(), channel, self._named_wheels)
+        return read_channel(self._backend, self._rows(), channel, self._named_wheels)
 
     def ranges(
         self,
@@ -70,13 +71,9 @@ class Fleet:
         directions = np.c_[level * np.cos(angles), level * np.sin(angles), np.sin(elevations)]
         rows, reach = self._rows(), checks.finite("reach", reach, 0, _FARTHEST)
         origins = _numbers("origin", origin, len(rows), 3)
-        self.vehicles[0]._backend.static.build_tree()
-        state, bodies = self._tables.state, self._tables.bodies_in_use
-        targets = np.flatnonzero((bodies["kind"] != BodyKind.NONE) & ~bodies["is_ghost"])
-        distances = np.empty((len(rows), len(angles)))
-        world = state.tree, state.bodies, state.body_triangles, targets
-        cast_fans(*world, rows, origins, directions, reach, distances)
-        return distances
+        directions = np.tile(directions, (len(rows), 1))
+        seen = sight(self._backend, BodyKind.WHEELED, rows, origins, directions, reach)
+        return np.array(seen["distance"]).reshape(len(rows), len(angles))
 
     def control(self, controls: ArrayLike) -> None:
         """Rows of throttle, brake and steer. They are clamped, and NaN raises `ValueError`."""
@@ -123,7 +120,7 @@ class Fleet:
 
     def update(self, changes: Mapping[str, Iterable[Any]], which: ArrayLike | None = None) -> None:
         """For each key, a value for each chosen vehicle. If one is refused, none changes."""
-        vehicles = self._chosen(which)
+        vehicles = [self.vehicles[index] for index in self._chosen(which)]
         columns = {key: _one_each(key, values, len(vehicles)) for key, values in changes.items()}
         owns = [
             {key: each[index] for key, each in columns.items()} for index in range(len(vehicles))
@@ -143,28 +140,28 @@ class Fleet:
 
         Each argument is one for all, or one for each. Unlike `teleport`, it does not seek room.
         """
-        vehicles = self._chosen(which)
+        rows = self._rows()[self._chosen(which)]
         start = Start(
-            _numbers("positions", positions, len(vehicles), 3),
-            _numbers("headings", headings, len(vehicles)),
-            _numbers("speeds", speeds, len(vehicles), limits=(-1e3, 1e3)),
+            _numbers("positions", positions, len(rows), 3),
+            _numbers("headings", headings, len(rows)),
+            _numbers("speeds", speeds, len(rows), limits=(-1e3, 1e3)),
         )
-        if not all(vehicle.wheels for vehicle in vehicles):
+        if not self._tables.state.groups["wheel_count"][rows].all():
             raise ValueError("a vehicle with no wheels cannot stand: assign its position instead")
-        if vehicles:
-            restart(vehicles, start)
+        if len(rows):
+            restart(self._backend, self._rigs, rows, start)
 
-    def _chosen(self, which: ArrayLike | None) -> list[Vehicle]:
+    def _chosen(self, which: ArrayLike | None) -> Ints:
         count = len(self._rows())
         if which is None:
-            return list(self.vehicles)
+            return np.arange(count)
         try:
             indices = np.arange(count)[np.atleast_1d(which)] if np.size(which) else np.arange(0)
         except IndexError:
             raise ValueError(f"which must be indices below {count}, or a mask of {count}") from None
-        if indices.ndim != 1 or len(set(indices.tolist())) < len(indices):
+        if indices.ndim != 1 or np.bincount(indices).max(initial=0) > 1:
             raise ValueError("which must be a flat list that names no vehicle twice")
-        return [self.vehicles[index] for index in indices.tolist()]
+        return indices
 
     def _rows(self) -> Ints:
         if self._listed_at != self._tables.changes:

@@ -59,9 +59,7 @@ def _channel(owner: str, name: str) -> Channel:
 
 
 def _trailers(tables: Tables, rows: Ints, channel: str) -> Ints:
-    tractors = tables.state.groups["coupling"]["tractor"]
-    towed = np.zeros(len(tractors), np.int64)
-    towed[tractors] = np.arange(len(tractors))
+    towed = tables.trailer_rows()
     if not towed[rows].all():
         raise ValueError(f"{channel}: not every vehicle of this fleet tows that trailer")
     return towed[rows]

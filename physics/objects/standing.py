@@ -3,7 +3,7 @@
 Every array has a row for each group of a `Batch`, and then, where it applies, for each wheel.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 
 from physics.chassis.rigid_body import STANDARD_GRAVITY
 from physics.collision.rays import RayHits
-from physics.numerics import Floats, Vec3, cross
+from physics.numerics import Floats, Ints, Vec3, cross
 from physics.numerics.packs.table import words_of
 from physics.objects.batch import Batch
 from physics.objects.room import SEARCH_DEPTH
-from physics.solver.wheel_row import reset_wheels
+from physics.solver.tables import Tables
 from physics.suspension.kinematics import ride_jacobian
 
 _UP = np.array([0.0, 0.0, 1.0])
 _ROUNDS = 3  # of finding the ground under the wheels, and balancing on it
 
+Cast = Callable[[Floats, Floats], RayHits]  # from starts to ends
 # Corrects the ground's height under each wheel, found by a ray, for the whole shape of its tyre.
 # It takes the centres, the rotations, those heights above the rest contacts, and the deflections.
 Lowering = Callable[[Floats, Floats, Floats, Floats], Floats]
@@ -32,18 +33,15 @@ class Start(NamedTuple):
     speeds: Floats  # m/s
 
 
-def stand(
-    batch: Batch, start: Start, unseen: Collection[int], lower: Lowering | None = None
-) -> RayHits:
+def stand(batch: Batch, start: Start, cast: Cast, lower: Lowering | None = None) -> RayHits:
     """Returns what is below each position. With nothing there, a group hangs at ride height.
 
-    Of the powertrain it sets only `wheel_spin`, which the caller then matches.
+    The caller first resets the wheels, and afterwards matches the powertrain to its `wheel_spin`.
     """
-    reset_wheels(batch.wheels)
     if lower:
         batch.write_back()
-    springing, cast = _Springing(batch), batch.backend.rays.cast
-    below = cast(start.positions + 0.05 * _UP, start.positions - SEARCH_DEPTH * _UP, unseen)
+    springing = _Springing(batch)
+    below = cast(start.positions + 0.05 * _UP, start.positions - SEARCH_DEPTH * _UP)
     normals = np.where((below.hit & (below.normal[:, 2] > 0.1))[:, None], below.normal, _UP)
     rotations = _facing(start.headings, normals)
     centres = np.where(below.hit[:, None], below.point, start.positions)
@@ -53,7 +51,7 @@ def stand(
         forward, left, up = rotations.transpose(2, 0, 1)
         contacts = centres[:, None] + springing.rest_contacts @ rotations.transpose(0, 2, 1)
         reach = (up * 2.0 * springing.radii.max(axis=1, keepdims=True))[:, None]
-        hits = cast((contacts + reach).reshape(-1, 3), (contacts - reach).reshape(-1, 3), unseen)
+        hits = cast((contacts + reach).reshape(-1, 3), (contacts - reach).reshape(-1, 3))
         is_ground = hits.hit & ~(hits.is_back & (hits.body_row > 0))  # a mesh has no inside
         rises = np.vecdot(hits.point.reshape(contacts.shape) - contacts, up[:, None])
         rises *= is_ground.reshape(rises.shape)
@@ -77,6 +75,13 @@ def stand(
     mean_spins = np.vecdot(batch.by_group(batch.wheels.drive.params.torque_share), spins)
     batch.tables.state.groups["powertrain"]["state"]["wheel_spin"][batch.rows] = mean_spins
     return below
+
+
+def legs_of(tables: Tables, rows: Ints) -> tuple[NDArray[np.bool_], Floats]:
+    """Whether each group has a trailer's leg, which is its last skid point, and where that is."""
+    groups, points = tables.state.groups, tables.state.skid_points
+    lasts = groups["first_skid"][rows] + groups["skid_count"][rows] - 1
+    return points["is_stand"][lasts], points["local"][lasts]
 
 
 class _Springing:
@@ -106,8 +111,8 @@ class _Springing:
 
         self._masses = batch.tables.state.bodies["mass"][batch.rows]
         arms, self._support_loads = self.rest_contacts[..., :2], self.static_loads
-        if batch.groups[0]._stand() is not None:  # a trailer's leg is one more support
-            legs = np.array([group._stand() for group in batch.groups])
+        has_legs, legs = legs_of(batch.tables, batch.rows)
+        if has_legs[0]:  # a trailer's leg is one more support
             arms = np.concatenate([arms, legs[:, None, :2]], axis=1)
             left_over = self._masses * STANDARD_GRAVITY - self.static_loads.sum(axis=1)
             self._support_loads = np.column_stack([self.static_loads, np.maximum(left_over, 0.0)])
@@ -174,8 +179,8 @@ def _move(batch: Batch, centres: Floats, rotations: Floats, speeds: Floats, belo
     bodies["angular_velocity"][batch.rows] = turns
     coupling = tables.state.groups["coupling"]
     coupling["force"][batch.rows] = coupling["roll_torque"][batch.rows] = 0.0
-    for group in batch.groups:
-        group.body.jumps += 1
+    for row in batch.rows.tolist():
+        batch.backend.bodies[row].jumps += 1
 
 
 def _note_ground(batch: Batch, hits: RayHits) -> None:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from physics.ground.ruts import RutKeyframe, Ruts
 from physics.objects.body import Backend, Body
-from physics.objects.group import checked, group_of
+from physics.objects.group import MAX_WHEELS, checked, group_of
 from physics.objects.hitch import Hitch
 from physics.objects.rigs import Rigs
 from physics.objects.vehicle import Vehicle
@@ -39,10 +39,17 @@ from physics.tyre.records import Release
 
 FORMAT, VERSION = "skidpad snapshot", 1
 _CURE = "Build the world as the one that was saved, with the same things in the same order."
+_MOST = 2**62
+# Kernels check no index. A column of whole numbers that has no range here must be a switch.
 _RANGES = {
     "body.remembered": (0, REMEMBERED),
+    "contact.wheel": (-1, MAX_WHEELS - 1),  # it is only compared, and can outlast its wheel
     "group.inputs.selector": (-1, 1),
+    "group.powertrain.state.shift_request": (-_MOST, _MOST),
     "wheel.tyre.state.anchor.release": (0, max(Release)),
+    "wheel.tyre.state.contact.rumble_substeps": (0, _MOST),
+    "wheel.tyre.state.spin.iterations": (0, _MOST),
+    "wheel.tyre.unconverged": (0, _MOST),
 }
 
 
@@ -179,7 +186,8 @@ def _take_settings(
         own = json.loads(json.dumps(_settings(body)))
         if any(saved[key] != own[key] for key in own):
             _change(body, saved, f"{path}: body {number}")
-    wanted = [(bodies[one - 1], bodies[two - 1]) for one, two in description["hitches"]]
+    numbered = dict(enumerate(bodies, 1))
+    wanted = [(numbered[one], numbered[two]) for one, two in description["hitches"]]
     present = {(each.tractor, each.trailer): each for each in rigs.hitches}
     for pair in present.keys() - set(wanted):
         rigs.uncouple(present[pair])
@@ -241,11 +249,13 @@ def _take_state(
     )
     present = read_columns(_state_tables(tables), rows, tables.wheel_rows(rows))
     gear_counts = tables.state.groups["powertrain"]["params"]["gear_count"][rows]
-    ranges: dict[str, Any] = _RANGES | {"group.powertrain.state.gear": (-1, gear_counts.clip(1))}
+    ranges: dict[str, Any] = _RANGES | renumbering.ranges()
+    ranges["group.powertrain.state.gear"] = -1, gear_counts.clip(1)
     for name, column in columns.items():
-        (low, high), own = ranges.get(name, (-np.inf, np.inf)), present[name]
+        own = present[name]
+        low, high = ranges.get(name, (-np.inf, np.inf) if own.dtype.kind == "f" else (0, 1))
         is_alike = column.shape == own.shape and column.dtype.kind == own.dtype.kind
-        if not (is_alike and ((low <= column) & (column <= high)).all()):
+        if not (is_alike and (np.isfinite(column) & (low <= column) & (column <= high)).all()):
             raise ValueError(f"{name} is out of range")
     columns = {name: renumbering.applied(name, each) for name, each in columns.items()}
     write_columns(_state_tables(tables), rows, tables.wheel_lanes(rows), columns)

@@ -55,6 +55,10 @@ class Renumbering(NamedTuple):
     surfaces: Ints
     materials: Ints
 
+    def ranges(self) -> dict[str, tuple[int, int]]:
+        """The lowest and highest old number in each column that refers to something."""
+        return {name: (0, len(getattr(self, kind)) - 1) for name, kind in _REFERENCES.items()}
+
     def applied(self, name: str, column: NDArray[Any]) -> NDArray[Any]:
         """A number with no new one is stale, as that of a removed body is, and becomes 0."""
         if name not in _REFERENCES:

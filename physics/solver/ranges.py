@@ -1,7 +1,7 @@
 """Fans of range rays, each fixed to a body that it does not see."""
 
 from physics.chassis.rigid_body import BodyState
-from physics.collision.ray_tests import distance_to_tree, distance_to_triangle
+from physics.collision.ray_tests import distance_to_triangle, nearest_in_tree
 from physics.collision.tree import Tree
 from physics.collision.triangles import Triangle
 from physics.numerics import (
@@ -19,19 +19,31 @@ from physics.numerics import (
 from physics.solver.state import triangle_range
 
 
+class Sighting:
+    distance: float  # m
+    body: int  # row; 0 is the static ground
+    triangle: int  # row in the tree, or among the bodies' triangles; -1 for none
+
+
 @kernel
-def distance_to_body(
-    body: BodyState, triangles: Rows[Triangle], start: Vec3, direction: Vec3, nearest: float
-) -> float:
+def look_at_body(
+    seen: Sighting,
+    row: int,
+    body: BodyState,
+    triangles: Rows[Triangle],
+    start: Vec3,
+    direction: Vec3,
+) -> None:
     towards = body.position - start
     along = dot(towards, direction)
     is_aside = dot(towards, towards) - along * along > body.reach * body.reach
-    if is_aside or not -body.reach < along < nearest + body.reach:
-        return nearest
+    if is_aside or not -body.reach < along < seen.distance + body.reach:
+        return
     start, direction = to_local(body.axes, -towards), to_local(body.axes, direction)
-    for triangle in triangles[triangle_range(body)]:
-        nearest = distance_to_triangle(triangle, start, direction, nearest)
-    return nearest
+    for index, triangle in enumerate(triangles[triangle_range(body)]):
+        distance = distance_to_triangle(triangle, start, direction, seen.distance)
+        if distance < seen.distance:
+            seen.distance, seen.body, seen.triangle = distance, row, body.first_triangle + index
 
 
 @kernel
@@ -49,20 +61,22 @@ def cast_fans(
     origins: Floats,
     directions: Floats,
     reach: float,
-    distances: Floats,
+    sightings: Rows[Sighting],
 ) -> None:
-    """Fills a row of `distances` for each carrier. Origins and directions are in its own frame."""
+    """Origins and directions are in the carriers' frames.
+
+    `directions` and `sightings` have a row for each ray, one fan's after another's.
+    """
+    count = len(sightings) // len(carriers)
     for fan, row in enumerate(carriers):
-        carrier = bodies[row]
+        carrier, first = bodies[row], fan * count
         start = carrier.position + to_world(carrier.axes, _vector(origins, fan))
-        for ray in range(len(directions)):
-            direction = to_world(carrier.axes, _vector(directions, ray))
-            distances[fan, ray] = distance_to_tree(tree, start, direction, reach)
+        for ray in range(first, first + count):
+            direction, seen = to_world(carrier.axes, _vector(directions, ray)), sightings[ray]
+            seen.distance, seen.triangle = nearest_in_tree(tree, start, direction, reach)
         for other in targets:
             body = bodies[other]
             if other != row and length(body.position - start) < reach + body.reach:
-                for ray in range(len(directions)):
+                for ray in range(first, first + count):
                     direction = to_world(carrier.axes, _vector(directions, ray))
-                    distances[fan, ray] = distance_to_body(
-                        body, body_triangles, start, direction, distances[fan, ray]
-                    )
+                    look_at_body(sightings[ray], other, body, body_triangles, start, direction)

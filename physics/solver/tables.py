@@ -311,6 +311,14 @@ class Tables:
         wheels = np.minimum(runs(ends - counts, rooms), np.repeat(ends - 1, rooms))
         return runs(groups["first_wheel"][rows], rooms), wheels
 
+    def trailer_rows(self) -> Ints:
+        """For each body row, that of the trailer that it tows, or 0."""
+        tractors = self.state.groups["coupling"]["tractor"]
+        trailers = np.zeros(len(tractors), np.int64)
+        trailers[tractors] = np.arange(len(tractors))
+        trailers[0] = 0
+        return trailers
+
     def forget_materials(self) -> None:
         """After a resolver has been set or taken away."""
         self.state.wheels.tyre.resolved_material = -1

@@ -131,6 +131,7 @@ def age_tyre(tyre: Tyre, step: float) -> None:
         update_condition(changing)
 
 
+@kernel
 def renew(tyre: Tyre) -> None:
     """A new tyre: unworn, whole, and at its starting temperature."""
     state = tyre.heat.state
@@ -139,7 +140,8 @@ def renew(tyre: Tyre) -> None:
     update_condition(tyre)
 
 
+@kernel
 def restart_temperatures(tyre: Tyre) -> None:
     params, state = tyre.heat.params, tyre.heat.state
-    state.carcass = params.air_temperature + (params.preheat if params.enabled else 0.0)
+    state.carcass = params.air_temperature + where(params.enabled, params.preheat, 0.0)
     state.tread, state.is_settling = splat(state.carcass), params.enabled

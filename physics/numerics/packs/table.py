@@ -95,7 +95,7 @@ class Packs(Generic[Row]):
         if hasattr(value, "__len__"):
             if len(value) != self._count:
                 raise ValueError(f"give one value, or {self._count}, not {len(value)}")
-            value = np.asarray(value)[_row_of_each_lane(self._count)]
+            value = np.asarray(value)[row_of_each_lane(self._count)]
         (column if kind is float else column.view(np.int64))[:] = value
 
     @property
@@ -108,7 +108,8 @@ def pack_count(rows: int) -> int:
 
 
 @functools.lru_cache(maxsize=64)
-def _row_of_each_lane(count: int) -> Ints:
+def row_of_each_lane(count: int) -> Ints:
+    """By pack and lane. Spare lanes repeat the last row."""
     return np.minimum(np.arange(pack_count(count) * WIDTH), count - 1).reshape(-1, WIDTH)
 
 

@@ -1,3 +1,4 @@
+import itertools
 import pickle
 from pathlib import Path
 
@@ -103,6 +104,7 @@ def rewritten(path, **columns):
         lambda path: path.write_bytes(pickle.dumps([1])),
         lambda path: rewritten(path, description=np.array([{}], object)),
         lambda path: rewritten(path, **{"body.position": np.full((3, 3), np.nan)}),
+        lambda path: rewritten(path, **{"body.velocity": np.full((3, 3), np.inf)}),
         lambda path: rewritten(path, **{"group.powertrain.state.gear": np.full(3, 99)}),
     ],
 )
@@ -126,3 +128,20 @@ def test_file_of_version_1_still_loads():
     world.step()
     assert car.position[0] > 10
     assert car.velocity == pytest.approx(before, abs=0.2)
+
+
+def test_every_whole_number_but_a_count_is_refused_out_of_its_range(tmp_path):
+    world, path = flat_world(), tmp_path / "state.npz"
+    add_car(world)
+    world.snapshot().save(path)
+    with np.load(path) as file:
+        saved = dict(file)
+    counts = ("shift_request", "rumble_substeps", "iterations", "unconverged")
+    names = [name for name in saved if saved[name].dtype == int and not name.endswith(counts)]
+    assert {"contact.wheel", "contact.other", "wheel.tyre.state.contact.material"} < set(names)
+    for name, wrong in itertools.product(names, (-2, 999)):
+        damaged = {"description": saved["description"], name: np.full_like(saved[name], wrong)}
+        np.savez(path, **damaged)
+        with pytest.raises(physics.SettingError) as refusal:
+            world.load_snapshot(path)
+        assert str(refusal.value.__cause__) == f"{name} is out of range"
