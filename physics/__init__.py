@@ -44,6 +44,7 @@ from physics.objects.room import PlacementWarning
 from physics.objects.trigger import Trigger
 from physics.objects.vehicle import Vehicle
 from physics.objects.wheel import Wheel
+from physics.powertrain.driveline import locking_torque
 from physics.powertrain.engine import crank_torque, pedal_torque
 from physics.powertrain.settings import (
     ClutchKind,
@@ -202,6 +203,7 @@ __all__ = [
     "load_preset",
     "load_tyre",
     "load_vehicle",
+    "locking_torque",
     "magic_formula",
     "make_spec",
     "motion_channels",

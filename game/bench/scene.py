@@ -48,13 +48,15 @@ def driving_world(
     threads: int = 1,
     settings: Mapping[str, object] | None = None,
     vehicle: str = "sedan",
+    material: str = "asphalt",
+    throttle: float = 0.3,
 ) -> physics.World:
     world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE, threads=threads)
-    world.add_mesh(scene.vertices, scene.triangles, material="asphalt")
+    world.add_mesh(scene.vertices, scene.triangles, material=material)
     spec = physics.load_vehicle(vehicle).changed(settings or {})
     for place in scene.places:
         car = world.add_vehicle(spec, place + np.array([0, 0, 1]), speed=START_SPEED)
-        car.controls.throttle, car.controls.steer = 0.3, 0.02
+        car.controls.throttle, car.controls.steer = throttle, 0.02
     return world
 
 

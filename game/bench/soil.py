@@ -4,7 +4,7 @@ import numpy as np
 
 import physics
 from game.bench.memory import Reading, read_memory
-from game.bench.scene import TICK, WHEEL_RATE, Scene, costs_per_car, driving_world, make_scene
+from game.bench.scene import TICK, Scene, costs_per_car, driving_world, make_scene
 from game.replay.history import History
 
 _AIRED_DOWN = {"tyre.pressure_kpa": 80}
@@ -73,10 +73,4 @@ def _sedan_costs(cars: int) -> dict[str, float]:
 
 
 def _offroaders(scene: Scene, material: str, throttle: float) -> physics.World:
-    world = physics.World(tick_rate=1 / TICK, wheel_rate=WHEEL_RATE)
-    world.add_mesh(scene.vertices, scene.triangles, material=material)
-    offroader = physics.load_vehicle("offroader").changed(_AIRED_DOWN)
-    for place in scene.places:
-        car = world.add_vehicle(offroader, place + np.array([0, 0, 1]), speed=_SPEED)
-        car.controls.throttle, car.controls.steer = throttle, 0.02
-    return world
+    return driving_world(scene, 1, _AIRED_DOWN, "offroader", material, throttle)

@@ -18,7 +18,6 @@ from physics.numerics import Floats, new_rows
 
 __all__ = ["Driver", "Route", "Traffic"]
 
-_WALKING = 1.5  # m/s
 _SHIFT_INTERVAL = 1.0  # s
 _UPSHIFT, _DOWNSHIFT = 0.92, 0.4  # of the redline
 _ARRIVED = 1.0  # m from the end
@@ -58,9 +57,7 @@ class Traffic:
         self._obstacles = new_rows(Obstacle, len(others))
         sizes = np.reshape([each.spec.body.size for each in others], (-1, 3))
         self._obstacles["half_length"][:], self._obstacles["half_width"][:] = sizes.T[:2] / 2
-        self._manuals = [
-            each for each in self.vehicles if each.spec.group.gearbox.kind == GearboxKind.MANUAL
-        ]
+        self._manuals = [each for each in self.vehicles if _needs_shifting(each.spec)]
 
     @property
     def speeds(self) -> Floats:
@@ -110,9 +107,6 @@ class Traffic:
 
     def _change_gears(self) -> None:
         for vehicle in self._manuals:
-            has_pedal = vehicle.spec.group.gearbox.clutch == ClutchKind.MANUAL
-            if has_pedal and abs(vehicle.speed) < _WALKING:  # whoever works it chooses the gear
-                continue
             revs, top = vehicle.engine_rpm / vehicle.redline_rpm, len(vehicle.get("gearbox.ratios"))
             change = (revs > _UPSHIFT and vehicle.gear < top) - (
                 revs < _DOWNSHIFT and vehicle.gear > 1
@@ -166,6 +160,12 @@ def for_a_driver(spec: VehicleSpec) -> VehicleSpec:
     if spec.get("assists.cruise_kmh"):
         changes["assists.cruise_kmh"] = 0
     return spec.changed(changes) if changes else spec
+
+
+def _needs_shifting(spec: VehicleSpec) -> bool:
+    """Whoever works a clutch pedal chooses the gears too."""
+    gearbox = spec.group.gearbox
+    return gearbox.kind == GearboxKind.MANUAL and gearbox.clutch != ClutchKind.MANUAL
 
 
 def compile_kernels() -> None:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 import physics
 from game.driving.driver import for_a_driver
 from game.environments.progress import Progress
+from game.environments.streams import Streams
 from game.environments.tasks import TASKS
 from game.lab.course import circuit_level
 from physics.numerics import Floats
@@ -50,13 +51,19 @@ class Episodes:
             raise ValueError(f"task must be one of {', '.join(TASKS)}, not {task!r}")
         if count not in range(1, physics.MAX_BODIES + 1):
             raise ValueError(f"num_envs must be from 1 to {physics.MAX_BODIES}, not {count!r}")
+        for name, given, example in (
+            ("settings", settings, '{"cargo.mass": 80}'),
+            ("randomise", randomise, '{"cargo.mass": (0, 150)}'),
+        ):
+            if not isinstance(given, Mapping | None):
+                raise SettingError(f"{name}: give a dictionary, such as {example}.")
         self.count, self._task, self.level = int(count), TASKS[task], circuit_level(level)
         if not isinstance(vehicle, physics.VehicleSpec):
             vehicle = physics.load_vehicle(vehicle or self._task.vehicle)
         spec = for_a_driver(vehicle).changed(self._task.settings).changed(settings or {})
         self._ranges = {key: _range(spec, key, ends) for key, ends in (randomise or {}).items()}
         self._progress = Progress(self.level.laps[0].track(), self.count)
-        self.lap_length = self._progress.length
+        self.lap_length, self.random = self._progress.length, Streams(self.count)
 
         self.world = physics.World(TICK_RATE, sleep=False, threads=threads)
         self.level.add_to(self.world)
@@ -75,19 +82,18 @@ class Episodes:
     def start(
         self,
         which: Mask,
-        random: np.random.Generator,
         along: ArrayLike | None = None,
         speed: ArrayLike = _START_SPEED,
     ) -> None:
         """Starts those episodes on the centre line, `along` m past the start line, or at random."""
-        count, progress = int(which.sum()), self._progress
+        count, progress, random = int(which.sum()), self._progress, self.random
         if along is None:
-            origins = random.uniform(0, self.lap_length, count)
-            across = random.uniform(-_START_SPREAD, _START_SPREAD, count)
+            origins = random.uniform(0, self.lap_length, which)
+            across = random.uniform(-_START_SPREAD, _START_SPREAD, which)
         else:
             origins, across = self._each("start", along)[which] % self.lap_length, np.zeros(count)
         speeds = self._each("speed", speed)[which]
-        if drawn := {key: random.uniform(*ends, count) for key, ends in self._ranges.items()}:
+        if drawn := {key: random.uniform(*ends, which) for key, ends in self._ranges.items()}:
             self.fleet.update(drawn, which)
         if count == self.count:
             self.world.ground.ruts.smooth()

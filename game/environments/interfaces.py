@@ -1,6 +1,6 @@
 """Gymnasium's single and vector interfaces to `Episodes`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -34,11 +34,13 @@ class _Shared:
             episodes.lap_length,
         )
 
-    def _start(self, which: Mask, random: np.random.Generator, options: Info | None) -> None:
+    def _start(self, which: Mask, seeds: Sequence[int | None] | None, options: Info | None) -> None:
         if unknown := (options or {}).keys() - _OPTIONS.keys():
             raise ValueError(f"reset has no option {min(unknown)!r}, only {', '.join(_OPTIONS)}")
         named = {_OPTIONS[key]: value for key, value in (options or {}).items()}
-        self._episodes.start(which, random, **named)
+        if seeds is not None:
+            self._episodes.random.seed(seeds, which)
+        self._episodes.start(which, **named)
 
     def _pictures(self) -> tuple[Picture, ...]:
         from game.environments.screen import screen  # here, as it loads the renderer
@@ -68,7 +70,7 @@ class DrivingEnv(_Shared, gymnasium.Env[Singles, Singles]):
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Singles, Info]:
         super().reset(seed=seed)
-        self._start(np.ones(1, bool), self.np_random, options)
+        self._start(np.ones(1, bool), [seed], options)
         return self._episodes.observations()[0], self._info()
 
     def step(self, action: ArrayLike) -> tuple[Singles, float, bool, bool, Info]:
@@ -108,14 +110,17 @@ class DrivingVectorEnv(_Shared, VectorEnv[Singles, Singles, NDArray[Any]]):
         self._has_ended: Mask | None = None
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Singles, Info]:
-        super().reset(seed=seed)
+        """As in Gymnasium's own vectors, one seed gives the environments it and those after it."""
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(seed, seed + self.num_envs)
         options, everyone = dict(options or {}), np.ones(self.num_envs, bool)
         which = np.asarray(options.pop("reset_mask", everyone))
         if which.shape != everyone.shape or which.dtype != bool:
             raise ValueError("reset_mask must be true or false for each environment")
-        self._start(which, self.np_random, options)
+        self._start(which, seed, options)
         self._has_ended = ~which & (everyone if self._has_ended is None else self._has_ended)
         return self._episodes.observations(), self._infos()
 
@@ -125,7 +130,7 @@ class DrivingVectorEnv(_Shared, VectorEnv[Singles, Singles, NDArray[Any]]):
         episodes, restarting = self._episodes, self._has_ended
         rewards, is_over = episodes.step(actions)
         if restarting.any():
-            episodes.start(restarting, self.np_random)
+            episodes.start(restarting)
         rewards, is_over = np.where(restarting, 0.0, rewards), is_over & ~restarting
         is_cut_short = episodes.steps >= self._most_steps
         self._has_ended = is_over | is_cut_short
@@ -153,4 +158,4 @@ def watch(
 
     if not isinstance(driving := env.unwrapped, DrivingEnv):
         raise TypeError("give one of Skidpad's environments, from `gymnasium.make`")
-    show(driving._episodes, policy, driving.np_random, flags)
+    show(driving._episodes, policy, flags)

@@ -15,7 +15,6 @@ from game.session import Sandbox
 def show(
     episodes: Episodes,
     policy: Callable[[Any], ArrayLike],
-    random: np.random.Generator,
     flags: Mapping[str, Any],
 ) -> None:
     world, (car,) = episodes.world, episodes.fleet.vehicles
@@ -24,7 +23,7 @@ def show(
         ticks = 0
 
         def restart() -> None:
-            episodes.start(np.ones(1, bool), random, along=0.0)
+            episodes.start(np.ones(1, bool), along=0.0)
             sandbox.cut()
 
         def tick() -> None:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import physics
+from game.driving.driver import for_a_driver
 from game.lab.manoeuvres import MANOEUVRES
 from game.lab.manoeuvres.manoeuvre import Manoeuvre
 from game.lab.preset_notes import PRESET_KEYS, preset_note
@@ -43,7 +44,8 @@ class Task:
 
     def start(self) -> tuple[Trial, Ticks[Result]]:
         """The caller steps the trial's world each time that the generator yields."""
-        trial = Trial(self.rig, self.manoeuvre.level(self.rig))
+        rig = replace(self.rig, vehicle=for_a_driver(self.rig.vehicle))
+        trial = Trial(rig, self.manoeuvre.level(rig))
         return trial, self._drive(trial)
 
     def run(self) -> Result:

@@ -12,7 +12,7 @@ from typing import TypeVar
 from numpy.typing import ArrayLike
 
 import physics
-from game.driving.driver import Driver, Route, for_a_driver
+from game.driving.driver import Driver, Route
 from game.lab.results import KMH
 from game.lab.setup import Rates
 from game.level import Level
@@ -58,7 +58,7 @@ class Trial:
         self.rig, self.level = rig, level
         self.world = physics.World(rig.rates.tick_rate, rig.rates.wheel_rate, sleep=False)
         level.add_to(self.world)
-        self.car = self.world.add_vehicle(for_a_driver(rig.vehicle), (0, 0, 1))
+        self.car = self.world.add_vehicle(rig.vehicle, (0, 0, 1))
         self.vehicles = [self.car]
         if rig.trailer:
             self.vehicles.append(self.world.add_vehicle(rig.trailer, (-50, 0, 1)))

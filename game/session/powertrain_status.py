@@ -55,9 +55,9 @@ def _limited_slips(car: physics.Vehicle) -> Iterator[Row]:
         is_pair = right.spec.scope == f"{axle}right."
         if is_driven and is_pair and drive.differential == Differential.LIMITED_SLIP:
             torques = left.applied_drive_torque, right.applied_drive_torque
-            is_coasting = sum(torques) < 0
-            lock = drive.coast_lock if is_coasting and drive.coast_lock >= 0 else drive.lock
-            ramps = f"{'coast' if is_coasting else 'power'} {lock:.0%}"
+            name, unit_torque = ("coast", -1.0) if sum(torques) < 0 else ("power", 1.0)
+            kind, locks = drive.differential, (drive.lock, drive.coast_lock)
+            ramps = f"{name} {2 * physics.locking_torque(kind, 0.0, *locks, unit_torque):.0%}"
             yield f"{axle.split('.')[1]} LSD", f"{ramps}, {abs(torques[0] - torques[1]):.0f} N m"
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from direct.showbase.DirectObject import DirectObject
 from direct.showbase.ShowBase import ShowBase
 from imgui_bundle import imgui
-from panda3d.core import GraphicsWindow, ModifierButtons, NodePath
+from panda3d.core import ButtonHandle, GraphicsWindow, ModifierButtons, NodePath
 
 from game.input.bindings import FUNCTION_KEYS, PUNCTUATION, Bindings
 from game.input.scrolling import ScrollLimit
@@ -131,9 +131,7 @@ class WindowEvents(DirectObject):
     def _key_down(self, raw_name: str) -> None:
         key = binding_name(raw_name)
         if self._window:
-            self._places[self._window.get_keyboard_map().get_mapped_button(raw_name).name] = (
-                raw_name
-            )
+            self._places[self._button_at(raw_name).name] = raw_name
         is_bound = not self.is_typing or self._is_bound_while_typing(key)
         if raw_name in _RAW_MODIFIERS:
             self._level_keys |= {raw_name} & _LEVEL_KEYS
@@ -145,11 +143,16 @@ class WindowEvents(DirectObject):
         if is_bound and not self._run_shortcut(raw_name):
             self._bindings.press(key)
 
+    def _button_at(self, raw_name: str) -> ButtonHandle:
+        """What the keyboard's layout has on that key."""
+        assert self._window is not None
+        return self._window.get_keyboard_map().get_mapped_button(raw_name)
+
     def _run_shortcut(self, raw_name: str) -> bool:
         """Says whether there is one. They go by the letter on the key, as in any other program."""
         if not (self._window and self._is_commanding):
             return False
-        letter = self._window.get_keyboard_map().get_mapped_button(raw_name).name
+        letter = self._button_at(raw_name).name
         shortcut = self.shortcuts.get("shift-" * ("shift" in self._modifiers) + letter)
         if shortcut:
             shortcut()
@@ -168,8 +171,7 @@ class WindowEvents(DirectObject):
 
     def _press_without_accent(self, raw_name: str) -> None:
         """The system would put the accent on this key's character, or swallow the key."""
-        assert self._window is not None
-        button = self._window.get_keyboard_map().get_mapped_button(raw_name)
+        button = self._button_at(raw_name)
         self._button(True, button.name)
         plain = button.ascii_equivalent or ""
         is_capital = plain.isalpha() and self._modifiers == {"shift"}

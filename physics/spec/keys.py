@@ -260,17 +260,29 @@ def assemble(
     """A dataclass of sections, from values that have been checked. It lacks the refused keys."""
     built = {}
     for name, section in _SECTIONS[sections].items():
-        settings = {f"{name}.{key}": each for key, each in declared(section).items()}
-        given = {key: each for key, each in settings.items() if key in values}
-        parsed = {each.name: each.parse(values[key]) for key, each in given.items()}
-        # To the code, an absolute figure of 0 is one that is not given, so its ratio becomes 0.
-        for each in given.values():
-            if each.instead_of and parsed[each.name] == 0:
-                ratio = settings[f"{name}.{each.instead_of[0]}"]
-                parsed[ratio.name] = 0.0
-        lacking = (each.name for key, each in settings.items() if key in refused)
-        built[name] = partly(section, parsed, lacking)
+        settings = _dotted_settings(name, section)
+        given = tuple((key, values[key]) for key in settings if key in values)
+        lacking = tuple(key for key in refused if key in settings)
+        built[name] = _section(name, section, given, lacking)
     return sections(**built)
+
+
+@functools.cache
+def _dotted_settings(name: str, section: type) -> dict[str, Setting]:
+    return {f"{name}.{key}": each for key, each in declared(section).items()}
+
+
+@functools.lru_cache(maxsize=512)  # a change of one setting leaves the other sections as they were
+def _section(
+    name: str, section: type, given: tuple[tuple[str, Any], ...], lacking: tuple[str, ...]
+) -> Any:
+    settings = _dotted_settings(name, section)
+    parsed = {settings[key].name: settings[key].parse(value) for key, value in given}
+    # To the code, an absolute figure of 0 is one that is not given, so its ratio becomes 0.
+    for each in (settings[key] for key, _ in given):
+        if each.instead_of and parsed[each.name] == 0:
+            parsed[settings[f"{name}.{each.instead_of[0]}"].name] = 0.0
+    return partly(section, parsed, (settings[key].name for key in lacking))
 
 
 def default_of(setting: Setting) -> Any:

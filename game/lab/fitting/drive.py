@@ -50,9 +50,15 @@ class Drive:
         true = {name: sensors[name].true(self.signals[name]) for name in names}
         if hand := true.pop("hand_wheel_angle", None):
             true["steer_angle"] = Signal(hand.time, hand.values / _ratio(rig.vehicle))
-        for key, channel in (("gearbox.kind", "gear"), ("gearbox.clutch", "clutch")):
-            if rig.vehicle.get(key) == "manual" and channel not in true:
-                rig = replace(rig, vehicle=rig.vehicle.changed({key: "automatic"}))
+        changes: dict[str, object] = {
+            key: "automatic"
+            for key, channel in (("gearbox.kind", "gear"), ("gearbox.clutch", "clutch"))
+            if rig.vehicle.get(key) == "manual" and channel not in true
+        }
+        if rig.vehicle.get("assists.cruise_kmh"):  # it would fight the pedals
+            changes["assists.cruise_kmh"] = 0
+        if changes:
+            rig = replace(rig, vehicle=rig.vehicle.changed(changes))
         return Following(rig, true, legs, list(dict.fromkeys([*self.units, *_WATCHED])))
 
 

@@ -12,6 +12,7 @@ from gymnasium.utils.env_checker import check_env
 from PIL import Image
 
 import physics
+from game.environments.streams import Streams
 
 ROOT = Path(__file__).parents[3]
 OVAL = Path(__file__).with_name("oval.toml")
@@ -56,7 +57,7 @@ def test_a_lap_earns_its_length_and_is_timed():
 
 def test_rolling_back_over_the_finish_does_not_time_another_lap():
     episodes = gymnasium.make(LAP, level=OVAL).unwrapped._episodes
-    episodes.start(np.ones(1, bool), np.random.default_rng(0), along=0.0)
+    episodes.start(np.ones(1, bool), along=0.0)
     length, times = episodes.lap_length, []
     for along in (*np.linspace(0, length - 0.3, 60), length + 0.3, length - 0.3, length + 0.3):
         (position,), _ = episodes._progress.places(np.array([along]), np.zeros(1))
@@ -117,6 +118,28 @@ def test_a_seed_repeats_exactly_whatever_went_before():
     assert 0 < min(masses) < max(masses) < 90.8
 
 
+def test_each_of_a_vector_has_a_seed_of_its_own_as_in_gymnasiums_vectors():
+    arguments = {"level": OVAL, "randomise": {"cargo.mass": (0, 100)}, "max_episode_steps": 1}
+    native, apart = (
+        gymnasium.make_vec(LAP, 2, vectorization_mode=mode, **arguments) for mode in (None, "sync")
+    )
+    for seed in (7, [3, 3], [None, 4]):
+        assert native.reset(seed=seed)[0] == pytest.approx(apart.reset(seed=seed)[0], abs=1e-6)
+        for _ in range(2):
+            (*_, info), (*_, expected) = (each.step(np.zeros((2, 2))) for each in (native, apart))
+        assert (info["cargo.mass"] == expected["cargo.mass"]).all()
+    with pytest.raises(ValueError, match="one for each environment"):
+        native.reset(seed=[1, 2, 3])
+
+
+def test_draws_are_even_and_independent():
+    streams, everyone = Streams(4000), np.ones(4000, bool)
+    streams.seed(range(4000), everyone)
+    first, second = (streams.uniform(2, 5, everyone) for _ in range(2))
+    assert np.quantile(first, [0, 0.25, 0.5, 1]) == pytest.approx([2, 2.75, 3.5, 5], abs=0.08)
+    assert np.abs(np.corrcoef(first, [second, np.roll(first, 1)])[0, 1:]).max() < 0.05
+
+
 def test_each_of_a_vector_drives_as_a_single_one_and_restarts_a_step_after_its_end():
     envs = gymnasium.make_vec(LAP, num_envs=3, level=OVAL, max_episode_steps=12)
     env = gymnasium.make(LAP, level=OVAL)
@@ -140,6 +163,7 @@ def test_each_of_a_vector_drives_as_a_single_one_and_restarts_a_step_after_its_e
         ({"vehicle": "sedna"}, "sedan"),
         ({"level": ROOT / "tests" / "game" / "yard.toml"}, "no circuit"),
         ({"randomise": {"cargo.mas": (0, 1)}}, "cargo.mass"),
+        ({"randomise": ["cargo.mass"]}, "randomise: give a dictionary"),
         ({"randomise": {"cargo.mass": 3}}, "as a pair"),
         ({"randomise": {"cargo.mass": (9, 1)}}, "lowest first"),
         ({"randomise": {"assists.abs": (False, True)}}, "any number"),

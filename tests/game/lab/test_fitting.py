@@ -64,6 +64,18 @@ def test_a_cars_own_telemetry_is_followed_by_its_pedals_and_tells_another_car(sk
     assert followed(drive, Setup()).error(load, start=1.0) < 10 < heavy[load] / 40
 
 
+def test_a_logged_clutch_pedal_is_worked_so_that_the_car_stalls_as_it_did(skidpad, tmp_path):
+    world = flat_world()
+    car = add_car(world, {"gearbox.kind": "manual", "gearbox.clutch": "manual"}, speed=5)
+    car.controls.brake = 0.6
+    with physics.Telemetry(car, path=tmp_path / "log.csv") as log:
+        run(world, 2.0, log.sample)
+    assert car.powertrain.stalled
+    manual = "log.csv --set gearbox.kind=manual --set gearbox.clutch=manual"
+    worked, automatic = (errors(skidpad, manual + more) for more in ("", " --column clutch="))
+    assert worked["engine_speed"] < automatic["engine_speed"] / 10
+
+
 @pytest.mark.parametrize("column", ["steer_angle", "hand_wheel_angle"])
 @pytest.mark.parametrize("speed", [2.0, -2.0])
 def test_at_a_crawl_the_logged_steering_gives_the_ackermann_yaw_rate(skidpad, column, speed):
