@@ -1,5 +1,6 @@
 """An episode for each of many ghosts on one circuit, all stepped as arrays."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -60,8 +61,11 @@ class Episodes:
         self.count, self._task, self.level = int(count), TASKS[task], circuit_level(level)
         if not isinstance(vehicle, physics.VehicleSpec):
             vehicle = physics.load_vehicle(vehicle or self._task.vehicle)
-        spec = for_a_driver(vehicle).changed(self._task.settings).changed(settings or {})
-        self._ranges = {key: _range(spec, key, ends) for key, ends in (randomise or {}).items()}
+        spec = for_a_driver(vehicle.changed(self._task.settings).changed(settings or {}))
+        if spec.get("gearbox.kind") == "manual":  # an action has no gear lever
+            spec = spec.changed({"gearbox.kind": "automatic"})
+        with prefixed("randomise: "):
+            self._ranges = _ranges(spec, randomise or {})
         self._progress = Progress(self.level.laps[0].track(), self.count)
         self.lap_length, self.random = self._progress.length, Streams(self.count)
 
@@ -180,15 +184,22 @@ class Episodes:
         return np.broadcast_to(values, self.count)
 
 
-def _range(spec: physics.VehicleSpec, key: str, ends: Sequence[float | str]) -> tuple[float, float]:
-    """A setting's range in the file's unit. Both ends are tried, to refuse a wrong one at once."""
-    with prefixed("randomise: "):
+def _ranges(
+    spec: physics.VehicleSpec, randomise: Mapping[str, Sequence[float | str]]
+) -> dict[str, tuple[float, float]]:
+    """In the file's units. The ends are tried, alone and in pairs, so that no later draw fails."""
+    ranges = {}
+    for given, ends in randomise.items():
         if isinstance(ends, str) or np.shape(ends) != (2,):
-            raise SettingError(f"{key}: give its lowest and highest values, as a pair.")
-        low, high = (spec.changed({key: each}).get(key) for each in ends)
+            raise SettingError(f"{given}: give its lowest and highest values, as a pair.")
+        key = physics.vehicle_keys.full_key(given, ends[0])
+        low, high = ranges[key] = tuple(spec.changed({given: each}).get(key) for each in ends)
         if type(low) not in (int, float) or low > high:
             raise SettingError(
                 f"{key}: give a setting that takes any number, and the lowest first."
             )
         spec.changed({key: low + (high - low) / math.pi})  # a whole number's setting refuses it
-    return low, high
+    for pair in itertools.combinations(ranges, 2):
+        for values in itertools.product(*map(ranges.__getitem__, pair)):
+            spec.changed(dict(zip(pair, values, strict=True)))
+    return ranges

@@ -51,6 +51,19 @@ def test_reset_takes_a_mask_and_mixed_vehicles_and_brings_trailers():
     assert hitch.gap < 0.05
 
 
+@pytest.mark.parametrize(("is_ghost", "height"), [(False, 1.5), (True, 0.5)])
+def test_reset_stands_on_a_turned_platform_and_but_for_a_ghost_on_a_loose_slab(is_ghost, height):
+    world = flat_world()
+    fleet = physics.Fleet([add_car(world, ghost=is_ghost)])
+    (rest,) = fleet.read("z")
+    platform = world.add_box((9, 9, 1), (50, 0, 0), kinematic=True)
+    platform.rotation, platform.velocity = [(0, -1, 0), (1, 0, 0), (0, 0, 1)], (2, 0, 0)
+    world.add_box((9, 9, 1), (50, 0, 1), mass=9000).velocity = (3, 0, 0)
+    fleet.reset((50, 0, 3))
+    assert fleet.read("z") == pytest.approx(rest + height)
+    assert fleet.read("speed") == pytest.approx(2 if is_ghost else 3, abs=0.01)
+
+
 def test_chosen_trailer_stays_hitched_though_it_is_listed_before_its_tractor():
     world = flat_world()
     car, trailer = add_car(world), add_car(world, name="trailer", position=(0, 20, 0))

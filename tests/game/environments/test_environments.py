@@ -83,6 +83,16 @@ def test_leaving_the_road_or_stopping_ends_an_episode(action, latest):
     assert ends.index(True) > 10
 
 
+def test_a_manual_car_changes_its_own_gears_and_a_range_may_carry_its_keys_unit():
+    ranges = {"tyre.pressure": ("2 bar", "2.1 bar")}
+    env = gymnasium.make(LAP, level=OVAL, vehicle="roadster", randomise=ranges)
+    (seen, info), (car,) = env.reset(options={"start": 0, "speed": 0}), env.unwrapped.fleet.vehicles
+    assert 200 < info["tyre.pressure_kpa"] == car.get("tyre.pressure_kpa") < 210
+    for _ in range(80):
+        seen, *_ = env.step(follow(seen, 30))
+    assert car.gear > 1
+
+
 def test_drift_pays_only_for_going_sideways():
     env = gymnasium.make(DRIFT, level=OVAL)
     (seen, _), (car,) = env.reset(options={"start": 0}), env.unwrapped.fleet.vehicles
@@ -164,6 +174,7 @@ def test_each_of_a_vector_drives_as_a_single_one_and_restarts_a_step_after_its_e
         ({"level": ROOT / "tests" / "game" / "yard.toml"}, "no circuit"),
         ({"randomise": {"cargo.mas": (0, 1)}}, "cargo.mass"),
         ({"randomise": ["cargo.mass"]}, "randomise: give a dictionary"),
+        ({"randomise": {"tyre.radius": (0.25, 0.4), "tyre.rim_radius": (0.2, 0.28)}}, "sidewall"),
         ({"randomise": {"cargo.mass": 3}}, "as a pair"),
         ({"randomise": {"cargo.mass": (9, 1)}}, "lowest first"),
         ({"randomise": {"assists.abs": (False, True)}}, "any number"),
