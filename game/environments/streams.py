@@ -21,7 +21,7 @@ class Streams:
         """A seed of None leaves its stream to go on."""
         if np.array(seeds, object).shape != which.shape or not all(map(_is_seed, seeds)):
             raise ValueError("seed must be a whole number from 0, or one for each environment")
-        for index in np.flatnonzero(which):
+        for index in np.flatnonzero(which).tolist():
             if (seed := seeds[index]) is not None:
                 (self._states[index],) = np.random.SeedSequence(seed).generate_state(1, np.uint64)
 
