@@ -17,7 +17,9 @@ from physics.solver.clock import Clock
 from physics.solver.probe import Probe
 from physics.solver.tables import Tables
 
-Memento = tuple[Any, ...]  # what an object remembers beside its rows, for a snapshot
+# What an object remembers beside its rows, for a snapshot. A body's is one flat tuple: nested ones
+# would be thousands of objects in a crowd's snapshot, and start the garbage collector.
+Memento = tuple[Any, ...]
 
 
 class Backend(NamedTuple):
@@ -193,7 +195,8 @@ class Body(WarnsOfMisnomers):
     # Snapshots
 
     def _memento(self) -> Memento:
-        return self._row, self._shape, self._group, self._group and self._group._memento()
+        of_group = self._group._memento() if self._group else ()
+        return self._row, self._shape, self._group, *of_group
 
     def _forget_rows(self) -> None:
         if self._group:
@@ -202,10 +205,10 @@ class Body(WarnsOfMisnomers):
 
     def _recall(self, memento: Memento) -> None:
         """After the tables have been loaded."""
-        self._row, shape, self._group, of_group = memento
+        self._row, shape, self._group = memento[:3]
         self._backend.bodies[self._row] = self
         if self._group:
-            self._group._recall(of_group)
+            self._group._recall(memento[3:])
         self._set_shape(shape)
         self.jumps += 1
 

@@ -185,7 +185,10 @@ class WheelGroup(WarnsOfMisnomers):
     # Snapshots
 
     def _memento(self) -> Memento:
-        return self._values, self._wheels, [wheel._memento() for wheel in self._wheels]
+        memento: Memento = self._values, self._wheels
+        for wheel in self._wheels:
+            memento += wheel._memento()
+        return memento
 
     def _forget_rows(self) -> None:
         for wheel in self._wheels:
@@ -193,9 +196,10 @@ class WheelGroup(WarnsOfMisnomers):
         self._wheels = ()
 
     def _recall(self, memento: Memento) -> None:
-        self._values, self._wheels, of_wheels = memento
-        for wheel, each in zip(self._wheels, of_wheels, strict=True):
-            wheel._recall(each)
+        self._values, self._wheels, *of_wheels = memento
+        for index, wheel in enumerate(self._wheels):
+            size = len(of_wheels) // len(self._wheels)
+            wheel._recall(tuple(of_wheels[index * size : (index + 1) * size]))
         self._set_hooks(self._hooks)
 
     # What a vehicle does differently

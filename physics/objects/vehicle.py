@@ -286,11 +286,11 @@ class Vehicle(Body):
         return self._tables.outputs.vehicles[self._live_row]
 
     def _memento(self) -> Memento:
-        return self._spec, super()._memento()
+        return self._spec, *super()._memento()
 
     def _recall(self, memento: Memento) -> None:
-        self._spec, of_body = memento
-        super()._recall(of_body)
+        self._spec = memento[0]
+        super()._recall(memento[1:])
 
     def _set_mass(self, mass: float) -> None:
         self.set("body.mass", mass - self._spec.cargo.mass)

@@ -1,3 +1,5 @@
+import gc
+
 import numpy as np
 import pytest
 
@@ -88,3 +90,14 @@ def test_a_crowds_snapshots_share_what_did_not_change_and_restore_in_any_order()
     for snapshot, path in (taken[2], taken[0], taken[1]):
         world.restore(snapshot)
         assert np.array_equal(trace(world, cars, 0.2), path)
+
+
+def test_a_snapshot_gives_the_garbage_collector_about_one_object_for_each_vehicle():
+    world = flat_world()
+    cars = [add_car(world, ghost=True) for _ in range(40)]
+    world.snapshot()
+    gc.collect()
+    before = len(gc.get_objects())
+    kept = world.snapshot()
+    assert len(gc.get_objects()) - before < 2 * len(cars)
+    del kept
