@@ -1,5 +1,7 @@
 """Tyre marks: a ring of segments for each kind, of which only changed pages go to the GPU."""
 
+import functools
+
 import numpy as np
 from panda3d.core import Geom, GeomNode, NodePath
 
@@ -138,7 +140,8 @@ class TyreMarks:
             progress[1:3] = marks.max_marks, max(marks.fade_out_range * marks.max_marks, 1)
             self._progress.append(progress)
             for _ in range(0, marks.max_marks, PAGE):
-                self._pages.append(_page(node))
+                self._pages.append(NodePath(_blank_page()).copy_to(node))
+                self._pages[-1].stash()
                 self._page_rings.append(number)
         added = len(self._pages) - len(self._store.changed)
         self._store = self._store._replace(
@@ -148,12 +151,12 @@ class TyreMarks:
         )
 
 
-def _page(parent: NodePath) -> "NodePath[GeomNode]":
+@functools.cache
+def _blank_page() -> GeomNode:
+    """Its copies share its vertices until they are written."""
     nowhere = np.zeros((4 * PAGE, 3))
     corners = 4 * np.arange(PAGE)[:, None] + np.array([0, 1, 2, 2, 1, 3])
     mesh = Mesh(nowhere, nowhere, corners.reshape(-1, 3))
     node = geom_node("page", mesh, span=0, print=0, record=0)
     node.modify_geom(0).modify_vertex_data().set_usage_hint(Geom.UH_dynamic)
-    page = parent.attach_new_node(never_culled(node))
-    page.stash()
-    return page
+    return never_culled(node)

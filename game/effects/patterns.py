@@ -9,7 +9,8 @@ from panda3d.core import Filename, PNMImage, SamplerState, Texture
 import physics
 from game.formats.mesh import Floats
 from game.render.quality import Preset
-from game.render.textures import rgba_texture
+from game.render.store import Arrays, stored
+from game.render.textures import byte_texture, texels_of
 from physics import MARK_PATTERNS
 
 PUFF_TEXELS = 128  # along the side of one; the texture has two by two
@@ -22,7 +23,7 @@ def mark_texture(name: str, preset: Preset) -> Texture:
         across, along = np.meshgrid((np.arange(64) + 0.5) / 32 - 1, np.arange(256) / 256)
         draw = {"rubber": _rubber, "tread": _tread, "rut": _rut}[name.lower()]
         shade, cover = draw(across, along, np.random.default_rng(3))
-        texture = rgba_texture(name, np.stack([shade, shade, shade, cover], axis=-1))
+        texture = byte_texture(name, texels_of(np.stack([shade, shade, shade, cover], axis=-1)))
     else:
         image, texture = PNMImage(), Texture(name)
         if not image.read(Filename.from_os_specific(name)):
@@ -43,6 +44,11 @@ def mark_texture(name: str, preset: Preset) -> Texture:
 @functools.cache
 def puff_texture() -> Texture:
     """Four clouds. Red and green: the way the surface leans. Alpha: thickness."""
+    return byte_texture("puffs", *_puff_texels())
+
+
+@stored
+def _puff_texels() -> Arrays:
     random = np.random.default_rng(5)
     x, y = np.meshgrid(*[np.linspace(-1, 1, PUFF_TEXELS)] * 2)
     puffs = []
@@ -55,7 +61,7 @@ def puff_texture() -> Texture:
         rise_y, rise_x = np.gradient(dome + 0.16 * billows, 2 / PUFF_TEXELS)
         lean = [0.5 - 0.5 * np.tanh(0.5 * rise) for rise in (rise_x, rise_y)]
         puffs.append(np.stack([*lean, 0 * x, thickness], axis=-1))
-    return rgba_texture("puffs", np.vstack([np.hstack(puffs[:2]), np.hstack(puffs[2:])]))
+    return (texels_of(np.vstack([np.hstack(puffs[:2]), np.hstack(puffs[2:])])),)
 
 
 def _rubber(across: Floats, along: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:

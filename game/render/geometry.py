@@ -82,10 +82,11 @@ def geom_node(name: str, mesh: Mesh, **attributes: ArrayLike) -> GeomNode:
     columns = [np.broadcast_to(value, (len(mesh.vertices), 4)) for value in attributes.values()]
     rows = np.hstack([mesh.vertices, mesh.normals, *columns], dtype=np.float32)
     data = GeomVertexData(name, _format(tuple(attributes)), Geom.UH_static)
-    data.modify_array_handle(0).set_data(rows.tobytes())
+    data.modify_array_handle(0).copy_data_from(np.ascontiguousarray(rows))
     triangles = GeomTriangles(Geom.UH_static)
     triangles.set_index_type(Geom.NT_uint32)
-    triangles.modify_vertices().modify_handle().set_data(mesh.triangles.astype(np.uint32).tobytes())
+    corners = np.ascontiguousarray(mesh.triangles, np.uint32)
+    triangles.modify_vertices().modify_handle().copy_data_from(corners)
     geom = Geom(data)
     geom.add_primitive(triangles)
     node = GeomNode(name)

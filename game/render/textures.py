@@ -9,7 +9,8 @@ from panda3d.core import SamplerState, Texture
 
 from game.formats.mesh import Floats
 from game.render.quality import Preset
-from game.render.smearing import smear_texture
+from game.render.smearing import smear_layers, smear_texture
+from game.render.store import Arrays, stored
 
 NOISE_TEXELS = 512
 
@@ -27,13 +28,7 @@ _LETTERS: dict[str, list[list[tuple[float, float]]]] = {
 @functools.cache
 def noise(preset: Preset) -> Texture:
     """Tiles seamlessly. Red: grit. Green: mottling. Blue: cracks. Alpha: broad patches."""
-    random = np.random.default_rng(7)
-    grit = _band(random, 50, 190, slope=0.6)
-    mottling = _band(random, 9, 120, slope=1.1)
-    cracks = np.exp(-((_band(random, 2, 90, slope=1.9) / 0.035) ** 2))
-    patches = _band(random, 2, 150, slope=1.55)
-    channels = [0.5 + 0.19 * grit, 0.5 + 0.16 * mottling, cracks, 0.5 + 0.14 * patches]
-    texture = rgba_texture("noise", np.stack(channels, axis=-1))
+    texture = byte_texture("noise", *_noise_texels())
     if preset.level == 0:
         texture.set_minfilter(SamplerState.FT_linear_mipmap_nearest)
     texture.set_anisotropic_degree(preset.anisotropy)
@@ -47,6 +42,22 @@ def noise(preset: Preset) -> Texture:
 @functools.cache
 def sidewall_lettering() -> Texture:
     """Half a turn of the sidewall."""
+    return smear_texture("lettering", *_lettering_layers())
+
+
+@stored
+def _noise_texels() -> Arrays:
+    random = np.random.default_rng(7)
+    grit = _band(random, 50, 190, slope=0.6)
+    mottling = _band(random, 9, 120, slope=1.1)
+    cracks = np.exp(-((_band(random, 2, 90, slope=1.9) / 0.035) ** 2))
+    patches = _band(random, 2, 150, slope=1.55)
+    channels = [0.5 + 0.19 * grit, 0.5 + 0.16 * mottling, cracks, 0.5 + 0.14 * patches]
+    return (texels_of(np.stack(channels, axis=-1)),)
+
+
+@stored
+def _lettering_layers() -> Arrays:
     word, pitch, pen = "SKIDPAD", 6.2, 0.55
     x, y = np.meshgrid(np.linspace(-2, pitch * len(word), 256), np.linspace(-1.5, 7.5, 64))
     points = x - 0.15 * y + 1j * y
@@ -57,7 +68,7 @@ def sidewall_lettering() -> Texture:
                 along = np.clip(((points - start) / (end - start)).real, 0, 1)
                 distance = np.minimum(distance, abs(points - start - along * (end - start)))
     ink = np.pad(((pen - distance) * 6 + 0.5).clip(0, 1), ((0, 0), (0, 512)))
-    return smear_texture("lettering", ink[None, ..., None].repeat(4, axis=-1))
+    return (smear_layers(ink[None, ..., None].repeat(4, axis=-1)),)
 
 
 def _band(random: np.random.Generator, lowest: float, highest: float, slope: float) -> Floats:
@@ -72,8 +83,8 @@ def _band(random: np.random.Generator, lowest: float, highest: float, slope: flo
     return np.asarray(field / field.std())
 
 
-def rgba_texture(name: str, rgba: Floats) -> Texture:
-    return byte_texture(name, (rgba.clip(0, 1) * 255).astype(np.uint8))
+def texels_of(rgba: Floats) -> NDArray[np.uint8]:
+    return (rgba.clip(0, 1) * 255).astype(np.uint8)
 
 
 def byte_texture(name: str, rgba: NDArray[np.uint8]) -> Texture:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from panda3d.core import BoundingSphere, GeomNode, Texture
 
 from game.formats.body_style import Finished, Wheels
@@ -19,7 +20,8 @@ from game.render.blur.unwrapping import COLUMNS, Unwrapped, unwrap
 from game.render.detail import Detail
 from game.render.geometry import geom_node, linear
 from game.render.model_meshes import model_wheel_parts
-from game.render.smearing import smear_texture
+from game.render.smearing import smear_layers, smear_texture
+from game.render.store import Arrays, stored
 from game.render.wheel_meshes import rim_parts
 
 _SEGMENTS = {Detail.FINE: 72, Detail.COARSE: 32, Detail.PLAIN: 16}
@@ -36,10 +38,15 @@ class Swept(NamedTuple):
 
 @functools.lru_cache(maxsize=32)
 def swept_rim(style: Wheels, radius: float, width: float, left: bool) -> Swept:
+    return _swept(*_rim_outline_and_look(style, radius, width, left))
+
+
+@stored
+def _rim_outline_and_look(style: Wheels, radius: float, width: float, left: bool) -> Arrays:
     parts = rim_parts(style, radius, width, left, Detail.FINE)
     mesh = merged(part.mesh for part in parts)
     seen = unwrap(mesh)
-    return _swept(mesh, seen, _finishes(parts)[seen.triangles])
+    return seen.outline, _look(mesh, seen, _finishes(parts)[seen.triangles])
 
 
 @functools.lru_cache(maxsize=32)
@@ -48,7 +55,7 @@ def swept_model(model: ModelParts, wheel: ModelWheel, size: tuple[float, float, 
     parts = [part for part in parts if part.material.has_solid_parts] or parts
     mesh = merged(part.mesh for part in parts)
     seen = unwrap(mesh)
-    return _swept(mesh, seen, _materials(parts, mesh, seen))
+    return _swept(seen.outline, _look(mesh, seen, _materials(parts, mesh, seen)))
 
 
 def _finishes(parts: Sequence[Finished]) -> Floats:
@@ -77,7 +84,14 @@ def _at_places(values: Floats, mesh: Mesh, seen: Unwrapped) -> Floats:
     return np.asarray((values[mesh.triangles[seen.triangles]] * seen.weights[..., None]).sum(-2))
 
 
-def _swept(mesh: Mesh, seen: Unwrapped, looks: Floats) -> Swept:
+def _swept(outline: Floats, look: NDArray[np.float32]) -> Swept:
+    radius = float(outline[:, 0].max())
+    nodes = {detail: _node(outline, radius, detail) for detail in Detail}
+    return Swept(nodes, smear_texture("swept", look))
+
+
+def _look(mesh: Mesh, seen: Unwrapped, looks: Floats) -> NDArray[np.float32]:
+    """The layers of the solid's texture."""
     radius = float(seen.outline[:, 0].max())
     looks[..., :_METAL] /= 1 + seen.depths[..., None] / (_SHADING_DEPTH * radius)
     looks[np.isinf(seen.depths), _METAL:] = 0, 1
@@ -89,8 +103,7 @@ def _swept(mesh: Mesh, seen: Unwrapped, looks: Floats) -> Swept:
     # The bright parts of a blur are what is seen, so they decide its finish and its normal.
     weights = _weight(looks)[..., None]
     finishes = np.concatenate([looks[..., _METAL:], normals], axis=-1) * weights
-    look = smear_texture("swept", np.stack([looks[..., :_METAL], finishes]))
-    return Swept({detail: _node(seen.outline, radius, detail) for detail in Detail}, look)
+    return smear_layers(np.stack([looks[..., :_METAL], finishes]))
 
 
 def _weight(looks: Floats) -> Floats:

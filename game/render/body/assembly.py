@@ -10,12 +10,13 @@ from panda3d.core import GeomNode, NodePath
 from game.formats.body_style import Finish, Finished, Style
 from game.formats.mesh import Floats, corners_cut, merged
 from game.render.body.cutting import as_mesh, cut_arch, cut_hollow, cut_patch
+from game.render.body.packing import packed, unpacked
 from game.render.body.shell import Fit, ShellSurface
-from game.render.body.store import stored
 from game.render.body.tubes import tube
 from game.render.clear import make_clear
 from game.render.detail import Detail
 from game.render.geometry import geom_node, linear
+from game.render.store import Arrays, stored
 
 FINE_CELL, COARSE_CELL = 0.05, 0.11  # m
 PLAIN_CELL = 0.4
@@ -35,11 +36,16 @@ def body_parts(style: Style, fit: Fit, cell: float) -> list[Finished]:
     return left + [part._replace(mesh=part.mesh.mirrored()) for part in left] + single
 
 
+@stored
+def _packed_parts(style: Style, fit: Fit, cell: float) -> Arrays:
+    return packed(body_parts(style, fit, cell))
+
+
 @functools.lru_cache(maxsize=32)
 def plain_parts(style: Style, fit: Fit) -> list[Finished]:
     """The body from afar, without those of its lines and small parts that are not lamps."""
     patches = tuple(each for each in style.patches if each.finish.is_lamp or not each.line_width)
-    parts = stored(body_parts, replace(style, patches=patches), fit, PLAIN_CELL)
+    parts = unpacked(_packed_parts(replace(style, patches=patches), fit, PLAIN_CELL))
     sizes = [np.ptp(part.mesh.vertices, axis=0).max() for part in parts]
     least = min(SMALLEST_PLAIN_PART, max(sizes))
     return [p for p, size in zip(parts, sizes, strict=True) if size >= least or p.finish.is_lamp]
@@ -50,7 +56,7 @@ def body_node(style: Style, fit: Fit, detail: Detail) -> GeomNode:
     if detail is Detail.PLAIN:
         return finished_node("body", plain_parts(style, fit))
     cell = FINE_CELL if detail is Detail.FINE else COARSE_CELL
-    parts = stored(body_parts, style, fit, cell)
+    parts = unpacked(_packed_parts(style, fit, cell))
     panes = [part for part in parts if part.finish is Finish.CLEAR_GLASS]
     if len(panes) in (0, len(parts)):
         return finished_node("body", parts)

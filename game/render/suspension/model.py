@@ -61,7 +61,10 @@ class SuspensionModel:
             for kind, start, end, _ in self._members
             if kind in ("arm", "rod", "rocker") and self.is_hardpoint[[start, end]].all()
         ]
-        self.nodes = {detail: self._node(detail) for detail in Detail}
+
+    @functools.cached_property
+    def nodes(self) -> dict[Detail, GeomNode]:
+        return {detail: self._node(detail) for detail in Detail}
 
     def _node(self, detail: Detail) -> GeomNode:
         """Its vertices are at ride height, in the vehicle's frame."""

@@ -5,8 +5,9 @@ import pytest
 
 from game.formats.body_style import Finish, Finished, find_style, load_style
 from game.formats.mesh import box, merged
-from game.render.body import store
+from game.render import store
 from game.render.body.assembly import COARSE_CELL, body_parts
+from game.render.body.packing import packed, unpacked
 from game.render.body.shell import Arch, Fit, curve
 from physics import assets
 from physics.settings import SettingError
@@ -119,11 +120,16 @@ def test_a_stored_body_is_read_back_and_a_damaged_one_is_made_again(tmp_path, mo
     monkeypatch.setattr(store, "FILES_KEPT", 2)
     made = []
 
-    def make(length):
-        made.append(length)
+    def parts(length):
         return [Finished(box((length, 1, 1)), Finish.GLASS, 2.01), Finished(box(1), Finish.PAINT)]
 
-    first, again = store.stored(make, 3), store.stored(make, 3)
+    @store.stored
+    def make(length):
+        made.append(length)
+        return packed(parts(length))
+
+    make(3)
+    first, again = parts(3), unpacked(make(3))
     assert made == [3]
     assert [part[1:] for part in again] == [part[1:] for part in first]
     assert again[0].mesh.vertices[again[0].mesh.triangles] == pytest.approx(
@@ -132,7 +138,7 @@ def test_a_stored_body_is_read_back_and_a_damaged_one_is_made_again(tmp_path, mo
     (file,) = store.folder().iterdir()
     file.write_bytes(file.read_bytes()[:900])
     for length in (3, 4, 5):
-        store.stored(make, length)
+        make(length)
     assert made == [3, 3, 4, 5]
     assert len(list(store.folder().iterdir())) == 2
 
