@@ -1,9 +1,11 @@
 """A vehicle's two set-ups, and the history of the changes to them."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import physics
 from game.formats import user_files
@@ -12,6 +14,14 @@ from game.tuning.setup_files import bare
 from physics.settings import Table
 
 MAX_UNDOS = 200
+
+
+class PastSetup(NamedTuple):
+    """A set-up in the history. It keeps a spec's settings, and not its thousand derived parts."""
+
+    label: str
+    original: physics.VehicleSpec
+    make_spec: Callable[[], physics.VehicleSpec]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +43,10 @@ class Setup:
         """A value that was changed and then typed back leaves it as it was."""
         return setup_files.fingerprint(self.original.values, self.changes)
 
+    @cached_property
+    def past(self) -> PastSetup:
+        return PastSetup(self.label, self.original, self.spec.maker())
+
     def rebased(self, fresh: physics.VehicleSpec) -> "Setup":
         """On an edited file. The changes stay, except to the settings that the edit touched."""
         edited = {bare(key) for key, _ in fresh.values.items() ^ self.original.values.items()}
@@ -46,17 +60,16 @@ class Setup:
 
 
 Pair = tuple[Setup, Setup]  # the one that is driven, and the other
+PastPair = tuple[PastSetup, PastSetup]
 
 
-class PastPair:
-    """A pair in the history. It keeps the specs' settings, and not their thousands of parts."""
+def as_past(pair: Pair) -> PastPair:
+    return pair[0].past, pair[1].past
 
-    def __init__(self, pair: Pair) -> None:
-        self._setups = [(each.label, each.original, each.spec.maker()) for each in pair]
 
-    def made_again(self) -> Pair:
-        first, second = (Setup(label, original, make()) for label, original, make in self._setups)
-        return first, second
+def made_again(past: PastPair) -> Pair:
+    first, second = (Setup(each.label, each.original, each.make_spec()) for each in past)
+    return first, second
 
 
 def unchanged(spec: physics.VehicleSpec) -> Pair:
@@ -77,6 +90,6 @@ class Setups:
     def change(self, pair: Pair, continues: bool = False) -> None:
         """A change that `continues` the last one is undone with it."""
         if not continues:
-            self.undos.append(PastPair(self.pair))
+            self.undos.append(as_past(self.pair))
         self.redos.clear()
         self.pair = pair

@@ -16,7 +16,7 @@ from game.session import Sandbox
 from game.tuning import setup_files
 from game.tuning.kept_setups import KeptSetups
 from game.tuning.setup_files import bare
-from game.tuning.setups import Pair, PastPair, Setup, Setups, unchanged
+from game.tuning.setups import Pair, Setup, Setups, as_past, made_again, unchanged
 from physics import assets, vehicle_keys
 from physics.settings import SettingError, Table
 
@@ -333,9 +333,9 @@ class VehicleTuning:
         source, target = (setups.undos, setups.redos) if is_undo else (setups.redos, setups.undos)
         if not source:
             raise SettingError(f"there is no change to {'undo' if is_undo else 'redo'}.")
-        self._drive(source[-1].made_again())
+        self._drive(made_again(source[-1]))
         source.pop()
-        target.append(PastPair(before))
+        target.append(as_past(before))
         old = next(each for each in before if each.label == self.label)
         is_same_vehicle = old.original is self.original
         lines = _as_commands(setup_files.changes(old.spec, self.spec)) if is_same_vehicle else []
