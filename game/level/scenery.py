@@ -1,5 +1,6 @@
 """Pieces that give a sense of place and of speed: barriers, lamps, signs and buildings."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -136,6 +137,7 @@ class Building(Piece):
         yield Surface(merged(panes), "metal", Role.OBSTACLE, look="window")
 
 
+@functools.lru_cache(maxsize=16)  # most signs have the same
 def _post(radius: float, height: float, sides: int) -> Mesh:
     return column([(radius, -FOOTING), (radius, height), (radius, height), (0, height)], sides)
 
