@@ -1,5 +1,6 @@
 """An episode for each of many ghosts on one circuit, all stepped as arrays."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 import physics
 from game.driving.driver import for_a_driver
 from game.environments.progress import Progress
+from game.environments.streams import Streams
 from game.environments.tasks import TASKS
 from game.lab.course import circuit_level
 from physics.numerics import Floats
@@ -50,13 +52,22 @@ class Episodes:
             raise ValueError(f"task must be one of {', '.join(TASKS)}, not {task!r}")
         if count not in range(1, physics.MAX_BODIES + 1):
             raise ValueError(f"num_envs must be from 1 to {physics.MAX_BODIES}, not {count!r}")
+        for name, given, example in (
+            ("settings", settings, '{"cargo.mass": 80}'),
+            ("randomise", randomise, '{"cargo.mass": (0, 150)}'),
+        ):
+            if not isinstance(given, Mapping | None):
+                raise SettingError(f"{name}: give a dictionary, such as {example}.")
         self.count, self._task, self.level = int(count), TASKS[task], circuit_level(level)
         if not isinstance(vehicle, physics.VehicleSpec):
             vehicle = physics.load_vehicle(vehicle or self._task.vehicle)
-        spec = for_a_driver(vehicle).changed(self._task.settings).changed(settings or {})
-        self._ranges = {key: _range(spec, key, ends) for key, ends in (randomise or {}).items()}
+        spec = for_a_driver(vehicle.changed(self._task.settings).changed(settings or {}))
+        if spec.get("gearbox.kind") == "manual":  # an action has no gear lever
+            spec = spec.changed({"gearbox.kind": "automatic"})
+        with prefixed("randomise: "):
+            self._ranges = _ranges(spec, randomise or {})
         self._progress = Progress(self.level.laps[0].track(), self.count)
-        self.lap_length = self._progress.length
+        self.lap_length, self.random = self._progress.length, Streams(self.count)
 
         self.world = physics.World(TICK_RATE, sleep=False, threads=threads)
         self.level.add_to(self.world)
@@ -75,19 +86,18 @@ class Episodes:
     def start(
         self,
         which: Mask,
-        random: np.random.Generator,
         along: ArrayLike | None = None,
         speed: ArrayLike = _START_SPEED,
     ) -> None:
         """Starts those episodes on the centre line, `along` m past the start line, or at random."""
-        count, progress = int(which.sum()), self._progress
+        count, progress, random = int(which.sum()), self._progress, self.random
         if along is None:
-            origins = random.uniform(0, self.lap_length, count)
-            across = random.uniform(-_START_SPREAD, _START_SPREAD, count)
+            origins = random.uniform(0, self.lap_length, which)
+            across = random.uniform(-_START_SPREAD, _START_SPREAD, which)
         else:
             origins, across = self._each("start", along)[which] % self.lap_length, np.zeros(count)
         speeds = self._each("speed", speed)[which]
-        if drawn := {key: random.uniform(*ends, count) for key, ends in self._ranges.items()}:
+        if drawn := {key: random.uniform(*ends, which) for key, ends in self._ranges.items()}:
             self.fleet.update(drawn, which)
         if count == self.count:
             self.world.ground.ruts.smooth()
@@ -174,15 +184,22 @@ class Episodes:
         return np.broadcast_to(values, self.count)
 
 
-def _range(spec: physics.VehicleSpec, key: str, ends: Sequence[float | str]) -> tuple[float, float]:
-    """A setting's range in the file's unit. Both ends are tried, to refuse a wrong one at once."""
-    with prefixed("randomise: "):
+def _ranges(
+    spec: physics.VehicleSpec, randomise: Mapping[str, Sequence[float | str]]
+) -> dict[str, tuple[float, float]]:
+    """In the file's units. The ends are tried, alone and in pairs, so that no later draw fails."""
+    ranges = {}
+    for given, ends in randomise.items():
         if isinstance(ends, str) or np.shape(ends) != (2,):
-            raise SettingError(f"{key}: give its lowest and highest values, as a pair.")
-        low, high = (spec.changed({key: each}).get(key) for each in ends)
+            raise SettingError(f"{given}: give its lowest and highest values, as a pair.")
+        key = physics.vehicle_keys.full_key(given, ends[0])
+        low, high = ranges[key] = tuple(spec.changed({given: each}).get(key) for each in ends)
         if type(low) not in (int, float) or low > high:
             raise SettingError(
                 f"{key}: give a setting that takes any number, and the lowest first."
             )
         spec.changed({key: low + (high - low) / math.pi})  # a whole number's setting refuses it
-    return low, high
+    for pair in itertools.combinations(ranges, 2):
+        for values in itertools.product(*map(ranges.__getitem__, pair)):
+            spec.changed(dict(zip(pair, values, strict=True)))
+    return ranges
