@@ -18,6 +18,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from llvmlite import binding, ir
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
@@ -66,14 +67,14 @@ class KernelCache(NullCache):  # type: ignore[misc]
             content = file.read_bytes() if file else b""
             checksum, pickled = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
             if hashlib.sha256(pickled).digest() == checksum:
-                return CompileResult._rebuild(context, *pickle.loads(pickled))
+                return _rebuilt(context, *pickle.loads(pickled))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         file = self._file(signature, compiled.codegen)
         if file is None or compiled.library.has_dynamic_globals:
             return
-        pickled = serialize.dumps(compiled._reduce())
+        pickled = serialize.dumps((_names_only(compiled.library), *compiled._reduce()))
         partial = file.with_suffix(f".{os.getpid()}.partial")
         with contextlib.suppress(OSError):  # a full disk costs only the next start's time
             try:
@@ -86,6 +87,23 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _file(self, signature: Any, codegen: Any) -> Path | None:
         name = digest(*map(type_name, signature), repr(codegen.magic_tuple()))
         return self.cache_path and self.cache_path / f"{name}.nbc"
+
+
+def _names_only(library: Any) -> bytes:
+    """The bitcode of a module that has the library's functions, with nothing in them."""
+    module, kind = ir.Module(), ir.FunctionType(ir.VoidType(), ())
+    for function in library.get_defined_functions():
+        ir.IRBuilder(ir.Function(module, kind, function.name).append_basic_block()).ret_void()
+    return bytes(binding.parse_assembly(str(module)).as_bitcode())
+
+
+def _rebuilt(context: Any, names_only: bytes, library: Any, *rest: Any) -> Any:
+    """Numba would parse each kernel's bitcode, for 0.2 s in all, only to learn its functions'
+    names. The whole is needed only to compile another kernel that calls this one."""
+    name, kind, (machine_code, bitcode) = library
+    compiled = CompileResult._rebuild(context, (name, kind, (machine_code, names_only)), *rest)
+    compiled.library._get_module_for_linking = functools.partial(binding.parse_bitcode, bitcode)
+    return compiled
 
 
 def _refresh_without_blas(context: Any) -> None:

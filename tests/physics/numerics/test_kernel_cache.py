@@ -68,6 +68,14 @@ def test_second_start_loads_from_the_cache_even_if_the_home_cannot_be_written(tm
     assert run_program(tmp_path, **home) == ["42", "1"]
 
 
+def test_a_new_kernel_can_call_one_that_was_loaded_from_the_cache(tmp_path):
+    home = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    run_program(tmp_path, **home)
+    caller = "entry_kernel(lambda value: double(value) + 1)(21)"
+    (tmp_path / "program.py").write_text(PROGRAM.replace("double(21)", caller))
+    assert run_program(tmp_path, **home) == ["43", "1"]
+
+
 def test_damaged_file_is_compiled_again_and_replaced(tmp_path):
     home = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     run_program(tmp_path, **home)
