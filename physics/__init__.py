@@ -191,6 +191,7 @@ __all__ = [
     "bump_stop_force",
     "carrier_pose",
     "compile_kernels",
+    "compile_outer_stages",
     "contact_points",
     "contact_slope",
     "crank_torque",
@@ -226,6 +227,11 @@ __all__ = [
     "vehicle_keys",
     "wheel_geometry",
 ]
+
+
+def compile_outer_stages() -> None:
+    """The part of `compile_kernels` that another process can do while one compiles the substeps."""
+    World()._ticker.compile_outer_stages()
 
 
 def compile_kernels() -> None:

@@ -1,7 +1,8 @@
 """Loads all the kernels that a drive can run. A first start compiles them behind a splash screen.
 
-Numba compiles one function at a time in a process, so a second process compiles the game's kernels
-into the cache while this one compiles the physics. That takes a third off the wait.
+Numba compiles one function at a time in a process, so a second process compiles the smaller kernels
+into the cache while this one compiles the substeps. It must make no vehicle, which would have it
+compile the substeps too.
 """
 
 import gc
@@ -61,4 +62,5 @@ def compile_the_games_own() -> None:
 
 
 if __name__ == "__main__":
+    physics.compile_outer_stages()
     compile_the_games_own()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from game.driving.driver_model import DriverState, Obstacle, drive
 from game.driving.route import Route
-from physics import ClutchKind, Fleet, GearboxKind, Vehicle, VehicleSpec, World, load_vehicle
+from physics import ClutchKind, Fleet, GearboxKind, Vehicle, VehicleSpec
 from physics.numerics import Floats, new_rows
 
 __all__ = ["Driver", "Route", "Traffic"]
@@ -84,7 +84,10 @@ class Traffic:
     def decide(self) -> Floats:
         """Rows of throttle, brake and steer for this tick, for a caller that applies only some."""
         world, route = self._fleet.world, self.route
-        motion, obstacles = self._fleet.motion(), self._obstacles
+        position, rotation, velocity, angular_velocity = self._fleet.motion()
+        # Numba would compile once for one vehicle's transposed rotation, and again for several's.
+        motion = position, rotation.copy(), velocity, angular_velocity
+        obstacles = self._obstacles
         if self._others:
             obstacles["position"], rotation, obstacles["velocity"], _ = self._others.motion()
             obstacles["forward"] = rotation[:, :, 0]
@@ -169,9 +172,16 @@ def _needs_shifting(spec: VehicleSpec) -> bool:
 
 
 def compile_kernels() -> None:
-    """So that traffic or a scripted drive, met later, does not stop the game to compile."""
-    car = World().add_vehicle(load_vehicle("sedan"))
-    Driver(car, Route.circle(10.0), 1.0).update()
+    """So that traffic or a scripted drive, met later, does not stop the game to compile.
+
+    It makes no vehicle, which would need the substeps compiled first.
+    """
+    drivers, obstacles, vectors = new_rows(DriverState, 0), new_rows(Obstacle, 0), np.zeros((0, 3))
+    waypoints, motion = (
+        Route.circle(10.0).waypoints,
+        (vectors, np.zeros((0, 3, 3)), vectors, vectors),
+    )
+    drive(drivers, np.arange(0), waypoints, True, motion, obstacles, 1.0, vectors)
 
 
 def _learn(driver: DriverState, vehicle: Vehicle) -> None:

@@ -73,6 +73,11 @@ class Ticker:
         if failure:
             raise failure
 
+    def compile_outer_stages(self) -> None:
+        """Runs the stages before and after the substeps. For an empty world."""
+        survey(self._tables.state)
+        self._work_soil()
+
     def _work_soil(self) -> None:
         state, grid = self._tables.state, self._tables.ruts.grid
         state.ground.soil_is_due[0] = 0

@@ -3,7 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from game.driving.driver import Driver, Route, Traffic
+from game.driving.driver import Driver, Route, Traffic, compile_kernels
+from game.driving.driver_model import drive
 from physics.objects.fleet import Fleet
 from tests.support import add_car, flat_world
 
@@ -171,3 +172,12 @@ def test_fleet_clamps_controls_and_wakes_only_those_that_change():
     assert [car.sleeping for car in cars] == [True, False]
     with pytest.raises(ValueError, match="NaN"):
         fleet.control([(0, 0, 0), (0, 0, math.nan)])
+
+
+def test_neither_one_driver_nor_traffic_compiles_anything_once_the_game_has_started():
+    compile_kernels()
+    world = flat_world()
+    cars = [add_car(world, ghost=True) for _ in range(2)]
+    for driven in (cars[:1], cars):
+        Traffic(driven, Route.circle(40.0), 5.0).update()
+    assert len(drive.signatures) == 1
