@@ -1,6 +1,7 @@
 """Tyre marks: a ring of segments for each kind, of which only changed pages go to the GPU."""
 
 import functools
+from typing import cast
 
 import numpy as np
 from panda3d.core import Geom, GeomNode, NodePath
@@ -140,7 +141,7 @@ class TyreMarks:
             progress[1:3] = marks.max_marks, max(marks.fade_out_range * marks.max_marks, 1)
             self._progress.append(progress)
             for _ in range(0, marks.max_marks, PAGE):
-                self._pages.append(NodePath(_blank_page()).copy_to(node))
+                self._pages.append(node.attach_new_node(cast(GeomNode, _blank_page().make_copy())))
                 self._pages[-1].stash()
                 self._page_rings.append(number)
         added = len(self._pages) - len(self._store.changed)

@@ -84,7 +84,7 @@ def _band(random: np.random.Generator, lowest: float, highest: float, slope: flo
 
 
 def texels_of(rgba: Floats) -> NDArray[np.uint8]:
-    return (rgba.clip(0, 1) * 255).astype(np.uint8)
+    return np.asarray(rgba.clip(0, 1) * 255, np.uint8)
 
 
 def byte_texture(name: str, rgba: NDArray[np.uint8]) -> Texture:
