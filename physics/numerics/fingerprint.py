@@ -31,7 +31,7 @@ def digest(*parts: str) -> str:
 
 
 def fingerprint(function: Callable[..., Any]) -> str:
-    versions = sys.version, numba.__version__, np.__version__
+    versions = sys.version, numba.__version__, np.__version__, str(numba.config.BOUNDSCHECK)
     return digest(*versions, _module_hash(__package__), _describe(function))
 
 

@@ -5,12 +5,15 @@ This leans on its private methods, which is one reason why its minor version is 
 """
 
 import gc
-import os
 from types import SimpleNamespace
 from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
+
+_UNUSED_PASSES = (InlineClosureLikes, NopythonRewrites)  # for closures and array expressions
 
 
 class _InlineLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -30,30 +33,34 @@ class _InlineLibrary(JITCodeLibrary):  # type: ignore[misc]
     def finalize(self) -> None:
         self._finalized = True
 
-    def _get_module_for_linking(self) -> Any:
-        return self._final_module
-
 
 class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+
     def finalize(self) -> None:
-        self._own_names = {each.name for each in self.get_defined_functions()}
-        reached = list(dict.fromkeys(self._linking_libraries))
+        """Links in pairs, as each link takes as long as the module that it adds to is large."""
+        self._own_names = {function.name for function in self.get_defined_functions()}
+        reached, modules = list(dict.fromkeys(self._linking_libraries)), []
         for library in reached:
             if isinstance(library, _InlineLibrary):
-                reached += dict.fromkeys(
-                    set_ for set_ in library._linking_libraries if set_ not in reached
-                )
-        self._linking_libraries = reached
+                modules.append(library._final_module.clone())
+                called = dict.fromkeys(library._linking_libraries)
+                reached += [each for each in called if each not in reached]
+        while len(modules) > 1:
+            modules[0].link_in(modules[1])
+            modules = [*modules[2:], modules[0]]
+        for module in modules:
+            self._final_module.link_in(module)
+        self._linking_libraries = [each for each in reached if not isinstance(each, _InlineLibrary)]
         super().finalize()
 
     def _optimize_final_module(self) -> None:
-        """Only the entry is seen from outside, so the others' unused arguments can go."""
         for function in self.get_defined_functions():
-            if function.name in self._own_names:
-                function.add_function_attribute("noinline")  # its wrapper writes its constants
-            else:
+            if function.name in self._own_names:  # its wrapper writes what it takes as constant
+                function.add_function_attribute("noinline")
+            else:  # so that it is dropped once it has been inlined
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
+        passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
 
@@ -61,6 +68,12 @@ class InlineCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _InlineLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0] not in _UNUSED_PASSES]
+        pipeline.finalize()
+        return [pipeline]
 
 
 class EntryCompiler(Compiler):  # type: ignore[misc]

@@ -1,7 +1,7 @@
 """Named tuples of tables that kernels pass by address.
 
 Numba would pass seven words for each array in one, to every kernel, and keep them all in registers
-or on the stack. That was most of the code that a first start compiled.
+or on the stack, which makes calls and compiling slow.
 """
 
 from typing import Any

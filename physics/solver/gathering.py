@@ -42,6 +42,7 @@ from physics.solver.group_row import GroupRow
 from physics.solver.hull_in_soil import find_soil_under_corners, forget_soil, hull_sinkage
 from physics.solver.linkages import steer_linkages
 from physics.solver.neighbours import path_in_tick
+from physics.solver.rigid.detection import contact_margin
 from physics.solver.rigid.rows import any_tangent
 from physics.solver.state import State, neighbour_range, skid_range, triangle_range, wheels_of
 from physics.solver.wheel_row import WheelRow
@@ -50,6 +51,7 @@ from physics.tyre.settings import ContactKind
 from physics.tyre.sinkage import unsunk
 
 _UNFORESEEN = 60.0  # m/s2 of unforeseen acceleration that the gathered region allows for
+_TREAD_MARGIN = 0.03  # m within which a tyre that is not closing still gets a contact
 _MOST_TRAVEL_SPEED = 6.0  # m/s of suspension travel that it allows for
 _SIDE_ON = 0.5  # cosine between a face and the axle, from which a sidewall may meet it
 _NEAR_RIM = 0.6  # of the sidewall's height: the deflection from which the rim may be met
@@ -104,7 +106,7 @@ def add_ray_plane(near: NearTriangle, wheel: WheelRow, body: BodyState, state: S
 @kernel
 def unforeseen_distance(body: BodyState, tick: float) -> float:
     """m by which a body may leave its straight path in a tick."""
-    return 0.03 + (body.knock_speed + 0.5 * _UNFORESEEN * tick) * tick
+    return (body.knock_speed + 0.5 * _UNFORESEEN * tick) * tick
 
 
 @kernel
@@ -131,7 +133,8 @@ def wheel_path(
         Axes(forward, axle, cross(forward, axle)),
         half,
     )
-    return swept(box, point_velocity(body, arm) * tick, unforeseen_distance(body, tick))
+    margin = _TREAD_MARGIN + unforeseen_distance(body, tick)
+    return swept(box, point_velocity(body, arm) * tick, margin)
 
 
 @kernel
@@ -201,9 +204,11 @@ def gather_for_wheels(body: BodyState, group: GroupRow, state: State, count: int
 
 
 @kernel
-def gather_soil(box: OrientedBox, body: BodyState, group: GroupRow, state: State) -> bool:
+def gather_soil(
+    box: OrientedBox, margin: float, body: BodyState, group: GroupRow, state: State
+) -> bool:
     """Finds the soil in the hull's path. Returns whether anything rigid is in it too."""
-    extent, margin = world_extent(box), unforeseen_distance(body, state.tick[0].length)
+    extent = world_extent(box)
     low, high, is_rigid = box.centre - extent, box.centre + extent, False
     found, cursor = next_near(state.tree, body.ground_cache, low, high, -1)
     while found >= 0:
@@ -223,9 +228,10 @@ def gather_for_hull(body: BodyState, group: GroupRow, state: State) -> bool:
     """Returns whether anything rigid is near it."""
     tick = state.tick[0].length
     shift, turn = body.velocity * tick, body.angular_velocity * tick
-    box = swept_shape(body, shift, turn, unforeseen_distance(body, tick))
+    margin = contact_margin(tick / state.tick[0].substeps) + unforeseen_distance(body, tick)
+    box = swept_shape(body, shift, turn, margin)
     forget_soil(group, state.skid_points[skid_range(group)])
-    if gather_soil(box, body, group, state):
+    if gather_soil(box, margin, body, group, state):
         return True
     for row in state.neighbours[neighbour_range(body)]:
         if carrier_of(row, state) or boxes_touch(box, path_in_tick(state.bodies[row], tick)):

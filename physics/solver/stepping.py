@@ -61,12 +61,13 @@ def begin_island(first: int, state: State) -> bool:
         refresh_cache(state.bodies[row], state)
     for row in state.members[tick.wheeled_count : tick.member_count]:
         state.bodies[row].is_skittle = tick.phase != Phase.PROBE and is_skittle(row, state)
-    for row in state.members[: tick.wheeled_count]:
-        tick.hooked |= state.groups[row].hooked
     rate, count = 0.0 if tick.wheeled_count else tick.wheel_rate, 0
     for row in state.members[: tick.wheeled_count]:
+        tick.hooked |= state.groups[row].hooked
+        rate = max(rate, own_rate(state.groups[row].simulation.wheel_rate, tick.wheel_rate))
+    tick.substeps = substep_count(rate, tick.length)
+    for row in state.members[: tick.wheeled_count]:
         group = state.groups[row]
-        rate = max(rate, own_rate(group.simulation.wheel_rate, tick.wheel_rate))
         count = gather_group(state.bodies[row], group, state, count)
         group.first_speeds = tick.speeds_count
         tick.speeds_count += group.wheel_count
@@ -75,7 +76,6 @@ def begin_island(first: int, state: State) -> bool:
             for point in state.skid_points[skid_range(group)]:
                 point.impulse = point.impact_speed = point.slide_speed = 0.0
     tick.near_count = count
-    tick.substeps = substep_count(rate, tick.length)
     return count <= len(state.near) and tick.speeds_count <= len(state.wheel_speeds)
 
 

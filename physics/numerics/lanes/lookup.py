@@ -16,7 +16,7 @@ from numba.extending import (
 )
 
 from physics.numerics.lanes.arithmetic import INTS, WIDTH, lane_index, lanes_of
-from physics.numerics.lanes.transfer import gather, moved, scatter
+from physics.numerics.lanes.transfer import check_rows, gather, moved, scatter
 
 
 class _FourRows(types.Type):  # type: ignore[misc]
@@ -80,7 +80,9 @@ class _Lookup(AbstractTemplate):  # type: ignore[misc]
 
 @lower_builtin(operator.getitem, types.Array, INTS)  # type: ignore[untyped-decorator]
 def _look_up(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, operands[0]).data
+    table = context.make_array(signature.args[0])(context, builder, operands[0])
+    check_rows(context, builder, operands[1], table.nitems)
+    data = table.data
     rows = (builder.extract_element(operands[1], lane_index(lane)) for lane in range(WIDTH))
     found = [builder.bitcast(builder.gep(data, [row], True), cgutils.voidptr_t) for row in rows]
     return _value_at(builder, signature.return_type, found)

@@ -46,6 +46,16 @@ def scatter(builder: Any, kind: Any, lanes: Any, addresses: list[Any]) -> None:
         store(builder, builder.zext(value, _BYTE) if kind == MASK else value, address)
 
 
+def check_rows(context: Any, builder: Any, rows: Any, count: Any) -> None:
+    """With NUMBA_BOUNDSCHECK=1, raises IndexError for a row, or any lane's, outside a table."""
+    if context.enable_boundscheck:
+        each = [rows]
+        if isinstance(rows.type, ir.VectorType):
+            each = [builder.extract_element(rows, lane_index(lane)) for lane in range(WIDTH)]
+        for row in each:
+            cgutils.do_boundscheck(context, builder, row, count)
+
+
 def moved(builder: Any, addresses: list[Any], offset: int) -> list[Any]:
     return [builder.gep(address, [lane_index(offset)], True) for address in addresses]
 

@@ -17,7 +17,7 @@ from numba.extending import (
 )
 
 from physics.numerics.lanes.arithmetic import FLOATS, INTS, MASK, WIDTH, lane_index, llvm_type
-from physics.numerics.lanes.transfer import gather, load, moved, store
+from physics.numerics.lanes.transfer import check_rows, gather, load, moved, store
 from physics.numerics.lanes.values import compiled_as
 from physics.numerics.layout import tuple_type
 from physics.numerics.packs.kinds import (
@@ -104,12 +104,14 @@ class _Index(AbstractTemplate):  # type: ignore[misc]
 
 @lower_builtin(operator.getitem, PacksType, types.Integer)  # type: ignore[untyped-decorator]
 def _one(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    check_rows(context, builder, operands[1], parts(builder, operands[0])[1])
     return row_at(context, builder, signature.args[0], *operands)
 
 
 @lower_builtin(operator.getitem, PacksType, INTS)  # type: ignore[untyped-decorator]
 def _picked(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     rows, each = operands[1], llvm_type(INTS)
+    check_rows(context, builder, rows, parts(builder, operands[0])[1])
     packs = builder.lshr(rows, each(WIDTH.bit_length() - 1))
     offsets = builder.add(
         builder.mul(packs, each(signature.args[0].stride * WORD_BYTES)),
@@ -121,6 +123,9 @@ def _picked(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
 @compiled_as(block, lambda table, first, count: table)
 def _block(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     table, first, count = operands
+    ends = builder.add(parts(builder, table)[1], first.type(1))
+    for end in (first, builder.add(first, count)):
+        check_rows(context, builder, end, ends)
     return joined(
         builder, pack_start(builder, signature.args[0], parts(builder, table)[0], first), count
     )
@@ -131,6 +136,7 @@ def _block(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
 )
 def _beside(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
     first = builder.extract_element(operands[1], lane_index(0))
+    check_rows(context, builder, first, parts(builder, operands[0])[1])
     start = pack_start(builder, signature.args[0], parts(builder, operands[0])[0], first)
     return joined(builder, start, first.type(WIDTH), ALL_LANES, llvm_type(MASK)(0))
 
