@@ -78,6 +78,7 @@ class Arena:
         )
         self.of_wheels = {
             "mass": np.array([wheel.mass for wheel in self.wheels]),
+            "mount": np.array([wheel._state.suspension.params.mount for wheel in self.wheels]),
             "inertia": np.array([wheel.inertia for wheel in self.wheels]),
             "rotor": np.array([wheel.get("motor.inertia") for wheel in self.wheels]),
             "droop": np.array([wheel.get("suspension.droop_travel") for wheel in self.wheels]),
@@ -92,10 +93,15 @@ class Arena:
         plain += 0.5 * np.vecdot(self.inertias, spins**2)
         plain += 0.5 * self.crank_inertias * read("engine_speed") ** 2
         rotors = own["inertia"] * wheels("spin") ** 2 + own["rotor"] * wheels("rotor_speed") ** 2
-        plain += np.bincount(self.owners, 0.5 * rotors)
+        # A hub's speed along its travel is the body's there and its own; the body counts the first.
+        mounts, speeds = own["mount"], wheels("travel_speed")
+        carried = np.vecdot(velocities, rotations[:, :, 2])[self.owners]
+        carried += np.cross(spins[self.owners], mounts)[:, 2]
+        sliding = own["mass"] * speeds * (carried + 0.5 * speeds)
+        plain += np.bincount(self.owners, 0.5 * rotors + sliding)
         plain -= read("fuel_energy") + read("battery_energy") - read("powertrain_loss")
         stored = np.abs(wheels("suspension_force") * (wheels("travel") + own["droop"]))
-        stored += wheels("load") * wheels("deflection") + own["mass"] * wheels("travel_speed") ** 2
+        stored += wheels("load") * wheels("deflection")
         return positions, plain, np.bincount(self.owners, stored)
 
     def meddle(self):

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 import physics
+from physics.objects.room import depths_of
+from physics.solver import probe
 from tests.support import QUAD, G, add_car, add_profile, flat_world, run, spec, speed_of
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -170,3 +172,16 @@ def test_ghost_tows_only_a_ghost():
     with pytest.raises(ValueError, match="another ghost"):
         world.hitch(ghost, trailer)
     assert not world.hitches
+
+
+def test_search_for_room_finds_a_wheel_in_a_pile_up_within_its_own_tables(monkeypatch):
+    """As plain Python, the search raises at an index that compiled code would write through."""
+    world = flat_world()
+    *row, car = (add_car(world, position=(0, y, 0)) for y in [*1.9 * np.arange(6), 50])
+    world.step()
+    assert row[-1].group._state.first_speeds > 16  # they step together
+    search = getattr(probe.advance, "__wrapped__", probe.advance)
+    monkeypatch.setattr(probe, "advance", getattr(search, "py_func", search))
+    wheel = spec().wheels[0]
+    car.position = row[-1].position + np.array([0, 2 * wheel.y + car.wheels[0].width - 0.02, 0])
+    assert depths_of(car.group).rigid[1::2] == pytest.approx(0.02, abs=0.01)

@@ -6,7 +6,7 @@ from physics.numerics import ZERO, kernel, to_world
 from physics.numerics.kernels import shared_kernel
 from physics.solver.constraint import Constraint, ConstraintKind, End, PartKind
 from physics.solver.rigid.rows import coupling, set_side
-from physics.solver.state import State, wheels_of
+from physics.solver.state import Phase, State, wheels_of
 from physics.suspension.impulses import body_speed
 
 
@@ -42,8 +42,11 @@ def write_wheels(state: State, is_in_substep: bool) -> None:
 
 @kernel
 def set_end(end: End, row: int, kind: PartKind, wheel: int, state: State) -> None:
+    """A probe meets vehicles that are not in its island, whose wheels have no copies."""
+    tick = state.tick[0]
+    has_copy = wheel >= 0 and (tick.phase != Phase.PROBE or row == tick.row)
     end.body, end.kind, end.wheel = row, kind, wheel
-    end.speeds = state.groups[row].first_speeds + wheel if wheel >= 0 else 0
+    end.speeds = state.groups[row].first_speeds + wheel if has_copy else 0
 
 
 @kernel

@@ -30,6 +30,8 @@ from physics.numerics import (
 from physics.numerics.packs.table import block, words_of
 from tests.physics.short_drives import short_drives
 
+ROOT = Path(__file__).parents[3]
+
 
 class Sample:
     is_on: bool
@@ -102,8 +104,32 @@ def test_vehicles_drive_alike_with_the_compiler_off():
     plain = subprocess.run(
         [sys.executable, "-c", program + "pickle.dump(run(), sys.stdout.buffer)"],
         env=os.environ | {"NUMBA_DISABLE_JIT": "1"},
-        cwd=Path(__file__).parents[3],
+        cwd=ROOT,
         stdout=subprocess.PIPE,
         check=True,
     )
     assert short_drives() == pytest.approx(pickle.loads(plain.stdout), rel=1e-7, abs=1e-7)
+
+
+def test_bounds_checks_cover_packs_and_lanes(tmp_path):
+    program = """
+import pytest
+from tests.physics.numerics.test_lanes import *
+@entry_kernel
+def reach(rows, listed, way):
+    for row in abreast(rows):
+        if way == 0:
+            row.value = listed[row.partner].weight
+        elif way == 1:
+            row.value = rows[row.partner].value
+    return rows[way].value if way < 5 else block(rows, 0, way)[0].value
+rows, listed = new_packs(Sample, 4), new_rows(Listed, 4)
+rows.partner = 3
+assert [reach(rows, listed, way) for way in (0, 1, 3)] == [0, 0, 0]
+rows.partner = [0, 0, 4, 0]
+for way in (0, 1, 4, 5):
+    pytest.raises(IndexError, reach, rows, listed, way)
+"""
+    (file := tmp_path / "program.py").write_text(program)
+    checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_DISABLE_JIT": "0", "PYTHONPATH": str(ROOT)}
+    assert subprocess.run([sys.executable, file], env=os.environ | checking).returncode == 0
