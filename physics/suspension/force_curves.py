@@ -1,7 +1,7 @@
 """Tables of force against deflection or speed, in a form that four wheels can read at once.
 
-A table is a straight line, plus a change of slope at each hinge. That takes no search and no
-branch, and it carries on in a straight line past either end.
+A table is a straight line, plus a change of slope at each hinge. That takes no search, and it
+carries on in a straight line past either end.
 """
 
 import itertools
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.numerics import kernel, maximum, where
+from physics.numerics import everywhere, kernel, maximum, where
 from physics.settings import SettingError
 from physics.tyre.radial import ForceAndSlope
 
@@ -51,7 +51,7 @@ class ForceCurve:
     intercept: float
     slope: float
     places: Hinges  # the x of each, rising
-    bends: Hinges  # the slope after each, less the slope before; 0 for the spare ones
+    bends: Hinges  # the slope after each, less the slope before; 0 only for the spare ones
 
 
 NO_CURVE = ForceCurve(0.0, 0.0, Hinges(), Hinges())
@@ -63,6 +63,8 @@ def curve_force(curve: ForceCurve, x: float) -> ForceAndSlope:
     places, bends = curve.places, curve.bends
     for hinge in range(MOST_HINGES):
         place, bend = places[hinge], bends[hinge]
+        if everywhere(bend == 0.0):
+            break
         force = force + bend * maximum(x - place, 0.0)
         slope = slope + where(x > place, bend, 0.0)
     return ForceAndSlope(force, slope)
@@ -79,6 +81,8 @@ def implicit_secant(curve: ForceCurve, free_x: float, mobility: float) -> float:
     places, bends = curve.places, curve.bends
     for hinge in range(MOST_HINGES):
         place, bend = places[hinge], bends[hinge]
+        if everywhere(bend == 0.0):
+            break
         is_past = place + mobility * (intercept + slope * place) < free_x
         intercept = intercept - where(is_past, bend * place, 0.0)
         slope = slope + where(is_past, bend, 0.0)
@@ -92,10 +96,10 @@ def force_curve(points: Sequence[tuple[float, float]]) -> ForceCurve:
     if not points:
         return NO_CURVE
     slopes = [(f1 - f0) / (x1 - x0) for (x0, f0), (x1, f1) in itertools.pairwise(points)]
-    places = [x for x, _ in points[1:-1]]
-    bends = [after - before for before, after in itertools.pairwise(slopes)]
+    changes = zip(points[1:-1], itertools.pairwise(slopes), strict=True)
+    bends = {x: after - before for (x, _), (before, after) in changes if after != before}
     intercept = points[0][1] - slopes[0] * points[0][0]
-    return ForceCurve(intercept, slopes[0], Hinges(*places), Hinges(*bends))
+    return ForceCurve(intercept, slopes[0], Hinges(*bends), Hinges(*bends.values()))
 
 
 def spring_points(table: Points) -> Points:

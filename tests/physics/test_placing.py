@@ -182,6 +182,6 @@ def test_search_for_room_finds_a_wheel_in_a_pile_up_within_its_own_tables(monkey
     assert row[-1].group._state.first_speeds > 16  # they step together
     search = getattr(probe.advance, "__wrapped__", probe.advance)
     monkeypatch.setattr(probe, "advance", getattr(search, "py_func", search))
-    wheel = spec().wheels[0]
-    car.position = row[-1].position + np.array([0, 2 * wheel.y + car.wheels[0].width - 0.02, 0])
-    assert depths_of(car.group).rigid[1::2] == pytest.approx(0.02, abs=0.01)
+    touching = spec().wheels[0].y + (car.wheels[0].width + car.get("body.size")[1]) / 2
+    car.position = row[-1].position + np.array([0, touching - 0.02, 0])
+    assert depths_of(car.group).wheels[1::2] == pytest.approx(0.02, abs=0.001)

@@ -181,8 +181,10 @@ def cosine_formula(b: float, c: float, e: float, x: float) -> float:
 @kernel
 def weighting(b: float, c: float, e: float, slip: float, s_h: float) -> float:
     """The share of a force that the other direction's slip leaves."""
-    at_zero = kept_positive(cosine_formula(b, c, e, s_h))
-    return maximum(cosine_formula(b, c, e, slip + s_h), 0.0) / at_zero
+    share = maximum(cosine_formula(b, c, e, slip + s_h), 0.0)
+    if anywhere(s_h != 0.0):
+        share = share / kept_positive(cosine_formula(b, c, e, s_h))
+    return share
 
 
 @kernel
@@ -237,7 +239,9 @@ def combined_forces(curves: Curves, kappa: float, alpha: float) -> Combined:
     kappa_x, alpha_y = off_zero(kappa + x.s_h), off_zero(alpha + y.s_h)
     g_xa = weighting(w.b_xa * cos_atan(w.rbx2 * kappa), w.c_xa, w.e_xa, alpha, w.s_hxa)
     g_yk = weighting(w.b_yk * cos_atan(w.rby2 * (alpha - w.rby3)), w.c_yk, w.e_yk, kappa, w.s_hyk)
-    s_vyk = w.d_vyk * cos_atan(w.rvy4 * alpha) * sin(w.rvy5 * atan(w.rvy6 * kappa))
+    s_vyk = 0.0 * g_yk
+    if anywhere(w.d_vyk != 0.0):
+        s_vyk = w.d_vyk * cos_atan(w.rvy4 * alpha) * sin(w.rvy5 * atan(w.rvy6 * kappa))
 
     read_x, read_y, share_x, share_y = kappa_x, alpha_y, g_xa, g_yk
     uses_ellipse = w.c_xa == 0.0
