@@ -40,12 +40,14 @@ from physics.tyre.records import Release
 FORMAT, VERSION = "skidpad snapshot", 1
 _CURE = "Build the world as the one that was saved, with the same things in the same order."
 _MOST = 2**62
+_FINITE = np.finfo(float).min, np.finfo(float).max
 # Kernels check no index. A column of whole numbers that has no range here must be a switch.
 _RANGES = {
     "body.remembered": (0, REMEMBERED),
     "contact.wheel": (-1, MAX_WHEELS - 1),  # it is only compared, and can outlast its wheel
     "group.inputs.selector": (-1, 1),
     "group.powertrain.state.shift_request": (-_MOST, _MOST),
+    "wheel.brake.state.abs_friction": (-np.inf, np.inf),  # it is infinite in the air
     "wheel.tyre.state.anchor.release": (0, max(Release)),
     "wheel.tyre.state.contact.rumble_substeps": (0, _MOST),
     "wheel.tyre.state.spin.iterations": (0, _MOST),
@@ -253,9 +255,9 @@ def _take_state(
     ranges["group.powertrain.state.gear"] = -1, gear_counts.clip(1)
     for name, column in columns.items():
         own = present[name]
-        low, high = ranges.get(name, (-np.inf, np.inf) if own.dtype.kind == "f" else (0, 1))
+        low, high = ranges.get(name, _FINITE if own.dtype.kind == "f" else (0, 1))
         is_alike = column.shape == own.shape and column.dtype.kind == own.dtype.kind
-        if not (is_alike and (np.isfinite(column) & (low <= column) & (column <= high)).all()):
+        if not (is_alike and ((low <= column) & (column <= high)).all()):
             raise ValueError(f"{name} is out of range")
     columns = {name: renumbering.applied(name, each) for name, each in columns.items()}
     write_columns(_state_tables(tables), rows, tables.wheel_lanes(rows), columns)

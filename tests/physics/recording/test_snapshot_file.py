@@ -145,3 +145,17 @@ def test_every_whole_number_but_a_count_is_refused_out_of_its_range(tmp_path):
         with pytest.raises(physics.SettingError) as refusal:
             world.load_snapshot(path)
         assert str(refusal.value.__cause__) == f"{name} is out of range"
+
+
+def test_car_that_brakes_in_the_air_is_loaded(tmp_path):
+    world = flat_world()
+    car = add_car(world, {"assists.abs": True}, speed=20)
+    car.controls.brake = 1
+    run(world, 0.3)
+    car.velocity += (0, 0, 5)
+    run(world, 0.2)
+    assert not any(wheel.grounded for wheel in car.wheels)
+    world.snapshot().save(tmp_path / "state.npz")
+    expected = trace(world)
+    world.load_snapshot(tmp_path / "state.npz")
+    assert np.array_equal(trace(world), expected)
