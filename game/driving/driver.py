@@ -43,7 +43,7 @@ class Traffic:
     ) -> None:
         if not (grip > 0 and 0 < preview < math.inf):
             raise ValueError(f"grip and preview must be above 0, not {grip!r} and {preview!r}")
-        self.route, self._fleet = route, Fleet(vehicles)
+        self._route, self._fleet = route, Fleet(vehicles)
         self.vehicles = self._fleet.vehicles
         self._drivers = new_rows(DriverState, len(self.vehicles))
         self._drivers["grip"][:], self._drivers["preview"][:] = grip, preview
@@ -58,6 +58,15 @@ class Traffic:
         sizes = np.reshape([each.spec.body.size for each in others], (-1, 3))
         self._obstacles["half_length"][:], self._obstacles["half_width"][:] = sizes.T[:2] / 2
         self._manuals = [each for each in self.vehicles if _needs_shifting(each.spec)]
+
+    @property
+    def route(self) -> Route:
+        """Given another, each driver finds its place on that one."""
+        return self._route
+
+    @route.setter
+    def route(self, route: Route) -> None:
+        self._route, self._drivers["located"][:] = route, False
 
     @property
     def speeds(self) -> Floats:

@@ -36,6 +36,7 @@ class Readout:
         self.owners = np.repeat(np.arange(len(counts)), counts)  # each wheel's index in `bodies`
         self.body_rows = np.array(list(bodies), np.int64)
         self.wheel_rows = tables.wheel_rows(self.body_rows)
+        self._table_length = len(self.body_table)
 
     @property
     def changes(self) -> int:
@@ -46,7 +47,7 @@ class Readout:
         """False once a body or a wheel has come or gone: make a new one then."""
         if self._current_at != self.changes:
             is_same = list(self._present.values()) == self.bodies
-            if not (is_same and self._grouping() == self._wheels_by_body):
+            if not (is_same and self._grouping() == self._wheels_by_body and self._has_same_rows()):
                 return False
             self._current_at = self.changes
         return True
@@ -67,6 +68,11 @@ class Readout:
     @property
     def probe(self) -> StaticProbe:
         return self._static.probe
+
+    def _has_same_rows(self) -> bool:
+        """A body that came and went again may have grown the tables, or moved others' wheels."""
+        rows = self._tables.wheel_rows(self.body_rows)
+        return len(self.body_table) == self._table_length and np.array_equal(rows, self.wheel_rows)
 
     def _grouping(self) -> list[tuple[Wheel, ...]]:
         return [group.wheels if group else () for group in map(group_of, self.bodies)]

@@ -171,3 +171,20 @@ def test_wheel_output_shows_every_wheel_as_it_is_now_and_cannot_be_written():
             target.load = target.b = 1.0
     with pytest.raises(ValueError, match="read-only"):
         readout.body_table["position"][1] = 0
+
+
+def test_readout_lapses_when_bodies_that_came_and_went_have_moved_its_rows_or_grown_its_tables():
+    world = flat_world()
+    first, car = add_car(world), add_car(world, position=(0, 9, 0))
+    world.remove(first)
+    readout = world.readout()
+    car.set("cargo.mass", 50)
+    assert readout.is_current()
+    world.remove(add_car(world))
+    assert not np.array_equal(world.readout().wheel_rows, readout.wheel_rows)
+    assert not readout.is_current()
+
+    readout = world.readout()
+    for box in [world.add_box((1, 1, 1), (3 * index, 30, 1)) for index in range(9)]:
+        world.remove(box)
+    assert not readout.is_current()

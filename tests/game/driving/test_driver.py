@@ -181,3 +181,13 @@ def test_neither_one_driver_nor_traffic_compiles_anything_once_the_game_has_star
     for driven in (cars[:1], cars):
         Traffic(driven, Route.circle(40.0), 5.0).update()
     assert len(drive.signatures) == 1
+
+
+def test_driver_that_is_given_another_route_finds_its_place_on_it():
+    circle = Route.circle(40.0)
+    car = add_car(flat_world(), position=circle.place(100.0)[0])
+    driver = Driver(car, circle, 5.0)
+    driver.update()
+    driver.route = Route.circle(40.0, centre=car.position - circle.place(20.0)[0])
+    driver.update()
+    assert (driver.distance, driver.offset) == pytest.approx((20, 0), abs=0.01)
