@@ -25,8 +25,8 @@ class ObjectCallers:
         self._static, self._resolving = static, resolving
 
     def before_tick(self) -> None:
+        self._resolving.update()  # first, as a resolver may add or remove a mesh
         self._static.build_tree()
-        self._resolving.update()
 
     def unseen_rows(self, row: int) -> Collection[int]:
         return self._rigs.unseen_rows(self._bodies[row])

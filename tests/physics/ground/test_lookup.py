@@ -89,6 +89,21 @@ def test_a_resolver_is_asked_once_for_each_wheel_and_tag():
     assert asked == [(car, "first", first)] * 4 + [(car, "second", second)] * 4
 
 
+def test_a_mesh_that_a_resolver_removes_bears_nothing_in_that_tick():
+    world = flat_world("ice")
+    car = add_car(world)
+    world.step()
+
+    def break_ice(vehicle, hit):
+        if hit.collider in world.meshes:
+            world.remove(hit.collider)
+        return "ice"
+
+    world.resolver = physics.Resolver(break_ice)
+    world.step()
+    assert [wheel.load for wheel in car.wheels] == [0] * 4
+
+
 def test_a_vehicles_resolver_comes_before_the_worlds_and_can_be_taken_away():
     world = flat_world()
     one, two = add_car(world), add_car(world, position=(0, 10, 0))
