@@ -1,5 +1,7 @@
-"""Keeps generated bodies and textures on disk: a body takes half a second to make, and
-milliseconds to read."""
+"""Keeps generated bodies and textures on disk, as a body takes half a second to make.
+
+A file is a checksum, and then each array in NumPy's format. An .npz has none over its headers.
+"""
 
 import contextlib
 import functools
@@ -7,7 +9,7 @@ import hashlib
 import inspect
 import io
 import os
-import zipfile
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVarTuple
@@ -20,6 +22,7 @@ from game.formats import body_style, mesh
 from physics.settings import SettingError, write_atomically
 
 FILES_KEPT = 160  # about six for each kind of vehicle, of up to 6 MB
+_CHECKSUM_SIZE = 4  # bytes
 
 Arrays = tuple[NDArray[Any], ...]
 Arguments = TypeVarTuple("Arguments")
@@ -36,8 +39,8 @@ def stored(make: Callable[[*Arguments], Arrays]) -> Callable[[*Arguments], Array
     def read_or_make(*arguments: *Arguments) -> Arrays:
         source = _shared_sources() + Path(inspect.getfile(make)).read_bytes()
         key = hashlib.sha256(source + repr((make.__name__, arguments)).encode()).hexdigest()
-        path = folder() / f"{key[:24]}.npz"
-        with contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
+        path = folder() / f"{key[:24]}.arrays"
+        with contextlib.suppress(OSError, ValueError):
             return _read(path)
         arrays = make(*arguments)
         with contextlib.suppress(OSError, SettingError):  # with no room, it is made each time
@@ -55,17 +58,26 @@ def _shared_sources() -> bytes:
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 
+def _checksum(content: memoryview) -> bytes:
+    return zlib.crc32(content).to_bytes(_CHECKSUM_SIZE)
+
+
 def _read(path: Path) -> Arrays:
-    with path.open("rb") as file, np.load(file) as saved:
-        arrays = tuple(saved.values())
+    content = path.read_bytes()
+    file, arrays = io.BytesIO(content), []
+    if file.read(_CHECKSUM_SIZE) != _checksum(memoryview(content)[_CHECKSUM_SIZE:]):
+        raise ValueError("it is damaged")
+    while not arrays or file.tell() < len(content):
+        arrays.append(np.lib.format.read_array(file))
     with contextlib.suppress(OSError):
         os.utime(path)
-    return arrays
+    return tuple(arrays)
 
 
 def _write(path: Path, arrays: Arrays) -> None:
     content = io.BytesIO()
-    np.savez(content, *arrays)
-    write_atomically(path, content.getvalue(), make_folder=True)
-    for old in sorted(path.parent.glob("*.npz"), key=os.path.getmtime)[:-FILES_KEPT]:
+    for array in arrays:
+        np.save(content, array)
+    write_atomically(path, _checksum(content.getbuffer()) + content.getvalue(), make_folder=True)
+    for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-FILES_KEPT]:
         old.unlink()

@@ -143,6 +143,19 @@ def test_a_stored_body_is_read_back_and_a_damaged_one_is_made_again(tmp_path, mo
     assert len(list(store.folder().iterdir())) == 2
 
 
+def test_stored_arrays_are_made_again_whichever_byte_is_damaged(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "folder", lambda: tmp_path)
+    make = store.stored(lambda: (np.arange(600), np.arange(2)))
+    make()
+    (file,) = tmp_path.iterdir()
+    whole = file.read_bytes()
+    monkeypatch.setattr(store, "_write", lambda path, arrays: None)
+    flipped = (whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at:][1:] for at in range(-200, 200))
+    for damaged in (b"", bytes(4), bytes(len(whole)), *flipped):
+        file.write_bytes(damaged)
+        assert [each.tolist() for each in make()] == [list(range(600)), [0, 1]]
+
+
 HOLLOW = '[[hollow]]\nshell = "box"\nfloor = 0.4\n'
 TUBE = "[[tube]]\nradius = 0.1\n"
 
