@@ -30,7 +30,7 @@ def smear_layers(patterns: Floats) -> NDArray[np.float32]:
 
 
 def smear_texture(name: str, layers: NDArray[np.float32]) -> Texture:
-    """Of what `smear_layers` gave."""
+    """`layers` are from `smear_layers`."""
     count, rows, columns, _ = layers.shape
     texture = Texture(name)
     texture.setup_2d_texture_array(columns, rows, count, Texture.T_float, Texture.F_rgba32)

@@ -50,7 +50,7 @@ def misses(ends: Floats) -> RayHits:
 def meet_planes(
     hits: RayHits, rays: Ints, starts: Floats, ends: Floats, corner: Floats, normal: Floats
 ) -> None:
-    """Writes where these rays meet their triangles' planes. The rest has a row for each of them."""
+    """Writes where `rays` meet their triangles' planes. The later arrays have a row for each."""
     path = ends - starts
     along = (path * normal).sum(axis=1)
     height = ((corner - starts) * normal).sum(axis=1)

@@ -17,7 +17,7 @@ def sight(
     directions: Floats,
     reach: float,
 ) -> Rows[Sighting]:
-    """As `cast_fans`. The rays pass through ghosts, and kinds of body after `last_kind`."""
+    """What each ray of each carrier's fan meets, but for ghosts and kinds after `last_kind`."""
     backend.static.build_tree()
     state, bodies = backend.tables.state, backend.tables.bodies_in_use
     is_seen = (

@@ -20,7 +20,7 @@ def look_ahead(state: State, stage: int) -> None:
     prefetch(state.bodies, row + 1, 1, share, shares)
     prefetch(state.groups, row + 1, 1, share, shares)
     group, cache = state.groups[row], state.bodies[row].ground_cache
-    if share == 0:  # it says whether there is a stand
+    if share == 0:  # the last skid point says whether there is a stand
         prefetch(state.skid_points, group.first_skid + group.skid_count - 1, 1, 0, 1)
     for first in range(0, group.wheel_count, WIDTH):
         pack = group.first_wheel + first
