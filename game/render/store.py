@@ -64,10 +64,11 @@ def _checksum(content: memoryview) -> bytes:
 
 def _read(path: Path) -> Arrays:
     content = path.read_bytes()
-    file, arrays = io.BytesIO(content), []
+    file = io.BytesIO(content)
     if file.read(_CHECKSUM_SIZE) != _checksum(memoryview(content)[_CHECKSUM_SIZE:]):
         raise ValueError("it is damaged")
-    while not arrays or file.tell() < len(content):
+    arrays = [np.lib.format.read_array(file)]
+    while file.tell() < len(content):
         arrays.append(np.lib.format.read_array(file))
     with contextlib.suppress(OSError):
         os.utime(path)
