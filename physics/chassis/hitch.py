@@ -16,13 +16,15 @@ from physics.numerics import (
     to_world,
     transformed,
     turned,
+    unit,
 )
 from physics.numerics.kernels import shared_kernel
 
 _GAP_RECOVERY = 0.2  # share of a gap closed in a substep (Baumgarte stabilisation)
 _MOST_RECOVERY_SPEED = 0.5  # m/s, so that coupling from a distance does not throw anything
 _MOST_RECOVERY_TURN = 0.5  # rad/s
-_SWEEPS = 6  # when the joint must also hold roll or yaw
+_ROLL_SWEEPS = 6  # when the joint must also hold roll
+_STOP_SWEEPS, _STOP_TOLERANCE = 100, 1e-5  # at most, and m/s, when it is near its stop
 BALL_STOP, FIFTH_WHEEL_STOP = math.radians(80), math.radians(100)  # most articulation
 
 
@@ -77,14 +79,17 @@ def hold_roll(coupling: Coupling, trailer: BodyState, tractor: BodyState, step: 
 
 @kernel
 def limit_articulation(
-    trailer: BodyState, tractor: BodyState, axis: Vec3, most_rate: float
-) -> None:
-    """Hitched hulls do not collide, so this keeps a jackknifing trailer out of its tractor."""
+    trailer: BodyState, tractor: BodyState, axis: Vec3, most_rate: float, applied: float
+) -> float:
+    """Hitched hulls do not collide, so this keeps a jackknifing trailer out of its tractor.
+
+    Returns the stop's whole impulse in N m s. It takes back what is too much of the `applied`.
+    """
     excess = dot(tractor.angular_velocity - trailer.angular_velocity, axis) - most_rate
-    if excess > 0.0:
-        moment = axis * (excess / (mobility(trailer, ZERO, axis) + mobility(tractor, ZERO, axis)))
-        apply_impulse(trailer, ZERO, moment)
-        apply_impulse(tractor, ZERO, -moment)
+    change = max(excess / (mobility(trailer, ZERO, axis) + mobility(tractor, ZERO, axis)), -applied)
+    apply_impulse(trailer, ZERO, axis * change)
+    apply_impulse(tractor, ZERO, axis * -change)
+    return applied + change
 
 
 @shared_kernel
@@ -111,17 +116,20 @@ def solve_hitch(coupling: Coupling, trailer: BodyState, tractor: BodyState, step
     fold = cross(trailer.axes.forward, tractor.axes.forward)
     articulation = math.atan2(length(fold), dot(trailer.axes.forward, tractor.axes.forward))
     room = (FIFTH_WHEEL_STOP if is_fifth_wheel else BALL_STOP) - articulation
-    is_jackknifed, miss = room < 5.0 * step, 0.0
-    for _ in range(_SWEEPS if is_fifth_wheel or is_jackknifed else 1):
+    is_jackknifed, miss, on_stop = room < 5.0 * step, 0.0, 0.0
+    least_sweeps = _ROLL_SWEEPS if is_fifth_wheel else 1
+    for sweep in range(_STOP_SWEEPS if is_jackknifed else least_sweeps):
         if is_fifth_wheel:
             hold_roll(coupling, trailer, tractor, step)
         if is_jackknifed:
             most_rate = max(room / step, -_MOST_RECOVERY_TURN)
-            limit_articulation(trailer, tractor, fold * (1.0 / max(length(fold), 1e-12)), most_rate)
+            on_stop = limit_articulation(trailer, tractor, unit(fold), most_rate, on_stop)
         error = end_point(trailer, coupling.point, step) - gap * (1.0 - closing)
         error -= end_point(tractor, coupling.tractor_point, step)
         impulse = transformed(adjugate, error) * scale
         apply_joint_impulse(coupling, trailer, tractor, impulse, 0.0)
         coupling.force += impulse * (1.0 / step)
         miss = max(miss, length(error) / step)
+        if sweep >= least_sweeps and length(error) < _STOP_TOLERANCE * step:
+            break
     return miss

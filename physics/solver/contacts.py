@@ -105,7 +105,7 @@ def touch_ground(
     )
     found = find_contact(tread, nearby, end - start, step)
     if anywhere(is_sunk):
-        follow_tyre(only(tyre, is_sunk), found.depth)
+        follow_tyre(only(tyre, is_sunk), found.depth, end.z - start.z, step)
 
     last_material = state.ground.materials[tyre.state.contact.material]
     reach = 0.02 + _MOST_DROP * step * step + last_material.rumble.amplitude

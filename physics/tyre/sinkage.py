@@ -5,10 +5,12 @@ by no more than `climb` a metre, and the resistance is at least `climb` times th
 is a true slope: it pushes the wheel only as far as the floor falls that way.
 """
 
-from physics.numerics import Vec3, kernel, norm, where
+from physics.numerics import Vec3, clamp, kernel, norm, where
 from physics.tyre.law import ground_speed
 from physics.tyre.records import Contact, Tyre
 from physics.tyre.steady import TINY
+
+_CATCHING_UP = 1.0  # m/s; in a tick, less than the margin within which triangles are gathered
 
 
 @kernel
@@ -27,11 +29,16 @@ def move_floor(tyre: Tyre, step: float) -> None:
 
 
 @kernel
-def follow_tyre(tyre: Tyre, depth: float) -> None:
-    """Soil is pressed no deeper than the tyre reaches. `depth` is negative for a gap."""
+def follow_tyre(tyre: Tyre, depth: float, rise: float, step: float) -> None:
+    """Soil is pressed no deeper than the tyre reaches. `depth` is negative for a gap.
+
+    That gap may be to something else, or to nothing, when the floor is too far to have been
+    gathered. So the floor gains slowly on the hub, which `rise`s that many metres in this substep.
+    """
     contact = tyre.state.contact
     least = min(contact.sinkage, tyre.footing.hollow)
-    contact.sinkage = max(contact.sinkage + min(depth, 0.0), least)
+    gap = clamp(-depth, 0.0, max(rise, 0.0) + _CATCHING_UP * step)
+    contact.sinkage = max(contact.sinkage - gap, least)
 
 
 @kernel

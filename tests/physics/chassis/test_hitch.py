@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tests.drives import NO_LOSSES, acceleration, cruise, roll, start, tow, yaw_rate
+from tests.physics.crashes import energies_of
 from tests.support import G, add_car, flat_world, run, spec, speed_of
 
 
@@ -228,6 +229,23 @@ def test_rig_that_tumbles_in_pitch_stays_within_its_stop(name, towed, stop):
     car.angular_velocity, trailer.angular_velocity = (0, 2, 0.2), (0, -1, 0)
     cosines = run(world, 4, lambda: car.rotation[:, 0] @ trailer.rotation[:, 0])
     assert math.degrees(math.acos(cosines.min())) == pytest.approx(stop, abs=1.5)
+
+
+@pytest.mark.parametrize("rate", [60, 120, 240])
+@pytest.mark.parametrize(("name", "towed"), [("sedan", "trailer"), ("truck", "semitrailer")])
+def test_rig_that_swings_into_its_stop_gains_no_energy(name, towed, rate):
+    world, car = start(None, name)
+    trailer, _ = tow(world, car, None, towed)
+    world.gravity, world.wheel_rate = (0, 0, 0), rate
+    for each in (car, trailer):
+        each.position += np.array([0, 0, 100])
+    run(world, 1)  # the springs let go of what they held
+    still = world.snapshot()
+    for seed in range(8):
+        world.restore(still)
+        car.angular_velocity = np.random.default_rng(seed).uniform(-1, 1, 3) * (1, 1, 8)
+        energy = run(world, 3, lambda: energies_of(world)[0])
+        assert (energy - np.minimum.accumulate(energy)).max() < 0.02 * (energy[0] - energy.min())
 
 
 def test_ball_does_not_fit_a_fifth_wheel():

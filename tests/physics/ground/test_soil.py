@@ -332,3 +332,16 @@ def test_a_soil_made_in_python_is_held_to_the_same_limits():
     assert physics.Material("bog", soil=physics.Soil(friction_angle=math.radians(60))).soil
     with pytest.raises(physics.SettingError, match="friction_angle"):
         physics.Material("bog", soil=physics.Soil(friction_angle=30))
+
+
+def test_wheel_that_hangs_in_a_rut_which_ends_is_not_thrown_out_of_the_soil():
+    world = flat_world()
+    world.ground.library = soil_rig().world.ground.library
+    car = add_car(world, name="offroader")
+    world.gravity, car.position = (0, 0, 0), car.position - np.array([0, 0, 0.1])
+    for wheel in car.wheels:  # further above its floor than a tyre looks for the ground
+        contact = wheel._state.tyre.state.contact
+        contact.sinkage, contact.is_sunk, contact.is_on_soil = 0.5, True, True
+    loads = run(world, 1, lambda: max(wheel.load for wheel in car.wheels))
+    assert loads.max() < 0.1 * car.mass * 9.81 / 4
+    assert sinkages(car).max() < 0.3  # the floor has come up to the tyres
