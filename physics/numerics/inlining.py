@@ -8,6 +8,7 @@ import gc
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.typed_passes import NopythonRewrites
@@ -33,13 +34,22 @@ class _InlineLibrary(JITCodeLibrary):  # type: ignore[misc]
     def finalize(self) -> None:
         self._finalized = True
 
+    def _get_module_for_linking(self) -> Any:
+        """With all that it calls, for a caller that numba compiles in its own way."""
+        if self._shared_module is None:
+            module = super()._get_module_for_linking()
+            for library in dict.fromkeys(self._linking_libraries):
+                module.link_in(library._get_module_for_linking(), preserve=True)
+        return self._shared_module
+
 
 class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
     _linking_libraries: list[Any]
 
     def finalize(self) -> None:
         """Links in pairs, as each link takes as long as the module that it adds to is large."""
-        self._own_names = {function.name for function in self.get_defined_functions()}
+        own = self.get_defined_functions()
+        self._exported = {each.name for each in own if each.linkage == binding.Linkage.external}
         reached, modules = list(dict.fromkeys(self._linking_libraries)), []
         for library in reached:
             if isinstance(library, _InlineLibrary):
@@ -55,10 +65,12 @@ class _EntryLibrary(JITCodeLibrary):  # type: ignore[misc]
         super().finalize()
 
     def _optimize_final_module(self) -> None:
+        """The entry stays apart from its wrapper, which writes the `by_reference` tuples that
+        the entry takes as constant. The others are dropped once they have been inlined."""
         for function in self.get_defined_functions():
-            if function.name in self._own_names:  # its wrapper writes what it takes as constant
+            if function.name in self._exported:
                 function.add_function_attribute("noinline")
-            else:  # so that it is dropped once it has been inlined
+            else:
                 function.linkage = "internal"
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)

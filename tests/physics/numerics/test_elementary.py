@@ -1,5 +1,6 @@
 import math
 
+import numba
 import numpy as np
 import pytest
 
@@ -87,3 +88,7 @@ def test_lanes_have_the_usual_functions_and_a_table_each():
         assert getattr(points, name) == pytest.approx(wanted, rel=1e-9, abs=1e-11), name
     assert np.arctan(points.tan) == pytest.approx(np.arctan(np.tan(x)), abs=1e-11)
     assert interpolate(knots, values, first, count, x) == pytest.approx(looked_up)
+
+
+def test_a_function_that_numba_compiles_in_its_own_way_can_call_kernels():
+    assert numba.njit(lambda angle: tan(angle))(0.5) == pytest.approx(math.tan(0.5))
