@@ -69,8 +69,10 @@ def total_energy(state):
             energy += spring.mass * speed * (body_speed(wheel.suspension, body) + 0.5 * speed)
             energy += spring.mass * G * travel * body.axes.up.z
             energy += 0.5 * tyre.inertia * wheel.tyre.state.spin.speed**2
-            energy += travel * (spring.preload + 0.5 * spring.spring_rate * travel)
-            twist = travel - wheels[spring.partner].suspension.state.travel
+            own, partner = travel - pose.equaliser, wheels[spring.partner].suspension.state
+            energy += travel * spring.preload + 0.5 * spring.spring_rate * own**2
+            energy += 0.5 * spring.equaliser_rate * pose.equaliser**2
+            twist = own - (partner.travel - partner.equaliser)
             energy += 0.25 * spring.anti_roll * twist**2
             stop = physics.bump_stop_force(spring, travel)
             energy += (
