@@ -11,10 +11,6 @@ from typing import Any
 from llvmlite import binding
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.typed_passes import NopythonRewrites
-from numba.core.untyped_passes import InlineClosureLikes
-
-_UNUSED_PASSES = (InlineClosureLikes, NopythonRewrites)  # for closures and array expressions
 
 
 class _InlineLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -80,12 +76,6 @@ class InlineCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _InlineLibrary(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
-
-    def define_pipelines(self) -> Any:
-        (pipeline,) = super().define_pipelines()
-        pipeline.passes = [each for each in pipeline.passes if each[0] not in _UNUSED_PASSES]
-        pipeline.finalize()
-        return [pipeline]
 
 
 class EntryCompiler(Compiler):  # type: ignore[misc]

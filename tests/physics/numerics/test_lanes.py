@@ -133,3 +133,20 @@ for way in (0, 1, 4, 5):
     (file := tmp_path / "program.py").write_text(program)
     checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_DISABLE_JIT": "0", "PYTHONPATH": str(ROOT)}
     assert subprocess.run([sys.executable, file], env=os.environ | checking).returncode == 0
+
+
+@kernel
+def twice_by_a_closure(value):
+    result = 0.0
+
+    def add(part):
+        nonlocal result
+        result += part
+
+    add(value)
+    add(value)
+    return result
+
+
+def test_a_kernel_can_hold_a_closure():
+    assert entry_kernel(lambda value: twice_by_a_closure(value))(2.0) == 4.0
